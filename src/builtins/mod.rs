@@ -1,0 +1,46 @@
+//! The builtins: a file for each topic, and one [`Builtin`] record for each name.
+//!
+//! A record holds the signature, the body, the help and an example. A test runs every example.
+
+mod analysis;
+mod arithmetic;
+mod conversion;
+mod functional;
+mod integers;
+mod lists;
+mod maps;
+mod mazes;
+mod queens;
+mod sorting;
+mod statistics;
+mod strings;
+mod system;
+
+use crate::value::Builtin;
+
+/// Each topic's title and builtins, in the order of the reference.
+pub(crate) static TOPICS: &[(&str, &[Builtin])] = &[
+    ("Constants and settings", arithmetic::SETTINGS),
+    ("Arithmetic", arithmetic::ALL),
+    ("Analysis", analysis::ALL),
+    ("Integers", integers::ALL),
+    ("Statistics", statistics::ALL),
+    ("Conversion", conversion::ALL),
+    ("Lists", lists::ALL),
+    ("Order", sorting::ALL),
+    ("With a function", functional::ALL),
+    ("Stacks", lists::STACKS),
+    ("Maps", maps::ALL),
+    ("Strings", strings::ALL),
+    ("System", system::ALL),
+    ("Mazes", mazes::ALL),
+    ("Queens", queens::ALL),
+];
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Builtin> {
+    TOPICS.iter().flat_map(|(_, builtins)| *builtins)
+}
+
+pub(crate) fn find(name: &str) -> Option<&'static Builtin> {
+    all().find(|builtin| builtin.name == name)
+}

@@ -1,0 +1,69 @@
+//! Sorting, and the least and the greatest.
+
+use std::cmp::Ordering;
+
+use crate::error::{Result, RuntimeError};
+use crate::value::{Args, Builtin, Host, Value};
+
+pub(super) const ALL: &[Builtin] = &[
+    Builtin::hosted("sort(xs, key:)", sort).doc("A new list in ascending order. Equal items keep their order. `key` gives what to compare.").example("sort([-3, 1, 2], key: abs)", "[1, 2, -3]"),
+    Builtin::hosted("min(xs, more..., key:)", |host, args| extreme(host, args, Ordering::Less)).doc("The least of a list, or of several values.").example("min(4, 2, 8)", "2"),
+    Builtin::hosted("max(xs, more..., key:)", |host, args| extreme(host, args, Ordering::Greater)).doc("The greatest of a list, or of several values.").example("max([\"a\", \"ccc\"], key: len)", "ccc"),
+];
+
+fn key_of(host: &mut dyn Host, args: Args<'_>, item: &Value) -> Result<Value> {
+    args.option("key").map_or_else(|| Ok(item.clone()), |key| host.call(key, std::slice::from_ref(item)))
+}
+
+fn sort(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
+    let context = args.context;
+    let order = |a: &Value, b: &Value| context.budget.step().map_err(RuntimeError::from).and_then(|()| a.order(b, context));
+    if args.option("key").is_some() {
+        let keyed = args.items(0)?.convert(|item| Ok((key_of(host, args, &item)?, item)))?;
+        return Ok(merge_sort(keyed, &mut |a, b| order(&a.0, &b.0))?.into_iter().map(|(_, item)| item).collect());
+    }
+    let items = args.to_vec(0)?;
+    match items.iter().map(|item| if let Value::Int(n) = *item { Some(n) } else { None }).collect::<Option<Vec<_>>>() {
+        Some(mut ints) => {
+            ints.sort_unstable();
+            Ok(ints.into_iter().map(Value::Int).collect())
+        }
+        None => Ok(merge_sort(items, &mut |a, b| order(a, b))?.into()),
+    }
+}
+
+/// A stable sort whose comparison may fail. The standard one cannot stop, and panics on an order
+/// that is not total, as ours is not where a float equals two different fractions.
+pub(super) fn merge_sort<T>(mut items: Vec<T>, order: &mut impl FnMut(&T, &T) -> Result<Ordering>) -> Result<Vec<T>> {
+    if items.len() <= 8 {
+        for unsorted in 1..items.len() {
+            let mut place = unsorted;
+            while place > 0 && order(&items[place - 1], &items[place])?.is_gt() {
+                items.swap(place - 1, place);
+                place -= 1;
+            }
+        }
+        return Ok(items);
+    }
+    let mut merged = Vec::with_capacity(items.len());
+    let back = items.split_off(items.len() / 2);
+    let (mut front, mut back) = (merge_sort(items, order)?.into_iter(), merge_sort(back, order)?.into_iter());
+    while let ([a, ..], [b, ..]) = (front.as_slice(), back.as_slice()) {
+        merged.extend(if order(a, b)?.is_gt() { back.next() } else { front.next() });
+    }
+    merged.extend(front.chain(back));
+    Ok(merged)
+}
+
+/// The first item that no other beats.
+fn extreme(host: &mut dyn Host, args: Args<'_>, beats: Ordering) -> Result<Value> {
+    let mut best: Option<(Value, Value)> = None;
+    for item in args.list_or_several()? {
+        let item = item?;
+        let key = key_of(host, args, &item)?;
+        if best.as_ref().map_or(Ok(beats), |(best, _)| key.order(best, args.context))? == beats {
+            best = Some((key, item));
+        }
+    }
+    best.map(|(_, item)| item).ok_or_else(|| RuntimeError::new("an empty list has no least or greatest item"))
+}

@@ -1,0 +1,133 @@
+//! The code of one function, or of a script's top level.
+
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Op, Variable};
+use crate::number::{Format, Number};
+use crate::source::{Source, Span};
+
+#[derive(Debug)]
+pub(crate) struct Chunk {
+    pub name: Rc<str>,
+    pub is_top_level: bool,
+    pub source: Arc<Source>,
+    pub code: Vec<Op>,
+    pub spans: Vec<Span>,
+    /// The first `parameters` of the `locals`.
+    pub parameters: usize,
+    /// The name of each slot in a call's frame. The operand stack starts above them.
+    pub locals: Vec<Rc<str>>,
+    pub shared: Vec<Shared>,
+    /// The most values that the operand stack ever holds.
+    pub max_depth: usize,
+    pub has_loop: bool,
+    pub constants: Vec<Constant>,
+    pub calls: Vec<CallSite>,
+    pub formats: Vec<Format>,
+    /// In the order in which their blocks end, so an inner one comes before the one around it.
+    pub handlers: Vec<Handler>,
+    pub imports: Vec<Import>,
+    pub children: Vec<Rc<Chunk>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Constant {
+    Number(Number),
+    String(Rc<str>),
+    /// A string that was written as a field's name. Equal ones become one object when loaded.
+    Field(Rc<str>),
+}
+
+/// A local that lives in a cell, so that closures can share it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shared {
+    pub slot: u32,
+    /// Its slot in the enclosing function; `None` if each call makes a new cell.
+    pub captured_from: Option<u32>,
+}
+
+#[derive(Debug)]
+pub(crate) struct CallSite {
+    /// The variable that is called, and the global of the same name, through which a builtin is found.
+    pub callee: Option<(Variable, u32)>,
+    /// How many values are passed, options included.
+    pub arguments: u32,
+    /// The names of the last arguments.
+    pub options: Vec<Rc<str>>,
+}
+
+impl CallSite {
+    /// How many values the call takes from the stack.
+    pub fn inputs(&self) -> u32 {
+        self.arguments + u32::from(self.callee.is_none())
+    }
+}
+
+/// A `try` block. It costs nothing until an error looks for it.
+#[derive(Debug)]
+pub(crate) struct Handler {
+    pub covers: Range<u32>,
+    pub target: u32,
+    /// The operand stack's depth where the block starts.
+    pub depth: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Import {
+    pub path: String,
+    pub span: Span,
+    /// Which of the interpreter's files the path turned out to name.
+    pub module: usize,
+}
+
+impl Chunk {
+    pub fn new(name: &str, is_top_level: bool, source: &Arc<Source>) -> Self {
+        Self {
+            name: name.into(),
+            is_top_level,
+            source: Arc::clone(source),
+            code: Vec::new(),
+            spans: Vec::new(),
+            parameters: 0,
+            locals: Vec::new(),
+            shared: Vec::new(),
+            max_depth: 0,
+            has_loop: false,
+            constants: Vec::new(),
+            calls: Vec::new(),
+            formats: Vec::new(),
+            handlers: Vec::new(),
+            imports: Vec::new(),
+            children: Vec::new(),
+        }
+    }
+
+    /// The innermost `try` block around an instruction.
+    pub fn handler_at(&self, offset: u32) -> Option<&Handler> {
+        let first = self.handlers.partition_point(|handler| handler.covers.end <= offset);
+        self.handlers[first..].iter().find(|handler| handler.covers.contains(&offset))
+    }
+
+    /// The operand stack's depth before each instruction; `None` for one that cannot be reached.
+    pub fn depths(&self) -> Vec<Option<u32>> {
+        let mut depths = vec![None; self.code.len() + 1];
+        depths[0] = Some(0);
+        for (offset, &op) in self.code.iter().enumerate() {
+            let Some(before) = depths[offset] else { continue };
+            let (pops, pushes) = op.stack_effect(self);
+            if op.falls_through() {
+                depths[offset + 1] = Some(before - pops + pushes);
+            }
+            if let Some(target) = op.target() {
+                depths[target as usize] = Some(before - pops + u32::from(matches!(op, Op::Try(_))));
+            }
+        }
+        depths
+    }
+
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.source.line_number(self.spans[offset].start)
+    }
+}

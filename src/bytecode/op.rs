@@ -1,0 +1,163 @@
+//! The instruction table.
+
+use super::Chunk;
+use crate::operator::{Binary, Unary};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Literal {
+    Nil,
+    Bool(bool),
+    Int(i32),
+    /// An index into [`Chunk::constants`].
+    Constant(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Variable {
+    /// A slot in the call's frame.
+    Local(u32),
+    /// A slot in the frame that holds a cell, which closures share.
+    Shared(u32),
+    /// An index into [`super::Globals`].
+    Global(u32),
+}
+
+/// One entry of the instruction reference.
+pub(crate) struct OpDoc {
+    pub mnemonic: &'static str,
+    /// The top of the stack before and after, such as `a b → result`.
+    pub effect: &'static str,
+    pub text: String,
+}
+
+macro_rules! instructions {
+    ($chunk:ident; $(
+        $(#[doc = $doc:literal])+
+        $name:ident $(($operand:ident: $type:ty))? $mnemonic:literal $picture:literal: $pops:expr => $pushes:expr;
+    )+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Op {
+            /// An operator from the table in [`crate::operator`].
+            Binary(Binary),
+            Unary(Unary),
+            $($(#[doc = $doc])+ $name $(($type))?,)+
+        }
+
+        #[expect(unused_variables, reason = "most rows ignore their operand")]
+        impl Op {
+            pub fn reference() -> impl Iterator<Item = OpDoc> {
+                let operator = |mnemonic, effect, meaning| OpDoc { mnemonic, effect, text: format!("Gives {meaning}.") };
+                [$(OpDoc { mnemonic: $mnemonic, effect: $picture, text: concat!($($doc),+).trim().to_owned() }),+]
+                    .into_iter()
+                    .chain(Binary::ALL.iter().map(move |it| operator(it.mnemonic(), "a b → result", it.meaning())))
+                    .chain(Unary::ALL.iter().map(move |it| operator(it.mnemonic(), "a → result", it.meaning())))
+            }
+
+            pub fn mnemonic(self) -> &'static str {
+                match self {
+                    Self::Binary(operator) => operator.mnemonic(),
+                    Self::Unary(operator) => operator.mnemonic(),
+                    $(Self::$name $(($operand))? => $mnemonic,)+
+                }
+            }
+
+            /// How many values the instruction pops, and how many it pushes, when it does not jump.
+            #[inline]
+            pub fn stack_effect(self, $chunk: &Chunk) -> (u32, u32) {
+                match self {
+                    Self::Binary(_) => (2, 1),
+                    Self::Unary(_) => (1, 1),
+                    $(Self::$name $(($operand))? => ($pops, $pushes),)+
+                }
+            }
+        }
+    };
+}
+
+instructions! { chunk;
+    /// Pushes a number, a string, `true`, `false` or `nil`.
+    Push(literal: Literal) "PUSH" "→ value": 0 => 1;
+    /// Pushes π, to the current precision.
+    Pi "PI" "→ π": 0 => 1;
+    /// Pushes the value of a variable.
+    Load(variable: Variable) "LOAD" "→ value": 0 => 1;
+    /// Pops a value into a variable.
+    Store(variable: Variable) "STORE" "value →": 1 => 0;
+    /// Throws away the given number of values.
+    Pop(count: u32) "POP" "values… →": count => 0;
+    /// Pushes a copy of the value that is the given number of places below the top.
+    Pick(distance: u32) "PICK" "a … → a … a": 0 => 1;
+    /// Exchanges the top two values.
+    Swap "SWAP" "a b → b a": 2 => 2;
+    /// Pops the value of a top-level expression, shows it unless it is `nil`, and keeps it as `ans`.
+    Print "PRINT" "value →": 1 => 0;
+
+    /// Goes forward to a label.
+    Jump(target: u32) "JUMP" "→": 0 => 0;
+    /// Pops a condition, and goes forward to a label if it is false.
+    JumpIfFalse(target: u32) "JUMP_IF_FALSE" "condition →": 1 => 0;
+    /// Pops a condition, and goes forward to a label if it is true.
+    JumpIfTrue(target: u32) "JUMP_IF_TRUE" "condition →": 1 => 0;
+    /// Goes back to a label, which counts as one step of the budget.
+    Loop(target: u32) "LOOP" "→": 0 => 0;
+    /// Starts a `for` loop. Its state is the next int, the step and the stop for a range of ints,
+    /// and otherwise a position, the sequence and `nil`.
+    Iterate "ITERATE" "sequence → a b c": 1 => 3;
+    /// Pushes the loop's next item, or goes to a label if there is none.
+    Next(target: u32) "NEXT" "a b c → a b c item": 0 => 1;
+    /// Marks the start of a `try` block. An error inside it goes to the label, with its message pushed.
+    Try(handler: u32) "TRY" "→": 0 => 0;
+
+    /// Calls a function. If the operand names none, the function is on the stack, under its arguments.
+    Call(site: u32) "CALL" "arguments… → result": chunk.calls[site as usize].inputs() => 1;
+    /// Ends the call, and hands the top value to the caller.
+    Return "RETURN" "result →": 1 => 0;
+    /// Makes a function from its code and the variables that it captures.
+    Closure(child: u32) "CLOSURE" "→ function": 0 => 1;
+    /// Runs a file, unless it has run already.
+    Import(import: u32) "IMPORT" "→ nil": 0 => 1;
+
+    /// Makes a list of the given number of values.
+    List(count: u32) "LIST" "items… → list": count => 1;
+    /// Makes a map of the given number of keys and values.
+    Map(count: u32) "MAP" "key value… → map": 2 * count => 1;
+    /// Adds the given number of values to a long list or map that is being built.
+    Extend(count: u32) "EXTEND" "collection items… → collection": count + 1 => 1;
+    /// Makes a range whose step is 1.
+    Range(inclusive: bool) "RANGE" "start end → range": 2 => 1;
+    /// Makes a range with a step.
+    RangeBy(inclusive: bool) "RANGE_BY" "start end step → range": 3 => 1;
+    /// Replaces a list with its items, which must be as many as given.
+    Unpack(count: u32) "UNPACK" "list → items…": 1 => count;
+    /// Reads `a[i]`: an item, a slice, or the value of a key.
+    Index "INDEX" "a i → value": 2 => 1;
+    /// Reads the slice `a[i..]`.
+    IndexFrom "INDEX_FROM" "a i → slice": 2 => 1;
+    /// Does `a[i] = value`.
+    SetIndex "SET_INDEX" "value a i →": 3 => 0;
+    /// Finishes the likes of `a[i] += 1`, where the new value is computed last.
+    UpdateIndex "UPDATE_INDEX" "a i value →": 3 => 0;
+    /// Turns a value into text, by an f-string's format.
+    Format(format: u32) "FORMAT" "value → string": 1 => 1;
+    /// Joins the given number of values, as text, into one string.
+    Join(count: u32) "JOIN" "pieces… → string": count => 1;
+}
+
+const _: () = assert!(size_of::<Op>() <= 12);
+
+impl Op {
+    pub fn target_mut(&mut self) -> Option<&mut u32> {
+        match self {
+            Self::Jump(target) | Self::JumpIfFalse(target) | Self::JumpIfTrue(target) | Self::Loop(target) | Self::Next(target) | Self::Try(target) => Some(target),
+            _ => None,
+        }
+    }
+
+    pub fn target(mut self) -> Option<u32> {
+        self.target_mut().copied()
+    }
+
+    pub fn falls_through(self) -> bool {
+        !matches!(self, Self::Jump(_) | Self::Loop(_) | Self::Return)
+    }
+}

@@ -1,0 +1,51 @@
+//! Calls. A named function is its instruction's operand, so `max(1, 2)` is the RPN `1 2 max`.
+
+use std::rc::Rc;
+
+use super::Compiler;
+use super::names::Suspicion;
+use crate::bytecode::{CallSite, Variable};
+use crate::syntax::ast::{Items, Node, NodeId};
+
+impl Compiler<'_, '_> {
+    /// The `f` of `f(x)` or `x.f()`.
+    pub(super) fn called_name(&self, callee: NodeId) -> Option<NodeId> {
+        match self.ast.node(callee) {
+            Node::Name => Some(callee),
+            Node::Field(_, name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The receiver of `x.f()`, or a function that has no name, is on the stack already.
+    pub(super) fn call(&mut self, node: NodeId, callee: NodeId, arguments: Items) {
+        let arguments = self.ast.items(arguments);
+        let mut options: Vec<Rc<str>> = Vec::new();
+        for &argument in arguments {
+            let span = self.ast.span(argument);
+            if let Node::Option(name, value) = self.ast.node(argument) {
+                let name = self.text(name);
+                // No builtin has more options than this, which keeps the search short.
+                if options.iter().take(8).any(|earlier| **earlier == *name) {
+                    self.refuse(span, format!("the option `{name}` is given twice"), "remove one of them");
+                }
+                options.push(name.into());
+                self.expression(value);
+            } else {
+                if !options.is_empty() {
+                    self.refuse(span, "an argument follows an option", "put the options last");
+                }
+                self.expression(argument);
+            }
+        }
+        let count = arguments.len() as u32 + u32::from(matches!(self.ast.node(callee), Node::Field(..)));
+        let callee = self.called_name(callee).map(|name| (self.variable_to_read(name), self.unit.globals.number(self.text(name))));
+        let span = self.ast.span(node);
+        if let (Some((Variable::Global(global), _)), 1) = (callee, count)
+            && self.unit.globals.name(global) == "log"
+        {
+            self.unit.usage.suspect(Suspicion::LogWithoutBase, global, self.unit.source, span);
+        }
+        self.emitter().call(CallSite { callee, arguments: count, options }, span);
+    }
+}

@@ -1,0 +1,160 @@
+//! Expressions: each leaves one value on the stack.
+
+use super::Compiler;
+use super::emit::append;
+use super::statement::Use;
+use crate::bytecode::{Literal, Op};
+use crate::number::Format;
+use crate::operator::Binary;
+use crate::syntax::ast::{Node, NodeId};
+
+/// A long list or map is built this many values at a time, which keeps the stack shallow enough
+/// for the fast loop.
+const BATCH: usize = 64;
+
+impl Compiler<'_, '_> {
+    /// Chains such as `1+2+…` and `a.f().g()…` lean left without limit, so this walks down the first
+    /// operands in a loop, and recurses only into the others.
+    pub(super) fn expression(&mut self, mut node: NodeId) {
+        let already_waiting = self.unit.waiting.len();
+        while let Some(operand) = self.first_operand(node) {
+            self.unit.waiting.push(node);
+            node = operand;
+        }
+        self.start(node);
+        while self.unit.waiting.len() > already_waiting
+            && let Some(node) = self.unit.waiting.pop()
+        {
+            self.finish(node);
+        }
+    }
+
+    /// The operand that is computed first, for a node whose code simply follows that operand's.
+    #[inline]
+    fn first_operand(&self, node: NodeId) -> Option<NodeId> {
+        match self.ast.node(node) {
+            Node::Binary(..) if self.is_chain(node) => None,
+            Node::Binary(_, first, _) | Node::ImpliedProduct(first, _) | Node::Unary(_, first) => Some(first),
+            Node::Index(first, _) | Node::IndexFrom(first, _) | Node::Field(first, _) => Some(first),
+            Node::Range { start, .. } => Some(start),
+            Node::Stepped(range, _) => Some(if let Node::Range { start, .. } = self.ast.node(range) { start } else { range }),
+            Node::Group(items) if let &[inner] = self.ast.items(items) => Some(inner),
+            Node::Call(callee, _) => match self.ast.node(callee) {
+                Node::Name => None,
+                Node::Field(receiver, _) => Some(receiver),
+                _ => Some(callee),
+            },
+            _ => None,
+        }
+    }
+
+    /// Compiles the rest of a node whose first operand is on the stack.
+    #[inline]
+    fn finish(&mut self, node: NodeId) {
+        let op = match self.ast.node(node) {
+            Node::Binary(operator, left, right) => {
+                self.check_operands(operator, left, right);
+                self.expression(right);
+                Op::Binary(operator)
+            }
+            Node::ImpliedProduct(left, right) => {
+                self.check_implied_product(left, right);
+                self.expression(right);
+                Op::Binary(Binary::Multiply)
+            }
+            Node::Unary(operator, _) => Op::Unary(operator),
+            Node::Index(..) | Node::Field(..) => {
+                self.key(node);
+                Op::Index
+            }
+            Node::IndexFrom(_, start) => {
+                self.expression(start);
+                Op::IndexFrom
+            }
+            Node::Range { end, inclusive, .. } => {
+                self.expression(end);
+                Op::Range(inclusive)
+            }
+            Node::Stepped(range, step) => {
+                let Node::Range { end, inclusive, .. } = self.ast.node(range) else {
+                    return self.refuse(self.ast.span(node), "`by` must follow a range", "write `1..9 by 2`");
+                };
+                self.expression(end);
+                self.expression(step);
+                Op::RangeBy(inclusive)
+            }
+            Node::Call(callee, arguments) => return self.call(node, callee, arguments),
+            _ => return,
+        };
+        self.emit(op, node);
+    }
+
+    /// Pushes the `i` of `a[i]`, or the name in `a.name`.
+    pub(super) fn key(&mut self, access: NodeId) {
+        match self.ast.node(access) {
+            Node::Index(_, index) => self.expression(index),
+            Node::Field(_, name) => self.field_name(name),
+            _ => unreachable!("only an index and a field have a key"),
+        }
+    }
+
+    /// Compiles a node that has no first operand.
+    fn start(&mut self, node: NodeId) {
+        let ast = self.ast;
+        match ast.node(node) {
+            Node::Number | Node::Superscript => self.number(node),
+            Node::String | Node::Text => self.string(node),
+            Node::Bool(truth) => self.emit(Op::Push(Literal::Bool(truth)), node),
+            Node::Nil => self.emit(Op::Push(Literal::Nil), node),
+            Node::Pi => self.emit(Op::Pi, node),
+            Node::Name => {
+                let variable = self.variable_to_read(node);
+                self.emit(Op::Load(variable), node);
+            }
+            Node::Call(callee, arguments) => self.call(node, callee, arguments),
+            Node::Binary(..) | Node::And(..) | Node::Or(..) => self.truth_value(node),
+            Node::List(items) => self.collection(node, ast.items(items), false),
+            Node::Map(items) => self.collection(node, ast.items(items), true),
+            Node::Format(pieces) => {
+                ast.items(pieces).iter().for_each(|&piece| self.expression(piece));
+                self.emit(Op::Join(ast.items(pieces).len() as u32), node);
+            }
+            Node::Hole { value, format } => self.hole(node, value, format),
+            Node::Function(index) => self.function("lambda", index, node),
+            Node::Block(_) | Node::If(_) | Node::Try { .. } => self.statement(node, Use::Value),
+            _ => self.refuse(ast.span(node), "round brackets hold exactly one value", "a list is written `[a, b]`; a number has no commas, and its decimal point is `.`"),
+        }
+    }
+
+    pub(super) fn collection(&mut self, node: NodeId, items: &[NodeId], is_map: bool) {
+        let mut batches = items.chunks(BATCH);
+        let first = batches.next().unwrap_or_default();
+        self.batch(first, is_map);
+        self.emit(if is_map { Op::Map(first.len() as u32 / 2) } else { Op::List(first.len() as u32) }, node);
+        for batch in batches {
+            self.batch(batch, is_map);
+            self.emit(Op::Extend(batch.len() as u32), node);
+        }
+    }
+
+    fn batch(&mut self, items: &[NodeId], is_map: bool) {
+        for (index, &item) in items.iter().enumerate() {
+            match self.ast.node(item) {
+                Node::Name if is_map && index % 2 == 0 => self.field_name(item),
+                _ => self.expression(item),
+            }
+        }
+    }
+
+    fn hole(&mut self, hole: NodeId, value: NodeId, format: Option<NodeId>) {
+        self.expression(value);
+        let Some(format) = format else { return };
+        match Format::parse(self.text(format)) {
+            Some(format) => {
+                let index = append(&mut self.emitter().chunk.formats, format);
+                self.emit(Op::Format(index), hole);
+            }
+            None => self.refuse(self.ast.span(format), "unknown format", "a format is [<^>][+][0][width][,][.places][f|e|x|X|b|o], such as `>10,.2`; x, b and o take no places or commas"),
+        }
+    }
+}

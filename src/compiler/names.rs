@@ -1,0 +1,161 @@
+//! Checks on global names, which must wait until a script and its imports are all compiled.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::bytecode::Globals;
+use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::limits;
+use crate::source::{Source, Span};
+
+/// What the checks need to know about the builtins.
+pub(crate) trait Known {
+    fn names(&self) -> Vec<&'static str>;
+    fn is_builtin(&self, name: &str) -> bool;
+    /// Whether the builtin does nothing but return a value.
+    fn only_returns(&self, name: &str) -> bool;
+}
+
+/// A call that is a mistake if it turns out to call the builtin.
+#[derive(Clone, Copy)]
+pub(super) enum Suspicion {
+    UnusedResult,
+    LogWithoutBase,
+}
+
+struct Place {
+    source: Arc<Source>,
+    span: Span,
+}
+
+struct Read {
+    place: Place,
+    /// The variables of the function that it is in.
+    locals: Option<Rc<[Rc<str>]>>,
+}
+
+/// Where each global is first read and first assigned.
+#[derive(Default)]
+pub(crate) struct Usage {
+    reads: BTreeMap<u32, Read>,
+    writes: BTreeMap<u32, Place>,
+    suspects: Vec<(Suspicion, u32, Place)>,
+}
+
+impl Place {
+    fn new(source: &Arc<Source>, span: Span) -> Self {
+        Self { source: Arc::clone(source), span }
+    }
+
+    fn error(&self, message: String, help: Option<String>) -> Diagnostic {
+        Diagnostic { help, ..Diagnostic::new(self.span, message).within(&self.source) }
+    }
+}
+
+impl Usage {
+    pub fn read(&mut self, global: u32, source: &Arc<Source>, span: Span, locals: Option<&Rc<[Rc<str>]>>) {
+        // A read at the top level is checked in more cases, so it takes the place of one in a function.
+        if self.reads.get(&global).is_none_or(|earlier| earlier.locals.is_some() && locals.is_none()) {
+            self.reads.insert(global, Read { place: Place::new(source, span), locals: locals.cloned() });
+        }
+    }
+
+    pub fn write(&mut self, global: u32, source: &Arc<Source>, span: Span) {
+        self.writes.entry(global).or_insert_with(|| Place::new(source, span));
+    }
+
+    pub(super) fn suspect(&mut self, suspicion: Suspicion, global: u32, source: &Arc<Source>, span: Span) {
+        self.suspects.push((suspicion, global, Place::new(source, span)));
+    }
+
+    pub fn written(&self) -> impl Iterator<Item = u32> {
+        self.writes.keys().copied()
+    }
+
+    pub fn is_read(&self, global: u32) -> bool {
+        self.reads.contains_key(&global)
+    }
+
+    fn is_assigned(&self, global: u32, globals: &Globals) -> bool {
+        globals.is_assigned(global) || self.writes.contains_key(&global)
+    }
+
+    /// The names that nothing defines; `in_functions` includes those in functions' bodies.
+    pub fn undefined(&self, globals: &Globals, known: &dyn Known, in_functions: bool) -> Vec<Diagnostic> {
+        let is_undefined = |global: u32| !self.is_assigned(global, globals) && !known.is_builtin(globals.name(global));
+        let reads = self.reads.iter().filter(|(global, read)| is_undefined(**global) && (in_functions || read.locals.is_none()));
+        let report = |(index, (&global, read)): (usize, (&u32, &Read))| {
+            let name = globals.name(global);
+            let assigned = (0..).zip(globals.names()).filter(|(other, _)| self.is_assigned(*other, globals)).map(|(_, name)| name);
+            let variables = assigned.chain(read.locals.iter().flat_map(|locals| locals.iter())).map(|name| &**name);
+            // Each suggestion looks at every name, so a flood of errors goes without.
+            let help = (index < limits::SYNTAX_ERRORS).then(|| Self::suggest(name, variables.chain(known.names()))).flatten();
+            read.place.error(format!("`{name}` is not defined"), help)
+        };
+        reads.enumerate().map(report).collect()
+    }
+
+    /// What an undefined name may have been meant to be.
+    pub fn suggest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
+        let ours = match name {
+            "True" => "true",
+            "False" => "false",
+            "None" | "null" | "NULL" => "nil",
+            "append" => "push",
+            "length" => "len",
+            "sorted" => "sort",
+            "reversed" => "reverse",
+            "strip" => "trim",
+            "range" => "0..<n",
+            "pow" => "a^b",
+            "mod" => "a % b",
+            "comb" | "binomial" => "choose",
+            "avg" | "average" => "mean",
+            "arcsin" | "arccos" | "arctan" => &name.replacen("arc", "a", 1),
+            "last" | "_" => "ans",
+            "quit" | "halt" => "exit()",
+            "println" | "printf" => "print",
+            "elif" => "else if",
+            _ if let Some(factor) = name.strip_prefix('x').filter(|rest| rest.parse::<u64>().is_ok_and(|n| n > 2)) => {
+                return did_you_mean(name, candidates).or(Some(format!("to multiply, write `* {factor}`")));
+            }
+            _ => return did_you_mean(name, candidates),
+        };
+        Some(format!("did you mean `{ours}`?"))
+    }
+
+    /// The calls of builtins that are refused.
+    pub fn refused_calls(&self, globals: &Globals, known: &dyn Known) -> Vec<Diagnostic> {
+        let builtins = self.suspects.iter().filter(|(_, global, _)| !self.is_assigned(*global, globals));
+        let refusal = |(suspicion, global, place): &(Suspicion, u32, Place)| {
+            let name = globals.name(*global);
+            let (message, help) = match suspicion {
+                Suspicion::LogWithoutBase => ("`log` with no base is ambiguous".to_owned(), "write `ln(x)`, `log10(x)` or `log(x, base)`".to_owned()),
+                Suspicion::UnusedResult if known.only_returns(name) => {
+                    (format!("this has no effect: `{name}` only returns a value, which goes nowhere"), format!("`print` the value, or assign it: `x = {name}(x)`"))
+                }
+                Suspicion::UnusedResult => return None,
+            };
+            Some(place.error(message, Some(help)))
+        };
+        builtins.filter_map(refusal).take(limits::SYNTAX_ERRORS).collect()
+    }
+
+    /// Warnings for those of bc's settings that are assigned here, and have not been before.
+    pub fn bc_settings(&self, globals: &Globals) -> impl Iterator<Item = (u32, Diagnostic)> {
+        let warning = |(&global, place): (&u32, &Place)| {
+            let name = globals.name(global);
+            let help = match name {
+                _ if globals.is_assigned(global) => return None,
+                "scale" => "division is exact here; `precision(n)` sets the digits shown, and `round(x, n)` rounds to n places",
+                "ibase" => "write `0xff`, `0b101`, `0o17` or `number(\"zz\", 36)`",
+                "obase" => "write `hex(n)`, `bin(n)`, `oct(n)` or `base(n, radix)`",
+                _ => return None,
+            };
+            let error = place.error(format!("`{name}` is set but never read: it is a setting in bc, and does nothing here"), Some(help.to_owned()));
+            Some((global, Diagnostic { is_warning: true, ..error }))
+        };
+        self.writes.iter().filter_map(warning)
+    }
+}

@@ -1,0 +1,79 @@
+//! Trees that could be given a meaning, but probably not the one that was meant.
+
+use super::Compiler;
+use super::names::Suspicion;
+use crate::bytecode::{Op, Variable};
+use crate::diagnostic::abbreviate;
+use crate::operator::{Binary, Unary};
+use crate::source::Span;
+use crate::syntax::ast::{Node, NodeId};
+use crate::syntax::literal::has_radix_prefix;
+
+impl Compiler<'_, '_> {
+    /// `6/2(1+2)`: some take the implied product first, and some do not.
+    pub(super) fn check_implied_product(&mut self, left: NodeId, right: NodeId) {
+        let mut edge = left;
+        let operand = loop {
+            edge = match self.ast.node(edge) {
+                Node::Binary(Binary::Multiply, _, last) | Node::ImpliedProduct(_, last) => last,
+                Node::Binary(_, _, operand) | Node::Unary(Unary::SquareRoot, operand) => break operand,
+                Node::Unary(_, last) => last,
+                _ => return,
+            };
+        };
+        let (start, middle, right) = (self.ast.span(edge).start, self.ast.span(operand).start, self.ast.span(right));
+        let part = |start, end| abbreviate(self.unit.source.slice(Span { start, end }), 30);
+        let (operator, first, second) = (part(start, middle), part(middle, right.start), part(right.start, right.end));
+        let help = format!("write `({operator}{first})*{second}` or `{operator}({first}*{second})`");
+        self.refuse(Span { start, end: right.end }, "this is ambiguous: the implied multiplication could come first or last", help);
+    }
+
+    #[inline]
+    pub(super) fn check_operands(&mut self, operator: Binary, left: NodeId, right: NodeId) {
+        let span = || self.ast.span(left).to(self.ast.span(right));
+        match (operator, self.ast.node(left), self.ast.node(right)) {
+            (Binary::Power, _, Node::Number) if has_radix_prefix(self.text(right)) => {
+                self.refuse(span(), "this is ambiguous: `^` is a power, but next to such a number it often means `xor`", "write `xor`, or write the exponent in decimal");
+            }
+            (Binary::Multiply, Node::List(_), _) | (Binary::Multiply, _, Node::List(_)) => {
+                self.refuse(span(), "a list cannot be multiplied", "write `fill(3, 0)` to repeat an item, or `( )` to group arithmetic");
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn check_chain(&mut self, node: NodeId, mut operators: impl Iterator<Item = Binary>) {
+        let direction = |operator| match operator {
+            Binary::Less | Binary::LessEqual => Some(-1),
+            Binary::Equal => Some(0),
+            Binary::Greater | Binary::GreaterEqual => Some(1),
+            _ => None,
+        };
+        let first = operators.next().and_then(direction);
+        if first.is_none() || operators.any(|operator| direction(operator) != first) {
+            let help = "a chain is all `<` and `<=`, all `>` and `>=`, or all `==`; otherwise use `and`, or brackets";
+            self.refuse(self.ast.span(node), "these comparisons do not make a chain", help);
+        }
+    }
+
+    /// Checks an expression, just compiled, whose value goes nowhere.
+    pub(super) fn check_effect(&mut self, node: NodeId) {
+        if self.unit.scope.try_depth > 0 {
+            return;
+        }
+        let (span, chunk) = (self.ast.span(node), &self.unit.scope.emitter.chunk);
+        let help = match (self.ast.node(self.ast.unbracketed(node)), chunk.code.last()) {
+            (Node::Call(..), Some(&Op::Call(site))) => {
+                let site = &chunk.calls[site as usize];
+                if let (Some((Variable::Global(global), _)), true) = (site.callee, site.options.iter().all(|name| **name != *"key")) {
+                    self.unit.usage.suspect(Suspicion::UnusedResult, global, self.unit.source, span);
+                }
+                return;
+            }
+            (Node::Binary(Binary::Equal, ..), _) => "write `=` to assign",
+            (Node::Binary(..) | Node::ImpliedProduct(..) | Node::Unary(..), _) => "inside a block, `print` the value, assign it or `return` it",
+            _ => return,
+        };
+        self.refuse(span, "this has no effect: its value goes nowhere", help);
+    }
+}

@@ -1,0 +1,242 @@
+//! Statements, blocks and control flow.
+
+use super::Compiler;
+use super::emit::append;
+use super::scope::Loop;
+use crate::bytecode::{Handler, Import, Literal, Op};
+use crate::source::Span;
+use crate::syntax::ast::{Node, NodeId};
+use crate::syntax::token::lex;
+
+/// What becomes of a statement's value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Use {
+    /// It stays on the stack. A statement that has none leaves `nil`.
+    Value,
+    Effect,
+}
+
+fn is_expression(node: Node) -> bool {
+    use Node::*;
+    !matches!(node, Assign { .. } | Update { .. } | Define { .. } | While { .. } | For { .. } | Break | Continue | Return(_) | Outer(_) | Import(_))
+}
+
+impl Compiler<'_, '_> {
+    /// Says whether the statement is an expression.
+    pub(super) fn top_level_statement(&mut self, node: NodeId) -> bool {
+        let kind = self.ast.node(node);
+        if let Node::Import(path) = kind {
+            let import = Import { path: self.string_value(path), span: self.ast.span(path), module: 0 };
+            let index = append(&mut self.emitter().chunk.imports, import);
+            self.emit(Op::Import(index), node);
+            self.emit(Op::Pop(1), node);
+        } else if is_expression(kind) {
+            self.expression(node);
+            self.emit(if self.unit.options.is_import { Op::Pop(1) } else { Op::Print }, node);
+        } else {
+            self.statement(node, Use::Effect);
+        }
+        is_expression(kind)
+    }
+
+    pub(super) fn statement(&mut self, node: NodeId, wanted: Use) {
+        let (ast, span) = (self.ast, self.ast.span(node));
+        match ast.node(node) {
+            Node::Block(statements) if let Some((&last, earlier)) = ast.items(statements).split_last() => {
+                earlier.iter().for_each(|&statement| self.statement(statement, Use::Effect));
+                return self.statement(last, wanted);
+            }
+            Node::Block(_) => {}
+            Node::If(parts) => return self.conditional(node, ast.items(parts), wanted),
+            Node::Try { body, name, handler } => return self.attempt(span, body, name, handler, wanted),
+            Node::Assign { targets, values } => self.assignment(ast.list(targets), values),
+            Node::Update { target, operator, value } => self.update(node, target, operator, value),
+            Node::Define { name, function } => {
+                if let Node::Function(index) = ast.node(function) {
+                    self.function(self.text(name), index, name);
+                }
+                self.store(name);
+            }
+            Node::While { condition, body } => self.repeat(body, |compiler, end| compiler.branch(condition, false, end)),
+            Node::For { names, sequence, body } => self.for_loop(names, sequence, body),
+            Node::Break | Node::Continue => self.leave_pass(node),
+            Node::Return(results) => self.leave_function(node, ast.items(results)),
+            Node::Outer(names) if self.unit.enclosing.is_empty() => {
+                self.refuse(span.to(ast.span(ast.items(names)[0])), "`outer` works only inside a function", "at the top level every name is global already");
+            }
+            Node::Outer(_) => {}
+            Node::Import(_) => self.refuse(span, "`import` works only at the top level", "move it out of this block"),
+            _ => {
+                self.expression(node);
+                if wanted == Use::Effect {
+                    self.check_effect(node);
+                    self.emit(Op::Pop(1), node);
+                }
+                return;
+            }
+        }
+        if wanted == Use::Value {
+            let last = self.emitter().last_span();
+            let span = if self.emitter().offset() == 0 { span } else { last };
+            self.emitter().emit(Op::Push(Literal::Nil), span);
+        }
+    }
+
+    fn conditional(&mut self, node: NodeId, parts: &[NodeId], wanted: Use) {
+        let (end, depth) = (self.emitter().label(), self.emitter().depth);
+        let (branches, otherwise) = parts.as_chunks::<2>();
+        for (index, &[condition, body]) in branches.iter().enumerate() {
+            let next = self.emitter().label();
+            self.branch(condition, false, next);
+            self.statement(body, wanted);
+            if index + 1 < branches.len() || !otherwise.is_empty() || wanted == Use::Value {
+                let span = self.emitter().last_span();
+                self.emitter().jump(Op::Jump, end, span);
+            }
+            self.emitter().depth = depth;
+            self.emitter().place(next);
+        }
+        match otherwise {
+            &[body] => self.statement(body, wanted),
+            _ if wanted == Use::Value => self.emit(Op::Push(Literal::Nil), node),
+            _ => {}
+        }
+        self.emitter().place(end);
+    }
+
+    fn attempt(&mut self, span: Span, body: NodeId, name: NodeId, handler: NodeId, wanted: Use) {
+        let emitter = self.emitter();
+        let (catch, end, depth) = (emitter.label(), emitter.label(), emitter.depth);
+        emitter.jump(Op::Try, catch, span);
+        let start = emitter.offset();
+        self.unit.scope.try_depth += 1;
+        self.statement(body, wanted);
+        self.unit.scope.try_depth -= 1;
+        let emitter = self.emitter();
+        emitter.jump(Op::Jump, end, emitter.last_span());
+        emitter.place(catch);
+        let target = emitter.offset();
+        emitter.chunk.handlers.push(Handler { covers: start..target, target, depth });
+        emitter.set_depth(depth + 1);
+        self.store(name);
+        self.statement(handler, wanted);
+        self.emitter().place(end);
+    }
+
+    /// Compiles a loop. `head` starts each pass, and jumps to the label that it is given to end the loop.
+    fn repeat(&mut self, body: NodeId, head: impl FnOnce(&mut Self, super::emit::Label)) {
+        let emitter = self.emitter();
+        let (start, end, depth) = (emitter.label(), emitter.label(), emitter.depth);
+        emitter.place(start);
+        self.unit.scope.loops.push(Loop { start, end, depth });
+        head(self, end);
+        self.statement(body, Use::Effect);
+        self.unit.scope.loops.pop();
+        let span = self.closing_span(body);
+        self.emitter().jump(Op::Loop, start, span);
+        self.emitter().place(end);
+    }
+
+    fn for_loop(&mut self, names: NodeId, sequence: NodeId, body: NodeId) {
+        self.expression(sequence);
+        self.emit(Op::Iterate, sequence);
+        self.repeat(body, |compiler, end| {
+            let (span, targets) = (compiler.ast.span(names), compiler.ast.list(names));
+            compiler.emitter().jump(Op::Next, end, span);
+            if targets.len() > 1 {
+                compiler.emit(Op::Unpack(targets.len() as u32), names);
+            }
+            compiler.store_all(targets);
+        });
+        let span = self.closing_span(body);
+        self.emitter().emit(Op::Pop(3), span);
+    }
+
+    fn leave_pass(&mut self, node: NodeId) {
+        let span = self.ast.span(node);
+        let Some(&inner) = self.unit.scope.loops.last() else {
+            return self.refuse(span, format!("`{}` works only inside a loop", self.text(node)), "use `return` to leave a function, or `exit()` to end the script");
+        };
+        let is_break = matches!(self.ast.node(node), Node::Break);
+        let emitter = self.emitter();
+        // The statement may stand in the middle of an expression, with operands waiting.
+        let depth = emitter.depth;
+        if depth > inner.depth {
+            emitter.emit(Op::Pop(depth - inner.depth), span);
+        }
+        if is_break { emitter.jump(Op::Jump, inner.end, span) } else { emitter.jump(Op::Loop, inner.start, span) }
+        emitter.depth = depth;
+    }
+
+    fn leave_function(&mut self, node: NodeId, results: &[NodeId]) {
+        if self.unit.enclosing.is_empty() {
+            self.refuse(self.ast.span(node), "`return` works only inside a function", "use `exit()` to end the script");
+        }
+        match results {
+            [] => self.emit(Op::Push(Literal::Nil), node),
+            &[result] => self.expression(result),
+            _ => self.collection(node, results, false),
+        }
+        self.emit(Op::Return, node);
+    }
+
+    fn assignment(&mut self, targets: &[NodeId], list: NodeId) {
+        let values = self.ast.list(list);
+        values.iter().for_each(|&value| self.expression(value));
+        if values.len() == 1 && targets.len() > 1 {
+            self.emit(Op::Unpack(targets.len() as u32), list);
+        } else if values.len() != targets.len() {
+            let message = format!("the left side has {}, but the right side has {} values", crate::diagnostic::plural(targets.len(), "name"), values.len());
+            self.refuse(self.ast.span(list), message, "give each name one value, or put `[ ]` round the values to make a list");
+        }
+        self.store_all(targets);
+    }
+
+    /// Pops a value into each target, as if from left to right.
+    fn store_all(&mut self, targets: &[NodeId]) {
+        let is_new_name = |index: usize| matches!(self.ast.node(targets[index]), Node::Name) && targets[..index].iter().all(|&earlier| self.text(earlier) != self.text(targets[index]));
+        if targets.len() == 1 || (targets.len() <= 16 && (0..targets.len()).all(is_new_name)) {
+            // The order cannot matter, so the values are taken as they come.
+            return targets.iter().rev().for_each(|&target| self.store_target(target));
+        }
+        for (distance, &target) in (0..targets.len() as u32).rev().zip(targets) {
+            self.emit(Op::Pick(distance), target);
+            self.store_target(target);
+        }
+        self.emit(Op::Pop(targets.len() as u32), targets[0]);
+    }
+
+    fn store_target(&mut self, target: NodeId) {
+        match self.ast.node(target) {
+            Node::Name => self.store(target),
+            Node::Index(container, _) | Node::Field(container, _) => {
+                self.expression(container);
+                self.key(target);
+                self.emit(Op::SetIndex, target);
+            }
+            _ => self.refuse_target(target),
+        }
+    }
+
+    fn update(&mut self, node: NodeId, target: NodeId, symbol: NodeId, value: NodeId) {
+        let before_equals = self.text(symbol).trim_end_matches(['=', '＝']);
+        let operator = lex(before_equals, 0).find_map(|token| token.kind.binary()).expect("the lexer takes only an operator before the `=`");
+        self.check_operands(operator, target, value);
+        match self.ast.node(target) {
+            Node::Name => self.expression(target),
+            Node::Index(container, _) | Node::Field(container, _) => {
+                self.expression(container);
+                self.key(target);
+                [Op::Pick(1), Op::Pick(1), Op::Index].into_iter().for_each(|op| self.emit(op, target));
+            }
+            _ => return self.refuse_target(target),
+        }
+        self.expression(value);
+        self.emit(Op::Binary(operator), node);
+        if let Node::Name = self.ast.node(target) { self.store(target) } else { self.emit(Op::UpdateIndex, target) }
+    }
+
+    fn refuse_target(&mut self, target: NodeId) {
+        self.refuse(self.ast.span(target), "only a name, an item `xs[i]` or a field `m.name` can be assigned to", "write `==` to compare; unpack a list with `a, b = pair`");
+    }
+}

@@ -1,0 +1,220 @@
+//! Run-time errors and their wording.
+//!
+//! Arithmetic and builtins say what went wrong, the VM adds where, and the words are chosen here.
+//! An error holds text and type names, never a value.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::{fmt, io};
+
+use crate::diagnostic::{Diagnostic, plural};
+use crate::limits::{Limit, Stop};
+use crate::number::NumberError;
+use crate::operator::Binary;
+use crate::source::{Source, Span};
+
+pub(crate) type Result<T> = std::result::Result<T, RuntimeError>;
+
+/// A failure on its way out of the VM.
+#[derive(Debug)]
+pub(crate) struct RuntimeError(Box<Details>);
+
+// Every fallible instruction returns this type, even when it succeeds.
+const _: () = assert!(size_of::<RuntimeError>() == size_of::<usize>());
+
+#[derive(Debug)]
+struct Details {
+    fault: Fault,
+    help: Option<String>,
+    /// The failing instruction, then each call that led to it.
+    trace: Vec<Location>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Location {
+    pub function: Rc<str>,
+    pub source: Arc<Source>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Fault {
+    Number(NumberError),
+    WrongType { expected: &'static str, found: &'static str },
+    Operands { operator: Binary, left: &'static str, right: &'static str },
+    NotACondition { found: &'static str },
+    NotCallable { found: &'static str },
+    ArgumentCount { function: String, least: usize, most: usize, given: usize },
+    OutOfRange { index: String, kind: &'static str, length: String },
+    /// What a script's `error`, or one particular builtin, has to say.
+    Message(String),
+    Output(io::Error),
+    Exit(u8),
+}
+
+/// How many different frames a call stack shows at each end.
+const FRAMES_AT_EACH_END: usize = 8;
+
+impl RuntimeError {
+    #[cold]
+    pub fn new(message: impl Into<String>) -> Self {
+        Fault::Message(message.into()).into()
+    }
+
+    pub fn help(mut self, help: impl Into<Option<String>>) -> Self {
+        self.0.help = help.into();
+        self
+    }
+
+    pub fn hint(self, help: &str) -> Self {
+        self.help(help.to_owned())
+    }
+
+    pub fn fault(&self) -> &Fault {
+        &self.0.fault
+    }
+
+    pub fn is_catchable(&self) -> bool {
+        !matches!(self.0.fault, Fault::Number(NumberError::Stop(_)) | Fault::Output(_) | Fault::Exit(_))
+    }
+
+    /// Records a place that the error passed through while unwinding.
+    pub fn passed(&mut self, location: Location) {
+        self.0.trace.push(location);
+    }
+
+    pub fn to_diagnostic(&self) -> Diagnostic {
+        let Details { fault, help, trace } = &*self.0;
+        Diagnostic {
+            message: fault.to_string(),
+            source: trace.first().map(|location| Arc::clone(&location.source)),
+            span: trace.first().map_or_else(Span::default, |location| location.span),
+            label: matches!(fault, Fault::Number(NumberError::DivisionByZero)).then(|| "the divisor here is 0".to_owned()),
+            help: help.clone().or_else(|| fault.usual_fix()),
+            calls: if trace.len() > 1 { call_stack(trace) } else { Vec::new() },
+            is_warning: false,
+        }
+    }
+}
+
+/// A line for each frame, with repeats folded and the middle of a long stack left out.
+fn call_stack(trace: &[Location]) -> Vec<String> {
+    let runs: Vec<_> = trace.chunk_by(|a, b| a.span == b.span && Arc::ptr_eq(&a.source, &b.source)).collect();
+    let describe = |run: &&[Location]| {
+        let Location { function, source, span } = &run[0];
+        let (line, column) = source.position(span.start);
+        let repeats = if run.len() > 1 { format!(" ({} times)", run.len()) } else { String::new() };
+        format!("{function}, at {}:{line}:{column}{repeats}", source.name)
+    };
+    if runs.len() <= 2 * FRAMES_AT_EACH_END + 1 {
+        return runs.iter().map(describe).collect();
+    }
+    let (innermost, rest) = runs.split_at(FRAMES_AT_EACH_END);
+    let (middle, outermost) = rest.split_at(rest.len() - FRAMES_AT_EACH_END);
+    let gap = format!("… {} more calls …", middle.iter().map(|run| run.len()).sum::<usize>());
+    innermost.iter().map(describe).chain([gap]).chain(outermost.iter().map(describe)).collect()
+}
+
+/// "an int", "a list", "nil".
+pub(crate) fn with_article(type_name: &str) -> String {
+    match type_name {
+        "nil" => "nil".to_owned(),
+        "int" => "an int".to_owned(),
+        _ => format!("a {type_name}"),
+    }
+}
+
+fn is_number(type_name: &str) -> bool {
+    matches!(type_name, "int" | "fraction" | "float")
+}
+
+impl Fault {
+    fn usual_fix(&self) -> Option<String> {
+        let fix = match *self {
+            Self::Number(NumberError::NeedsDigits { needed, .. }) => return Some(format!("call `precision({})` before computing the number", needed + 5)),
+            Self::Number(NumberError::NotInteger { .. }) => "`//` divides to an int, and `round` or `floor` makes one",
+            Self::Number(NumberError::Limit(Limit::CallDepth | Limit::CallbackDepth)) => "check that the recursion reaches its base case",
+            Self::NotACondition { found } if is_number(found) => "compare it, as in `x != 0`",
+            Self::NotACondition { .. } => "compare it, as in `x != nil` or `len(x) > 0`",
+            Self::NotCallable { found } if is_number(found) => "to multiply, write `*` before the bracket",
+            Self::WrongType { expected: "a number", found: "string" } => "`number(text)` reads a number from text",
+            Self::OutOfRange { .. } => "indexes start at 0, and -1 is the last; `a..<b` leaves out its end",
+            Self::Operands { operator, left, right } => match (operator, [left, right]) {
+                (Binary::Multiply, ["list", _] | [_, "list"]) => "write `fill(3, 0)` to repeat an item, or `map(xs, x => 2x)` to scale a list",
+                (Binary::Multiply, ["string", _] | [_, "string"]) => "write `repeat(text, 3)` to repeat text, or `number(text)` to read a number",
+                (Binary::Add, ["list", _]) => "`push(xs, item)` adds an item",
+                (Binary::Modulo, ["string", _]) => "format with an f-string: `f\"{x:.2}\"`",
+                (Binary::BitAnd | Binary::BitOr | Binary::BitXor, ["bool", _]) => "conditions are joined with `and`, `or` and `!=`",
+                (_, ["string", _] | [_, "string"]) => "`number(text)` reads a number, and `str(x)` or `f\"{x}\"` makes text",
+                (_, ["function", _] | [_, "function"]) => "a function is called with brackets, as in `sqrt(2)`; if this is meant to be a variable, assign it first",
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some(fix.to_owned())
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(error) => match *error {
+                NumberError::DivisionByZero => f.write_str("division by zero"),
+                NumberError::Domain(reason) => f.write_str(reason),
+                NumberError::NotInteger { found } => write!(f, "expected an integer, found {}", with_article(found)),
+                NumberError::NeedsDigits { needed, held } => write!(f, "this needs {needed} digits of precision, but the float holds only {held}"),
+                NumberError::Limit(limit) => limit.fmt(f),
+                NumberError::Stop(Stop::Interrupted) => f.write_str("interrupted"),
+                NumberError::Stop(Stop::OutOfSteps) => f.write_str("the step budget is spent: the run reached its limit of steps"),
+            },
+            Self::WrongType { expected, found } => write!(f, "expected {expected}, found {}", with_article(found)),
+            Self::Operands { operator, left, right } => write!(f, "`{}` cannot take {} and {}", operator.symbol().replace('_', " "), with_article(left), with_article(right)),
+            Self::NotACondition { found } => write!(f, "a condition must be `true` or `false`, but this is {}", with_article(found)),
+            Self::NotCallable { found } => write!(f, "{} is not a function, so it cannot be called", with_article(found)),
+            Self::ArgumentCount { function, least, most, given } => {
+                let wanted = match *most {
+                    usize::MAX => format!("at least {}", plural(*least, "argument")),
+                    _ if most == least => plural(*least, "argument"),
+                    _ => format!("{least} to {most} arguments"),
+                };
+                write!(f, "`{function}` takes {wanted}, but was given {given}")
+            }
+            Self::OutOfRange { index, kind, length } => write!(f, "index {index} is out of range for {} of length {length}", with_article(kind)),
+            Self::Message(message) => f.write_str(message),
+            Self::Output(error) => write!(f, "cannot write the output: {}", io_reason(error)),
+            Self::Exit(status) => write!(f, "the script exited with status {status}"),
+        }
+    }
+}
+
+/// The system's words for an error, without its number.
+pub(crate) fn io_reason(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split_once(" (os error").map_or_else(|| text.clone(), |(reason, _)| reason.to_lowercase())
+}
+
+impl From<Fault> for RuntimeError {
+    #[cold]
+    fn from(fault: Fault) -> Self {
+        Self(Box::new(Details { fault, help: None, trace: Vec::new() }))
+    }
+}
+
+impl From<NumberError> for RuntimeError {
+    #[cold]
+    fn from(error: NumberError) -> Self {
+        Fault::Number(error).into()
+    }
+}
+
+impl From<Limit> for RuntimeError {
+    fn from(limit: Limit) -> Self {
+        NumberError::Limit(limit).into()
+    }
+}
+
+impl From<Stop> for RuntimeError {
+    fn from(stop: Stop) -> Self {
+        NumberError::Stop(stop).into()
+    }
+}

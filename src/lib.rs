@@ -1,0 +1,37 @@
+//! stackcalc is a calculator that is also a small scripting language, and that shows how it works.
+//!
+//! ```
+//! let mut calc = stackcalc::Interpreter::new();
+//! assert_eq!(calc.eval("0.1 + 0.2 == 0.3")?.to_string(), "true");
+//! assert_eq!(calc.eval("2^100")?.to_string(), "1267650600228229401496703205376");
+//! # Ok::<(), stackcalc::Error>(())
+//! ```
+//!
+//! To embed it, start with [`Interpreter`]. `default-features = false` leaves out the command line
+//! and its terminal crates.
+//!
+//! To read it, follow the text: `syntax` makes a tree, `compiler` makes `bytecode`, and `vm` runs
+//! that on `value`s. ARCHITECTURE.md is the map.
+
+// Much of the core is there for the learning tools, which only the command line has.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod builtins;
+mod bytecode;
+mod compiler;
+mod diagnostic;
+mod error;
+mod interpreter;
+mod limits;
+mod number;
+mod operator;
+mod optimizer;
+mod puzzles;
+mod session;
+mod source;
+mod syntax;
+mod value;
+mod vm;
+
+pub use interpreter::{Error, ErrorKind, Interpreter, Interrupter, Location, Program, Value};
+pub use value::Files;

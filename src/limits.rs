@@ -1,0 +1,156 @@
+//! Every limit, and the [`Budget`] through which Ctrl-C and `--max-steps` stop a run.
+
+use std::cell::Cell;
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+pub(crate) const NESTING: usize = 1_000;
+pub(crate) const CALL_DEPTH: usize = 200_000;
+pub(crate) const CALLBACK_DEPTH: usize = 1_000;
+/// 50,000,000 decimal digits.
+pub(crate) const INTEGER_BITS: f64 = 50_000_000.0 * std::f64::consts::LOG2_10;
+pub(crate) const PRECISION: u32 = 1_000_000;
+pub(crate) const GAMMA_PRECISION: u32 = 1_000;
+/// A decimal exponent of 10^15, as a binary one.
+pub(crate) const FLOAT_EXPONENT: i64 = 3_321_928_094_887_366;
+/// A decimal exponent of 10,000, as a binary one.
+pub(crate) const ANGLE_EXPONENT: i64 = 33_223;
+pub(crate) const ITEMS: usize = 100_000_000;
+pub(crate) const STRING_BYTES: usize = 1 << 30;
+pub(crate) const SCRIPT_BYTES: usize = 64 << 20;
+pub(crate) const MAZE_CELLS: usize = 100_000_000;
+pub(crate) const QUEENS: usize = 27;
+pub(crate) const QUEENS_ONE: usize = 10_000_000;
+pub(crate) const PICTURE_SIDE: usize = 1_000;
+pub(crate) const EXPLAINED_TOKENS: usize = 1_000;
+pub(crate) const SYNTAX_ERRORS: usize = 20;
+
+/// A limit that was passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Limit {
+    Nesting,
+    CallDepth,
+    CallbackDepth,
+    StackSize,
+    Integer,
+    Precision,
+    GammaPrecision,
+    FloatExponent,
+    Angle,
+    Items,
+    KeyNesting,
+    String,
+    Script,
+    MazeCells,
+    Queens,
+    QueensOne,
+    Picture,
+    ExplainedTokens,
+}
+
+impl Limit {
+    /// Refuses an `amount` above `most`.
+    pub fn check(self, amount: usize, most: usize) -> Result<(), Self> {
+        if amount > most { Err(self) } else { Ok(()) }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Nesting => "the code is nested past the limit of 1,000 levels",
+            Self::CallDepth => "stack overflow: calls are nested past the limit of 200,000",
+            Self::CallbackDepth => "stack overflow: calls through builtins such as `map` are nested past the limit of 1,000",
+            Self::StackSize => "stack overflow: the calls in progress hold more than the limit of 100,000,000 values",
+            Self::Integer => "the number would pass the limit of 50,000,000 digits for an integer",
+            Self::Precision => "the limit on precision is 1,000,000 digits",
+            Self::GammaPrecision => "the limit on precision for `gamma` is 1,000 digits",
+            Self::FloatExponent => "the result would pass the limit of ±10^15 on a float's exponent",
+            Self::Angle => "the angle is past the limit of 1e10000 for a trigonometric argument",
+            Self::Items => "the result would pass the limit of 100,000,000 items",
+            Self::KeyNesting => "the key is nested past the limit of 1,000 levels, or holds itself",
+            Self::String => "the text would pass the limit of 1 GiB for a string",
+            Self::Script => "the script is past the limit of 64 MiB",
+            Self::MazeCells => "the maze is past the limit of 100,000,000 cells",
+            Self::Queens => "the limit for searching a board is 27 queens",
+            Self::QueensOne => "the limit for `queens_one` is 10,000,000 queens",
+            Self::Picture => "the limit for a picture of a board is 1,000 queens",
+            Self::ExplainedTokens => "the expression is past the limit of 1,000 tokens for a step table",
+        })
+    }
+}
+
+/// Why a run was stopped from outside. A script cannot catch either.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    Interrupted,
+    OutOfSteps,
+}
+
+/// Counts steps and watches for an interrupt.
+///
+/// A step is a pass of a loop, a call of a script's function, or an item that a builtin works on.
+/// Code between two steps runs straight through, so a budget bounds every run, and both of the
+/// VM's loops count alike.
+#[derive(Debug)]
+pub(crate) struct Budget {
+    interrupt: Arc<AtomicBool>,
+    /// The interrupt flag itself or, while steps are counted, a flag that is always up. Either
+    /// way, an ordinary step costs one load.
+    needs_attention: Arc<AtomicBool>,
+    steps_left: Cell<Option<u64>>,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(Arc::default(), None)
+    }
+}
+
+impl Budget {
+    pub fn new(interrupt: Arc<AtomicBool>, steps: Option<u64>) -> Self {
+        let needs_attention = match steps {
+            Some(_) => Arc::new(AtomicBool::new(true)),
+            None => Arc::clone(&interrupt),
+        };
+        Self { interrupt, needs_attention, steps_left: Cell::new(steps) }
+    }
+
+    pub fn interrupt_flag(&self) -> &Arc<AtomicBool> {
+        &self.interrupt
+    }
+
+    #[inline]
+    pub fn needs_attention(&self) -> bool {
+        self.needs_attention.load(Relaxed)
+    }
+
+    #[inline]
+    pub fn step(&self) -> Result<(), Stop> {
+        self.spend(1)
+    }
+
+    #[inline]
+    pub fn spend(&self, steps: usize) -> Result<(), Stop> {
+        if self.needs_attention() { self.account(steps as u64) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn account(&self, steps: u64) -> Result<(), Stop> {
+        if self.interrupt.load(Relaxed) {
+            return Err(Stop::Interrupted);
+        }
+        if let Some(left) = self.steps_left.get() {
+            self.steps_left.set(Some(left.checked_sub(steps).ok_or(Stop::OutOfSteps)?));
+        }
+        Ok(())
+    }
+}
+
+/// Runs code that is `depth` levels into a recursion, on a fresh native stack if this one is low.
+#[inline]
+pub(crate) fn recurse<T>(depth: usize, work: impl FnOnce() -> T) -> T {
+    // Asking for the stack's size costs a tenth of our start-up time, so shallow work does not.
+    if depth < 8 { work() } else { stacker::maybe_grow(256 << 10, 4 << 20, work) }
+}

@@ -1,0 +1,141 @@
+//! Numbers as they are displayed: plain decimal text that another program can read.
+
+use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
+use dashu_int::{IBig, Sign, UBig};
+
+use super::{Context, Number, NumberError, Result, Rounding, power_of_ten};
+use crate::limits::Budget;
+
+/// Until a precision is set, a decimal that ends within this many digits is shown whole.
+const WHOLE_DECIMAL_DIGITS: usize = 40;
+
+/// A nonzero magnitude as `d.ddd × 10^exponent`.
+pub(super) struct Scientific {
+    pub digits: String,
+    pub exponent: i64,
+}
+
+impl Number {
+    pub fn write(&self, out: &mut String, context: &Context) -> Result<()> {
+        if let Self::Int(n) = self {
+            out.push_str(itoa::Buffer::new().format(*n));
+        } else if let Ok(integer) = self.integer() {
+            write_integer(out, &integer, &context.budget)?;
+        } else if self.is_zero() {
+            out.push('0');
+        } else {
+            let (mut scientific, is_rounded) = self.shown_digits(context)?;
+            scientific.digits.truncate(scientific.digits.trim_end_matches('0').len());
+            let is_large = is_rounded && scientific.exponent >= i64::from(self.digits_to_show(context));
+            out.push_str(if self.is_negative() { "-" } else { "" });
+            if is_large || scientific.exponent < -7 { scientific.write_with_exponent(out) } else { scientific.write_plain(out) }
+        }
+        Ok(())
+    }
+
+    pub fn to_text(&self, context: &Context) -> Result<String> {
+        let mut text = String::new();
+        self.write(&mut text, context).map(|()| text)
+    }
+
+    /// Whether the displayed text is the number's exact value.
+    pub fn is_shown_exactly(&self, context: &Context) -> bool {
+        self.is_integer() || (self.is_exact() && self.shown_digits(context).is_ok_and(|(_, is_rounded)| !is_rounded))
+    }
+
+    /// An exact number as `3/4`, or as `3` if it is whole.
+    pub fn to_fraction_text(&self, context: &Context) -> Result<String> {
+        let (above, below) = self.parts().ok_or(NumberError::Domain("a float is approximate, so it has no exact fraction; `round` it first"))?;
+        if self.is_integer() { above.to_text(context) } else { Ok(format!("{}/{}", above.to_text(context)?, below.to_text(context)?)) }
+    }
+
+    /// Like [`Self::to_text`], but a fraction that would be rounded is written `7/3`.
+    pub fn to_exact_text(&self, context: &Context) -> Result<String> {
+        if self.is_exact() && !self.is_shown_exactly(context) { self.to_fraction_text(context) } else { self.to_text(context) }
+    }
+
+    fn digits_to_show(&self, context: &Context) -> u32 {
+        context.precision().min(self.float_digits().unwrap_or(u32::MAX))
+    }
+
+    /// The digits to display, and whether they are rounded.
+    fn shown_digits(&self, context: &Context) -> Result<(Scientific, bool)> {
+        let most = context.chosen_precision.get().map_or(WHOLE_DECIMAL_DIGITS, |digits| digits as usize);
+        Ok(match self.whole_decimal(most) {
+            Some(scientific) => (scientific, false),
+            None => (self.significant(self.digits_to_show(context) as usize, &context.budget)?, true),
+        })
+    }
+
+    /// All the digits of a fraction whose decimal ends within `most` significant ones.
+    fn whole_decimal(&self, most: usize) -> Option<Scientific> {
+        let fraction = self.fraction()?;
+        let mut rest = fraction.denominator().clone();
+        let twos = rest.trailing_zeros()?;
+        rest >>= twos;
+        let places = twos.max(rest.remove_word(5)?);
+        if !rest.is_one() {
+            return None;
+        }
+        let units = self.scaled(places as i64, Rounding::Nearest).unsigned_abs();
+        let digits = (units.bit_len() <= 4 * most).then(|| units.to_string()).filter(|digits| digits.len() <= most)?;
+        Some(Scientific { exponent: digits.len() as i64 - 1 - places as i64, digits })
+    }
+
+    /// A nonzero number rounded to `count` significant digits.
+    pub(super) fn significant(&self, count: usize, budget: &Budget) -> Result<Scientific> {
+        let exponent = self.decimal_exponent();
+        let mut digits = String::new();
+        write_integer(&mut digits, &self.scaled(count as i64 - 1 - exponent, Rounding::Nearest).unsigned_abs().into(), budget)?;
+        // Rounding 9.99 up gives one digit more.
+        let exponent = exponent + (digits.len() - count) as i64;
+        digits.truncate(count);
+        Ok(Scientific { digits, exponent })
+    }
+
+    /// An integer in a base from 2 to 36, with its sign before the prefix.
+    pub fn to_radix(&self, radix: u8, prefix: &str) -> Result<String> {
+        let sign = if self.is_negative() { "-" } else { "" };
+        Ok(format!("{sign}{prefix}{}", (&*self.integer()?).unsigned_abs().in_radix(radix)))
+    }
+}
+
+impl Scientific {
+    pub fn write_with_exponent(&self, out: &mut String) {
+        let (first, rest) = self.digits.split_at(1);
+        out.extend([first, if rest.is_empty() { "" } else { "." }, rest, "e", itoa::Buffer::new().format(self.exponent)]);
+    }
+
+    fn write_plain(&self, out: &mut String) {
+        let Ok(last_whole) = usize::try_from(self.exponent) else {
+            out.extend(["0.", &"0".repeat((-1 - self.exponent) as usize), &self.digits]);
+            return;
+        };
+        match self.digits.split_at_checked(last_whole + 1) {
+            Some((whole, rest)) if !rest.is_empty() => out.extend([whole, ".", rest]),
+            _ => out.extend([self.digits.as_str(), &"0".repeat(last_whole + 1 - self.digits.len())]),
+        }
+    }
+}
+
+pub(super) fn write_integer(out: &mut String, integer: &IBig, budget: &Budget) -> Result<()> {
+    if integer.sign() == Sign::Negative {
+        out.push('-');
+    }
+    write_digits(out, integer.unsigned_abs(), 0, budget)
+}
+
+/// Writes at least `width` digits. A huge number goes in halves, so that Ctrl-C is heard between.
+fn write_digits(out: &mut String, magnitude: UBig, width: usize, budget: &Budget) -> Result<()> {
+    budget.spend(magnitude.bit_len() / 64)?;
+    if magnitude.bit_len() > 1 << 23 {
+        let low_digits = magnitude.bit_len() * 3 / 20;
+        let (high, low) = magnitude.div_rem(power_of_ten(low_digits));
+        write_digits(out, high, width.saturating_sub(low_digits), budget)?;
+        return write_digits(out, low, low_digits, budget);
+    }
+    let digits = magnitude.to_string();
+    out.extend(std::iter::repeat_n('0', width.saturating_sub(digits.len())));
+    out.push_str(&digits);
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! The formats of f-strings: `[<^>][+][0][width][,][.places][f|e|x|X|b|o]`.
+
+use std::f64::consts::LOG2_10;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::decimal::{Scientific, write_integer};
+use super::{Context, Number, Result, Rounding, check_size};
+use crate::limits::{self, Limit};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Format {
+    /// As written, for the listing.
+    pub text: String,
+    align: Option<char>,
+    plus: bool,
+    zeros: bool,
+    width: usize,
+    commas: bool,
+    places: Option<usize>,
+    pub style: Style,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Style {
+    #[default]
+    Plain,
+    Fixed,
+    Exponent,
+    Radix { radix: u8, upper: bool },
+}
+
+impl Format {
+    pub fn parse(text: &str) -> Option<Self> {
+        fn take(rest: &mut &str, choices: &str) -> Option<char> {
+            let first = rest.chars().next().filter(|&first| choices.contains(first))?;
+            *rest = &rest[1..];
+            Some(first)
+        }
+        fn count(rest: &mut &str) -> Option<usize> {
+            let mut total = None;
+            while let Some(digit) = take(rest, "0123456789") {
+                total = Some(total.unwrap_or(0_usize).saturating_mul(10).saturating_add(digit as usize - '0' as usize));
+            }
+            total
+        }
+        let rest = &mut &*text;
+        let align = take(rest, "<^>");
+        let (plus, zeros) = (take(rest, "+").is_some(), take(rest, "0").is_some());
+        let (width, commas) = (count(rest).unwrap_or(0), take(rest, ",").is_some());
+        let places = if take(rest, ".").is_some() { Some(count(rest)?) } else { None };
+        let radix = |radix, upper| (places.is_none() && !commas).then_some(Style::Radix { radix, upper });
+        let style = match take(rest, "fexXbo") {
+            None if places.is_none() => Style::Plain,
+            None | Some('f') => Style::Fixed,
+            Some('e') => Style::Exponent,
+            Some('b') => radix(2, false)?,
+            Some('o') => radix(8, false)?,
+            Some(letter) => radix(16, letter == 'X')?,
+        };
+        rest.is_empty().then(|| Self { text: text.to_owned(), align, plus, zeros, width, commas, places, style })
+    }
+
+    /// Whether the format makes sense only for a number.
+    pub fn is_numeric(&self) -> bool {
+        self.plus || self.zeros || self.commas || self.style != Style::Plain
+    }
+
+    pub fn number(&self, number: &Number, context: &Context) -> Result<String> {
+        Limit::String.check(self.width, limits::STRING_BYTES)?;
+        check_size(self.places.unwrap_or(0) as f64 * LOG2_10)?;
+        let body = self.magnitude(&number.abs(), context)?;
+        // What rounds to zero has no sign.
+        let is_zero = body.bytes().all(|byte| matches!(byte, b'0' | b'.'));
+        let sign = if number.is_negative() && !is_zero { "-" } else if self.plus { "+" } else { "" };
+        let is_radix = matches!(self.style, Style::Radix { .. });
+        let (whole, rest) = body.split_at(body.find(['.', 'e']).filter(|_| !is_radix).unwrap_or(body.len()));
+        let room = if self.zeros { self.width.saturating_sub(sign.len() + rest.len()) } else { 0 };
+        let digits = whole.len().max(if self.commas { room - room.saturating_sub(1) / 4 } else { room });
+        let mut text = sign.to_owned();
+        for (index, digit) in std::iter::repeat_n('0', digits - whole.len()).chain(whole.chars()).enumerate() {
+            if self.commas && index > 0 && (digits - index) % 3 == 0 {
+                text.push(',');
+            }
+            text.push(digit);
+        }
+        self.pad(&(text + rest), '>')
+    }
+
+    fn magnitude(&self, number: &Number, context: &Context) -> Result<String> {
+        let mut text = String::new();
+        // With no count, `f` and `e` give six places, as they do in C.
+        let places = self.places.unwrap_or(6);
+        match self.style {
+            Style::Plain => number.write(&mut text, context)?,
+            Style::Radix { radix, upper: false } => text = number.to_radix(radix, "")?,
+            Style::Radix { radix, upper: true } => text = number.to_radix(radix, "")?.to_uppercase(),
+            Style::Exponent if number.is_zero() => Scientific { digits: "0".repeat(places + 1), exponent: 0 }.write_with_exponent(&mut text),
+            Style::Exponent => {
+                number.require_digits(places as i64 + 1)?;
+                number.significant(places + 1, &context.budget)?.write_with_exponent(&mut text);
+            }
+            Style::Fixed => {
+                number.require_places(places as i64)?;
+                write_integer(&mut text, &number.scaled(places as i64, Rounding::Nearest), &context.budget)?;
+                text.insert_str(0, &"0".repeat((places + 1).saturating_sub(text.len())));
+                if places > 0 {
+                    text.insert(text.len() - places, '.');
+                }
+            }
+        }
+        Ok(text)
+    }
+
+    /// Pads to the width, in terminal columns.
+    pub fn pad(&self, text: &str, default_align: char) -> Result<String> {
+        Limit::String.check(self.width, limits::STRING_BYTES)?;
+        let spare = self.width.saturating_sub(text.width());
+        let before = match self.align.unwrap_or(default_align) {
+            '<' => 0,
+            '^' => spare / 2,
+            _ => spare,
+        };
+        Ok([&" ".repeat(before), text, &" ".repeat(spare - before)].concat())
+    }
+}

@@ -1,0 +1,254 @@
+//! Constants and the functions of one argument: their domains, their exact values, and the choice
+//! between the hardware and [`Analysis`].
+
+use std::borrow::Cow;
+use std::f64::consts;
+
+use dashu_int::ops::BitTest;
+
+use super::analysis::Analysis;
+use super::real::Real;
+use super::{Context, DOUBLE_DIGITS, Number, NumberError, Result, bits_for, fits_double, gamma};
+use crate::limits::{self, Limit};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Constant {
+    Pi,
+    Tau,
+    E,
+    Phi,
+}
+
+impl Constant {
+    pub fn value(self, context: &Context) -> Result {
+        self.with_digits(context.digits_for(&[]), context)
+    }
+
+    fn with_digits(self, digits: u32, context: &Context) -> Result {
+        if digits == DOUBLE_DIGITS {
+            return Ok(Number::Float(match self {
+                Self::Pi => consts::PI,
+                Self::Tau => consts::TAU,
+                Self::E => consts::E,
+                Self::Phi => consts::GOLDEN_RATIO,
+            }));
+        }
+        let analysis = Analysis::new(bits_for(digits), &context.budget);
+        let value = match self {
+            Self::Pi => analysis.pi()?,
+            Self::Tau => analysis.pi()?.scale(1),
+            Self::E => analysis.exp(&Real::from(1))?,
+            Self::Phi => Real::from(5).sqrt(analysis.bits).add(&Real::from(1), analysis.bits).scale(-1),
+        };
+        Number::from_real(&value, digits)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Function {
+    Exp,
+    Ln,
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan,
+    Sinh,
+    Cosh,
+    Tanh,
+    Asinh,
+    Acosh,
+    Atanh,
+}
+
+/// A hardware result plus the effect of its argument's rounding, if that effect is small enough to
+/// be a straight line and the result is within a double's range.
+pub(super) fn corrected(result: f64, correction: f64) -> Option<Number> {
+    (result.is_normal() && correction.abs() <= 1e-10 * result.abs()).then_some(Number::Float(result + correction))
+}
+
+impl Function {
+    pub fn of(self, x: &Number, context: &Context) -> Result {
+        self.check_domain(x)?;
+        if let Some(exact) = self.exact_value(x) {
+            return Ok(Number::Int(exact));
+        }
+        let digits = context.digits_for(&[x]);
+        if digits == DOUBLE_DIGITS
+            && let Some(result) = self.on_hardware(x)
+        {
+            return Ok(result);
+        }
+        let bits = bits_for(digits);
+        let (analysis, argument) = (Analysis::new(bits, &context.budget), x.argument(bits));
+        let result = match self {
+            Self::Exp => analysis.exp(&argument),
+            Self::Ln => analysis.ln(&argument),
+            Self::Sin | Self::Cos | Self::Tan => self.circular(analysis, &argument, x.float_digits()),
+            Self::Asin => analysis.atan2(&argument, &analysis.other_side(&argument)),
+            Self::Acos => analysis.atan2(&analysis.other_side(&argument), &argument),
+            Self::Atan => analysis.atan2(&argument, &Real::from(1)),
+            Self::Sinh => analysis.sinh(&argument),
+            Self::Cosh => analysis.cosh(&argument),
+            Self::Tanh => analysis.tanh(&argument),
+            Self::Asinh => analysis.asinh(&argument),
+            Self::Acosh => analysis.acosh(&argument),
+            Self::Atanh => analysis.atanh(&argument),
+        };
+        Number::from_real(&result?, digits)
+    }
+
+    pub(super) fn check_domain(self, x: &Number) -> Result<()> {
+        let against_one = || x.abs().compare(&Number::Int(1));
+        Err(NumberError::Domain(match self {
+            Self::Ln if x.sign() <= 0 => "only a positive number has a logarithm",
+            Self::Asin if against_one().is_gt() => "`asin` needs a number between -1 and 1",
+            Self::Acos if against_one().is_gt() => "`acos` needs a number between -1 and 1",
+            Self::Atanh if against_one().is_ge() => "`atanh` needs a number strictly between -1 and 1",
+            Self::Acosh if x.is_negative() || against_one().is_lt() => "`acosh` needs a number that is at least 1",
+            _ => return Ok(()),
+        }))
+    }
+
+    /// Each of these functions is rational at just one rational point.
+    fn exact_value(self, x: &Number) -> Option<i64> {
+        let (point, value) = match self {
+            Self::Exp | Self::Cos | Self::Cosh => (0, 1),
+            Self::Ln | Self::Acos | Self::Acosh => (1, 0),
+            _ => (0, 0),
+        };
+        matches!(*x, Number::Int(n) if n == point).then_some(value)
+    }
+
+    fn on_hardware(self, argument: &Number) -> Option<Number> {
+        let (x, error) = argument.double_and_error()?;
+        let y = match self {
+            Self::Exp => x.exp(),
+            Self::Ln => x.ln(),
+            Self::Sin => x.sin(),
+            Self::Cos => x.cos(),
+            Self::Tan => x.tan(),
+            Self::Asin => x.asin(),
+            Self::Acos => x.acos(),
+            Self::Atan => x.atan(),
+            // The hardware's hyperbolic functions can be two units out, too far for exact arguments.
+            _ if argument.is_exact() => return None,
+            Self::Sinh => x.sinh(),
+            Self::Cosh => x.cosh(),
+            Self::Tanh => x.tanh(),
+            Self::Asinh if x.abs() > 1e-3 => x.asinh(),
+            Self::Acosh if x > 2.0 => x.acosh(),
+            Self::Asinh | Self::Acosh | Self::Atanh => return None,
+        };
+        let is_circular = matches!(self, Self::Sin | Self::Cos | Self::Tan);
+        if is_circular && x.abs() > 1.0 && !(1e-9..1e9).contains(&y.abs()) {
+            // Close enough to a multiple of π/2 that it may count as one.
+            return None;
+        }
+        if x == 0.0 {
+            return Some(Number::Float(y));
+        }
+        let slope = || match self {
+            Self::Exp => y,
+            Self::Ln => 1.0 / x,
+            Self::Sin => x.cos(),
+            Self::Cos => -x.sin(),
+            Self::Tan => 1.0 + y * y,
+            Self::Asin => 1.0 / (1.0 - x * x).sqrt(),
+            Self::Acos => -1.0 / (1.0 - x * x).sqrt(),
+            _ => 1.0 / (1.0 + x * x),
+        };
+        if error.abs() > 1e-10 { None } else { corrected(y, if error == 0.0 { 0.0 } else { error * slope() }) }
+    }
+
+    fn circular(self, analysis: Analysis<'_>, x: &Real, float_digits: Option<u32>) -> Result<Real> {
+        let (mut sin, mut cos) = analysis.sin_cos(x)?;
+        if let Some(digits) = float_digits
+            && x.top() > 0
+            && x.abs().compare(&Real::from(1_000_000)).is_lt()
+        {
+            // Next to a multiple of π/2, the smaller of the two is the distance to it.
+            let four_units = Real::from(4).scale(x.top() - bits_for(digits) as i64);
+            for value in [&mut sin, &mut cos].into_iter().filter(|value| value.abs().compare(&four_units).is_le()) {
+                *value = Real::from(0);
+            }
+        }
+        match self {
+            Self::Sin => Ok(sin),
+            Self::Cos => Ok(cos),
+            _ if cos.is_zero() => Err(NumberError::Domain("`tan` is undefined at odd multiples of π/2")),
+            _ => Ok(sin.divide(&cos, analysis.bits)),
+        }
+    }
+}
+
+impl Number {
+    /// The nearest double and what it leaves out, for a number held in machine words.
+    pub(super) fn double_and_error(&self) -> Option<(f64, f64)> {
+        match *self {
+            Self::Float(x) => Some((x + 0.0, 0.0)),
+            Self::Int(n) if fits_double(n) => Some((n as f64, 0.0)),
+            Self::Ratio(d, n) if fits_double(n) => {
+                let (n, d) = (n as f64, f64::from(d));
+                Some((n / d, (-n / d).mul_add(d, n) / d))
+            }
+            _ => None,
+        }
+    }
+
+    /// The number as the argument of a function that is wanted to `bits`.
+    ///
+    /// A fraction keeps more bits the longer it is, since a long one can lie very close to a zero
+    /// or a pole, as `1 + 1e-20` does for `ln` and `355/113` for `sin`.
+    pub(super) fn argument(&self, bits: usize) -> Cow<'_, Real> {
+        let length = self.fraction().filter(|x| !x.is_int()).map_or(0, |x| {
+            let below = x.denominator().bit_len();
+            below + x.numerator().bit_len().min(below + limits::ANGLE_EXPONENT as usize)
+        });
+        self.real(bits + 128 + 2 * length)
+    }
+
+    pub fn atan2(&self, x: &Self, context: &Context) -> Result {
+        if self.is_zero() && x.is_zero() {
+            return Err(NumberError::Domain("`atan2` is undefined at the origin, where both arguments are zero"));
+        }
+        if self.is_zero() && x.sign() > 0 {
+            return self.multiply(x, context);
+        }
+        let digits = context.digits_for(&[self, x]);
+        if digits == DOUBLE_DIGITS
+            && let (Some((y, 0.0)), Some((x, 0.0))) = (self.double_and_error(), x.double_and_error())
+            && let Some(angle) = corrected(y.atan2(x), 0.0)
+        {
+            return Ok(angle);
+        }
+        let analysis = Analysis::new(bits_for(digits), &context.budget);
+        Self::from_real(&analysis.atan2(&self.real(analysis.bits), &x.real(analysis.bits))?, digits)
+    }
+
+    pub fn gamma(&self, context: &Context) -> Result {
+        let digits = context.digits_for(&[self]);
+        let argument = self.argument(bits_for(digits));
+        if self.sign() <= 0 && argument.is_whole() {
+            return Err(NumberError::Domain("`gamma` is undefined at zero and the negative integers"));
+        }
+        if self.is_integer() {
+            return self.subtract(&Self::Int(1), context)?.factorial(context);
+        }
+        Limit::GammaPrecision.check(digits as usize, limits::GAMMA_PRECISION as usize)?;
+        Self::from_real(&gamma::gamma(Analysis::new(bits_for(digits), &context.budget), &argument)?, digits)
+    }
+
+    pub fn radians(&self, context: &Context) -> Result {
+        if self.is_zero() { Ok(self.clone()) } else { self.divide(&Self::Int(180), context)?.multiply(&self.matching_pi(context)?, context) }
+    }
+
+    pub fn degrees(&self, context: &Context) -> Result {
+        if self.is_zero() { Ok(self.clone()) } else { self.divide(&self.matching_pi(context)?, context)?.multiply(&Self::Int(180), context) }
+    }
+
+    fn matching_pi(&self, context: &Context) -> Result {
+        Constant::Pi.with_digits(context.digits_for(&[self]), context)
+    }
+}

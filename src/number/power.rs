@@ -1,0 +1,192 @@
+//! Powers, roots and logarithms to a base: exact wherever the answer is rational.
+
+use std::f64::consts::LOG2_10;
+
+use dashu_int::ops::{BitTest, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+use super::analysis::Analysis;
+use super::functions::{Function, corrected};
+use super::{Context, DOUBLE_DIGITS, Number, NumberError, Result, bits_for, check_size, log2};
+use crate::limits::Budget;
+
+const ONE: Number = Number::Int(1);
+
+impl Number {
+    pub fn power(&self, exponent: &Self, context: &Context) -> Result {
+        match (self, exponent) {
+            (Self::Int(base), Self::Int(count @ 0..64)) if let Some(result) = base.checked_pow(*count as u32) => return Ok(Self::Int(result)),
+            (_, Self::Int(2)) => return self.multiply(self, context),
+            _ => {}
+        }
+        if self.is_zero() && exponent.is_negative() {
+            return Err(NumberError::Domain("division by zero: zero has no negative power"));
+        }
+        if self.is_zero() || exponent.is_zero() {
+            // Multiplying keeps the result a float if an operand was one.
+            return self.multiply(exponent, context)?.add(&Self::Int(exponent.is_zero().into()), context);
+        }
+        if self.is_negative() {
+            let magnitude = |odd: bool| self.negate().power(exponent, context).map(|result| if odd { result.negate() } else { result });
+            return exponent.is_odd_power().map_or(Err(NumberError::Domain("a negative number has no real even root, nor any approximate power")), magnitude);
+        }
+        if let (Some(base), Some(exponent)) = (self.fraction(), exponent.fraction())
+            && let Some(root) = exact_root(&base, exponent.denominator())
+            && let Some(result) = exact_power(&root, exponent.numerator(), context)?
+        {
+            return Ok(result);
+        }
+        self.approximate_power(exponent, context)
+    }
+
+    /// Whether this power of a negative number is negative; `None` if it is not real.
+    fn is_odd_power(&self) -> Option<bool> {
+        match self.fraction() {
+            Some(fraction) => fraction.denominator().bit(0).then(|| fraction.numerator().bit(0)),
+            None => Some(self.real(0)).filter(|real| real.is_whole()).map(|real| real.exponent() == 0),
+        }
+    }
+
+    fn approximate_power(&self, exponent: &Self, context: &Context) -> Result {
+        let digits = context.digits_for(&[self, exponent]);
+        if digits == DOUBLE_DIGITS
+            && let (Some((x, x_error)), Some((y, y_error))) = (self.double_and_error(), exponent.double_and_error())
+        {
+            let result = x.powf(y);
+            let drift = if y_error == 0.0 { 0.0 } else { y_error * x.ln() } + y * x_error / x;
+            if let Some(result) = corrected(result, result * drift) {
+                return Ok(result);
+            }
+        }
+        let bits = bits_for(digits);
+        let base = self.argument(bits);
+        let result = match *exponent {
+            Self::Int(count) if count.unsigned_abs() < 1 << 10 => base.round(bits + 32).power(count, bits + 32),
+            Self::Ratio(2, 1) => base.sqrt(bits),
+            _ => Analysis::new(bits, &context.budget).power(&base, &exponent.argument(bits))?,
+        };
+        Self::from_real(&result, digits)
+    }
+
+    pub fn sqrt(&self, context: &Context) -> Result {
+        match *self {
+            _ if self.is_negative() => Err(NumberError::Domain("a negative number has no real square root")),
+            Self::Float(x) => Ok(Self::Float(x.sqrt())),
+            Self::Int(n) if n.isqrt().pow(2) == n => Ok(Self::Int(n.isqrt())),
+            Self::Int(n) if context.precision() <= DOUBLE_DIGITS => Ok(Self::Float((n as f64).sqrt())),
+            _ => self.power(&Self::Ratio(2, 1), context),
+        }
+    }
+
+    pub fn root(&self, degree: &Self, context: &Context) -> Result {
+        if degree.is_zero() {
+            return Err(NumberError::Domain("there is no root of degree zero"));
+        }
+        self.power(&ONE.divide(degree, context)?, context)
+    }
+
+    pub fn log(&self, base: &Self, context: &Context) -> Result {
+        if base.sign() <= 0 || base.compare(&ONE).is_eq() {
+            return Err(NumberError::Domain("the base of a logarithm must be positive and not 1"));
+        }
+        Function::Ln.check_domain(self)?;
+        let result = self.approximate_log(base, context)?;
+        let exact = self.fraction().zip(base.fraction()).and_then(|(x, base)| exact_log(&x, &base, result.to_f64()?));
+        Ok(exact.unwrap_or(result))
+    }
+
+    fn approximate_log(&self, base: &Self, context: &Context) -> Result {
+        let digits = context.digits_for(&[self, base]);
+        if digits == DOUBLE_DIGITS
+            && let (Some((x, x_error)), Some((b, b_error))) = (self.double_and_error(), base.double_and_error())
+        {
+            let result = match base {
+                Self::Int(2) => x.log2(),
+                Self::Int(10) => x.log10(),
+                _ => x.ln() / b.ln(),
+            };
+            if let Some(result) = corrected(result, (x_error / x - result * b_error / b) / b.ln()) {
+                return Ok(result);
+            }
+        }
+        let bits = bits_for(digits);
+        let analysis = Analysis::new(bits, &context.budget);
+        Self::from_real(&analysis.ln(&self.argument(bits))?.divide(&analysis.ln(&base.argument(bits))?, bits), digits)
+    }
+}
+
+/// Raises to a power, judging the size first and hearing Ctrl-C between the largest squarings.
+pub(super) fn integer_power(base: &UBig, exponent: u64, budget: &Budget) -> Result<UBig> {
+    if base.is_one() || base.is_zero() {
+        return Ok(base.pow(exponent.min(1) as usize));
+    }
+    let bits = log2(base) * exponent as f64;
+    check_size(bits)?;
+    budget.spend(bits as usize / 64)?;
+    if bits < 1e7 || exponent < 2 || base.count_ones() == 1 {
+        return Ok(base.pow(exponent as usize));
+    }
+    let half = integer_power(base, exponent / 2, budget)?;
+    budget.step()?;
+    Ok(if exponent % 2 == 1 { half.sqr() * base } else { half.sqr() })
+}
+
+/// A whole power of a positive fraction; `None` if its denominator would make it a float anyway.
+fn exact_power(base: &RBig, exponent: &IBig, context: &Context) -> Result<Option<Number>> {
+    let (mut above, mut below) = (base.numerator().unsigned_abs(), base.denominator().clone());
+    if *exponent < IBig::ZERO {
+        std::mem::swap(&mut above, &mut below);
+    }
+    let count = u64::try_from(exponent.unsigned_abs()).unwrap_or(u64::MAX);
+    if log2(&below) * count as f64 > f64::from(context.exact_limit.get()) * LOG2_10 + 1.0 {
+        return Ok(None);
+    }
+    let above = integer_power(&above, count, &context.budget)?;
+    if below.is_one() {
+        return Ok(Some(above.into()));
+    }
+    context.settle(RBig::from_parts(above.into(), integer_power(&below, count, &context.budget)?)).map(Some)
+}
+
+/// The root of a positive fraction, if it is rational.
+fn exact_root(x: &RBig, degree: &UBig) -> Option<RBig> {
+    if degree.is_one() {
+        return Some(x.clone());
+    }
+    let below = exact_integer_root(x.denominator(), degree)?;
+    Some(RBig::from_parts(exact_integer_root(&x.numerator().unsigned_abs(), degree)?.into(), below))
+}
+
+pub(super) fn exact_integer_root(n: &UBig, degree: &UBig) -> Option<UBig> {
+    if n.is_one() {
+        return Some(UBig::ONE);
+    }
+    let degree = usize::try_from(degree).ok().filter(|&degree| degree < n.bit_len())?;
+    let root = if n.bit_len() / degree < 40 {
+        // Newton's method is slow for a high degree, and a root this small is found by a double.
+        let estimate = (log2(n) / degree as f64).exp2();
+        ((estimate - estimate.round()).abs() < 0.05).then(|| UBig::from(estimate.round() as u64))?
+    } else {
+        n.nth_root(degree)
+    };
+    (root.pow(degree) == *n).then_some(root)
+}
+
+/// A rational logarithm is `p/q` with `base = c^q` and `x = c^p`, so `q` is at most the length of
+/// the base. This finds the candidate in the continued fraction of the estimate, and checks it.
+fn exact_log(x: &RBig, base: &RBig, estimate: f64) -> Option<Number> {
+    let length = |x: &RBig| x.numerator().bit_len().max(x.denominator().bit_len()) as f64;
+    let (mut previous, mut current, mut rest) = ((1.0, 0.0), (estimate.floor(), 1.0), estimate - estimate.floor());
+    while (current.0 / current.1 - estimate).abs() > 1e-14 * estimate.abs() {
+        let term = (1.0 / rest).floor();
+        rest = 1.0 / rest - term;
+        (previous, current) = (current, (term * current.0 + previous.0, term * current.1 + previous.1));
+        if current.1 > length(base) {
+            return None;
+        }
+    }
+    let (p, q) = (current.0 as isize, UBig::from(current.1 as u64));
+    let root = exact_root(base, &q).filter(|root| (length(root) - 1.0) * current.0.abs() <= length(x))?;
+    (root.pow(p) == *x).then(|| RBig::from_parts(p.into(), q).into())
+}

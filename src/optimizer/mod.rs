@@ -1,0 +1,92 @@
+//! Translates stack bytecode into the slot-addressed code that the fast loop runs.
+//!
+//! The stack's depth at each instruction is known, so stack position `p` is simply slot
+//! `locals + p`, and an operator can name its operands and its destination:
+//!
+//! ```text
+//! LOAD n, PUSH 1, ADD, STORE n    becomes    AddInt { to: n, a: n, n: 1 }
+//! ```
+//!
+//! `translate` makes [`Step`]s, which say that much. `select` picks an [`Instruction`] for each, which
+//! handles the common case only. For any other case the VM runs the step's plain instruction, so
+//! the two loops cannot disagree.
+//!
+//! # Invariants
+//!
+//! - `instructions[i]` stands for `steps[i]`, and changes nothing unless it succeeds.
+//! - At a jump and at its target, every stack entry is in its own slot.
+//! - An operand is never an unassigned variable: a load that might be one is a step of its own.
+
+mod instruction;
+mod select;
+mod translate;
+
+use std::ops::Range;
+
+pub(crate) use instruction::{Instruction, Place};
+pub(crate) use translate::translate;
+
+use crate::bytecode::{CallSite, Literal, Op};
+
+/// How many slots an instruction can name. A `u8` index into so many needs no bounds check.
+pub(crate) const WINDOW: usize = 256;
+
+pub(crate) struct FastCode {
+    pub instructions: Vec<Instruction>,
+    pub steps: Vec<Step>,
+    /// Number constants as doubles, for when they meet a float.
+    pub doubles: Vec<f64>,
+    /// For each `catch`, its offset in the plain code and in this. In order.
+    pub handlers: Vec<(u32, u32)>,
+    /// The globals that top-level code has as its first slots, which makes them as fast as locals.
+    pub windowed: Range<usize>,
+    /// How many slots a call uses.
+    pub frame_size: usize,
+    pub parameters: u8,
+    /// Whether a local may be read before it is assigned, or lives in a cell.
+    pub needs_prologue: bool,
+    /// The [`shadow_bit`]s of the builtins that this code takes to be unshadowed.
+    pub assumes: u64,
+}
+
+/// Globals share 64 bits. A clash only costs speed.
+pub(crate) fn shadow_bit(global: u32) -> u64 {
+    1 << (global % 64)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operand {
+    Slot(u8),
+    Literal(Literal),
+    /// A global outside the window, which has a value.
+    Global(u32),
+}
+
+/// A plain instruction, with where its inputs are and where its result goes.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    /// `None` for a step that only copies its operand.
+    pub op: Option<Op>,
+    pub offset: u32,
+    /// The plain instructions that the step stands for.
+    pub covers: Range<u32>,
+    pub operands: Vec<Operand>,
+    /// The slot where the first input would lie on the stack.
+    pub first: u8,
+    /// The slot for the result, which is `first` unless a `STORE` follows.
+    pub to: u8,
+    /// For a comparison that a jump follows, the answer on which it jumps.
+    pub jump_if: Option<bool>,
+    pub target: Option<u32>,
+}
+
+/// What the translator may ask about the globals.
+pub(crate) trait Environment {
+    fn global_count(&self) -> usize;
+    /// A global that has a value keeps one.
+    fn has_value(&self, global: u32) -> bool;
+    fn is_builtin(&self, global: u32) -> bool;
+    /// The name of the builtin that a call is sure to reach, if it needs nothing but its arguments
+    /// and they are right in number.
+    fn sure_builtin(&self, site: &CallSite) -> Option<&'static str>;
+}

@@ -1,0 +1,261 @@
+//! One pass over the plain code, with a stack of operands in place of the stack of values.
+//!
+//! A load pushes the variable's slot and emits nothing. It is copied to the stack's own slot only
+//! if something could change the variable first, or the code is about to jump.
+
+use foldhash::{HashMap, HashSet};
+
+use super::select::{Selector, fuse_pairs};
+use super::{Environment, FastCode, Instruction, Operand, Step, WINDOW};
+use crate::bytecode::{Chunk, Op, Variable};
+
+/// Which slots are sure to have a value.
+#[derive(Clone, Copy, Default)]
+struct Assigned([u64; WINDOW / 64]);
+
+impl Assigned {
+    fn insert(&mut self, slot: u8) {
+        self.0[usize::from(slot / 64)] |= 1 << (slot % 64);
+    }
+
+    fn contains(self, slot: u8) -> bool {
+        self.0[usize::from(slot / 64)] >> (slot % 64) & 1 == 1
+    }
+
+    fn keep_common(&mut self, other: Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(ours, theirs)| *ours &= theirs);
+    }
+}
+
+struct Translator<'a> {
+    chunk: &'a Chunk,
+    selector: Selector<'a>,
+    /// The slot of the bottom of the operand stack.
+    bottom: u8,
+    stack: Vec<Operand>,
+    assigned: Assigned,
+    /// What is assigned on every jump so far to each label ahead.
+    assigned_at: HashMap<u32, Assigned>,
+    targets: HashSet<u32>,
+    /// The instruction being translated, and the first that no step has covered yet.
+    offset: u32,
+    uncovered: u32,
+    reads_unassigned: bool,
+    instructions: Vec<Instruction>,
+    steps: Vec<Step>,
+}
+
+/// Declines a chunk whose frame would not fit the window.
+pub(crate) fn translate(chunk: &Chunk, environment: &dyn Environment) -> Option<FastCode> {
+    let spare = (WINDOW - 1).checked_sub(chunk.locals.len() + chunk.max_depth)?;
+    // The newest globals are the ones that the newest code is likely to use.
+    let globals = if chunk.is_top_level { environment.global_count() } else { 0 };
+    let windowed = globals.saturating_sub(spare)..globals;
+    let mut assigned = Assigned::default();
+    let with_value = windowed.clone().filter(|&global| environment.has_value(global as u32)).map(|global| global - windowed.start);
+    with_value.chain(0..chunk.parameters).for_each(|slot| assigned.insert(slot as u8));
+    let mut translator = Translator {
+        chunk,
+        bottom: (chunk.locals.len() + windowed.len()) as u8,
+        selector: Selector { chunk, environment, windowed, doubles: Vec::new(), assumes: 0 },
+        stack: Vec::new(),
+        assigned,
+        assigned_at: HashMap::default(),
+        targets: chunk.code.iter().filter_map(|op| op.target()).collect(),
+        offset: 0,
+        uncovered: 0,
+        reads_unassigned: false,
+        instructions: Vec::new(),
+        steps: Vec::new(),
+    };
+    let labels = translator.run();
+    let Translator { selector: Selector { windowed, doubles, assumes, .. }, mut instructions, mut steps, reads_unassigned, .. } = translator;
+    for target in instructions.iter_mut().filter_map(Instruction::target_mut).chain(steps.iter_mut().filter_map(|step| step.target.as_mut())) {
+        *target = labels[target];
+    }
+    fuse_pairs(&mut instructions, &steps);
+    let handlers = chunk.handlers.iter().filter_map(|handler| Some((handler.target, *labels.get(&handler.target)?))).collect();
+    let (frame_size, needs_prologue) = (chunk.locals.len() + chunk.max_depth, reads_unassigned || !chunk.shared.is_empty());
+    Some(FastCode { instructions, steps, doubles, handlers, windowed, frame_size, parameters: chunk.parameters as u8, needs_prologue, assumes })
+}
+
+impl Translator<'_> {
+    /// Returns where each label has ended up.
+    fn run(&mut self) -> HashMap<u32, u32> {
+        let (depths, mut labels, mut falls_through) = (self.chunk.depths(), HashMap::default(), true);
+        while let Some(&op) = self.chunk.code.get(self.offset as usize) {
+            if let Some(depth) = depths[self.offset as usize] {
+                if self.targets.contains(&self.offset) {
+                    self.arrive_at_label(depth as usize, falls_through);
+                    labels.insert(self.offset, self.instructions.len() as u32);
+                }
+                self.instruction(op);
+                falls_through = op.falls_through();
+            }
+            self.offset += 1;
+        }
+        labels
+    }
+
+    fn arrive_at_label(&mut self, depth: usize, falls_through: bool) {
+        if falls_through {
+            self.spill_where(self.stack.len(), |_| true);
+            self.note_jump(self.offset);
+        }
+        self.assigned = self.assigned_at.remove(&self.offset).unwrap_or_default();
+        self.stack = (0..depth).map(|position| self.own_slot(position)).collect();
+        self.uncovered = self.offset;
+    }
+
+    fn note_jump(&mut self, target: u32) {
+        self.assigned_at.entry(target).or_insert(self.assigned).keep_common(self.assigned);
+    }
+
+    fn own_slot(&self, position: usize) -> Operand {
+        Operand::Slot(self.bottom + position as u8)
+    }
+
+    fn instruction(&mut self, op: Op) {
+        let depth = self.stack.len();
+        match op {
+            Op::Push(literal) => self.stack.push(Operand::Literal(literal)),
+            Op::Pick(distance) => self.stack.push(self.stack[depth - 1 - distance as usize]),
+            Op::Pop(count) => self.stack.truncate(depth - count as usize),
+            Op::Load(variable) => self.load(variable),
+            Op::Store(variable) if let Some(slot) = self.selector.slot_of(variable) => {
+                self.spill_where(depth - 1, |entry| entry == Operand::Slot(slot));
+                self.copy(depth - 1, slot, self.offset + 1);
+                self.stack.pop();
+                self.assigned.insert(slot);
+            }
+            Op::Try(handler) => {
+                self.spill_where(depth, |_| true);
+                self.note_jump(handler);
+            }
+            // A jump to a return may as well return.
+            Op::Jump(target) if self.chunk.code[target as usize] == Op::Return => {
+                self.note_jump(target);
+                self.step(Op::Return);
+            }
+            _ => self.step(op),
+        }
+    }
+
+    fn load(&mut self, variable: Variable) {
+        let environment = self.selector.environment;
+        match (self.selector.slot_of(variable), variable) {
+            (Some(slot), _) if self.assigned.contains(slot) => self.stack.push(Operand::Slot(slot)),
+            (None, Variable::Global(global)) if environment.has_value(global) => self.stack.push(Operand::Global(global)),
+            (slot, _) => {
+                self.reads_unassigned |= slot.is_some();
+                self.step(Op::Load(variable));
+                // A load that succeeds proves that there is a value, unless a builtin stood in.
+                if let (Some(slot), false) = (slot, matches!(variable, Variable::Global(global) if environment.is_builtin(global))) {
+                    self.assigned.insert(slot);
+                }
+            }
+        }
+    }
+
+    /// Copies each chosen entry below a position to its own slot.
+    fn spill_where(&mut self, below: usize, is_chosen: impl Fn(Operand) -> bool) {
+        for position in 0..below {
+            if is_chosen(self.stack[position]) {
+                self.spill(position);
+            }
+        }
+    }
+
+    fn spill(&mut self, position: usize) {
+        if self.stack[position] != self.own_slot(position) {
+            self.copy(position, self.bottom + position as u8, self.uncovered);
+            self.stack[position] = self.own_slot(position);
+        }
+    }
+
+    fn copy(&mut self, position: usize, to: u8, covered_until: u32) {
+        let (operands, first) = (vec![self.stack[position]], self.bottom + position as u8);
+        let step = Step { op: None, offset: self.offset, covers: self.uncovered..covered_until, operands, first, to, jump_if: None, target: None };
+        let instruction = self.selector.select(&step).expect("every operand can be copied");
+        self.emit(instruction, step);
+    }
+
+    fn emit(&mut self, instruction: Instruction, step: Step) {
+        self.uncovered = step.covers.end;
+        self.instructions.push(instruction);
+        self.steps.push(step);
+    }
+
+    fn step(&mut self, op: Op) {
+        let (pops, pushes) = op.stack_effect(self.chunk);
+        let kept = self.stack.len() - pops as usize;
+        let first = self.bottom + kept as u8;
+        let mut step = Step { op: Some(op), offset: self.offset, covers: 0..0, operands: self.stack[kept..].to_vec(), first, to: first, jump_if: None, target: op.target() };
+        let absorbs_next = pushes == 1 && self.absorb_next(&mut step);
+        if let Op::Call(site) = op
+            && let Some((Variable::Local(slot), _)) = self.chunk.calls[site as usize].callee
+        {
+            self.reads_unassigned |= !self.assigned.contains(slot as u8);
+        }
+        let (bottom, is_top_level, changes_globals) = (self.bottom, self.chunk.is_top_level, self.may_change_globals(op));
+        self.spill_where(kept, |entry| match entry {
+            _ if step.target.is_some() => true,
+            Operand::Slot(slot) => slot == step.to || (changes_globals && is_top_level && slot < bottom),
+            Operand::Global(_) => changes_globals,
+            Operand::Literal(_) => false,
+        });
+        let instruction = self.select_with_spills(&mut step, kept);
+        if let Some(target) = step.target.filter(|&target| target > self.offset) {
+            self.note_jump(target);
+        }
+        self.stack.truncate(kept);
+        if absorbs_next {
+            self.offset += 1;
+        } else {
+            self.stack.extend((first..).take(pushes as usize).map(Operand::Slot));
+        }
+        if step.to != first {
+            self.assigned.insert(step.to);
+        }
+        step.covers = self.uncovered..self.offset + 1;
+        self.emit(instruction, step);
+    }
+
+    /// Lets a step do the store or the jump that takes its result, unless a label stands between.
+    fn absorb_next(&self, step: &mut Step) -> bool {
+        let is_comparison = matches!(step.op, Some(Op::Binary(operator)) if operator.opposite().is_some());
+        match self.chunk.code[self.offset as usize + 1] {
+            _ if self.targets.contains(&(self.offset + 1)) => return false,
+            Op::Store(variable) if let Some(slot) = self.selector.slot_of(variable) => step.to = slot,
+            Op::JumpIfTrue(target) if is_comparison => (step.jump_if, step.target) = (Some(true), Some(target)),
+            Op::JumpIfFalse(target) if is_comparison => (step.jump_if, step.target) = (Some(false), Some(target)),
+            _ => return false,
+        }
+        true
+    }
+
+    fn may_change_globals(&self, op: Op) -> bool {
+        match op {
+            Op::Call(site) => self.selector.environment.sure_builtin(&self.chunk.calls[site as usize]).is_none(),
+            _ => matches!(op, Op::Store(_) | Op::Print | Op::Import(_)),
+        }
+    }
+
+    /// Finds an instruction, putting as few of the operands in slots as it takes.
+    fn select_with_spills(&mut self, step: &mut Step, kept: usize) -> Instruction {
+        let original = step.operands.clone();
+        let unslotted = (0..original.len()).filter(|&index| !matches!(original[index], Operand::Slot(_)));
+        let mut candidates = unslotted.chain(0..original.len());
+        loop {
+            if let Some(instruction) = self.selector.select(step) {
+                (0..original.len()).filter(|&index| step.operands[index] != original[index]).for_each(|index| self.spill(kept + index));
+                return instruction;
+            }
+            let Some(index) = candidates.next() else {
+                step.operands = original;
+                return Instruction::Plain;
+            };
+            step.operands[index] = self.own_slot(kept + index);
+        }
+    }
+}

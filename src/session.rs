@@ -1,0 +1,185 @@
+//! Joins the stages: source in, checked and loaded code out, and then a run.
+//!
+//! The public [`crate::Interpreter`] and the command line are both built on this.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::builtins;
+use crate::bytecode::Chunk;
+use crate::compiler::{self, Known, Usage};
+use crate::diagnostic::Diagnostic;
+use crate::error::RuntimeError;
+use crate::limits::{self, Budget, Limit};
+use crate::source::Source;
+use crate::value::{Function, Value};
+use crate::vm::Vm;
+
+/// Which uses of undefined names are errors before the code runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Names {
+    /// A file is whole, so every name in it must be defined.
+    All,
+    /// More code may follow, and define what a function's body uses.
+    OutsideFunctions,
+    None,
+}
+
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Compile(Vec<Diagnostic>),
+    Run(RuntimeError),
+}
+
+impl From<RuntimeError> for Failure {
+    fn from(error: RuntimeError) -> Self {
+        Self::Run(error)
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Self {
+        Self::Compile(vec![error])
+    }
+}
+
+impl Failure {
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        match self {
+            Self::Compile(errors) => errors.clone(),
+            Self::Run(error) => vec![error.to_diagnostic()],
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Script {
+    pub function: Rc<Function>,
+    pub ends_in_expression: bool,
+    /// The files that it is the first to import.
+    pub modules: Vec<(usize, Rc<Function>)>,
+}
+
+struct Builtins;
+
+impl Known for Builtins {
+    fn names(&self) -> Vec<&'static str> {
+        builtins::all().map(|builtin| builtin.name).collect()
+    }
+
+    fn is_builtin(&self, name: &str) -> bool {
+        builtins::find(name).is_some()
+    }
+
+    fn only_returns(&self, name: &str) -> bool {
+        builtins::find(name).is_some_and(|builtin| builtin.only_returns)
+    }
+}
+
+pub(crate) struct Session {
+    pub vm: Vm,
+    /// Each imported file, by its index in the VM's modules, and whether it has run to its end.
+    files: Vec<(PathBuf, bool)>,
+    /// bc's settings that have been assigned, and not read since.
+    unread: Vec<(u32, Diagnostic)>,
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self { vm: Vm::new(builtins::find), files: Vec::new(), unread: Vec::new() }
+    }
+}
+
+impl Session {
+    /// Starts a new count of steps.
+    pub fn set_budget(&mut self, interrupt: &Arc<std::sync::atomic::AtomicBool>, steps: Option<u64>) {
+        Rc::get_mut(&mut self.vm.context).expect("only a run shares the context").budget = Budget::new(Arc::clone(interrupt), steps);
+    }
+
+    /// Compiles a source and all that it imports.
+    pub fn compile(&mut self, source: &Arc<Source>, names: Names, follows_expression: bool) -> Result<Script, Failure> {
+        Limit::Script.check(source.text.len(), limits::SCRIPT_BYTES).map_err(RuntimeError::from)?;
+        let mut usage = Usage::default();
+        let options = compiler::Options { is_import: false, follows_expression };
+        let mut main = compiler::compile(source, options, &mut self.vm.globals, &mut usage, &self.vm.context).map_err(Failure::Compile)?;
+        let modules = if main.chunk.imports.is_empty() { Vec::new() } else { self.compile_imports(&mut main.chunk, &mut usage)? };
+        let modules = modules.into_iter().map(|(index, chunk)| (index, self.vm.load(Rc::new(chunk)))).collect();
+        let function = self.accept(main.chunk, &usage, names)?;
+        Ok(Script { function, ends_in_expression: main.ends_in_expression, modules })
+    }
+
+    /// Checks the names that a chunk uses, and makes it ready to run.
+    pub fn accept(&mut self, chunk: Chunk, usage: &Usage, names: Names) -> Result<Rc<Function>, Failure> {
+        let globals = &self.vm.globals;
+        let mut errors = usage.refused_calls(globals, &Builtins);
+        if names != Names::None {
+            errors.extend(usage.undefined(globals, &Builtins, names == Names::All));
+        }
+        if !errors.is_empty() {
+            errors.sort_by_key(|error| (error.source.as_ref().map(|source| source.name.clone()), error.span.start));
+            return Err(Failure::Compile(errors));
+        }
+        self.unread.extend(usage.bc_settings(globals));
+        self.unread.retain(|(global, _)| !usage.is_read(*global));
+        usage.written().for_each(|global| self.vm.mark_assigned(global));
+        Ok(self.vm.load(Rc::new(chunk)))
+    }
+
+    fn compile_imports(&mut self, main: &mut Chunk, usage: &mut Usage) -> Result<Vec<(usize, Chunk)>, Failure> {
+        // A file that imports the main one finds it running already.
+        let mut seen = Vec::from_iter(self.module_index(Path::new(&main.source.name)).ok());
+        let (mut waiting, mut finished) = (self.follow_imports(main, &mut seen, usage)?, Vec::new());
+        while let Some((index, mut chunk)) = waiting.pop() {
+            waiting.extend(self.follow_imports(&mut chunk, &mut seen, usage)?);
+            finished.push((index, chunk));
+        }
+        Ok(finished)
+    }
+
+    /// Points each of a chunk's imports at its file, and compiles those that are new.
+    fn follow_imports(&mut self, chunk: &mut Chunk, seen: &mut Vec<usize>, usage: &mut Usage) -> Result<Vec<(usize, Chunk)>, Failure> {
+        let (folder, mut compiled) = (Path::new(&chunk.source.name).parent().unwrap_or(Path::new("")), Vec::new());
+        for import in &mut chunk.imports {
+            let (path, span) = (folder.join(&import.path), import.span);
+            let unreadable = |error: RuntimeError| Diagnostic::new(span, error.fault().to_string()).help("an import's path is relative to the file that it is in").within(&chunk.source);
+            import.module = self.module_index(&path).map_err(unreadable)?;
+            if !seen.contains(&import.module) && !self.files[import.module].1 {
+                seen.push(import.module);
+                let source = Source::new(&path.to_string_lossy(), self.vm.world.read_file(&path, limits::SCRIPT_BYTES, Limit::Script).map_err(unreadable)?);
+                let options = compiler::Options { is_import: true, follows_expression: false };
+                compiled.push((import.module, compiler::compile(&source, options, &mut self.vm.globals, usage, &self.vm.context).map_err(Failure::Compile)?.chunk));
+            }
+        }
+        Ok(compiled)
+    }
+
+    fn module_index(&mut self, path: &Path) -> Result<usize, RuntimeError> {
+        let identity = self.vm.world.files()?.identify(path);
+        Ok(self.files.iter().position(|(known, _)| *known == identity).unwrap_or_else(|| {
+            self.files.push((identity, false));
+            self.vm.modules.push(None);
+            self.files.len() - 1
+        }))
+    }
+
+    /// Runs a script, and gives the value of its last statement.
+    pub fn run(&mut self, script: &Script) -> Result<Value, RuntimeError> {
+        for (index, module) in script.modules.iter().filter(|(index, _)| !self.files[*index].1) {
+            self.vm.modules[*index] = Some(Rc::clone(module));
+        }
+        let outcome = self.vm.run(&script.function, &[]);
+        // After a failure the files count as not yet run, so that they can be mended and imported again.
+        for &(index, _) in &script.modules {
+            self.vm.modules[index] = None;
+            self.files[index].1 |= outcome.is_ok();
+        }
+        let last = std::mem::take(&mut self.vm.last_value);
+        outcome.map(|_| if script.ends_in_expression { last } else { Value::Nil })
+    }
+
+    /// The warnings about all the code so far. Each is given once.
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        self.unread.drain(..).map(|(_, warning)| warning).collect()
+    }
+}

@@ -1,0 +1,59 @@
+//! What the text of a literal stands for.
+
+use crate::diagnostic::Diagnostic;
+use crate::operator::plain_spelling;
+use crate::source::Span;
+
+/// Whether a number starts with `0x`, `0b` or `0o`.
+pub(crate) fn has_radix_prefix(number: &str) -> bool {
+    number.chars().nth(1).is_some_and(|second| "xXbBoO".contains(plain_spelling(second)))
+}
+
+/// `⁻³` as `-3`.
+pub(crate) fn superscript_digits(text: &str) -> String {
+    text.chars().filter_map(|raised| "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻".chars().zip("0123456789+-".chars()).find(|pair| pair.0 == raised)).map(|pair| pair.1).collect()
+}
+
+/// The part of a whole string token that is between its quotes.
+pub(crate) fn string_content(text: &str, span: Span) -> Span {
+    let literal = &text[span.range()];
+    let quoted = literal.strip_prefix('f').unwrap_or(literal);
+    let quotes = if quoted.starts_with("\"\"\"") { 3 } else { 1 };
+    Span { start: span.end - quoted.len() as u32 + quotes, end: span.end - quotes }
+}
+
+/// Resolves the escapes in a string's content and, in an f-string, its doubled braces.
+pub(crate) fn unescape(text: &str, span: Span, is_format: bool) -> Result<String, Diagnostic> {
+    let (mut rest, mut result) = (&text[span.range()], String::new());
+    while let Some(index) = rest.find(|character| character == '\\' || (is_format && "{}".contains(character))) {
+        result.push_str(&rest[..index]);
+        rest = &rest[index..];
+        let Some((character, length)) = escape(rest) else {
+            let start = span.range().end - rest.len();
+            let shown: String = rest.chars().take(2).collect();
+            let error = Diagnostic::new(Span::new(start..start + shown.len()), format!("unknown escape `{}`", shown.trim_end()));
+            return Err(error.help(r#"write `\\` for a backslash; the escapes are \n \t \r \f \\ \" \' and \u{hex code}"#));
+        };
+        result.push(character);
+        rest = &rest[length..];
+    }
+    Ok(result + rest)
+}
+
+/// The character that the escape at the start of `text` stands for, and the escape's length.
+fn escape(text: &str) -> Option<(char, usize)> {
+    let character = match *text.as_bytes().get(1)? {
+        b'n' => '\n',
+        b't' => '\t',
+        b'r' => '\r',
+        b'f' => '\u{c}',
+        b'u' => {
+            let (code, _) = text.strip_prefix("\\u{")?.split_once('}').filter(|(code, _)| !code.starts_with('+'))?;
+            return Some((char::from_u32(u32::from_str_radix(code, 16).ok()?)?, code.len() + 4));
+        }
+        same @ (b'\\' | b'"' | b'\'') => char::from(same),
+        brace @ (b'{' | b'}') if !text.starts_with('\\') => char::from(brace),
+        _ => return None,
+    };
+    Some((character, 2))
+}

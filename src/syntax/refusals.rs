@@ -1,0 +1,185 @@
+//! Runs of tokens that could be given a meaning, but probably not the one that was meant.
+//!
+//! The refusals that need the tree, such as `6/2(1+2)`, are in `compiler::refusals`.
+
+use super::token::{Kind, Token};
+use crate::diagnostic::{Diagnostic, abbreviate};
+use crate::limits;
+use crate::operator::{is_space, plain_spelling};
+
+/// A line that starts with `+ ` or `- `, after a line that ends in an expression.
+pub(super) fn false_continuation(token: Token, text: &str) -> Option<Diagnostic> {
+    let is_spaced_sign = matches!(token.kind, Kind::Plus | Kind::Minus) && text[token.span.range().end..].starts_with(is_space);
+    is_spaced_sign.then(|| {
+        let sign = &text[token.span.range()];
+        Diagnostic::new(token.span, "this line reads as a continuation of the one before, but is a new statement")
+            .help(format!("to continue, end the line before with `{sign}`; for a sign, leave out the space after it"))
+    })
+}
+
+/// The commas of one bracket, or of a statement outside every bracket.
+#[derive(Default)]
+struct Commas {
+    in_brackets: bool,
+    any_spaced: bool,
+    before_three_digits: Option<usize>,
+}
+
+struct Statement<'a> {
+    tokens: &'a [Token],
+    text: &'a str,
+}
+
+/// Checks a top-level statement whose brackets match.
+pub(super) fn check(tokens: &[Token], text: &str, errors: &mut Vec<Diagnostic>) {
+    let statement = Statement { tokens, text };
+    let (mut commas, mut outer) = (Commas::default(), Vec::new());
+    for (index, token) in tokens.iter().enumerate() {
+        let refusal = match token.kind {
+            Kind::Plus | Kind::Minus | Kind::Ampersand | Kind::Bar | Kind::Bang if statement.is_doubled(index) => statement.doubled(index),
+            Kind::Bang => statement.bang(index),
+            Kind::Percent => statement.percent(index),
+            Kind::Number | Kind::Through => statement.glued(index),
+            Kind::Comma => statement.comma(index, &mut commas),
+            kind if kind.opens() => {
+                let in_brackets = !matches!(kind, Kind::OpenBlock | Kind::OpenHole);
+                outer.push(std::mem::replace(&mut commas, Commas { in_brackets, ..Commas::default() }));
+                None
+            }
+            kind if kind.closes() => {
+                let inner = std::mem::replace(&mut commas, outer.pop().unwrap_or_default());
+                inner.before_three_digits.filter(|_| inner.any_spaced).map(|comma| statement.comma_in_number(comma))
+            }
+            _ => None,
+        };
+        // One refusal for each line is enough.
+        if let Some(refusal) = refusal
+            && errors.last().is_none_or(|last| text.get(last.span.range().start..refusal.span.range().start).is_some_and(|between| between.contains('\n')))
+        {
+            errors.push(refusal);
+            if errors.len() >= limits::SYNTAX_ERRORS {
+                return;
+            }
+        }
+    }
+}
+
+impl Statement<'_> {
+    fn kind(&self, index: usize) -> Kind {
+        self.tokens.get(index).map_or(Kind::End, |token| token.kind)
+    }
+
+    fn kind_before(&self, index: usize) -> Kind {
+        self.kind(index.wrapping_sub(1))
+    }
+
+    fn spelling(&self, index: usize) -> &str {
+        &self.text[self.tokens[index].span.range()]
+    }
+
+    /// Whether the token at `index` and the next have no space between them.
+    #[inline]
+    fn is_glued(&self, index: usize) -> bool {
+        matches!(self.tokens.get(index..), Some([first, second, ..]) if first.touches(*second))
+    }
+
+    #[inline]
+    fn is_doubled(&self, index: usize) -> bool {
+        self.kind(index + 1) == self.kind(index) && self.is_glued(index)
+    }
+
+    fn refuse_pair(&self, index: usize, message: &str, help: &str) -> Option<Diagnostic> {
+        Some(Diagnostic::new(self.tokens[index].span.to(self.tokens[index + 1].span), message).help(help))
+    }
+
+    fn doubled(&self, index: usize) -> Option<Diagnostic> {
+        let after_operand = self.kind_before(index).ends_operand();
+        let is_increment = match after_operand {
+            true => self.is_glued(index - 1) && !(self.is_glued(index + 1) && self.kind(index + 2).starts_operand()),
+            false => self.kind(index + 2) == Kind::Name,
+        };
+        match self.kind(index) {
+            Kind::Ampersand => self.refuse_pair(index, "`&&` is not an operator here", "write `and`"),
+            Kind::Bar => self.refuse_pair(index, "`||` is not an operator here", "write `or`"),
+            Kind::Bang if after_operand => self.refuse_pair(index, "`!!` is ambiguous: it may mean a double factorial", "write `(n!)!` for the factorial of a factorial, or `product(n..1 by -2)` for the double factorial"),
+            Kind::Bang => self.bang(index),
+            Kind::Plus if is_increment => self.refuse_pair(index, "there is no `++` operator", "write `i += 1`, as a statement of its own"),
+            Kind::Minus if is_increment => self.refuse_pair(index, "there is no `--` operator", "write `i -= 1`, as a statement of its own, or `-(-i)` to negate twice"),
+            _ => None,
+        }
+    }
+
+    fn bang(&self, index: usize) -> Option<Diagnostic> {
+        let is_prefix = !self.kind_before(index).ends_operand();
+        is_prefix.then(|| Diagnostic::new(self.tokens[index].span, "`!` is the factorial, and goes after a number").help("write `not` for the opposite of a condition"))
+    }
+
+    fn percent(&self, index: usize) -> Option<Diagnostic> {
+        let is_percent_sign = match self.kind(index + 1) {
+            Kind::Plus => true,
+            Kind::Minus => self.is_glued(index.wrapping_sub(1)),
+            next => !next.starts_operand(),
+        };
+        let help = "for a percentage, divide by 100: 10% of 200 is `200 * 10/100`; for a remainder by a negative number, write `a % -b`";
+        is_percent_sign.then(|| Diagnostic::new(self.tokens[index].span, "`%` gives a remainder, and is not a percent sign").help(help))
+    }
+
+    /// Checks what is glued to a number or to `..`.
+    #[inline]
+    fn glued(&self, index: usize) -> Option<Diagnostic> {
+        use Kind::*;
+        match (self.kind(index), self.kind(index + 1)) {
+            (Through, Number | Dot) if self.is_glued(index) && self.spelling(index + 1).starts_with(['.', '．']) => {
+                self.refuse_pair(index, "`...` is ambiguous: the third dot may belong to a number", "a range has two dots: write `1..5`, or `1..0.5`")
+            }
+            (Number, ImpliedTimes) if matches!(self.spelling(index + 2), "e" | "E") && !matches!(self.kind(index + 3), Caret | Superscript) => {
+                let (number, span) = (abbreviate(self.spelling(index), 20), self.tokens[index].span.to(self.tokens[index + 2].span));
+                let help = format!("finish the exponent, as in `{number}e3`, or write `{number} * {}`", self.spelling(index + 2));
+                Some(Diagnostic::new(span, "this is ambiguous: it looks like a number with an unfinished exponent").help(help))
+            }
+            (Number, And | Or | Xor | In | Not | NotIn | If | Else | By) if self.is_glued(index) => {
+                let help = format!("put a space before `{}` if it is the keyword; numbers take no units", self.spelling(index + 1));
+                self.refuse_pair(index, "a number runs into a keyword: a space or an operator is missing", &help)
+            }
+            _ => None,
+        }
+    }
+
+    fn is_between_digits(&self, comma: usize) -> bool {
+        let is_digit = |character| plain_spelling(character).is_ascii_digit();
+        (self.kind_before(comma), self.kind(comma), self.kind(comma + 1)) == (Kind::Number, Kind::Comma, Kind::Number)
+            && self.is_glued(comma - 1)
+            && self.is_glued(comma)
+            && self.spelling(comma - 1).ends_with(is_digit)
+            && self.spelling(comma + 1).starts_with(is_digit)
+    }
+
+    fn digits_after(&self, comma: usize) -> usize {
+        self.spelling(comma + 1).chars().map(plain_spelling).take_while(char::is_ascii_digit).count()
+    }
+
+    fn comma(&self, index: usize, commas: &mut Commas) -> Option<Diagnostic> {
+        commas.any_spaced |= !self.is_glued(index);
+        if !self.is_between_digits(index) {
+            return None;
+        }
+        let is_thousands = self.digits_after(index) == 3;
+        if !commas.in_brackets || (is_thousands && self.spelling(index + 1).starts_with(['0', '０'])) {
+            return Some(self.comma_in_number(index));
+        }
+        commas.before_three_digits = commas.before_three_digits.or(is_thousands.then_some(index));
+        None
+    }
+
+    fn comma_in_number(&self, comma: usize) -> Diagnostic {
+        let last = (comma..).step_by(2).take(10).take_while(|&index| self.is_between_digits(index)).last().unwrap_or(comma);
+        let span = self.tokens[comma - 1].span.to(self.tokens[last + 1].span);
+        let with = |separator| abbreviate(&self.text[span.range()], 40).replace([',', '，'], separator);
+        let fix = match (self.digits_after(comma) == 3 || last > comma, last == comma && !with("").contains('.')) {
+            (true, true) => format!("`{}` to group digits, `{}` for a decimal", with("_"), with(".")),
+            (false, true) => format!("`{}` for a decimal", with(".")),
+            _ => format!("`{}` to group digits", with("_")),
+        };
+        Diagnostic::new(span, "a comma between digits is ambiguous").help(format!("write {fix}, or `{}` for separate values", with(", ")))
+    }
+}

@@ -1,0 +1,243 @@
+//! The lexer: characters to tokens.
+
+use logos::{Lexer, Logos};
+
+use crate::operator::{Binary, Precedence, plain_spelling};
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Token {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+impl Token {
+    /// Whether `next` follows with no space between.
+    pub fn touches(self, next: Self) -> bool {
+        self.span.end == next.span.start
+    }
+}
+
+#[rustfmt::skip]
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(skip r"[[\s\u{200B}-\u{200F}\u{2060}\u{FEFF}\u{180E}]--[\n\r]]+")]
+pub(crate) enum Kind {
+    #[regex(r"[.．]?[0-9０-９]", number)] Number,
+    #[regex(r"[[\p{XID_Start}_]--π][\p{XID_Continue}--[·π\u{200C}\u{200D}]]*")] Name,
+    #[regex(r#"["']"#, string)] String,
+    #[regex(r#"f["']"#, string)] FormatString,
+    #[regex("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")] Superscript,
+    #[regex(r"[#＃][^\n\r]*", allow_greedy = true)] Comment,
+    #[regex(r"[\n\r]")] Newline,
+
+    #[token("and")] And,
+    #[token("break")] Break,
+    #[token("catch")] Catch,
+    #[token("continue")] Continue,
+    #[token("else")] Else,
+    #[token("false")] False,
+    #[token("fn")] Fn,
+    #[token("for")] For,
+    #[token("if")] If,
+    #[token("import")] Import,
+    #[token("in")] In,
+    #[token("nil")] Nil,
+    #[token("not")] Not,
+    #[token("or")] Or,
+    #[token("outer")] Outer,
+    #[token("return")] Return,
+    #[token("true")] True,
+    #[token("try")] Try,
+    #[token("while")] While,
+    #[token("xor")] Xor,
+
+    #[regex("[+＋]")] Plus,
+    #[regex("[-−–—－]")] Minus,
+    #[regex("[*×·⋅∗＊]")] Star,
+    #[regex("[/÷／]")] Slash,
+    #[regex("[/／]{2}")] DoubleSlash,
+    #[regex("[%％]")] Percent,
+    #[regex(r"[\^＾]|[*＊]{2}")] Caret,
+    #[regex("[&＆]")] Ampersand,
+    #[regex("[|｜]")] Bar,
+    #[regex("[~～]")] Tilde,
+    #[regex("[<＜]{2}")] ShiftLeft,
+    #[regex("[>＞]{2}")] ShiftRight,
+    #[regex("[=＝]{2}")] Equal,
+    #[regex("[!！][=＝]|≠")] NotEqual,
+    #[regex("[<＜]")] Less,
+    #[regex("[<＜][=＝]|≤")] LessEqual,
+    #[regex("[>＞]")] Greater,
+    #[regex("[>＞][=＝]|≥")] GreaterEqual,
+    #[regex("[.．]{2}")] Through,
+    #[regex("[.．]{2}[<＜]")] Until,
+    #[regex("[!！]")] Bang,
+    #[token("°")] Degree,
+    #[token("√")] Root,
+    #[token("π")] Pi,
+    #[regex("[=＝]")] Assign,
+    #[regex(r"([+＋\-−–—－*×·⋅∗＊/÷／%％\^＾]|[/／]{2}|[*＊]{2})[=＝]")] Update,
+    #[regex("[=＝][>＞]")] Arrow,
+
+    #[regex("[(（]")] OpenParen,
+    #[regex("[)）]")] CloseParen,
+    #[regex(r"[\[［]")] OpenBracket,
+    #[regex(r"[\]］]")] CloseBracket,
+    #[regex("[{｛]")] OpenBrace,
+    #[regex("[}｝]")] CloseBrace,
+    #[regex("[,，]")] Comma,
+    #[regex("[;；]")] Semicolon,
+    #[regex("[:：]")] Colon,
+    #[regex("[.．]")] Dot,
+
+    // The scanner makes the rest, from the tokens above and their surroundings.
+    ImpliedTimes,
+    NotIn,
+    By,
+    /// The `..` of `xs[1..]`.
+    ToEnd,
+    OpenBlock,
+    FormatStart,
+    FormatText,
+    OpenHole,
+    FormatSpec,
+    CloseHole,
+    FormatEnd,
+    /// A character that starts no token, or a string with no end.
+    Invalid,
+    End,
+}
+
+pub(crate) const KEYWORDS: &[&str] = &[
+    "and", "break", "catch", "continue", "else", "false", "fn", "for", "if", "import", "in", "nil", "not", "or", "outer", "return", "true", "try", "while", "xor",
+];
+
+/// The tokens of `text` from byte `start` on.
+pub(crate) fn lex(text: &str, start: usize) -> impl Iterator<Item = Token> {
+    let mut lexer = Kind::lexer(text);
+    lexer.bump(start);
+    std::iter::from_fn(move || Some(Token { kind: lexer.next()?.unwrap_or(Kind::Invalid), span: Span::new(lexer.span()) }))
+}
+
+fn number(lexer: &mut Lexer<'_, Kind>) {
+    let text = &lexer.source()[lexer.span().start..];
+    lexer.bump(number_length(text) - lexer.slice().len());
+}
+
+/// The length of the number that starts `text`. A malformed one such as `2.5.4` is taken whole, so
+/// that it can be refused whole.
+pub(crate) fn number_length(text: &str) -> usize {
+    let plain_digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    if text.as_bytes().get(plain_digits).is_none_or(|&next| next.is_ascii() && !next.is_ascii_alphabetic() && !b"._".contains(&next)) {
+        return plain_digits;
+    }
+    let ahead = |offset: usize| -> [char; 4] {
+        let mut characters = text[offset..].chars().map(plain_spelling);
+        std::array::from_fn(|_| characters.next().unwrap_or(' '))
+    };
+    let is_exponent = |rest: &[char]| matches!(rest, ['e' | 'E', '0'..='9', ..] | ['e' | 'E', '+' | '-', '0'..='9', ..]);
+    let has_prefix = matches!(ahead(0), ['0', 'x' | 'X' | 'b' | 'B' | 'o' | 'O', ..]);
+    let (mut previous, mut has_point) = (' ', has_prefix);
+    for (offset, character) in text.char_indices() {
+        let next = ahead(offset);
+        let belongs = match next {
+            ['0'..='9' | '_', ..] | ['.', '0'..='9', ..] => true,
+            // In `1..2` and `5.sqrt()` the dot is not the number's.
+            ['.', after, ..] => !has_point && after != '.' && (is_exponent(&next[1..]) || !(after.is_alphabetic() || after == '_')),
+            [letter, ..] if has_prefix => letter.is_ascii_alphabetic(),
+            ['+' | '-', ..] => matches!(previous, 'e' | 'E'),
+            _ => is_exponent(&next),
+        };
+        if !belongs {
+            return offset;
+        }
+        previous = plain_spelling(character);
+        has_point |= matches!(previous, '.' | 'e' | 'E');
+    }
+    text.len()
+}
+
+/// Takes the rest of a string, and says whether it has an end.
+fn string(lexer: &mut Lexer<'_, Kind>) -> bool {
+    let rest = lexer.remainder().as_bytes();
+    let (start, quote): (usize, &[u8]) = match lexer.slice().ends_with('"') {
+        true if rest.starts_with(b"\"\"") => (2, b"\"\"\""),
+        true => (0, b"\""),
+        false => (0, b"'"),
+    };
+    let (mut length, mut is_escaped) = (start, false);
+    while length < rest.len() && (quote.len() == 3 || rest[length] != b'\n') {
+        if !is_escaped && rest[length..].starts_with(quote) {
+            lexer.bump(length + quote.len());
+            return true;
+        }
+        is_escaped = !is_escaped && rest[length] == b'\\';
+        length += 1;
+    }
+    lexer.bump(length);
+    false
+}
+
+impl Kind {
+    #[inline]
+    pub fn binary(self) -> Option<Binary> {
+        Some(match self {
+            Self::Plus => Binary::Add,
+            Self::Minus => Binary::Subtract,
+            Self::Star | Self::ImpliedTimes => Binary::Multiply,
+            Self::Slash => Binary::Divide,
+            Self::DoubleSlash => Binary::FloorDivide,
+            Self::Percent => Binary::Modulo,
+            Self::Caret => Binary::Power,
+            Self::Ampersand => Binary::BitAnd,
+            Self::Bar => Binary::BitOr,
+            Self::Xor => Binary::BitXor,
+            Self::ShiftLeft => Binary::ShiftLeft,
+            Self::ShiftRight => Binary::ShiftRight,
+            Self::Equal => Binary::Equal,
+            Self::NotEqual => Binary::NotEqual,
+            Self::Less => Binary::Less,
+            Self::LessEqual => Binary::LessEqual,
+            Self::Greater => Binary::Greater,
+            Self::GreaterEqual => Binary::GreaterEqual,
+            Self::In => Binary::In,
+            Self::NotIn => Binary::NotIn,
+            _ => return None,
+        })
+    }
+
+    /// The precedence of a token that can stand between two operands.
+    #[inline]
+    pub fn infix_precedence(self) -> Option<Precedence> {
+        match self {
+            Self::Arrow => Some(Precedence::Arrow),
+            Self::Or => Some(Precedence::Or),
+            Self::And => Some(Precedence::And),
+            Self::Through | Self::Until | Self::By => Some(Precedence::Range),
+            _ => self.binary().map(Binary::precedence),
+        }
+    }
+
+    #[inline]
+    pub fn ends_operand(self) -> bool {
+        use Kind::*;
+        matches!(self, Number | Name | String | FormatEnd | Pi | True | False | Nil | CloseParen | CloseBracket | CloseBrace | Bang | Degree | Superscript)
+    }
+
+    pub fn starts_operand(self) -> bool {
+        use Kind::*;
+        matches!(self, Number | Name | String | FormatStart | Pi | True | False | Nil | OpenParen | OpenBracket | OpenBrace | If | Try | Plus | Minus | Tilde | Root | Not)
+    }
+
+    pub fn opens(self) -> bool {
+        matches!(self, Self::OpenParen | Self::OpenBracket | Self::OpenBrace | Self::OpenBlock | Self::OpenHole)
+    }
+
+    pub fn closes(self) -> bool {
+        matches!(self, Self::CloseParen | Self::CloseBracket | Self::CloseBrace | Self::CloseHole)
+    }
+
+    pub fn separates_statements(self) -> bool {
+        matches!(self, Self::Newline | Self::Semicolon)
+    }
+}

@@ -1,0 +1,173 @@
+//! The record that declares a builtin, and what its body is given.
+
+use std::rc::Rc;
+
+use super::iterate::Items;
+use super::{Value, World};
+use crate::diagnostic::did_you_mean;
+use crate::error::{Fault, Result, RuntimeError};
+use crate::number::{Constant, Context, Number};
+
+/// What the VM does for a builtin.
+pub(crate) trait Host {
+    fn call(&mut self, function: &Value, arguments: &[Value]) -> Result<Value>;
+    fn world(&mut self) -> &mut World;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Body {
+    Constant(Constant),
+    /// The list of command-line arguments.
+    Arguments,
+    /// Needs only its arguments, so it can read them where they lie on the VM's stack.
+    Plain(fn(Args<'_>) -> Result<Value>),
+    Hosted(fn(&mut dyn Host, Args<'_>) -> Result<Value>),
+}
+
+/// The argument check, help, completion and the reference page all read this record.
+pub(crate) struct Builtin {
+    /// Such as `sort(xs, key:)`. `x?` may be left out, `xs...` is any number, and `name:` is an option.
+    pub signature: &'static str,
+    pub name: &'static str,
+    pub least: usize,
+    pub most: usize,
+    pub body: Body,
+    /// Whether calling it and ignoring the result is a mistake.
+    pub only_returns: bool,
+    pub doc: &'static str,
+    /// Code, and what it prints.
+    pub example: (&'static str, &'static str),
+}
+
+impl Builtin {
+    pub const fn new(signature: &'static str, body: Body) -> Self {
+        let (bytes, mut index) = (signature.as_bytes(), 0);
+        let (mut name_length, mut least, mut most) = (bytes.len(), 0, 0_usize);
+        while index < bytes.len() {
+            match (bytes[index], bytes[index.saturating_sub(1)]) {
+                (b'(', _) => name_length = index,
+                (b',' | b')', b'(' | b':') => {}
+                (b',' | b')', b'.') => most = usize::MAX,
+                (b',' | b')', b'?') => most += 1,
+                (b',' | b')', _) => (least, most) = (least + 1, most + 1),
+                _ => {}
+            }
+            index += 1;
+        }
+        Self { signature, name: signature.split_at(name_length).0, least, most, body, only_returns: true, doc: "", example: ("", "") }
+    }
+
+    pub const fn constant(name: &'static str, constant: Constant) -> Self {
+        Self::new(name, Body::Constant(constant))
+    }
+
+    pub const fn plain(signature: &'static str, body: fn(Args<'_>) -> Result<Value>) -> Self {
+        Self::new(signature, Body::Plain(body))
+    }
+
+    pub const fn hosted(signature: &'static str, body: fn(&mut dyn Host, Args<'_>) -> Result<Value>) -> Self {
+        Self::new(signature, Body::Hosted(body))
+    }
+
+    /// Marks a builtin that changes, prints or calls something.
+    pub const fn acts(self) -> Self {
+        Self { only_returns: false, ..self }
+    }
+
+    pub const fn doc(self, doc: &'static str) -> Self {
+        Self { doc, ..self }
+    }
+
+    pub const fn example(self, code: &'static str, output: &'static str) -> Self {
+        Self { example: (code, output), ..self }
+    }
+
+    fn options(&self) -> impl Iterator<Item = &'static str> {
+        self.signature.split(['(', ',', ' ', ')']).filter_map(|parameter| parameter.strip_suffix(':'))
+    }
+
+    /// Checks a call. `count` leaves out the options.
+    #[inline]
+    pub fn check(&self, count: usize, options: &[Rc<str>]) -> Result<()> {
+        if options.is_empty() && (self.least..=self.most).contains(&count) { Ok(()) } else { self.check_closely(count, options) }
+    }
+
+    fn check_closely(&self, given: usize, options: &[Rc<str>]) -> Result<()> {
+        let usage = || format!("it is called as `{}`", self.signature);
+        if let Some(unknown) = options.iter().find(|name| self.options().all(|known| known != &***name)) {
+            return Err(RuntimeError::new(format!("`{}` has no option `{unknown}`", self.name)).help(did_you_mean(unknown, self.options()).unwrap_or_else(usage)));
+        }
+        if (self.least..=self.most).contains(&given) {
+            return Ok(());
+        }
+        Err(RuntimeError::from(Fault::ArgumentCount { function: self.name.to_owned(), least: self.least, most: self.most, given }).help(usage()))
+    }
+}
+
+/// A call's arguments, whose count has been checked against the signature.
+#[derive(Clone, Copy)]
+pub(crate) struct Args<'a> {
+    pub values: &'a [Value],
+    option_names: &'a [Rc<str>],
+    option_values: &'a [Value],
+    pub context: &'a Context,
+}
+
+impl<'a> Args<'a> {
+    /// The last of `all` are the values of the options.
+    #[inline]
+    pub fn new(all: &'a [Value], option_names: &'a [Rc<str>], context: &'a Context) -> Self {
+        let (values, option_values) = all.split_at(all.len() - option_names.len());
+        Self { values, option_names, option_values, context }
+    }
+
+    pub fn get(self, index: usize) -> Option<&'a Value> {
+        self.values.get(index)
+    }
+
+    pub fn option(self, name: &str) -> Option<&'a Value> {
+        self.option_names.iter().position(|given| **given == *name).map(|index| &self.option_values[index])
+    }
+
+    #[inline]
+    pub fn number(self, index: usize) -> Result<Number> {
+        self.values[index].number()
+    }
+
+    #[inline]
+    pub fn text(self, index: usize) -> Result<&'a str> {
+        Ok(self.values[index].text()?)
+    }
+
+    pub fn function(self, index: usize) -> Result<&'a Value> {
+        let value = &self.values[index];
+        if value.is_function() { Ok(value) } else { Err(value.is_not("a function")) }
+    }
+
+    /// The items of an argument, read one at a time.
+    pub fn items(self, index: usize) -> Result<Items<'a>> {
+        self.values[index].items(self.context)
+    }
+
+    /// The items of an argument, as a new list.
+    pub fn to_vec(self, index: usize) -> Result<Vec<Value>> {
+        self.values[index].to_vec(self.context)
+    }
+
+    /// For the builtins that take one list or several values.
+    pub fn list_or_several(self) -> Result<Items<'a>> {
+        match self.values {
+            [one] if one.as_number().is_none() => one.items(self.context),
+            several => Ok(Items::of_arguments(several, self.context)),
+        }
+    }
+}
+
+impl std::ops::Index<usize> for Args<'_> {
+    type Output = Value;
+
+    #[inline]
+    fn index(&self, index: usize) -> &Value {
+        &self.values[index]
+    }
+}

@@ -1,0 +1,149 @@
+//! Equality and order, which go by contents.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
+use super::Value;
+use crate::error::{Result, RuntimeError, with_article};
+use crate::number::{Context, Number};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Question {
+    /// Any answer but `Equal` only means "unequal".
+    Equality,
+    Order,
+}
+
+/// Two containers whose items are being compared.
+struct Pair {
+    a: Value,
+    b: Value,
+    position: usize,
+}
+
+/// Finds a container inside itself. A cycle goes on for ever, so it is enough to record one
+/// container in every sixteen on the way down.
+#[derive(Default)]
+pub(super) struct CycleWatch(Option<HashSet<*const ()>>);
+
+impl CycleWatch {
+    pub fn enter(&mut self, container: &Value, depth: usize, doing: &str) -> Result<()> {
+        match container.address() {
+            Some(address) if depth % 16 == 15 && !self.0.get_or_insert_default().insert(address) => Err(RuntimeError::new(format!("cannot {doing} {} that holds itself", with_article(container.type_name())))),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn leave(&mut self, container: &Value, depth: usize) {
+        if let (Some(addresses), Some(address), 15) = (&mut self.0, container.address(), depth % 16) {
+            addresses.remove(&address);
+        }
+    }
+}
+
+impl Value {
+    #[inline]
+    pub fn equals(&self, other: &Self, context: &Context) -> Result<bool> {
+        Ok(self.compare(other, Question::Equality, context)?.is_eq())
+    }
+
+    #[inline]
+    pub fn order(&self, other: &Self, context: &Context) -> Result<Ordering> {
+        self.compare(other, Question::Order, context)
+    }
+
+    #[inline]
+    fn compare(&self, other: &Self, question: Question, context: &Context) -> Result<Ordering> {
+        if let (Self::Int(a), Self::Int(b)) = (self, other) {
+            return Ok(a.cmp(b));
+        }
+        self.compare_outside(other, question)?.map_or_else(|| self.compare_items(other, question, context), Ok)
+    }
+
+    /// The answer, unless it depends on the items of two containers.
+    fn compare_outside(&self, other: &Self, question: Question) -> Result<Option<Ordering>> {
+        if let (Some(a), Some(b)) = (self.as_number(), other.as_number()) {
+            return Ok(Some(a.compare(&b)));
+        }
+        let are_equal = match (self, other) {
+            (Self::String(a), Self::String(b)) => return Ok(Some(str::cmp(a, b))),
+            // Exact ranges that agree in two items agree in all that they share.
+            (Self::Range(a), Self::Range(b)) if a.len().min(b.len()) > 1 && [&a.start, &a.step, &b.start, &b.step].iter().all(|part| part.is_exact()) => {
+                return Ok(Some(a.start.compare(&b.start).then(a.step.compare(&b.step)).then(a.length.compare(&b.length))));
+            }
+            (Self::List(_) | Self::Range(_), Self::List(_) | Self::Range(_)) if question == Question::Order => return Ok(None),
+            _ if question == Question::Order => {
+                let message = format!("cannot compare {} with {}: they have no order", with_article(self.type_name()), with_article(other.type_name()));
+                return Err(RuntimeError::new(message).hint("numbers, strings and lists can each be ordered among themselves; `number(text)` reads a number"));
+            }
+            (Self::List(_) | Self::Range(_), Self::List(_) | Self::Range(_)) | (Self::Stack(_), Self::Stack(_)) | (Self::Map(_), Self::Map(_)) if self.length() == other.length() => return Ok(None),
+            (Self::Maze(a), Self::Maze(b)) => a.solved == b.solved,
+            _ => self.is_same(other),
+        };
+        Ok(Some(if are_equal { Ordering::Equal } else { Ordering::Less }))
+    }
+
+    /// Identity for what is shared by reference, and equality for the rest.
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Nil, Self::Nil) => true,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::String(a), Self::String(b)) => ***a == ***b,
+            (Self::Builtin(a), Self::Builtin(b)) => a.name == b.name,
+            (Self::Closure(a), Self::Closure(b)) => Rc::ptr_eq(a, b),
+            (Self::Memo(a), Self::Memo(b)) => Rc::ptr_eq(a, b),
+            (Self::Native(a), Self::Native(b)) => Rc::ptr_eq(a, b),
+            (Self::Range(a), Self::Range(b)) => Rc::ptr_eq(a, b),
+            (Self::Maze(a), Self::Maze(b)) => Rc::ptr_eq(a, b),
+            _ if let (Some(a), Some(b)) = (self.as_number(), other.as_number()) => a.compare(&b).is_eq(),
+            _ => self.address().is_some() && self.address() == other.address(),
+        }
+    }
+
+    fn compare_items(&self, other: &Self, question: Question, context: &Context) -> Result<Ordering> {
+        let (mut pair, mut outer, mut watch) = (Pair { a: self.clone(), b: other.clone(), position: 0 }, Vec::new(), CycleWatch::default());
+        loop {
+            context.budget.step()?;
+            let answer = match pair.next_items(context)? {
+                Some((a, b)) => match a.compare_outside(&b, question)? {
+                    Some(answer) => answer,
+                    None => {
+                        watch.enter(&a, outer.len(), "compare")?;
+                        outer.push(std::mem::replace(&mut pair, Pair { a, b, position: 0 }));
+                        continue;
+                    }
+                },
+                None => {
+                    let by_length = pair.a.length().cmp(&pair.b.length());
+                    let Some(enclosing) = outer.pop() else { return Ok(by_length) };
+                    watch.leave(&std::mem::replace(&mut pair, enclosing).a, outer.len());
+                    by_length
+                }
+            };
+            if answer.is_ne() {
+                return Ok(answer);
+            }
+        }
+    }
+}
+
+impl Pair {
+    fn next_items(&mut self, context: &Context) -> Result<Option<(Value, Value)>> {
+        if let (Value::Map(a), Value::Map(b)) = (&self.a, &self.b) {
+            let a = a.borrow();
+            let Some((key, value, next)) = a.entry_from(self.position) else { return Ok(None) };
+            self.position = next;
+            // Nothing equals `Unset`.
+            return Ok(Some((value.clone(), b.borrow().get(key, context)?.cloned().unwrap_or(Value::Unset))));
+        }
+        let position = self.position;
+        self.position += 1;
+        let item = |sequence: &Value| match sequence {
+            Value::Range(range) if position < range.len() => range.item(&Number::Int(position as i64), context).map(|item| Some(item.into())),
+            _ => Ok(sequence.list_or_stack().and_then(|list| list.get(position))),
+        };
+        Ok(item(&self.a)?.zip(item(&self.b)?))
+    }
+}

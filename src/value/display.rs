@@ -1,0 +1,182 @@
+//! Values as text.
+
+use std::fmt::Write;
+
+use foldhash::HashSet;
+
+use super::{Range, Value};
+use crate::diagnostic::abbreviate;
+use crate::error::Result;
+use crate::limits::{self, Limit};
+use crate::number::{Context, Format, Number};
+
+struct Printer<'a> {
+    out: &'a mut String,
+    context: &'a Context,
+    /// For a preview, the length in bytes at which to give up.
+    enough: Option<usize>,
+}
+
+/// A container that is partly printed.
+struct Open {
+    container: Value,
+    position: usize,
+    /// In a map, the value whose key has just been printed.
+    waiting: Option<Value>,
+}
+
+impl Value {
+    /// Appends the value as `print` shows it.
+    #[inline]
+    pub fn write(&self, out: &mut String, context: &Context) -> Result<()> {
+        match self {
+            Self::String(text) => {
+                Limit::String.check(out.len() + text.len(), limits::STRING_BYTES)?;
+                out.push_str(text);
+            }
+            Self::Int(n) => out.push_str(itoa::Buffer::new().format(*n)),
+            Self::Maze(maze) => out.push_str(&maze.solved.picture(false)),
+            _ => Printer { out, context, enough: None }.nested(self)?,
+        }
+        Ok(())
+    }
+
+    pub fn to_text(&self, context: &Context) -> Result<String> {
+        let mut text = String::new();
+        self.write(&mut text, context).map(|()| text)
+    }
+
+    /// The value as it would appear inside a list, cut to `characters`. It is quick for any size.
+    pub fn preview(&self, characters: usize, context: &Context) -> String {
+        let mut text = String::new();
+        let _ = Printer { out: &mut text, context: &context.unlimited(), enough: Some(4 * characters) }.nested(self);
+        abbreviate(&text, characters)
+    }
+
+    pub fn format(&self, format: &Format, context: &Context) -> Result<String> {
+        match self.as_number() {
+            Some(number) => Ok(format.number(&number, context)?),
+            None if format.is_numeric() => Err(self.is_not("a number").hint("only `<`, `^`, `>` and a width apply to other values")),
+            None => Ok(format.pad(&self.to_text(context)?, '<')?),
+        }
+    }
+}
+
+impl Printer<'_> {
+    fn nested(&mut self, value: &Value) -> Result<()> {
+        if value.address().is_none() {
+            return self.simple(value);
+        }
+        let (mut path, mut addresses) = (Vec::<Open>::new(), HashSet::default());
+        let mut next = Some(value.clone());
+        while self.enough.is_none_or(|enough| self.out.len() <= enough) {
+            self.context.budget.step()?;
+            Limit::String.check(self.out.len(), limits::STRING_BYTES)?;
+            if let Some(value) = next.take() {
+                let (opener, closer) = brackets(&value);
+                match value.address() {
+                    None => self.simple(&value)?,
+                    Some(address) if !addresses.insert(address) => self.out.extend([opener, "...", closer]),
+                    Some(_) => {
+                        self.out.push_str(opener);
+                        path.push(Open { container: value, position: 0, waiting: None });
+                    }
+                }
+            }
+            let Some(open) = path.last_mut() else { break };
+            match open.next() {
+                Some((separator, item)) => {
+                    self.out.push_str(separator);
+                    next = Some(item);
+                }
+                None => {
+                    self.out.push_str(brackets(&open.container).1);
+                    open.container.address().map(|address| addresses.remove(&address));
+                    path.pop();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn simple(&mut self, value: &Value) -> Result<()> {
+        match value {
+            Value::String(text) => self.quoted(text),
+            Value::Bool(truth) => self.out.push_str(if *truth { "true" } else { "false" }),
+            Value::Range(range) => self.range(range)?,
+            Value::Builtin(builtin) => self.out.extend(["<function ", builtin.name, ">"]),
+            Value::Closure(closure) => self.out.extend(["<function ", &closure.function.chunk.name, ">"]),
+            Value::Native(native) => self.out.extend(["<function ", &native.name, ">"]),
+            Value::Memo(memo) => self.simple(&memo.function)?,
+            Value::Maze(maze) => self.out.extend(["<maze: ", &maze.solved.summary(), ">"]),
+            _ if let Some(number) = value.as_number() => self.number(&number)?,
+            _ => self.out.push_str("nil"),
+        }
+        Ok(())
+    }
+
+    fn number(&mut self, number: &Number) -> Result<()> {
+        match self.enough {
+            Some(enough) if number.is_integer() && number.size_in_digits() > enough / 4 => {
+                let context = Context::default();
+                self.out.push('≈');
+                Ok(number.to_float(&context)?.write(self.out, &context)?)
+            }
+            _ => Ok(number.write(self.out, self.context)?),
+        }
+    }
+
+    fn range(&mut self, range: &Range) -> Result<()> {
+        self.number(&range.start)?;
+        self.out.push_str(if range.inclusive { ".." } else { "..<" });
+        self.number(&range.end)?;
+        if range.has_written_step {
+            self.out.push_str(" by ");
+            self.number(&range.step)?;
+        }
+        Ok(())
+    }
+
+    /// Writes a string as a literal that reads back the same.
+    fn quoted(&mut self, text: &str) {
+        self.out.push('"');
+        for character in text.chars().take(self.enough.unwrap_or(usize::MAX)) {
+            match character {
+                '"' | '\\' => self.out.extend(['\\', character]),
+                '\n' => self.out.push_str("\\n"),
+                '\t' => self.out.push_str("\\t"),
+                '\r' => self.out.push_str("\\r"),
+                '\u{c}' => self.out.push_str("\\f"),
+                _ if character.is_control() => _ = write!(self.out, "{}", character.escape_unicode()),
+                _ => self.out.push(character),
+            }
+        }
+        self.out.push('"');
+    }
+}
+
+fn brackets(container: &Value) -> (&'static str, &'static str) {
+    match container {
+        Value::Map(_) => ("{", "}"),
+        Value::Stack(_) => ("stack[", "]"),
+        _ => ("[", "]"),
+    }
+}
+
+impl Open {
+    /// The next item, and what goes before it.
+    fn next(&mut self) -> Option<(&'static str, Value)> {
+        if let Some(value) = self.waiting.take() {
+            return Some((": ", value));
+        }
+        let separator = if self.position == 0 { "" } else { ", " };
+        if let Value::Map(map) = &self.container {
+            let map = map.borrow();
+            let (key, value, next) = map.entry_from(self.position)?;
+            (self.position, self.waiting) = (next, Some(value.clone()));
+            return Some((separator, key.clone()));
+        }
+        self.position += 1;
+        Some((separator, self.container.list_or_stack()?.get(self.position - 1)?))
+    }
+}

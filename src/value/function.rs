@@ -1,0 +1,91 @@
+//! Functions as values, and compiled code made ready to run.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use foldhash::HashMap;
+
+use super::release::release_all;
+use super::{Map, Value};
+use crate::bytecode::{Chunk, Constant, Literal};
+use crate::error::Result;
+use crate::optimizer::FastCode;
+
+/// A chunk, with its constants made into values.
+pub(crate) struct Function {
+    pub chunk: Rc<Chunk>,
+    pub constants: Vec<Value>,
+    pub children: Vec<Rc<Function>>,
+    /// Translated at the first call; `None` if the optimizer declined.
+    pub fast: OnceCell<Option<FastCode>>,
+    /// The VM whose globals the code's numbers refer to.
+    pub owner: u64,
+}
+
+/// Loads code for one VM.
+pub(crate) struct Loader {
+    pub owner: u64,
+    /// The one string for each field name, so that a map can find it by address.
+    fields: HashMap<Rc<str>, Value>,
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        static OWNERS: AtomicU64 = AtomicU64::new(0);
+        Self { owner: OWNERS.fetch_add(1, Relaxed), fields: HashMap::default() }
+    }
+}
+
+impl Function {
+    pub fn load(chunk: Rc<Chunk>, loader: &mut Loader, depth: usize) -> Rc<Self> {
+        let load_constant = |constant: &Constant| match constant {
+            Constant::Number(number) => number.clone().into(),
+            Constant::String(text) => Value::from(&**text),
+            Constant::Field(name) => loader.fields.entry(Rc::clone(name)).or_insert_with(|| Value::from(&**name)).clone(),
+        };
+        let constants = chunk.constants.iter().map(load_constant).collect();
+        let children = crate::limits::recurse(depth, || chunk.children.iter().map(|child| Self::load(Rc::clone(child), loader, depth + 1)).collect());
+        Rc::new(Self { chunk, constants, children, fast: OnceCell::new(), owner: loader.owner })
+    }
+
+    #[inline]
+    pub fn literal(&self, literal: Literal) -> Value {
+        match literal {
+            Literal::Nil => Value::Nil,
+            Literal::Bool(truth) => Value::Bool(truth),
+            Literal::Int(n) => Value::Int(n.into()),
+            Literal::Constant(index) => self.constants[index as usize].clone(),
+        }
+    }
+}
+
+pub(crate) struct Closure {
+    pub function: Rc<Function>,
+    /// A [`Value::Cell`] for each captured variable, in the order of the chunk's `shared`.
+    pub cells: Box<[Value]>,
+}
+
+/// A variable that closures share.
+pub(crate) struct SharedCell(pub RefCell<Value>);
+
+impl Drop for SharedCell {
+    fn drop(&mut self) {
+        release_all(std::iter::once(self.0.get_mut()));
+    }
+}
+
+/// A function that remembers its results.
+pub(crate) struct Memo {
+    pub function: Value,
+    pub results: RefCell<Map>,
+}
+
+/// A function that the embedder wrote in Rust.
+pub(crate) struct Native {
+    pub name: String,
+    pub body: Box<NativeBody>,
+}
+
+/// Takes the arguments, and the precision if one has been chosen.
+type NativeBody = dyn Fn(&[Value], Option<u32>) -> Result<Value>;

@@ -1,0 +1,136 @@
+//! Going through the items of a list, range, string, map or stack.
+
+use super::Value;
+use crate::error::Result;
+use crate::limits::{self, Limit};
+use crate::number::{Context, Number};
+
+/// The state of a `for` loop over ints: the next one, the step, and the one that ends the loop.
+#[inline]
+pub(crate) fn counted_loop(start: i64, end: i64, step: i64, inclusive: bool) -> Option<[i64; 3]> {
+    let last = if inclusive { end } else { end.checked_sub(step.signum())? };
+    let distance = last.checked_sub(start)?;
+    let length = match step {
+        0 => return None,
+        1 => distance.max(-1).checked_add(1)?,
+        _ if distance != 0 && (distance < 0) != (step < 0) => 0,
+        _ => distance.checked_div(step)?.checked_add(1)?,
+    };
+    Some([start, step, start.checked_add(length.checked_mul(step)?)?])
+}
+
+impl Value {
+    /// What is looped over: the value itself, or a list made of a map's keys or a stack's items.
+    fn sequence(&self, context: &Context) -> Result<Self> {
+        let items: Vec<_> = match self {
+            Self::List(_) | Self::Range(_) | Self::String(_) => return Ok(self.clone()),
+            Self::Map(map) => map.borrow().iter().map(|(key, _)| key).collect(),
+            Self::Stack(stack) => stack.list.items.borrow().iter().rev().cloned().collect(),
+            _ => return Err(self.is_not("a list, range, string, map or stack")),
+        };
+        context.budget.spend(items.len())?;
+        Ok(items.into())
+    }
+
+    /// The three values that `ITERATE` pushes.
+    pub fn start_loop(&self, context: &Context) -> Result<[Self; 3]> {
+        if let Self::Range(range) = self
+            && let (&Number::Int(start), &Number::Int(step), &Number::Int(length)) = (&range.start, &range.step, &range.length)
+            && let Some(stop) = length.checked_mul(step).and_then(|distance| start.checked_add(distance))
+        {
+            return Ok([start, step, stop].map(Self::Int));
+        }
+        Ok([Self::Int(0), self.sequence(context)?, Self::Nil])
+    }
+
+    /// Advances the three values of a loop.
+    pub fn next_in_loop(state: &mut [Self], context: &Context) -> Result<Option<Self>> {
+        match state {
+            [Self::Int(next), Self::Int(step), Self::Int(stop)] => Ok((next != stop).then(|| Self::Int(std::mem::replace(next, *next + *step)))),
+            [Self::Int(position), sequence, _] => sequence.advance(position, context),
+            _ => unreachable!("`ITERATE` made this state"),
+        }
+    }
+
+    /// The item of a sequence at a position, which in a string is a byte. Moves the position on.
+    #[inline]
+    fn advance(&self, position: &mut i64, context: &Context) -> Result<Option<Self>> {
+        let index = *position as usize;
+        let (item, width) = match self {
+            Self::List(list) => (list.get(index), 1),
+            Self::String(text) => text[index..].chars().next().map_or((None, 0), |character| (Some(character.into()), character.len_utf8())),
+            Self::Range(range) if index < range.len() => (Some(range.item(&Number::Int(*position), context)?.into()), 1),
+            _ => (None, 0),
+        };
+        *position += width as i64;
+        Ok(item)
+    }
+
+    /// The items in the order that `for` gives them. Each costs a step of the budget.
+    pub fn items<'a>(&self, context: &'a Context) -> Result<Items<'a>> {
+        Ok(Items { state: self.start_loop(context)?, length: self.length().unwrap_or(0), arguments: None, context })
+    }
+
+    pub fn to_vec(&self, context: &Context) -> Result<Vec<Self>> {
+        if let Self::List(list) = self {
+            context.budget.spend(list.len())?;
+            return Ok(list.items.borrow().clone());
+        }
+        self.items(context)?.into_vec()
+    }
+
+    /// How many items or characters there are, or the most that a `usize` holds.
+    #[inline]
+    pub fn length(&self) -> Option<usize> {
+        match self {
+            Self::List(list) => Some(list.len()),
+            Self::String(text) => Some(text.characters()),
+            Self::Stack(stack) => Some(stack.list.len()),
+            Self::Map(map) => Some(map.borrow().len()),
+            Self::Range(range) => Some(range.len()),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) struct Items<'a> {
+    state: [Value; 3],
+    length: usize,
+    arguments: Option<std::slice::Iter<'a, Value>>,
+    context: &'a Context,
+}
+
+impl<'a> Items<'a> {
+    /// Arguments are as many as the source spells out, so they cost no steps.
+    pub(super) fn of_arguments(arguments: &'a [Value], context: &'a Context) -> Self {
+        Self { state: Default::default(), length: arguments.len(), arguments: Some(arguments.iter()), context }
+    }
+
+    /// A list of what `convert` makes of each item. Too many are refused before the work starts.
+    pub fn convert<T>(self, mut convert: impl FnMut(Value) -> Result<T>) -> Result<Vec<T>> {
+        Limit::Items.check(self.length, limits::ITEMS)?;
+        let mut all = Vec::with_capacity(self.length);
+        // The list may grow meanwhile, if `convert` calls the script.
+        for item in self.take(all.capacity()) {
+            all.push(convert(item?)?);
+        }
+        Ok(all)
+    }
+
+    pub fn into_vec(self) -> Result<Vec<Value>> {
+        self.convert(Ok)
+    }
+}
+
+impl Iterator for Items<'_> {
+    type Item = Result<Value>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        if let Some(arguments) = &mut self.arguments {
+            return arguments.next().cloned().map(Ok);
+        }
+        let item = Value::next_in_loop(&mut self.state, self.context).transpose()?;
+        Some(self.context.budget.step().map_err(Into::into).and(item))
+    }
+}

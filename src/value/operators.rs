@@ -1,0 +1,74 @@
+//! What the operators do. Both of the VM's loops fall back on these, so they define the language.
+
+use super::Value;
+use crate::error::{Fault, Result, RuntimeError};
+use crate::limits::{self, Limit};
+use crate::number::{Context, Number};
+use crate::operator::{Binary, Precedence, Unary};
+
+pub(crate) fn binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Result<Value> {
+    if operator.precedence() == Precedence::Comparison {
+        return Ok(Value::Bool(match operator {
+            Binary::Equal => a.equals(b, context)?,
+            Binary::NotEqual => !a.equals(b, context)?,
+            Binary::In => contains(b, a, context)?,
+            Binary::NotIn => !contains(b, a, context)?,
+            _ => operator.accepts(a.order(b, context)?),
+        }));
+    }
+    if let (Some(a), Some(b)) = (a.as_number(), b.as_number()) {
+        return Ok(a.apply(operator, &b, context)?.into());
+    }
+    match (operator, a, b) {
+        (Binary::Add, Value::String(a), Value::String(b)) => {
+            Limit::String.check(a.len() + b.len(), limits::STRING_BYTES)?;
+            Ok([&***a, b].concat().into())
+        }
+        (Binary::Add, Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_)) => {
+            Limit::Items.check(a.length().unwrap_or(0).saturating_add(b.length().unwrap_or(0)), limits::ITEMS)?;
+            // A list on the left costs no steps, since it may grow in place.
+            let mut items = if let Value::List(list) = a { list.items.borrow().clone() } else { a.to_vec(context)? };
+            items.append(&mut b.to_vec(context)?);
+            Ok(items.into())
+        }
+        _ => Err(mismatch(operator, a, b)),
+    }
+}
+
+#[cold]
+fn mismatch(operator: Binary, a: &Value, b: &Value) -> RuntimeError {
+    Fault::Operands { operator, left: a.type_name(), right: b.type_name() }.into()
+}
+
+pub(crate) fn unary(operator: Unary, operand: &Value, context: &Context) -> Result<Value> {
+    match operator {
+        Unary::Not => Ok(Value::Bool(!operand.truth()?)),
+        _ => Ok(operand.number()?.apply_unary(operator, context)?.into()),
+    }
+}
+
+fn contains(container: &Value, item: &Value, context: &Context) -> Result<bool> {
+    match (container, item) {
+        (Value::Map(map), _) => Ok(map.borrow().get(item, context)?.is_some()),
+        (Value::String(text), Value::String(part)) => Ok(text.contains(&***part)),
+        (Value::List(_) | Value::Range(_) | Value::Stack(_), _) => Ok(index_of(container, item, context)?.is_some()),
+        _ => Err(mismatch(Binary::In, item, container)),
+    }
+}
+
+/// Where an item, or a part of a string, first occurs.
+pub(crate) fn index_of(container: &Value, wanted: &Value, context: &Context) -> Result<Option<Number>> {
+    match container {
+        Value::Range(range) => return range.index_of(wanted, context),
+        Value::String(text) => return Ok(text.find(&**wanted.text()?).map(|byte| Number::Int(text[..byte].chars().count() as i64))),
+        _ => {}
+    }
+    let list = container.list_or_stack().ok_or_else(|| container.is_not("a list, range, string or stack"))?;
+    for (index, item) in (0..).zip(list.items.borrow().iter()) {
+        context.budget.step()?;
+        if item.equals(wanted, context)? {
+            return Ok(Some(Number::Int(index)));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,68 @@
+//! Ranges, which compute their items when asked.
+
+use std::rc::Rc;
+
+use super::Value;
+use crate::error::{Result, RuntimeError};
+use crate::number::{Context, Number, Rounding};
+
+const ONE: Number = Number::Int(1);
+/// With a float in the range, an item this many steps from the end counts as the end.
+const TOLERANCE: Number = Number::Ratio(1_000_000_000, 1);
+
+pub(crate) struct Range {
+    pub start: Number,
+    pub end: Number,
+    pub step: Number,
+    pub has_written_step: bool,
+    pub inclusive: bool,
+    /// How many items there are: an int of any size.
+    pub length: Number,
+    /// Whether the last item is a float that stands for the end.
+    lands_on_end: bool,
+}
+
+impl Range {
+    pub fn value(start: &Value, end: &Value, step: Option<&Value>, inclusive: bool, context: &Context) -> Result<Value> {
+        let (start, end, has_written_step, step) = (start.number()?, end.number()?, step.is_some(), step.map_or(Ok(ONE), Value::number)?);
+        if step.is_zero() {
+            return Err(RuntimeError::new("a range's step cannot be zero"));
+        }
+        let mut steps = end.subtract(&start, context)?.divide(&step, context)?;
+        let mut lands_on_end = false;
+        if !steps.is_exact() {
+            let nearest = steps.round(Rounding::Nearest, 0, context)?;
+            if steps.subtract(&nearest, context)?.abs().compare(&TOLERANCE).is_le() {
+                (steps, lands_on_end) = (nearest, inclusive && !(start.is_exact() && step.is_exact()));
+            }
+        }
+        let length = if inclusive { steps.round(Rounding::Floor, 0, context)?.add(&ONE, context)? } else { steps.round(Rounding::Ceiling, 0, context)? };
+        let length = if length.is_negative() { Number::Int(0) } else { length };
+        Ok(Value::Range(Rc::new(Self { start, end, step, has_written_step, inclusive, length, lands_on_end })))
+    }
+
+    /// The length, or the most that a `usize` holds.
+    pub fn len(&self) -> usize {
+        if let Number::Int(length) = self.length { usize::try_from(length).unwrap_or(usize::MAX) } else { usize::MAX }
+    }
+
+    /// The item at an index that is in range.
+    pub fn item(&self, index: &Number, context: &Context) -> Result<Number> {
+        let item = self.start.add(&index.multiply(&self.step, context)?, context)?;
+        if self.lands_on_end && index.add(&ONE, context)?.compare(&self.length).is_eq() {
+            return Ok(self.end.to_float(context)?);
+        }
+        Ok(item)
+    }
+
+    pub fn index_of(&self, value: &Value, context: &Context) -> Result<Option<Number>> {
+        let Some(number) = value.as_number() else { return Ok(None) };
+        let steps = number.subtract(&self.start, context)?.divide(&self.step, context)?;
+        if steps.compare(&Number::Int(-1)).is_le() || steps.compare(&self.length).is_ge() {
+            return Ok(None);
+        }
+        let index = steps.round(Rounding::Nearest, 0, context)?;
+        let is_inside = !index.is_negative() && index.compare(&self.length).is_lt();
+        Ok((is_inside && self.item(&index, context)?.compare(&number).is_eq()).then_some(index))
+    }
+}

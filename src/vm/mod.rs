@@ -1,0 +1,184 @@
+//! The virtual machine: one bytecode, and two loops that run it.
+//!
+//! `plain` is the stack machine, and the definition of what bytecode means: read it first. `fast`
+//! runs the optimizer's translation of the same code, and hands every unusual case back to `plain`.
+//! They share one stack of values:
+//!
+//! ```text
+//! | globals | main's operands | f's locals | f's operands | g's locals | g's operands |
+//!                              ^ f's base                  ^ g's base                  ^ top
+//! ```
+//!
+//! # Invariants
+//!
+//! - A call from script to script uses no native stack. A call through a builtin does.
+//! - The arguments on top of the caller's operands become the callee's first locals.
+//! - No global is added while code runs.
+
+mod append;
+mod call;
+mod fast;
+mod observer;
+mod plain;
+mod unwind;
+mod variables;
+
+use std::rc::Rc;
+
+pub(crate) use observer::{FrameView, Observer};
+
+use crate::bytecode::{Chunk, Globals};
+use crate::error::Result;
+use crate::limits::{self, Limit};
+use crate::number::Context;
+use crate::source::Source;
+use crate::value::{Builtin, Function, Host, Loader, Memo, Value, World};
+
+/// A call in progress.
+struct Frame {
+    function: Rc<Function>,
+    /// The next instruction, in the code of whichever loop runs this frame.
+    ip: u32,
+    /// Where the locals start.
+    base: u32,
+    /// Where the result goes.
+    result: u32,
+    is_fast: bool,
+    /// Whether the fast loop can return by itself: to a fast frame, with no result to remember.
+    returns_directly: bool,
+}
+
+/// What an instruction leaves the loop to do.
+enum Flow {
+    Next,
+    Jump(u32),
+    /// A call or a return has changed the frame.
+    Switch,
+}
+
+pub(crate) struct Vm {
+    pub globals: Globals,
+    pub context: Rc<Context>,
+    pub world: World,
+    /// The top level of each imported file, until it runs.
+    pub modules: Vec<Option<Rc<Function>>>,
+    pub observer: Option<Box<dyn Observer>>,
+    pub optimizes: bool,
+    /// The value of the last top-level expression, even if it was `nil`.
+    pub last_value: Value,
+
+    /// The builtin behind each global that has a slot on the stack.
+    builtins: Vec<Option<&'static Builtin>>,
+    find_builtin: fn(&str) -> Option<&'static Builtin>,
+    loader: Loader,
+    stack: Vec<Value>,
+    top: usize,
+    frame: Frame,
+    callers: Vec<Frame>,
+    callback_depth: usize,
+    /// The calls whose results a `memo` waits for: the depth, the memo and the key.
+    awaited: Vec<(usize, Rc<Memo>, Value)>,
+    /// The builtins that fast code relies on, and those of them that have since been shadowed.
+    assumed: u64,
+    shadowed: u64,
+}
+
+impl Vm {
+    pub fn new(find_builtin: fn(&str) -> Option<&'static Builtin>) -> Self {
+        let mut loader = Loader::default();
+        // The bottom frame stands for the embedder.
+        let function = Function::load(Rc::new(Chunk::new("", true, &Source::new("", ""))), &mut loader, 0);
+        Self {
+            globals: Globals::default(),
+            context: Rc::default(),
+            world: World::default(),
+            modules: Vec::new(),
+            observer: None,
+            optimizes: true,
+            last_value: Value::Nil,
+            builtins: Vec::new(),
+            find_builtin,
+            loader,
+            stack: Vec::new(),
+            top: 0,
+            frame: Frame { function, ip: 0, base: 0, result: 0, is_fast: false, returns_directly: false },
+            callers: Vec::new(),
+            callback_depth: 0,
+            awaited: Vec::new(),
+            assumed: 0,
+            shadowed: 0,
+        }
+    }
+
+    pub fn load(&mut self, chunk: Rc<Chunk>) -> Rc<Function> {
+        Function::load(chunk, &mut self.loader, 0)
+    }
+
+    /// Runs a script's top level, or a function that captures nothing.
+    pub fn run(&mut self, function: &Rc<Function>, arguments: &[Value]) -> Result<Value> {
+        self.make_room_for_globals();
+        // Top-level fast code has the layout of the globals built in.
+        let is_stale = matches!(function.fast.get(), Some(Some(code)) if function.chunk.is_top_level && code.windowed.end != self.top);
+        let function = if is_stale { self.load(Rc::clone(&function.chunk)) } else { Rc::clone(function) };
+        let result = self.run_call(arguments, |vm, first| vm.enter(function, &[], first, first).map(|()| Flow::Switch));
+        if self.stack.len() > self.builtins.len() + (1 << 16) {
+            // A deep recursion need not keep its memory.
+            self.stack.truncate(self.builtins.len());
+            self.stack.shrink_to_fit();
+            self.callers = Vec::new();
+        }
+        result
+    }
+
+    /// Pushes arguments, lets `start` begin a call, and runs that call to its end.
+    fn run_call(&mut self, arguments: &[Value], start: impl FnOnce(&mut Self, usize) -> Result<Flow>) -> Result<Value> {
+        let (first, depth) = (self.top, self.callers.len());
+        self.reserve(first + arguments.len() + 1)?;
+        arguments.iter().for_each(|argument| self.push(argument.clone()));
+        let outcome = start(self, first).and_then(|_| self.run_frames_above(depth));
+        self.top = first;
+        outcome.map(|()| std::mem::take(&mut self.stack[first]))
+    }
+
+    fn run_frames_above(&mut self, depth: usize) -> Result<()> {
+        while self.callers.len() > depth {
+            if let Err(error) = if self.frame.is_fast { self.run_fast(depth) } else { self.run_plain() } {
+                self.unwind(error, depth)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn push(&mut self, value: Value) {
+        self.stack[self.top].set(value);
+        self.top += 1;
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Value {
+        self.top -= 1;
+        std::mem::take(&mut self.stack[self.top])
+    }
+
+    /// Throws away everything from a slot up.
+    #[inline]
+    fn pop_to(&mut self, slot: usize) {
+        self.stack[slot..self.top].iter_mut().for_each(Value::release);
+        self.top = slot;
+    }
+}
+
+impl Host for Vm {
+    fn call(&mut self, function: &Value, arguments: &[Value]) -> Result<Value> {
+        Limit::CallbackDepth.check(self.callback_depth + 1, limits::CALLBACK_DEPTH)?;
+        self.callback_depth += 1;
+        let result = limits::recurse(self.callback_depth, || self.run_call(arguments, |vm, first| vm.call_value(function, first, first, &[])));
+        self.callback_depth -= 1;
+        result
+    }
+
+    fn world(&mut self) -> &mut World {
+        &mut self.world
+    }
+}

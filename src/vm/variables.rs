@@ -1,0 +1,143 @@
+//! Reading and writing variables, and the table of globals.
+
+use std::rc::Rc;
+
+use super::Vm;
+use crate::bytecode::{CallSite, Variable};
+use crate::error::{Result, RuntimeError};
+use crate::optimizer::{Environment, shadow_bit};
+use crate::value::{Body, Value};
+
+impl Vm {
+    /// Gives a slot to each global that has been named since the last run.
+    pub(crate) fn make_room_for_globals(&mut self) {
+        let (known, names) = (self.builtins.len(), self.globals.names());
+        self.builtins.extend(names[known..].iter().map(|name| (self.find_builtin)(name)));
+        self.top = names.len();
+        if known < names.len() {
+            self.stack.truncate(known);
+            self.stack.resize(names.len(), Value::Unset);
+        }
+    }
+
+    /// Records that accepted code, or the embedder, assigns a global.
+    pub fn mark_assigned(&mut self, global: u32) {
+        if !self.globals.is_assigned(global) && self.builtins.get(global as usize).is_some_and(Option::is_some) {
+            self.shadowed |= self.assumed & shadow_bit(global);
+        }
+        self.globals.mark_assigned(global);
+    }
+
+    pub fn set_global(&mut self, name: &str, value: Value) {
+        let global = self.globals.number(name);
+        self.make_room_for_globals();
+        self.mark_assigned(global);
+        self.stack[global as usize] = value;
+    }
+
+    pub fn global(&self, name: &str) -> Option<&Value> {
+        self.global_value(self.globals.find(name)?)
+    }
+
+    fn global_value(&self, global: u32) -> Option<&Value> {
+        self.stack[..self.builtins.len()].get(global as usize).filter(|value| !matches!(value, Value::Unset))
+    }
+
+    /// The globals that have values, oldest first.
+    pub fn global_values(&self) -> impl Iterator<Item = (&str, &Value)> {
+        (0..).zip(self.globals.names()).filter_map(|(global, name)| Some((&**name, self.global_value(global)?)))
+    }
+
+    #[inline]
+    fn slot_of(&self, variable: Variable) -> usize {
+        match variable {
+            Variable::Global(global) => global as usize,
+            Variable::Local(slot) | Variable::Shared(slot) => (self.frame.base + slot) as usize,
+        }
+    }
+
+    /// What a variable holds, which may be [`Value::Unset`].
+    #[inline]
+    pub(super) fn peek(&self, variable: Variable) -> Value {
+        match &self.stack[self.slot_of(variable)] {
+            Value::Cell(cell) => cell.0.borrow().clone(),
+            value => value.clone(),
+        }
+    }
+
+    /// Whether a variable holds this very string or list.
+    pub(super) fn holds(&self, variable: Variable, value: &Value) -> bool {
+        match (self.peek(variable), value) {
+            (Value::String(a), Value::String(b)) => Rc::ptr_eq(&a, b),
+            (other, _) => other.address().is_some() && other.address() == value.address(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn read(&self, variable: Variable) -> Result<Value> {
+        match self.peek(variable) {
+            Value::Unset => self.read_unassigned(variable),
+            value => Ok(value),
+        }
+    }
+
+    /// A global that shadows a builtin is the builtin until it is assigned.
+    pub(super) fn read_unassigned(&self, variable: Variable) -> Result<Value> {
+        let (name, help) = match variable {
+            Variable::Global(global) if let Some(builtin) = self.builtins[global as usize] => {
+                return Ok(match builtin.body {
+                    Body::Constant(constant) => constant.value(&self.context)?.into(),
+                    Body::Arguments => self.world.arguments.clone(),
+                    _ => Value::Builtin(builtin),
+                });
+            }
+            Variable::Global(global) if !self.globals.is_assigned(global) => {
+                let name = self.globals.name(global);
+                let locals = self.frame.function.chunk.locals.iter().map(|local| &**local);
+                let help = crate::diagnostic::did_you_mean(name, locals.chain(self.global_values().map(|(name, _)| name)));
+                return Err(RuntimeError::new(format!("`{name}` is not defined")).help(help));
+            }
+            Variable::Global(global) => (self.globals.name(global), "assign it before this runs".to_owned()),
+            Variable::Local(slot) | Variable::Shared(slot) => {
+                let name = &*self.frame.function.chunk.locals[slot as usize];
+                (name, format!("a name that a function assigns is local to it; to use the `{name}` outside, write `outer {name}` first"))
+            }
+        };
+        Err(RuntimeError::new(format!("`{name}` has no value yet")).help(help))
+    }
+
+    /// Assigns a variable, and returns what it held.
+    #[inline]
+    pub(super) fn replace(&mut self, variable: Variable, value: Value) -> Value {
+        let slot = self.slot_of(variable);
+        match (variable, &mut self.stack[slot]) {
+            (Variable::Shared(_), Value::Cell(cell)) => cell.0.replace(value),
+            (_, slot) => std::mem::replace(slot, value),
+        }
+    }
+}
+
+impl Environment for Vm {
+    fn global_count(&self) -> usize {
+        self.builtins.len()
+    }
+
+    fn has_value(&self, global: u32) -> bool {
+        self.global_value(global).is_some()
+    }
+
+    fn is_builtin(&self, global: u32) -> bool {
+        self.builtins[global as usize].is_some()
+    }
+
+    fn sure_builtin(&self, site: &CallSite) -> Option<&'static str> {
+        let (Variable::Global(global), _) = site.callee? else { return None };
+        let builtin = self.builtins[global as usize].filter(|builtin| match builtin.body {
+            // These two need the host only for their `key:` option.
+            Body::Hosted(_) => matches!((builtin.name, site.arguments), ("min" | "max", 2)),
+            body => matches!(body, Body::Plain(_)),
+        })?;
+        let is_shadowed = self.globals.is_assigned(global) || self.shadowed & shadow_bit(global) != 0;
+        (!is_shadowed && site.options.is_empty() && (builtin.least..=builtin.most).contains(&(site.arguments as usize))).then_some(builtin.name)
+    }
+}
