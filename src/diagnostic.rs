@@ -41,7 +41,10 @@ impl Diagnostic {
     }
 
     pub fn render(&self, color: bool) -> String {
-        let mut text = self.source.as_ref().map_or_else(|| self.render_without_source(), |source| self.render_excerpt(source, color));
+        let mut text = self.source.as_ref().map_or_else(
+            || self.render_without_source(),
+            |source| self.render_excerpt(source, color),
+        );
         if !self.calls.is_empty() {
             text.push_str("Call stack, innermost first:\n");
             for call in &self.calls {
@@ -52,8 +55,16 @@ impl Diagnostic {
     }
 
     fn render_without_source(&self) -> String {
-        let help = self.help.as_ref().map(|help| format!("Help: {}\n", printable(help))).unwrap_or_default();
-        format!("{}: {}\n{help}", if self.is_warning { "Warning" } else { "Error" }, printable(&self.message))
+        let help = self
+            .help
+            .as_ref()
+            .map(|help| format!("Help: {}\n", printable(help)))
+            .unwrap_or_default();
+        format!(
+            "{}: {}\n{help}",
+            if self.is_warning { "Warning" } else { "Error" },
+            printable(&self.message)
+        )
     }
 
     fn render_excerpt(&self, source: &Source, color: bool) -> String {
@@ -61,8 +72,13 @@ impl Diagnostic {
         const PLACE: &str = "\u{1}";
         let (line, column) = source.position(self.span.start);
         let (excerpt, underline) = excerpt(source, self.span);
-        let (kind, tint) = if self.is_warning { (ReportKind::Warning, Color::Yellow) } else { (ReportKind::Error, Color::Red) };
-        let label = Label::new((PLACE, underline.clone())).with_message(printable(self.label.as_deref().unwrap_or("here")));
+        let (kind, tint) = if self.is_warning {
+            (ReportKind::Warning, Color::Yellow)
+        } else {
+            (ReportKind::Error, Color::Red)
+        };
+        let label = Label::new((PLACE, underline.clone()))
+            .with_message(printable(self.label.as_deref().unwrap_or("here")));
         // The configuration goes first, or the label keeps its colour when colour is off.
         let mut report = Report::build(kind, (PLACE, underline))
             .with_config(Config::default().with_color(color))
@@ -72,11 +88,17 @@ impl Diagnostic {
             report.set_help(printable(help));
         }
         let mut bytes = Vec::new();
-        let _ = report.finish().write((PLACE, ariadne::Source::from(excerpt).with_display_line_offset(line - 1)), &mut bytes);
+        let _ = report.finish().write(
+            (PLACE, ariadne::Source::from(excerpt).with_display_line_offset(line - 1)),
+            &mut bytes,
+        );
         let mut text = String::from_utf8_lossy(&bytes).into_owned();
         if let Some(start) = text.find(PLACE) {
             let length = text[start..].find(' ').unwrap_or(PLACE.len());
-            text.replace_range(start..start + length, &format!("{}:{line}:{column}", printable(&source.name)));
+            text.replace_range(
+                start..start + length,
+                &format!("{}:{line}:{column}", printable(&source.name)),
+            );
         }
         text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
     }
@@ -99,13 +121,18 @@ fn excerpt(source: &Source, span: Span) -> (String, std::ops::Range<usize>) {
     (printable(&[before, inside, abbreviate(part(end, line.end), MARGIN)].concat()), underline)
 }
 
-fn last_characters(text: &str, count: usize) -> String {
-    text.char_indices().nth_back(count).map_or_else(|| text.to_owned(), |(cut, last)| format!("…{}", &text[cut + last.len_utf8()..]))
+pub(crate) fn last_characters(text: &str, count: usize) -> String {
+    text.char_indices().nth_back(count).map_or_else(
+        || text.to_owned(),
+        |(cut, last)| format!("…{}", &text[cut + last.len_utf8()..]),
+    )
 }
 
 /// The first `count` characters, and `…` if there are more.
 pub(crate) fn abbreviate(text: &str, count: usize) -> String {
-    text.char_indices().nth(count).map_or_else(|| text.to_owned(), |(cut, _)| format!("{}…", &text[..cut]))
+    text.char_indices()
+        .nth(count)
+        .map_or_else(|| text.to_owned(), |(cut, _)| format!("{}…", &text[..cut]))
 }
 
 /// Swaps each character that would move a terminal's cursor for one that stands for it.
@@ -120,11 +147,18 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 /// "did you mean …?", if a candidate is close enough to be a slip of the hand.
-pub(crate) fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+pub(crate) fn did_you_mean<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
     let (lower, length) = (name.to_lowercase(), name.chars().count());
     let most = if length < 3 { 0 } else { (length / 3).min(3) };
-    let near = candidates.into_iter().filter(|candidate| *candidate != name && length <= 64 && candidate.chars().count().abs_diff(length) <= most);
-    let (distance, best) = near.map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate)).min()?;
+    let near = candidates.into_iter().filter(|candidate| {
+        *candidate != name && length <= 64 && candidate.chars().count().abs_diff(length) <= most
+    });
+    let (distance, best) = near
+        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
+        .min()?;
     (distance <= most).then(|| format!("did you mean `{best}`?"))
 }
 

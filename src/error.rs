@@ -40,12 +40,32 @@ pub(crate) struct Location {
 #[derive(Debug)]
 pub(crate) enum Fault {
     Number(NumberError),
-    WrongType { expected: &'static str, found: &'static str },
-    Operands { operator: Binary, left: &'static str, right: &'static str },
-    NotACondition { found: &'static str },
-    NotCallable { found: &'static str },
-    ArgumentCount { function: String, least: usize, most: usize, given: usize },
-    OutOfRange { index: String, kind: &'static str, length: String },
+    WrongType {
+        expected: &'static str,
+        found: &'static str,
+    },
+    Operands {
+        operator: Binary,
+        left: &'static str,
+        right: &'static str,
+    },
+    NotACondition {
+        found: &'static str,
+    },
+    NotCallable {
+        found: &'static str,
+    },
+    ArgumentCount {
+        function: String,
+        least: usize,
+        most: usize,
+        given: usize,
+    },
+    OutOfRange {
+        index: String,
+        kind: &'static str,
+        length: String,
+    },
     /// What a script's `error`, or one particular builtin, has to say.
     Message(String),
     Output(io::Error),
@@ -75,7 +95,10 @@ impl RuntimeError {
     }
 
     pub fn is_catchable(&self) -> bool {
-        !matches!(self.0.fault, Fault::Number(NumberError::Stop(_)) | Fault::Output(_) | Fault::Exit(_))
+        !matches!(
+            self.0.fault,
+            Fault::Number(NumberError::Stop(_)) | Fault::Output(_) | Fault::Exit(_)
+        )
     }
 
     /// Records a place that the error passed through while unwinding.
@@ -89,7 +112,8 @@ impl RuntimeError {
             message: fault.to_string(),
             source: trace.first().map(|location| Arc::clone(&location.source)),
             span: trace.first().map_or_else(Span::default, |location| location.span),
-            label: matches!(fault, Fault::Number(NumberError::DivisionByZero)).then(|| "the divisor here is 0".to_owned()),
+            label: matches!(fault, Fault::Number(NumberError::DivisionByZero))
+                .then(|| "the divisor here is 0".to_owned()),
             help: help.clone().or_else(|| fault.usual_fix()),
             calls: if trace.len() > 1 { call_stack(trace) } else { Vec::new() },
             is_warning: false,
@@ -99,7 +123,8 @@ impl RuntimeError {
 
 /// A line for each frame, with repeats folded and the middle of a long stack left out.
 fn call_stack(trace: &[Location]) -> Vec<String> {
-    let runs: Vec<_> = trace.chunk_by(|a, b| a.span == b.span && Arc::ptr_eq(&a.source, &b.source)).collect();
+    let runs: Vec<_> =
+        trace.chunk_by(|a, b| a.span == b.span && Arc::ptr_eq(&a.source, &b.source)).collect();
     let describe = |run: &&[Location]| {
         let Location { function, source, span } = &run[0];
         let (line, column) = source.position(span.start);
@@ -131,22 +156,47 @@ fn is_number(type_name: &str) -> bool {
 impl Fault {
     fn usual_fix(&self) -> Option<String> {
         let fix = match *self {
-            Self::Number(NumberError::NeedsDigits { needed, .. }) => return Some(format!("call `precision({})` before computing the number", needed + 5)),
-            Self::Number(NumberError::NotInteger { .. }) => "`//` divides to an int, and `round` or `floor` makes one",
-            Self::Number(NumberError::Limit(Limit::CallDepth | Limit::CallbackDepth)) => "check that the recursion reaches its base case",
+            Self::Number(NumberError::NeedsDigits { needed, .. }) => {
+                return Some(format!(
+                    "call `precision({})` before computing the number",
+                    needed + 5
+                ));
+            }
+            Self::Number(NumberError::NotInteger { .. }) => {
+                "`//` divides to an int, and `round` or `floor` makes one"
+            }
+            Self::Number(NumberError::Limit(Limit::CallDepth | Limit::CallbackDepth)) => {
+                "check that the recursion reaches its base case"
+            }
             Self::NotACondition { found } if is_number(found) => "compare it, as in `x != 0`",
             Self::NotACondition { .. } => "compare it, as in `x != nil` or `len(x) > 0`",
-            Self::NotCallable { found } if is_number(found) => "to multiply, write `*` before the bracket",
-            Self::WrongType { expected: "a number", found: "string" } => "`number(text)` reads a number from text",
-            Self::OutOfRange { .. } => "indexes start at 0, and -1 is the last; `a..<b` leaves out its end",
+            Self::NotCallable { found } if is_number(found) => {
+                "to multiply, write `*` before the bracket"
+            }
+            Self::WrongType { expected: "a number", found: "string" } => {
+                "`number(text)` reads a number from text"
+            }
+            Self::OutOfRange { .. } => {
+                "indexes start at 0, and -1 is the last; `a..<b` leaves out its end"
+            }
             Self::Operands { operator, left, right } => match (operator, [left, right]) {
-                (Binary::Multiply, ["list", _] | [_, "list"]) => "write `fill(3, 0)` to repeat an item, or `map(xs, x => 2x)` to scale a list",
-                (Binary::Multiply, ["string", _] | [_, "string"]) => "write `repeat(text, 3)` to repeat text, or `number(text)` to read a number",
+                (Binary::Multiply, ["list", _] | [_, "list"]) => {
+                    "write `fill(3, 0)` to repeat an item, or `map(xs, x => 2x)` to scale a list"
+                }
+                (Binary::Multiply, ["string", _] | [_, "string"]) => {
+                    "write `repeat(text, 3)` to repeat text, or `number(text)` to read a number"
+                }
                 (Binary::Add, ["list", _]) => "`push(xs, item)` adds an item",
                 (Binary::Modulo, ["string", _]) => "format with an f-string: `f\"{x:.2}\"`",
-                (Binary::BitAnd | Binary::BitOr | Binary::BitXor, ["bool", _]) => "conditions are joined with `and`, `or` and `!=`",
-                (_, ["string", _] | [_, "string"]) => "`number(text)` reads a number, and `str(x)` or `f\"{x}\"` makes text",
-                (_, ["function", _] | [_, "function"]) => "a function is called with brackets, as in `sqrt(2)`; if this is meant to be a variable, assign it first",
+                (Binary::BitAnd | Binary::BitOr | Binary::BitXor, ["bool", _]) => {
+                    "conditions are joined with `and`, `or` and `!=`"
+                }
+                (_, ["string", _] | [_, "string"]) => {
+                    "`number(text)` reads a number, and `str(x)` or `f\"{x}\"` makes text"
+                }
+                (_, ["function", _] | [_, "function"]) => {
+                    "a function is called with brackets, as in `sqrt(2)`; if this is meant to be a variable, assign it first"
+                }
                 _ => return None,
             },
             _ => return None,
@@ -161,16 +211,37 @@ impl fmt::Display for Fault {
             Self::Number(error) => match *error {
                 NumberError::DivisionByZero => f.write_str("division by zero"),
                 NumberError::Domain(reason) => f.write_str(reason),
-                NumberError::NotInteger { found } => write!(f, "expected an integer, found {}", with_article(found)),
-                NumberError::NeedsDigits { needed, held } => write!(f, "this needs {needed} digits of precision, but the float holds only {held}"),
+                NumberError::NotInteger { found } => {
+                    write!(f, "expected an integer, found {}", with_article(found))
+                }
+                NumberError::NeedsDigits { needed, held } => write!(
+                    f,
+                    "this needs {needed} digits of precision, but the float holds only {held}"
+                ),
                 NumberError::Limit(limit) => limit.fmt(f),
                 NumberError::Stop(Stop::Interrupted) => f.write_str("interrupted"),
-                NumberError::Stop(Stop::OutOfSteps) => f.write_str("the step budget is spent: the run reached its limit of steps"),
+                NumberError::Stop(Stop::OutOfSteps) => {
+                    f.write_str("the step budget is spent: the run reached its limit of steps")
+                }
             },
-            Self::WrongType { expected, found } => write!(f, "expected {expected}, found {}", with_article(found)),
-            Self::Operands { operator, left, right } => write!(f, "`{}` cannot take {} and {}", operator.symbol().replace('_', " "), with_article(left), with_article(right)),
-            Self::NotACondition { found } => write!(f, "a condition must be `true` or `false`, but this is {}", with_article(found)),
-            Self::NotCallable { found } => write!(f, "{} is not a function, so it cannot be called", with_article(found)),
+            Self::WrongType { expected, found } => {
+                write!(f, "expected {expected}, found {}", with_article(found))
+            }
+            Self::Operands { operator, left, right } => write!(
+                f,
+                "`{}` cannot take {} and {}",
+                operator.symbol().replace('_', " "),
+                with_article(left),
+                with_article(right)
+            ),
+            Self::NotACondition { found } => write!(
+                f,
+                "a condition must be `true` or `false`, but this is {}",
+                with_article(found)
+            ),
+            Self::NotCallable { found } => {
+                write!(f, "{} is not a function, so it cannot be called", with_article(found))
+            }
             Self::ArgumentCount { function, least, most, given } => {
                 let wanted = match *most {
                     usize::MAX => format!("at least {}", plural(*least, "argument")),
@@ -179,7 +250,11 @@ impl fmt::Display for Fault {
                 };
                 write!(f, "`{function}` takes {wanted}, but was given {given}")
             }
-            Self::OutOfRange { index, kind, length } => write!(f, "index {index} is out of range for {} of length {length}", with_article(kind)),
+            Self::OutOfRange { index, kind, length } => write!(
+                f,
+                "index {index} is out of range for {} of length {length}",
+                with_article(kind)
+            ),
             Self::Message(message) => f.write_str(message),
             Self::Output(error) => write!(f, "cannot write the output: {}", io_reason(error)),
             Self::Exit(status) => write!(f, "the script exited with status {status}"),

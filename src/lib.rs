@@ -18,11 +18,17 @@
 
 mod builtins;
 mod bytecode;
+#[cfg(feature = "cli")]
+mod cli;
 mod compiler;
+#[cfg(feature = "cli")]
+mod debug;
 mod diagnostic;
 mod error;
 mod interpreter;
 mod limits;
+#[cfg(feature = "cli")]
+mod notation;
 mod number;
 mod operator;
 mod optimizer;
@@ -33,5 +39,7 @@ mod syntax;
 mod value;
 mod vm;
 
+#[cfg(feature = "cli")]
+pub use cli::run_command_line;
 pub use interpreter::{Error, ErrorKind, Interpreter, Interrupter, Location, Program, Value};
 pub use value::Files;

@@ -1,1 +1,5 @@
-fn main(){}
+//! The `stackcalc` command.
+
+fn main() -> std::process::ExitCode {
+    stackcalc::run_command_line()
+}

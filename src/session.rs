@@ -93,31 +93,57 @@ impl Default for Session {
 
 impl Session {
     /// Starts a new count of steps.
-    pub fn set_budget(&mut self, interrupt: &Arc<std::sync::atomic::AtomicBool>, steps: Option<u64>) {
-        Rc::get_mut(&mut self.vm.context).expect("only a run shares the context").budget = Budget::new(Arc::clone(interrupt), steps);
+    pub fn set_budget(
+        &mut self,
+        interrupt: &Arc<std::sync::atomic::AtomicBool>,
+        steps: Option<u64>,
+    ) {
+        Rc::get_mut(&mut self.vm.context).expect("only a run shares the context").budget =
+            Budget::new(Arc::clone(interrupt), steps);
     }
 
     /// Compiles a source and all that it imports.
-    pub fn compile(&mut self, source: &Arc<Source>, names: Names, follows_expression: bool) -> Result<Script, Failure> {
+    pub fn compile(
+        &mut self,
+        source: &Arc<Source>,
+        names: Names,
+        follows_expression: bool,
+    ) -> Result<Script, Failure> {
         Limit::Script.check(source.text.len(), limits::SCRIPT_BYTES).map_err(RuntimeError::from)?;
         let mut usage = Usage::default();
         let options = compiler::Options { is_import: false, follows_expression };
-        let mut main = compiler::compile(source, options, &mut self.vm.globals, &mut usage, &self.vm.context).map_err(Failure::Compile)?;
-        let modules = if main.chunk.imports.is_empty() { Vec::new() } else { self.compile_imports(&mut main.chunk, &mut usage)? };
-        let modules = modules.into_iter().map(|(index, chunk)| (index, self.vm.load(Rc::new(chunk)))).collect();
+        let mut main =
+            compiler::compile(source, options, &mut self.vm.globals, &mut usage, &self.vm.context)
+                .map_err(Failure::Compile)?;
+        let modules = if main.chunk.imports.is_empty() {
+            Vec::new()
+        } else {
+            self.compile_imports(&mut main.chunk, &mut usage)?
+        };
+        let modules = modules
+            .into_iter()
+            .map(|(index, chunk)| (index, self.vm.load(Rc::new(chunk))))
+            .collect();
         let function = self.accept(main.chunk, &usage, names)?;
         Ok(Script { function, ends_in_expression: main.ends_in_expression, modules })
     }
 
     /// Checks the names that a chunk uses, and makes it ready to run.
-    pub fn accept(&mut self, chunk: Chunk, usage: &Usage, names: Names) -> Result<Rc<Function>, Failure> {
+    pub fn accept(
+        &mut self,
+        chunk: Chunk,
+        usage: &Usage,
+        names: Names,
+    ) -> Result<Rc<Function>, Failure> {
         let globals = &self.vm.globals;
         let mut errors = usage.refused_calls(globals, &Builtins);
         if names != Names::None {
             errors.extend(usage.undefined(globals, &Builtins, names == Names::All));
         }
         if !errors.is_empty() {
-            errors.sort_by_key(|error| (error.source.as_ref().map(|source| source.name.clone()), error.span.start));
+            errors.sort_by_key(|error| {
+                (error.source.as_ref().map(|source| source.name.clone()), error.span.start)
+            });
             return Err(Failure::Compile(errors));
         }
         self.unread.extend(usage.bc_settings(globals));
@@ -126,10 +152,15 @@ impl Session {
         Ok(self.vm.load(Rc::new(chunk)))
     }
 
-    fn compile_imports(&mut self, main: &mut Chunk, usage: &mut Usage) -> Result<Vec<(usize, Chunk)>, Failure> {
+    fn compile_imports(
+        &mut self,
+        main: &mut Chunk,
+        usage: &mut Usage,
+    ) -> Result<Vec<(usize, Chunk)>, Failure> {
         // A file that imports the main one finds it running already.
         let mut seen = Vec::from_iter(self.module_index(Path::new(&main.source.name)).ok());
-        let (mut waiting, mut finished) = (self.follow_imports(main, &mut seen, usage)?, Vec::new());
+        let (mut waiting, mut finished) =
+            (self.follow_imports(main, &mut seen, usage)?, Vec::new());
         while let Some((index, mut chunk)) = waiting.pop() {
             waiting.extend(self.follow_imports(&mut chunk, &mut seen, usage)?);
             finished.push((index, chunk));
@@ -138,17 +169,44 @@ impl Session {
     }
 
     /// Points each of a chunk's imports at its file, and compiles those that are new.
-    fn follow_imports(&mut self, chunk: &mut Chunk, seen: &mut Vec<usize>, usage: &mut Usage) -> Result<Vec<(usize, Chunk)>, Failure> {
-        let (folder, mut compiled) = (Path::new(&chunk.source.name).parent().unwrap_or(Path::new("")), Vec::new());
+    fn follow_imports(
+        &mut self,
+        chunk: &mut Chunk,
+        seen: &mut Vec<usize>,
+        usage: &mut Usage,
+    ) -> Result<Vec<(usize, Chunk)>, Failure> {
+        let (folder, mut compiled) =
+            (Path::new(&chunk.source.name).parent().unwrap_or(Path::new("")), Vec::new());
         for import in &mut chunk.imports {
             let (path, span) = (folder.join(&import.path), import.span);
-            let unreadable = |error: RuntimeError| Diagnostic::new(span, error.fault().to_string()).help("an import's path is relative to the file that it is in").within(&chunk.source);
+            let unreadable = |error: RuntimeError| {
+                Diagnostic::new(span, error.fault().to_string())
+                    .help("an import's path is relative to the file that it is in")
+                    .within(&chunk.source)
+            };
             import.module = self.module_index(&path).map_err(unreadable)?;
             if !seen.contains(&import.module) && !self.files[import.module].1 {
                 seen.push(import.module);
-                let source = Source::new(&path.to_string_lossy(), self.vm.world.read_file(&path, limits::SCRIPT_BYTES, Limit::Script).map_err(unreadable)?);
+                let source = Source::new(
+                    &path.to_string_lossy(),
+                    self.vm
+                        .world
+                        .read_file(&path, limits::SCRIPT_BYTES, Limit::Script)
+                        .map_err(unreadable)?,
+                );
                 let options = compiler::Options { is_import: true, follows_expression: false };
-                compiled.push((import.module, compiler::compile(&source, options, &mut self.vm.globals, usage, &self.vm.context).map_err(Failure::Compile)?.chunk));
+                compiled.push((
+                    import.module,
+                    compiler::compile(
+                        &source,
+                        options,
+                        &mut self.vm.globals,
+                        usage,
+                        &self.vm.context,
+                    )
+                    .map_err(Failure::Compile)?
+                    .chunk,
+                ));
             }
         }
         Ok(compiled)

@@ -122,7 +122,11 @@ impl<R: Read> TextReader<R> {
         self.consumed = 0;
         self.text.clear();
         self.text.reserve(3 * count + 16);
-        let (result, _) = self.decoder.decode_to_string_without_replacement(&buffer[..count], &mut self.text, count == 0);
+        let (result, _) = self.decoder.decode_to_string_without_replacement(
+            &buffer[..count],
+            &mut self.text,
+            count == 0,
+        );
         if result != encoding_rs::DecoderResult::InputEmpty {
             self.state = ReaderState::Malformed;
         } else if count == 0 {

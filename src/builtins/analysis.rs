@@ -6,27 +6,71 @@ use crate::number::Number;
 use crate::value::{Args, Builtin, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("exp(x)", |args| apply(Exp, args)).doc("e to the power x.").example("exp(2)", "7.38905609893065"),
-    Builtin::plain("ln(x)", |args| apply(Ln, args)).doc("The natural logarithm.").example("ln(2)", "0.693147180559945"),
-    Builtin::plain("log2(x)", |args| log(args, &Number::Int(2))).doc("The logarithm to base 2.").example("log2(1/8)", "-3"),
-    Builtin::plain("log10(x)", |args| log(args, &Number::Int(10))).doc("The logarithm to base 10.").example("log10(1000)", "3"),
-    Builtin::plain("log(x, base)", |args| log(args, &args.number(1)?)).doc("The logarithm to any base.").example("log(8, 4)", "1.5"),
-    Builtin::plain("sin(x)", |args| apply(Sin, args)).doc("The sine of an angle in radians. Write `30°` for degrees.").example("sin(30°)", "0.5"),
-    Builtin::plain("cos(x)", |args| apply(Cos, args)).doc("The cosine of an angle in radians.").example("cos(pi)", "-1"),
-    Builtin::plain("tan(x)", |args| apply(Tan, args)).doc("The tangent of an angle in radians.").example("tan(45°)", "1"),
-    Builtin::plain("asin(x)", |args| apply(Asin, args)).doc("The angle from -π/2 to π/2 whose sine is x.").example("degrees(asin(0.5))", "30"),
-    Builtin::plain("acos(x)", |args| apply(Acos, args)).doc("The angle from 0 to π whose cosine is x.").example("degrees(acos(0.5))", "60"),
-    Builtin::plain("atan(x)", |args| apply(Atan, args)).doc("The angle between -π/2 and π/2 whose tangent is x.").example("4atan(1)", "3.14159265358979"),
-    Builtin::plain("atan2(y, x)", |args| Ok(args.number(0)?.atan2(&args.number(1)?, args.context)?.into())).doc("The angle of the point (x, y), from -π to π.").example("degrees(atan2(1, -1))", "135"),
-    Builtin::plain("sinh(x)", |args| apply(Sinh, args)).doc("The hyperbolic sine.").example("sinh(ln(2))", "0.75"),
-    Builtin::plain("cosh(x)", |args| apply(Cosh, args)).doc("The hyperbolic cosine.").example("cosh(ln(2))", "1.25"),
-    Builtin::plain("tanh(x)", |args| apply(Tanh, args)).doc("The hyperbolic tangent.").example("tanh(ln(2))", "0.6"),
-    Builtin::plain("asinh(x)", |args| apply(Asinh, args)).doc("The inverse of `sinh`.").example("exp(asinh(0.75))", "2"),
-    Builtin::plain("acosh(x)", |args| apply(Acosh, args)).doc("The inverse of `cosh`.").example("exp(acosh(1.25))", "2"),
-    Builtin::plain("atanh(x)", |args| apply(Atanh, args)).doc("The inverse of `tanh`.").example("exp(atanh(0.6))", "2"),
-    Builtin::plain("gamma(x)", |args| Ok(args.number(0)?.gamma(args.context)?.into())).doc("The gamma function, which is (x - 1)! for a whole x.").example("gamma(5)", "24"),
-    Builtin::plain("degrees(radians)", |args| Ok(args.number(0)?.degrees(args.context)?.into())).doc("Turns radians into degrees.").example("degrees(pi)", "180"),
-    Builtin::plain("radians(degrees)", |args| Ok(args.number(0)?.radians(args.context)?.into())).doc("Turns degrees into radians, as `°` does.").example("radians(180)", "3.14159265358979"),
+    Builtin::plain("exp(x)", |args| apply(Exp, args))
+        .doc("e to the power x.")
+        .example("exp(2)", "7.38905609893065"),
+    Builtin::plain("ln(x)", |args| apply(Ln, args))
+        .doc("The natural logarithm.")
+        .example("ln(2)", "0.693147180559945"),
+    Builtin::plain("log2(x)", |args| log(args, &Number::Int(2)))
+        .doc("The logarithm to base 2.")
+        .example("log2(1/8)", "-3"),
+    Builtin::plain("log10(x)", |args| log(args, &Number::Int(10)))
+        .doc("The logarithm to base 10.")
+        .example("log10(1000)", "3"),
+    Builtin::plain("log(x, base)", |args| log(args, &args.number(1)?))
+        .doc("The logarithm to any base.")
+        .example("log(8, 4)", "1.5"),
+    Builtin::plain("sin(x)", |args| apply(Sin, args))
+        .doc("The sine of an angle in radians. Write `30°` for degrees.")
+        .example("sin(30°)", "0.5"),
+    Builtin::plain("cos(x)", |args| apply(Cos, args))
+        .doc("The cosine of an angle in radians.")
+        .example("cos(pi)", "-1"),
+    Builtin::plain("tan(x)", |args| apply(Tan, args))
+        .doc("The tangent of an angle in radians.")
+        .example("tan(45°)", "1"),
+    Builtin::plain("asin(x)", |args| apply(Asin, args))
+        .doc("The angle from -π/2 to π/2 whose sine is x.")
+        .example("degrees(asin(0.5))", "30"),
+    Builtin::plain("acos(x)", |args| apply(Acos, args))
+        .doc("The angle from 0 to π whose cosine is x.")
+        .example("degrees(acos(0.5))", "60"),
+    Builtin::plain("atan(x)", |args| apply(Atan, args))
+        .doc("The angle between -π/2 and π/2 whose tangent is x.")
+        .example("4atan(1)", "3.14159265358979"),
+    Builtin::plain("atan2(y, x)", |args| {
+        Ok(args.number(0)?.atan2(&args.number(1)?, args.context)?.into())
+    })
+    .doc("The angle of the point (x, y), from -π to π.")
+    .example("degrees(atan2(1, -1))", "135"),
+    Builtin::plain("sinh(x)", |args| apply(Sinh, args))
+        .doc("The hyperbolic sine.")
+        .example("sinh(ln(2))", "0.75"),
+    Builtin::plain("cosh(x)", |args| apply(Cosh, args))
+        .doc("The hyperbolic cosine.")
+        .example("cosh(ln(2))", "1.25"),
+    Builtin::plain("tanh(x)", |args| apply(Tanh, args))
+        .doc("The hyperbolic tangent.")
+        .example("tanh(ln(2))", "0.6"),
+    Builtin::plain("asinh(x)", |args| apply(Asinh, args))
+        .doc("The inverse of `sinh`.")
+        .example("exp(asinh(0.75))", "2"),
+    Builtin::plain("acosh(x)", |args| apply(Acosh, args))
+        .doc("The inverse of `cosh`.")
+        .example("exp(acosh(1.25))", "2"),
+    Builtin::plain("atanh(x)", |args| apply(Atanh, args))
+        .doc("The inverse of `tanh`.")
+        .example("exp(atanh(0.6))", "2"),
+    Builtin::plain("gamma(x)", |args| Ok(args.number(0)?.gamma(args.context)?.into()))
+        .doc("The gamma function, which is (x - 1)! for a whole x.")
+        .example("gamma(5)", "24"),
+    Builtin::plain("degrees(radians)", |args| Ok(args.number(0)?.degrees(args.context)?.into()))
+        .doc("Turns radians into degrees.")
+        .example("degrees(pi)", "180"),
+    Builtin::plain("radians(degrees)", |args| Ok(args.number(0)?.radians(args.context)?.into()))
+        .doc("Turns degrees into radians, as `°` does.")
+        .example("radians(180)", "3.14159265358979"),
 ];
 
 fn apply(function: Function, args: Args<'_>) -> Result<Value> {

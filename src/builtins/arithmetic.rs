@@ -36,7 +36,9 @@ fn precision(args: Args<'_>) -> Result<Value> {
 }
 
 fn exact_limit(args: Args<'_>) -> Result<Value> {
-    let Some(digits) = args.get(0) else { return Ok(Value::Int(args.context.exact_limit.get().into())) };
+    let Some(digits) = args.get(0) else {
+        return Ok(Value::Int(args.context.exact_limit.get().into()));
+    };
     match digits.count()? {
         0 => return Err(RuntimeError::new("the exact limit must be at least 1 digit")),
         digits @ ..=50_000_000 => args.context.exact_limit.set(digits as u32),
@@ -46,7 +48,10 @@ fn exact_limit(args: Args<'_>) -> Result<Value> {
 }
 
 fn round(args: Args<'_>, mode: Rounding) -> Result<Value> {
-    Ok(args.number(0)?.round(mode, args.get(1).map_or(Ok(0), Value::integer)?, args.context)?.into())
+    Ok(args
+        .number(0)?
+        .round(mode, args.get(1).map_or(Ok(0), Value::integer)?, args.context)?
+        .into())
 }
 
 fn hypot(args: Args<'_>) -> Result<Value> {
@@ -58,5 +63,7 @@ fn hypot(args: Args<'_>) -> Result<Value> {
 }
 
 fn parts(args: Args<'_>) -> Result<(Number, Number)> {
-    args.number(0)?.parts().ok_or_else(|| args[0].is_not("an exact number").hint("a float is approximate; `round` it first"))
+    args.number(0)?.parts().ok_or_else(|| {
+        args[0].is_not("an exact number").hint("a float is approximate; `round` it first")
+    })
 }

@@ -7,27 +7,61 @@ use crate::operator::is_space;
 use crate::value::{Args, Builtin, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("type(x)", |args| Ok(args[0].type_name().into())).doc("The name of a value's type.").example("type(0.5)", "fraction"),
-    Builtin::plain("str(x)", |args| Ok(args[0].to_text(args.context)?.into())).doc("A value as the text that `print` shows.").example("str(12) + \"th\"", "12th"),
-    Builtin::plain("int(x)", |args| Ok(number_or_text(args)?.round(Rounding::Truncate, 0, args.context)?.into())).doc("A number, or text, cut to a whole number.").example("int(\"-2.7\")", "-2"),
-    Builtin::plain("float(x)", |args| Ok(number_or_text(args)?.to_float(args.context)?.into())).doc("A number, or text, as a float: approximate, and quick in long loops.").example("type(float(1))", "float"),
-    Builtin::plain("number(text, radix?)", number).doc("Reads a signed literal or `a/b`; with a radix, an int in that base.").example("number(\"ff\", 16)", "255"),
-    Builtin::plain("numbers(text)", numbers).doc("Reads all the numbers that space separates.").example("numbers(\"1 2.5 -3\")", "[1, 2.5, -3]"),
-    Builtin::plain("as_fraction(x)", |args| Ok(args.number(0)?.to_fraction_text(args.context)?.into())).doc("An exact number as text, in lowest terms.").example("as_fraction(0.75)", "3/4"),
-    Builtin::plain("hex(n)", |args| Ok(args.number(0)?.to_radix(16, "0x")?.into())).doc("An int in hexadecimal.").example("hex(255)", "0xff"),
-    Builtin::plain("bin(n)", |args| Ok(args.number(0)?.to_radix(2, "0b")?.into())).doc("An int in binary.").example("bin(-5)", "-0b101"),
-    Builtin::plain("oct(n)", |args| Ok(args.number(0)?.to_radix(8, "0o")?.into())).doc("An int in octal.").example("oct(8)", "0o10"),
-    Builtin::plain("base(n, radix)", |args| Ok(args.number(0)?.to_radix(radix(&args[1])?, "")?.into())).doc("An int in any base from 2 to 36.").example("base(35, 36)", "z"),
-    Builtin::plain("list(xs)", |args| Ok(args.to_vec(0)?.into())).doc("A new list of the items that `for` would give.").example("list(1..<4)", "[1, 2, 3]"),
+    Builtin::plain("type(x)", |args| Ok(args[0].type_name().into()))
+        .doc("The name of a value's type.")
+        .example("type(0.5)", "fraction"),
+    Builtin::plain("str(x)", |args| Ok(args[0].to_text(args.context)?.into()))
+        .doc("A value as the text that `print` shows.")
+        .example("str(12) + \"th\"", "12th"),
+    Builtin::plain("int(x)", |args| {
+        Ok(number_or_text(args)?.round(Rounding::Truncate, 0, args.context)?.into())
+    })
+    .doc("A number, or text, cut to a whole number.")
+    .example("int(\"-2.7\")", "-2"),
+    Builtin::plain("float(x)", |args| Ok(number_or_text(args)?.to_float(args.context)?.into()))
+        .doc("A number, or text, as a float: approximate, and quick in long loops.")
+        .example("type(float(1))", "float"),
+    Builtin::plain("number(text, radix?)", number)
+        .doc("Reads a signed literal or `a/b`; with a radix, an int in that base.")
+        .example("number(\"ff\", 16)", "255"),
+    Builtin::plain("numbers(text)", numbers)
+        .doc("Reads all the numbers that space separates.")
+        .example("numbers(\"1 2.5 -3\")", "[1, 2.5, -3]"),
+    Builtin::plain("as_fraction(x)", |args| {
+        Ok(args.number(0)?.to_fraction_text(args.context)?.into())
+    })
+    .doc("An exact number as text, in lowest terms.")
+    .example("as_fraction(0.75)", "3/4"),
+    Builtin::plain("hex(n)", |args| Ok(args.number(0)?.to_radix(16, "0x")?.into()))
+        .doc("An int in hexadecimal.")
+        .example("hex(255)", "0xff"),
+    Builtin::plain("bin(n)", |args| Ok(args.number(0)?.to_radix(2, "0b")?.into()))
+        .doc("An int in binary.")
+        .example("bin(-5)", "-0b101"),
+    Builtin::plain("oct(n)", |args| Ok(args.number(0)?.to_radix(8, "0o")?.into()))
+        .doc("An int in octal.")
+        .example("oct(8)", "0o10"),
+    Builtin::plain("base(n, radix)", |args| {
+        Ok(args.number(0)?.to_radix(radix(&args[1])?, "")?.into())
+    })
+    .doc("An int in any base from 2 to 36.")
+    .example("base(35, 36)", "z"),
+    Builtin::plain("list(xs)", |args| Ok(args.to_vec(0)?.into()))
+        .doc("A new list of the items that `for` would give.")
+        .example("list(1..<4)", "[1, 2, 3]"),
 ];
 
 fn radix(value: &Value) -> Result<u8> {
-    u8::try_from(value.integer()?).ok().filter(|radix| (2..=36).contains(radix)).ok_or_else(|| RuntimeError::new("a radix must be between 2 and 36"))
+    u8::try_from(value.integer()?)
+        .ok()
+        .filter(|radix| (2..=36).contains(radix))
+        .ok_or_else(|| RuntimeError::new("a radix must be between 2 and 36"))
 }
 
 fn not_a_number(text: &str, place: &str, context: &Context) -> RuntimeError {
     let help = text.contains(',').then(|| "a comma could group digits or be a decimal point: `replace` it with \"\" or with \".\" first".to_owned());
-    RuntimeError::new(format!("{} is not a number{place}", Value::from(text).preview(40, context))).help(help)
+    RuntimeError::new(format!("{} is not a number{place}", Value::from(text).preview(40, context)))
+        .help(help)
 }
 
 fn parse(text: &str, context: &Context) -> Result<Number> {
@@ -39,9 +73,13 @@ fn number_or_text(args: Args<'_>) -> Result<Number> {
 }
 
 fn number(args: Args<'_>) -> Result<Value> {
-    let Some(radix) = args.get(1).map(radix).transpose()? else { return Ok(number_or_text(args)?.into()) };
+    let Some(radix) = args.get(1).map(radix).transpose()? else {
+        return Ok(number_or_text(args)?.into());
+    };
     let text = args.text(0)?;
-    Ok(Number::parse_radix(text, radix.into())?.ok_or_else(|| not_a_number(text, &format!(" in base {radix}"), args.context))?.into())
+    Ok(Number::parse_radix(text, radix.into())?
+        .ok_or_else(|| not_a_number(text, &format!(" in base {radix}"), args.context))?
+        .into())
 }
 
 fn numbers(args: Args<'_>) -> Result<Value> {
@@ -50,7 +88,17 @@ fn numbers(args: Args<'_>) -> Result<Value> {
         for word in line.split(is_space).filter(|word| !word.is_empty()) {
             args.context.budget.step()?;
             Limit::Items.check(all.len() + 1, limits::ITEMS)?;
-            all.push(Number::parse(word, args.context)?.ok_or_else(|| not_a_number(word, &format!(" (on line {line_number} of the text)"), args.context))?.into());
+            all.push(
+                Number::parse(word, args.context)?
+                    .ok_or_else(|| {
+                        not_a_number(
+                            word,
+                            &format!(" (on line {line_number} of the text)"),
+                            args.context,
+                        )
+                    })?
+                    .into(),
+            );
         }
     }
     Ok(all.into())

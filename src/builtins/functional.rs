@@ -9,13 +9,37 @@ use crate::limits::{self, Limit};
 use crate::value::{Args, Builtin, Host, Map, Memo, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::hosted("map(xs, f)", map).acts().doc("A new list of what f gives for each item.").example("map(1..3, x => x^2)", "[1, 4, 9]"),
-    Builtin::hosted("filter(xs, f)", filter).acts().doc("A new list of the items for which f is true.").example("filter(1..10, is_prime)", "[2, 3, 5, 7]"),
-    Builtin::hosted("any(xs, f)", |host, args| Ok(finds(host, args, true)?.into())).acts().doc("Whether f is true for some item.").example("any(1..3, x => x > 2)", "true"),
-    Builtin::hosted("all(xs, f)", |host, args| Ok((!finds(host, args, false)?).into())).acts().doc("Whether f is true for every item.").example("all(1..3, x => x > 2)", "false"),
-    Builtin::hosted("count(xs, f)", count).acts().doc("For how many items f is true.").example("count(1..100, is_prime)", "25"),
-    Builtin::hosted("reduce(xs, start, f)", reduce).acts().doc("Folds the items into one value: f is given the value so far and the next item.").example("reduce(1..5, 1, (a, b) => a * b)", "120"),
-    Builtin::plain("memo(f)", memo).acts().doc("A function that remembers what f gave for each set of arguments.").example("f(n) = if n < 2 { n } else { f(n-1) + f(n-2) }; f = memo(f); f(50)", "12586269025"),
+    Builtin::hosted("map(xs, f)", map)
+        .acts()
+        .doc("A new list of what f gives for each item.")
+        .example("map(1..3, x => x^2)", "[1, 4, 9]"),
+    Builtin::hosted("filter(xs, f)", filter)
+        .acts()
+        .doc("A new list of the items for which f is true.")
+        .example("filter(1..10, is_prime)", "[2, 3, 5, 7]"),
+    Builtin::hosted("any(xs, f)", |host, args| Ok(finds(host, args, true)?.into()))
+        .acts()
+        .doc("Whether f is true for some item.")
+        .example("any(1..3, x => x > 2)", "true"),
+    Builtin::hosted("all(xs, f)", |host, args| Ok((!finds(host, args, false)?).into()))
+        .acts()
+        .doc("Whether f is true for every item.")
+        .example("all(1..3, x => x > 2)", "false"),
+    Builtin::hosted("count(xs, f)", count)
+        .acts()
+        .doc("For how many items f is true.")
+        .example("count(1..100, is_prime)", "25"),
+    Builtin::hosted("reduce(xs, start, f)", reduce)
+        .acts()
+        .doc("Folds the items into one value: f is given the value so far and the next item.")
+        .example("reduce(1..5, 1, (a, b) => a * b)", "120"),
+    Builtin::plain("memo(f)", memo)
+        .acts()
+        .doc("A function that remembers what f gave for each set of arguments.")
+        .example(
+            "f(n) = if n < 2 { n } else { f(n-1) + f(n-2) }; f = memo(f); f(50)",
+            "12586269025",
+        ),
 ];
 
 fn map(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
@@ -24,9 +48,16 @@ fn map(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 }
 
 /// Each item, with whether the function is true for it.
-fn tested<'a>(host: &'a mut dyn Host, args: Args<'a>) -> Result<impl Iterator<Item = Result<(Value, bool)>>> {
+fn tested<'a>(
+    host: &'a mut dyn Host,
+    args: Args<'a>,
+) -> Result<impl Iterator<Item = Result<(Value, bool)>>> {
     let (items, function) = (args.items(0)?, args.function(1)?);
-    Ok(items.map(move |item| item.and_then(|item| host.call(function, slice::from_ref(&item))?.truth().map(|passes| (item, passes)))))
+    Ok(items.map(move |item| {
+        item.and_then(|item| {
+            host.call(function, slice::from_ref(&item))?.truth().map(|passes| (item, passes))
+        })
+    }))
 }
 
 fn filter(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
@@ -41,11 +72,16 @@ fn filter(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 }
 
 fn finds(host: &mut dyn Host, args: Args<'_>, wanted: bool) -> Result<bool> {
-    Ok(tested(host, args)?.find(|outcome| !matches!(outcome, Ok((_, passes)) if *passes != wanted)).transpose()?.is_some())
+    Ok(tested(host, args)?
+        .find(|outcome| !matches!(outcome, Ok((_, passes)) if *passes != wanted))
+        .transpose()?
+        .is_some())
 }
 
 fn count(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    tested(host, args)?.try_fold(0, |count, outcome| Ok(count + i64::from(outcome?.1))).map(Value::Int)
+    tested(host, args)?
+        .try_fold(0, |count, outcome| Ok(count + i64::from(outcome?.1)))
+        .map(Value::Int)
 }
 
 fn reduce(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
@@ -56,6 +92,9 @@ fn reduce(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 fn memo(args: Args<'_>) -> Result<Value> {
     Ok(match args.function(0)? {
         already @ Value::Memo(_) => already.clone(),
-        function => Value::Memo(Rc::new(Memo { function: function.clone(), results: RefCell::new(Map::cache()) })),
+        function => Value::Memo(Rc::new(Memo {
+            function: function.clone(),
+            results: RefCell::new(Map::cache()),
+        })),
     })
 }

@@ -5,37 +5,89 @@ use crate::number::{Number, primes_up_to};
 use crate::value::{Args, Builtin, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("gcd(xs, more...)", gcd).doc("The greatest common divisor of a list, or of several ints.").example("gcd(12, 18, 27)", "3"),
-    Builtin::plain("lcm(xs, more...)", lcm).doc("The least common multiple of a list, or of several ints.").example("lcm(1..10)", "2520"),
-    Builtin::plain("factorial(n)", |args| Ok(args.number(0)?.factorial(args.context)?.into())).doc("The same as `n!`.").example("factorial(5)", "120"),
-    Builtin::plain("choose(n, k)", |args| Ok(args.number(0)?.combinations(&args.number(1)?, args.context)?.into())).doc("The ways to pick k things from n, in no order.").example("choose(52, 5)", "2598960"),
-    Builtin::plain("perm(n, k)", |args| Ok(args.number(0)?.permutations(&args.number(1)?, args.context)?.into())).doc("The ways to pick k things from n, in order.").example("perm(10, 3)", "720"),
-    Builtin::plain("isqrt(n)", |args| Ok(args.number(0)?.isqrt()?.into())).doc("The square root, rounded down.").example("isqrt(99)", "9"),
-    Builtin::plain("powmod(base, exponent, modulus)", |args| Ok(args.number(0)?.powmod(&args.number(1)?, &args.number(2)?, args.context)?.into())).doc("A power's remainder, without the power. A negative exponent takes the inverse.").example("powmod(3, -1, 7)", "5"),
-    Builtin::plain("is_prime(n)", |args| Ok(args.number(0)?.is_prime(args.context)?.into())).doc("Whether an int is prime.").example("is_prime(2^61 - 1)", "true"),
-    Builtin::plain("next_prime(n)", |args| Ok(args.number(0)?.next_prime(args.context)?.into())).doc("The first prime above n.").example("next_prime(100)", "101"),
-    Builtin::plain("primes(limit)", primes).doc("The primes up to and including a limit.").example("primes(13)", "[2, 3, 5, 7, 11, 13]"),
-    Builtin::plain("factor(n)", |args| Ok(Value::from_iter(args.number(0)?.factors(args.context)?))).doc("The prime factors, in order.").example("factor(12)", "[2, 2, 3]"),
-    Builtin::plain("divisors(n)", |args| Ok(Value::from_iter(args.number(0)?.divisors(args.context)?))).doc("The positive divisors, in order.").example("divisors(28)", "[1, 2, 4, 7, 14, 28]"),
-    Builtin::plain("digits(n)", digits).doc("The decimal digits of an int, without its sign.").example("digits(153)", "[1, 5, 3]"),
-    Builtin::plain("bit_count(n)", |args| Ok(args.number(0)?.bit_count()?.into())).doc("How many bits are 1, ignoring the sign.").example("bit_count(0b1011)", "3"),
-    Builtin::plain("bit_length(n)", |args| Ok(args.number(0)?.bit_length()?.into())).doc("How many bits it takes to write, ignoring the sign.").example("bit_length(256)", "9"),
+    Builtin::plain("gcd(xs, more...)", gcd)
+        .doc("The greatest common divisor of a list, or of several ints.")
+        .example("gcd(12, 18, 27)", "3"),
+    Builtin::plain("lcm(xs, more...)", lcm)
+        .doc("The least common multiple of a list, or of several ints.")
+        .example("lcm(1..10)", "2520"),
+    Builtin::plain("factorial(n)", |args| Ok(args.number(0)?.factorial(args.context)?.into()))
+        .doc("The same as `n!`.")
+        .example("factorial(5)", "120"),
+    Builtin::plain("choose(n, k)", |args| {
+        Ok(args.number(0)?.combinations(&args.number(1)?, args.context)?.into())
+    })
+    .doc("The ways to pick k things from n, in no order.")
+    .example("choose(52, 5)", "2598960"),
+    Builtin::plain("perm(n, k)", |args| {
+        Ok(args.number(0)?.permutations(&args.number(1)?, args.context)?.into())
+    })
+    .doc("The ways to pick k things from n, in order.")
+    .example("perm(10, 3)", "720"),
+    Builtin::plain("isqrt(n)", |args| Ok(args.number(0)?.isqrt()?.into()))
+        .doc("The square root, rounded down.")
+        .example("isqrt(99)", "9"),
+    Builtin::plain("powmod(base, exponent, modulus)", |args| {
+        Ok(args.number(0)?.powmod(&args.number(1)?, &args.number(2)?, args.context)?.into())
+    })
+    .doc("A power's remainder, without the power. A negative exponent takes the inverse.")
+    .example("powmod(3, -1, 7)", "5"),
+    Builtin::plain("is_prime(n)", |args| Ok(args.number(0)?.is_prime(args.context)?.into()))
+        .doc("Whether an int is prime.")
+        .example("is_prime(2^61 - 1)", "true"),
+    Builtin::plain("next_prime(n)", |args| Ok(args.number(0)?.next_prime(args.context)?.into()))
+        .doc("The first prime above n.")
+        .example("next_prime(100)", "101"),
+    Builtin::plain("primes(limit)", primes)
+        .doc("The primes up to and including a limit.")
+        .example("primes(13)", "[2, 3, 5, 7, 11, 13]"),
+    Builtin::plain("factor(n)", |args| {
+        Ok(Value::from_iter(args.number(0)?.factors(args.context)?))
+    })
+    .doc("The prime factors, in order.")
+    .example("factor(12)", "[2, 2, 3]"),
+    Builtin::plain("divisors(n)", |args| {
+        Ok(Value::from_iter(args.number(0)?.divisors(args.context)?))
+    })
+    .doc("The positive divisors, in order.")
+    .example("divisors(28)", "[1, 2, 4, 7, 14, 28]"),
+    Builtin::plain("digits(n)", digits)
+        .doc("The decimal digits of an int, without its sign.")
+        .example("digits(153)", "[1, 5, 3]"),
+    Builtin::plain("bit_count(n)", |args| Ok(args.number(0)?.bit_count()?.into()))
+        .doc("How many bits are 1, ignoring the sign.")
+        .example("bit_count(0b1011)", "3"),
+    Builtin::plain("bit_length(n)", |args| Ok(args.number(0)?.bit_length()?.into()))
+        .doc("How many bits it takes to write, ignoring the sign.")
+        .example("bit_length(256)", "9"),
 ];
 
 fn gcd(args: Args<'_>) -> Result<Value> {
-    args.list_or_several()?.try_fold(Number::Int(0), |common, item| Ok(common.gcd(&item?.number()?)?)).map(Value::from)
+    args.list_or_several()?
+        .try_fold(Number::Int(0), |common, item| Ok(common.gcd(&item?.number()?)?))
+        .map(Value::from)
 }
 
 fn lcm(args: Args<'_>) -> Result<Value> {
-    args.list_or_several()?.try_fold(Number::Int(1), |common, item| Ok(common.lcm(&item?.number()?, args.context)?)).map(Value::from)
+    args.list_or_several()?
+        .try_fold(Number::Int(1), |common, item| Ok(common.lcm(&item?.number()?, args.context)?))
+        .map(Value::from)
 }
 
 fn primes(args: Args<'_>) -> Result<Value> {
     let budget = &args.context.budget;
-    primes_up_to(args[0].integer()?.max(0) as u64, budget)?.map(|prime| Ok(budget.step().map(|()| Value::Int(prime as i64))?)).collect()
+    primes_up_to(args[0].integer()?.max(0) as u64, budget)?
+        .map(|prime| Ok(budget.step().map(|()| Value::Int(prime as i64))?))
+        .collect()
 }
 
 fn digits(args: Args<'_>) -> Result<Value> {
     args[0].integer()?;
-    Ok(args.number(0)?.abs().to_text(args.context)?.bytes().map(|digit| usize::from(digit - b'0')).collect())
+    Ok(args
+        .number(0)?
+        .abs()
+        .to_text(args.context)?
+        .bytes()
+        .map(|digit| usize::from(digit - b'0'))
+        .collect())
 }

@@ -6,35 +6,89 @@ use crate::number::Number;
 use crate::value::{Args, Builtin, Host, List, Map, Stack, Value, operators};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("len(xs)", len).doc("How many items, keys or characters there are.").example("len([4, 5, 6])", "3"),
-    Builtin::plain("insert(xs, i, item)", insert).acts().doc("Puts an item into a list, before index i.").example("xs = [1, 3]; insert(xs, 1, 2); xs", "[1, 2, 3]"),
-    Builtin::plain("remove_at(xs, i)", remove_at).acts().doc("Takes the item at an index out of a list, and returns it.").example("remove_at([7, 8, 9], 0)", "7"),
-    Builtin::plain("index_of(xs, item)", |args| Ok(operators::index_of(&args[0], &args[1], args.context)?.into())).doc("The index of an item in a list, or of a part in a string; `nil` if it is not there.").example("index_of([7, 8, 9], 8)", "1"),
-    Builtin::plain("fill(n, item)", fill).doc("A list of n copies of an item.").example("fill(2, fill(2, 0))", "[[0, 0], [0, 0]]"),
-    Builtin::plain("copy(x)", |args| args[0].nested_items(args.context).map(|_| args[0].deep_copy())).doc("A copy of a value and of all the lists, maps and stacks inside it.").example("a = [1]; b = copy(a); b[0] = 2; a", "[1]"),
-    Builtin::plain("reverse(xs)", reverse).doc("A new list, or string, in the opposite order.").example("reverse(\"abc\")", "cba"),
-    Builtin::plain("enumerate(xs)", enumerate).doc("A pair of index and item for each item.").example("enumerate([7, 8])", "[[0, 7], [1, 8]]"),
-    Builtin::plain("zip(xs, ys, more...)", zip).doc("The first items together, then the second, as far as the shortest list goes.").example("zip([1, 2], [7, 8])", "[[1, 7], [2, 8]]"),
-    Builtin::plain("tally(xs)", tally).doc("A map from each item to how often it occurs.").example("tally([7, 8, 7])", "{7: 2, 8: 1}"),
-    Builtin::plain("permutations(xs)", permutations).doc("Every order of the items.").example("permutations([1, 2])", "[[1, 2], [2, 1]]"),
-    Builtin::plain("combinations(xs, k)", combinations).doc("Every choice of k of the items.").example("combinations(1..3, 2)", "[[1, 2], [1, 3], [2, 3]]"),
-    Builtin::plain("same(a, b)", |args| Ok(args[0].is_same(&args[1]).into())).doc("Whether two values are one and the same, and not merely equal.").example("same([1], [1])", "false"),
+    Builtin::plain("len(xs)", len)
+        .doc("How many items, keys or characters there are.")
+        .example("len([4, 5, 6])", "3"),
+    Builtin::plain("insert(xs, i, item)", insert)
+        .acts()
+        .doc("Puts an item into a list, before index i.")
+        .example("xs = [1, 3]; insert(xs, 1, 2); xs", "[1, 2, 3]"),
+    Builtin::plain("remove_at(xs, i)", remove_at)
+        .acts()
+        .doc("Takes the item at an index out of a list, and returns it.")
+        .example("remove_at([7, 8, 9], 0)", "7"),
+    Builtin::plain("index_of(xs, item)", |args| {
+        Ok(operators::index_of(&args[0], &args[1], args.context)?.into())
+    })
+    .doc("The index of an item in a list, or of a part in a string; `nil` if it is not there.")
+    .example("index_of([7, 8, 9], 8)", "1"),
+    Builtin::plain("fill(n, item)", fill)
+        .doc("A list of n copies of an item.")
+        .example("fill(2, fill(2, 0))", "[[0, 0], [0, 0]]"),
+    Builtin::plain("copy(x)", |args| {
+        args[0].nested_items(args.context).map(|_| args[0].deep_copy())
+    })
+    .doc("A copy of a value and of all the lists, maps and stacks inside it.")
+    .example("a = [1]; b = copy(a); b[0] = 2; a", "[1]"),
+    Builtin::plain("reverse(xs)", reverse)
+        .doc("A new list, or string, in the opposite order.")
+        .example("reverse(\"abc\")", "cba"),
+    Builtin::plain("enumerate(xs)", enumerate)
+        .doc("A pair of index and item for each item.")
+        .example("enumerate([7, 8])", "[[0, 7], [1, 8]]"),
+    Builtin::plain("zip(xs, ys, more...)", zip)
+        .doc("The first items together, then the second, as far as the shortest list goes.")
+        .example("zip([1, 2], [7, 8])", "[[1, 7], [2, 8]]"),
+    Builtin::plain("tally(xs)", tally)
+        .doc("A map from each item to how often it occurs.")
+        .example("tally([7, 8, 7])", "{7: 2, 8: 1}"),
+    Builtin::plain("permutations(xs)", permutations)
+        .doc("Every order of the items.")
+        .example("permutations([1, 2])", "[[1, 2], [2, 1]]"),
+    Builtin::plain("combinations(xs, k)", combinations)
+        .doc("Every choice of k of the items.")
+        .example("combinations(1..3, 2)", "[[1, 2], [1, 3], [2, 3]]"),
+    Builtin::plain("same(a, b)", |args| Ok(args[0].is_same(&args[1]).into()))
+        .doc("Whether two values are one and the same, and not merely equal.")
+        .example("same([1], [1])", "false"),
 ];
 
 pub(super) const STACKS: &[Builtin] = &[
-    Builtin::plain("stack(capacity?)", |args| Ok(Stack::value(args.get(0).map(Value::count).transpose()?))).doc("A new, empty stack, which may have a capacity.").example("stack(4)", "stack[]"),
-    Builtin::plain("push(s, item)", |args| args[0].push(args[1].clone()).map(|()| Value::Nil)).acts().doc("Puts an item on top of a stack, or at the end of a list.").example("s = stack(); push(s, 7); s", "stack[7]"),
-    Builtin::plain("pop(s)", |args| args[0].top(Vec::pop)).acts().doc("Takes the top item off a stack, or the last off a list, and returns it.").example("pop([7, 8])", "8"),
-    Builtin::plain("peek(s)", |args| args[0].top(|items| items.last().cloned())).doc("The item that `pop` would take.").example("peek([7, 8])", "8"),
-    Builtin::plain("is_empty(s)", |args| Ok(matches!(len(args)?, Value::Int(0)).into())).doc("Whether there are no items.").example("is_empty(stack())", "true"),
-    Builtin::plain("is_full(s)", |args| Ok(stack(args)?.is_full().into())).doc("Whether a stack has reached its capacity.").example("is_full(stack(0))", "true"),
-    Builtin::hosted("show(s)", show).acts().doc("Prints a stack, an item to a line, top first.").example("s = stack(); push(s, 7); show(s)", "stack[0]=7"),
+    Builtin::plain("stack(capacity?)", |args| {
+        Ok(Stack::value(args.get(0).map(Value::count).transpose()?))
+    })
+    .doc("A new, empty stack, which may have a capacity.")
+    .example("stack(4)", "stack[]"),
+    Builtin::plain("push(s, item)", |args| args[0].push(args[1].clone()).map(|()| Value::Nil))
+        .acts()
+        .doc("Puts an item on top of a stack, or at the end of a list.")
+        .example("s = stack(); push(s, 7); s", "stack[7]"),
+    Builtin::plain("pop(s)", |args| args[0].top(Vec::pop))
+        .acts()
+        .doc("Takes the top item off a stack, or the last off a list, and returns it.")
+        .example("pop([7, 8])", "8"),
+    Builtin::plain("peek(s)", |args| args[0].top(|items| items.last().cloned()))
+        .doc("The item that `pop` would take.")
+        .example("peek([7, 8])", "8"),
+    Builtin::plain("is_empty(s)", |args| Ok(matches!(len(args)?, Value::Int(0)).into()))
+        .doc("Whether there are no items.")
+        .example("is_empty(stack())", "true"),
+    Builtin::plain("is_full(s)", |args| Ok(stack(args)?.is_full().into()))
+        .doc("Whether a stack has reached its capacity.")
+        .example("is_full(stack(0))", "true"),
+    Builtin::hosted("show(s)", show)
+        .acts()
+        .doc("Prints a stack, an item to a line, top first.")
+        .example("s = stack(); push(s, 7); show(s)", "stack[0]=7"),
 ];
 
 fn len(args: Args<'_>) -> Result<Value> {
     match &args[0] {
         Value::Range(range) => Ok(range.length.clone().into()),
-        other => other.length().map(Value::from).ok_or_else(|| other.is_not("a list, range, string, map or stack")),
+        other => other
+            .length()
+            .map(Value::from)
+            .ok_or_else(|| other.is_not("a list, range, string, map or stack")),
     }
 }
 
@@ -43,11 +97,17 @@ fn list(args: Args<'_>) -> Result<&List> {
 }
 
 fn stack(args: Args<'_>) -> Result<&Stack> {
-    if let Value::Stack(stack) = &args.values[0] { Ok(stack) } else { Err(args[0].is_not("a stack")) }
+    if let Value::Stack(stack) = &args.values[0] {
+        Ok(stack)
+    } else {
+        Err(args[0].is_not("a stack"))
+    }
 }
 
 fn insert(args: Args<'_>) -> Result<Value> {
-    list(args)?.insert(args[0].position(&args[1], 1, args.context)?, args[2].clone()).map(|()| Value::Nil)
+    list(args)?
+        .insert(args[0].position(&args[1], 1, args.context)?, args[2].clone())
+        .map(|()| Value::Nil)
 }
 
 fn remove_at(args: Args<'_>) -> Result<Value> {
@@ -61,7 +121,11 @@ fn fill(args: Args<'_>) -> Result<Value> {
     let mut items = Vec::with_capacity(count);
     for _ in 0..count {
         args.context.budget.spend(each)?;
-        items.push(if each == 1 && args[1].address().is_none() { args[1].clone() } else { args[1].deep_copy() });
+        items.push(if each == 1 && args[1].address().is_none() {
+            args[1].clone()
+        } else {
+            args[1].deep_copy()
+        });
     }
     Ok(items.into())
 }
@@ -79,10 +143,13 @@ fn enumerate(args: Args<'_>) -> Result<Value> {
 }
 
 fn zip(args: Args<'_>) -> Result<Value> {
-    let mut columns = (0..args.values.len()).map(|index| args.items(index)).collect::<Result<Vec<_>>>()?;
+    let mut columns =
+        (0..args.values.len()).map(|index| args.items(index)).collect::<Result<Vec<_>>>()?;
     let shortest = args.values.iter().filter_map(Value::length).min().unwrap_or(0);
     Limit::Items.check(shortest, limits::ITEMS)?;
-    (0..shortest).map(|_| columns.iter_mut().filter_map(Iterator::next).collect::<Result<Value>>()).collect()
+    (0..shortest)
+        .map(|_| columns.iter_mut().filter_map(Iterator::next).collect::<Result<Value>>())
+        .collect()
 }
 
 fn tally(args: Args<'_>) -> Result<Value> {
@@ -96,7 +163,13 @@ fn tally(args: Args<'_>) -> Result<Value> {
 }
 
 /// Lists the selections that `advance` steps through, from the first `size` indexes on.
-fn selections(args: Args<'_>, items: &[Value], size: usize, count: &Number, advance: impl Fn(&mut [usize]) -> Option<()>) -> Result<Value> {
+fn selections(
+    args: Args<'_>,
+    items: &[Value],
+    size: usize,
+    count: &Number,
+    advance: impl Fn(&mut [usize]) -> Option<()>,
+) -> Result<Value> {
     let count = Value::from(count.clone()).count()?;
     Limit::Items.check(count.saturating_mul(size + 1), limits::ITEMS)?;
     let mut indexes: Vec<_> = (0..size).collect();
@@ -111,19 +184,26 @@ fn selections(args: Args<'_>, items: &[Value], size: usize, count: &Number, adva
 
 fn permutations(args: Args<'_>) -> Result<Value> {
     let items = args.to_vec(0)?;
-    selections(args, &items, items.len(), &Number::Int(items.len().min(20) as i64).factorial(args.context)?, |indexes| {
-        let pivot = indexes.windows(2).rposition(|pair| pair[0] < pair[1])?;
-        indexes.swap(pivot, indexes.iter().rposition(|&index| index > indexes[pivot])?);
-        indexes[pivot + 1..].reverse();
-        Some(())
-    })
+    selections(
+        args,
+        &items,
+        items.len(),
+        &Number::Int(items.len().min(20) as i64).factorial(args.context)?,
+        |indexes| {
+            let pivot = indexes.windows(2).rposition(|pair| pair[0] < pair[1])?;
+            indexes.swap(pivot, indexes.iter().rposition(|&index| index > indexes[pivot])?);
+            indexes[pivot + 1..].reverse();
+            Some(())
+        },
+    )
 }
 
 fn combinations(args: Args<'_>) -> Result<Value> {
     let (items, size) = (args.to_vec(0)?, args[1].count()?);
     let Some(left_out) = items.len().checked_sub(size) else { return Ok(Vec::new().into()) };
     // Choosing 32 is past the limit already, so a larger count need not be worked out.
-    let count = Number::Int(items.len() as i64).combinations(&Number::Int(size.min(left_out).min(32) as i64), args.context)?;
+    let count = Number::Int(items.len() as i64)
+        .combinations(&Number::Int(size.min(left_out).min(32) as i64), args.context)?;
     selections(args, &items, size, &count, |indexes| {
         let pivot = (0..size).rfind(|&place| indexes[place] < place + left_out)?;
         let first = indexes[pivot] + 1;
@@ -133,7 +213,11 @@ fn combinations(args: Args<'_>) -> Result<Value> {
 }
 
 fn show(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let items = args[0].list_or_stack().ok_or_else(|| args[0].is_not("a stack").hint("`print` shows any value"))?.items.borrow();
+    let items = args[0]
+        .list_or_stack()
+        .ok_or_else(|| args[0].is_not("a stack").hint("`print` shows any value"))?
+        .items
+        .borrow();
     for (index, item) in items.iter().enumerate().rev() {
         args.context.budget.step()?;
         host.world().write(&format!("stack[{index}]={}\n", item.to_text(args.context)?))?;

@@ -4,11 +4,22 @@ use crate::error::Result;
 use crate::value::{Args, Builtin, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("keys(m)", |args| each(args, |key, _| key)).doc("A list of a map's keys, oldest first.").example("keys({a: 1, b: 2})", "[\"a\", \"b\"]"),
-    Builtin::plain("values(m)", |args| each(args, |_, value| value.clone())).doc("A list of a map's values.").example("values({a: 1, b: 2})", "[1, 2]"),
-    Builtin::plain("items(m)", |args| each(args, |key, value| vec![key, value.clone()].into())).doc("A pair of key and value for each entry.").example("items({a: 1})", "[[\"a\", 1]]"),
-    Builtin::plain("get(m, key, default?)", get).doc("A key's value, or the default, or `nil`, if the map lacks the key.").example("get({a: 1}, \"z\", 0)", "0"),
-    Builtin::plain("remove(m, key)", remove).acts().doc("Takes a key out of a map. The key must be there.").example("m = {a: 1, b: 2}; remove(m, \"a\"); m", "{\"b\": 2}"),
+    Builtin::plain("keys(m)", |args| each(args, |key, _| key))
+        .doc("A list of a map's keys, oldest first.")
+        .example("keys({a: 1, b: 2})", "[\"a\", \"b\"]"),
+    Builtin::plain("values(m)", |args| each(args, |_, value| value.clone()))
+        .doc("A list of a map's values.")
+        .example("values({a: 1, b: 2})", "[1, 2]"),
+    Builtin::plain("items(m)", |args| each(args, |key, value| vec![key, value.clone()].into()))
+        .doc("A pair of key and value for each entry.")
+        .example("items({a: 1})", "[[\"a\", 1]]"),
+    Builtin::plain("get(m, key, default?)", get)
+        .doc("A key's value, or the default, or `nil`, if the map lacks the key.")
+        .example("get({a: 1}, \"z\", 0)", "0"),
+    Builtin::plain("remove(m, key)", remove)
+        .acts()
+        .doc("Takes a key out of a map. The key must be there.")
+        .example("m = {a: 1, b: 2}; remove(m, \"a\"); m", "{\"b\": 2}"),
 ];
 
 fn each(args: Args<'_>, make: impl Fn(Value, &Value) -> Value) -> Result<Value> {
@@ -22,6 +33,10 @@ fn get(args: Args<'_>) -> Result<Value> {
 }
 
 fn remove(args: Args<'_>) -> Result<Value> {
-    let was_there = args[0].map().map_err(|error| error.hint("`remove_at(xs, i)` takes an item out of a list"))?.borrow_mut().remove(&args[1], args.context)?;
+    let was_there = args[0]
+        .map()
+        .map_err(|error| error.hint("`remove_at(xs, i)` takes an item out of a list"))?
+        .borrow_mut()
+        .remove(&args[1], args.context)?;
     if was_there { Ok(Value::Nil) } else { Err(args[0].missing_key(&args[1], args.context)) }
 }

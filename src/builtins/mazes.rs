@@ -5,17 +5,31 @@ use std::time::Duration;
 
 use crate::error::{Fault, Result, RuntimeError};
 use crate::limits::{self, Limit};
-use crate::puzzles::maze::{self, Builder, Direction, End, Legend, Maze, MazeError, Method, Position};
+use crate::puzzles::maze::{
+    self, Builder, Direction, End, Legend, Maze, MazeError, Method, Position,
+};
 use crate::puzzles::queens;
 use crate::source::unify_line_ends;
 use crate::value::{Args, Builtin, Host, MazeValue, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("maze(grid?, method:, order:, start:, goal:, wall:, open:)", solve_given).doc("Solves a maze: rows of 0 and 1, or text, or with neither the classroom's.").example("maze().steps", "9"),
-    Builtin::hosted("read_maze(path, method:, order:, start:, goal:, wall:, open:)", solve_file).doc("Solves the maze in a file.").example("write_file(\"m.txt\", \"S.#\\n#.G\"); read_maze(\"m.txt\").steps", "3"),
-    Builtin::hosted("random_maze(rows, cols)", random_maze).doc("A grid of 0 and 1 with one route between any two of its rooms. It follows `seed`.").example("maze(random_maze(5, 8)).found", "true"),
-    Builtin::hosted("animate(m)", animate).acts().doc("Replays a maze's search on a terminal, then prints the maze.").example("animate(maze(\"S.G\"))", "S━━━G\nstart [0, 0], goal [0, 2], 2 steps"),
-    Builtin::hosted("save_picture(x, path)", save_picture).acts().doc("Writes a maze, or a queens solution, as an SVG file.").example("save_picture(maze(), \"maze.svg\")", ""),
+    Builtin::plain("maze(grid?, method:, order:, start:, goal:, wall:, open:)", solve_given)
+        .doc("Solves a maze: rows of 0 and 1, or text, or with neither the classroom's.")
+        .example("maze().steps", "9"),
+    Builtin::hosted("read_maze(path, method:, order:, start:, goal:, wall:, open:)", solve_file)
+        .doc("Solves the maze in a file.")
+        .example("write_file(\"m.txt\", \"S.#\\n#.G\"); read_maze(\"m.txt\").steps", "3"),
+    Builtin::hosted("random_maze(rows, cols)", random_maze)
+        .doc("A grid of 0 and 1 with one route between any two of its rooms. It follows `seed`.")
+        .example("maze(random_maze(5, 8)).found", "true"),
+    Builtin::hosted("animate(m)", animate)
+        .acts()
+        .doc("Replays a maze's search on a terminal, then prints the maze.")
+        .example("animate(maze(\"S.G\"))", "S━━━G\nstart [0, 0], goal [0, 2], 2 steps"),
+    Builtin::hosted("save_picture(x, path)", save_picture)
+        .acts()
+        .doc("Writes a maze, or a queens solution, as an SVG file.")
+        .example("save_picture(maze(), \"maze.svg\")", ""),
 ];
 
 fn refusal(error: MazeError) -> RuntimeError {
@@ -24,7 +38,12 @@ fn refusal(error: MazeError) -> RuntimeError {
 
 /// A `[row, col]`.
 pub(super) fn square(value: &Value, args: Args<'_>) -> Result<(i64, i64)> {
-    let pair = value.unpack(2, args.context).map_err(|_| RuntimeError::new(format!("expected a place as [row, col], found {}", value.preview(40, args.context))))?;
+    let pair = value.unpack(2, args.context).map_err(|_| {
+        RuntimeError::new(format!(
+            "expected a place as [row, col], found {}",
+            value.preview(40, args.context)
+        ))
+    })?;
     Ok((pair[0].integer()?, pair[1].integer()?))
 }
 
@@ -37,17 +56,39 @@ fn legend(args: Args<'_>) -> Result<Legend> {
         Some(digit @ Value::Int(_)) => digit.to_text(args.context),
         other => other.map_or(Ok(String::new()), |value| Ok(value.text()?.to_string())),
     };
-    Ok(Legend { start: args.option("start").map(end).transpose()?, goal: args.option("goal").map(end).transpose()?, wall: characters("wall")?, open: characters("open")? })
+    Ok(Legend {
+        start: args.option("start").map(end).transpose()?,
+        goal: args.option("goal").map(end).transpose()?,
+        wall: characters("wall")?,
+        open: characters("open")?,
+    })
 }
 
 fn solve(maze: Maze, args: Args<'_>) -> Result<Value> {
-    let method = match args.option("method").map(Value::text).transpose()?.map(|name| name.to_lowercase()).as_deref() {
+    let method = match args
+        .option("method")
+        .map(Value::text)
+        .transpose()?
+        .map(|name| name.to_lowercase())
+        .as_deref()
+    {
         None | Some("dfs") => Method::DepthFirst,
         Some("bfs") => Method::BreadthFirst,
-        Some(_) => return Err(RuntimeError::new("the method must be \"dfs\" (backtracking) or \"bfs\" (a shortest path)")),
+        Some(_) => {
+            return Err(RuntimeError::new(
+                "the method must be \"dfs\" (backtracking) or \"bfs\" (a shortest path)",
+            ));
+        }
     };
-    let order = args.option("order").map(Value::text).transpose()?.map_or(Some(Direction::DEFAULT_ORDER), |letters| Direction::order(letters));
-    let order = order.ok_or_else(|| RuntimeError::new("the order must have each of D, R, U and L once").hint("they are down, right, up and left, as in \"DRUL\""))?;
+    let order = args
+        .option("order")
+        .map(Value::text)
+        .transpose()?
+        .map_or(Some(Direction::DEFAULT_ORDER), |letters| Direction::order(letters));
+    let order = order.ok_or_else(|| {
+        RuntimeError::new("the order must have each of D, R, U and L once")
+            .hint("they are down, right, up and left, as in \"DRUL\"")
+    })?;
     Ok(MazeValue::value(maze.solve(method, order, &args.context.budget)?))
 }
 
@@ -55,10 +96,18 @@ fn solve_given(args: Args<'_>) -> Result<Value> {
     let legend = legend(args)?;
     let maze = match args.get(0) {
         None => maze::classroom(&legend).map_err(refusal)?,
-        Some(Value::String(text)) => maze::read(&unify_line_ends(text), &legend).map_err(|error| {
-            let is_a_path = !text.contains('\n') && text.contains('.') && text.chars().filter(|character| character.is_alphabetic()).count() > 3;
-            if is_a_path { refusal(error).hint("to solve the maze in a file, write `read_maze(path)`") } else { refusal(error) }
-        })?,
+        Some(Value::String(text)) => {
+            maze::read(&unify_line_ends(text), &legend).map_err(|error| {
+                let is_a_path = !text.contains('\n')
+                    && text.contains('.')
+                    && text.chars().filter(|character| character.is_alphabetic()).count() > 3;
+                if is_a_path {
+                    refusal(error).hint("to solve the maze in a file, write `read_maze(path)`")
+                } else {
+                    refusal(error)
+                }
+            })?
+        }
         Some(Value::List(rows)) => from_rows(&rows.items.borrow(), &legend, args)?,
         Some(other) => return Err(other.is_not("a list of rows, or text")),
     };
@@ -66,8 +115,11 @@ fn solve_given(args: Args<'_>) -> Result<Value> {
 }
 
 fn from_rows(rows: &[Value], legend: &Legend, args: Args<'_>) -> Result<Maze> {
-    let columns = rows.iter().try_fold(0, |widest, row| row.length().map(|length| length.max(widest)).ok_or_else(|| row.is_not("a row of cells")))?;
-    let (mut builder, mut text) = (Builder::new(rows.len(), columns, legend).map_err(refusal)?, String::new());
+    let columns = rows.iter().try_fold(0, |widest, row| {
+        row.length().map(|length| length.max(widest)).ok_or_else(|| row.is_not("a row of cells"))
+    })?;
+    let (mut builder, mut text) =
+        (Builder::new(rows.len(), columns, legend).map_err(refusal)?, String::new());
     for (row, cells) in rows.iter().enumerate() {
         for (column, cell) in cells.items(args.context)?.enumerate() {
             text.clear();
@@ -81,7 +133,9 @@ fn from_rows(rows: &[Value], legend: &Legend, args: Args<'_>) -> Result<Maze> {
 fn solve_file(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let path = args.text(0)?;
     let text = host.world().read_file(Path::new(path), limits::STRING_BYTES, Limit::String)?;
-    let maze = maze::read(&text, &legend(args)?).map_err(|error| refusal(MazeError { message: format!("{path}: {}", error.message), ..error }))?;
+    let maze = maze::read(&text, &legend(args)?).map_err(|error| {
+        refusal(MazeError { message: format!("{path}: {}", error.message), ..error })
+    })?;
     drop(text);
     solve(maze, args)
 }
@@ -94,15 +148,28 @@ fn random_maze(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let side = |rooms: usize| rooms.saturating_mul(2).saturating_add(1);
     Limit::MazeCells.check(side(rows).saturating_mul(side(columns)), limits::MAZE_CELLS)?;
     let walls = maze::generate(rows, columns, &mut host.world().random, &args.context.budget)?;
-    Ok(walls.chunks(side(columns)).map(|row| row.iter().map(|&is_wall| usize::from(is_wall)).collect::<Value>()).collect())
+    Ok(walls
+        .chunks(side(columns))
+        .map(|row| row.iter().map(|&is_wall| usize::from(is_wall)).collect::<Value>())
+        .collect())
 }
 
 /// Shows `count` states of a search, if a picture of this size fits on a terminal. A long search
 /// skips states, so that no animation takes much more than ten seconds.
-pub(super) fn play(host: &mut dyn Host, args: Args<'_>, (width, height): (usize, usize), count: usize, mut draw: impl FnMut(usize, bool) -> String) -> Result<()> {
+pub(super) fn play(
+    host: &mut dyn Host,
+    args: Args<'_>,
+    (width, height): (usize, usize),
+    count: usize,
+    mut draw: impl FnMut(usize, bool) -> String,
+) -> Result<()> {
     let world = host.world();
     world.flush()?;
-    let Some(terminal) = world.terminal.as_mut().filter(|terminal| terminal.size().is_some_and(|(columns, rows)| width <= columns && height < rows)) else { return Ok(()) };
+    let Some(terminal) = world.terminal.as_mut().filter(|terminal| {
+        terminal.size().is_some_and(|(columns, rows)| width <= columns && height < rows)
+    }) else {
+        return Ok(());
+    };
     let stride = count.div_ceil(400).max(1);
     let pause = Duration::from_millis((10_000 * stride / count.max(1)).clamp(25, 150) as u64);
     let shown = (0..count).step_by(stride).try_for_each(|state| {
@@ -114,9 +181,17 @@ pub(super) fn play(host: &mut dyn Host, args: Args<'_>, (width, height): (usize,
 }
 
 fn animate(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let Value::Maze(maze) = &args[0] else { return Err(args[0].is_not("a solved maze").hint("write `animate(maze(…))`")) };
+    let Value::Maze(maze) = &args[0] else {
+        return Err(args[0].is_not("a solved maze").hint("write `animate(maze(…))`"));
+    };
     let solved = &maze.solved;
-    play(host, args, (2 * solved.columns(), solved.rows() + 1), solved.visited().len(), |state, color| solved.after(state + 1).picture(color))?;
+    play(
+        host,
+        args,
+        (2 * solved.columns(), solved.rows() + 1),
+        solved.visited().len(),
+        |state, color| solved.after(state + 1).picture(color),
+    )?;
     host.world().print(args.values, "", "\n", args.context).map(|()| Value::Nil)
 }
 
@@ -127,8 +202,13 @@ fn save_picture(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
         other => return Err(other.is_not("a maze or a queens solution")),
     };
     let path = args.text(1)?;
-    if Path::new(path).extension().is_some_and(|extension| ["png", "jpg", "jpeg", "gif", "pdf"].iter().any(|other| extension.eq_ignore_ascii_case(other))) {
-        return Err(RuntimeError::new("a picture is saved as SVG, but this name says otherwise").hint("end the name with `.svg`"));
+    if Path::new(path).extension().is_some_and(|extension| {
+        ["png", "jpg", "jpeg", "gif", "pdf"]
+            .iter()
+            .any(|other| extension.eq_ignore_ascii_case(other))
+    }) {
+        return Err(RuntimeError::new("a picture is saved as SVG, but this name says otherwise")
+            .hint("end the name with `.svg`"));
     }
     host.world().write_file(path, &svg).map(|()| Value::Nil)
 }

@@ -17,20 +17,30 @@ pub(super) const ALL: &[Builtin] = &[
 
 fn size(args: Args<'_>) -> Result<usize> {
     let size = args.get(0).map_or(Ok(8), Value::count)?;
-    Limit::Queens.check(size, limits::QUEENS).map_err(|limit| RuntimeError::from(limit).hint("`queens_one(n)` gives one solution for a larger board"))?;
+    Limit::Queens.check(size, limits::QUEENS).map_err(|limit| {
+        RuntimeError::from(limit).hint("`queens_one(n)` gives one solution for a larger board")
+    })?;
     Ok(size)
 }
 
 /// The board with its placed queens, and whether only unique solutions are wanted.
 fn problem(args: Args<'_>) -> Result<(Board, bool)> {
-    let (mut board, unique) = (Board::new(size(args)?), args.option("unique").map_or(Ok(false), Value::truth)?);
-    for queen in args.option("placed").map_or(Ok(Vec::new()), |placed| placed.to_vec(args.context))? {
-        let (row, column) = square(&queen, args).map_err(|error| error.hint("`placed` is a list of places: `[[0, 3]]`"))?;
+    let (mut board, unique) =
+        (Board::new(size(args)?), args.option("unique").map_or(Ok(false), Value::truth)?);
+    for queen in
+        args.option("placed").map_or(Ok(Vec::new()), |placed| placed.to_vec(args.context))?
+    {
+        let (row, column) = square(&queen, args)
+            .map_err(|error| error.hint("`placed` is a list of places: `[[0, 3]]`"))?;
         if ![row, column].iter().all(|index| (0..board.size() as i64).contains(index)) {
-            return Err(RuntimeError::new(format!("the queen at [{row}, {column}] is outside the board")).hint("rows and columns count from 0"));
+            return Err(RuntimeError::new(format!(
+                "the queen at [{row}, {column}] is outside the board"
+            ))
+            .hint("rows and columns count from 0"));
         }
         if unique {
-            return Err(RuntimeError::new("`unique` and `placed` cannot be used together").hint("turning the board moves the placed queens"));
+            return Err(RuntimeError::new("`unique` and `placed` cannot be used together")
+                .hint("turning the board moves the placed queens"));
         }
         board.place(row as usize, column as usize);
     }
@@ -39,23 +49,38 @@ fn problem(args: Args<'_>) -> Result<(Board, bool)> {
 
 fn count(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let ((board, unique), budget) = (problem(args)?, &args.context.budget);
-    let mut show = |progress| host.world().terminal.as_mut().map(|terminal| terminal.show_progress(progress));
+    let mut show =
+        |progress| host.world().terminal.as_mut().map(|terminal| terminal.show_progress(progress));
     let total = queens::count(&board, budget, &mut |done, jobs| _ = show(Some((done, jobs))));
     show(None);
-    Ok(Value::Int(if unique { queens::count_unique(board.size(), total?, budget)? } else { total? } as i64))
+    Ok(Value::Int(
+        if unique { queens::count_unique(board.size(), total?, budget)? } else { total? } as i64,
+    ))
 }
 
 fn list(args: Args<'_>) -> Result<Value> {
     let (board, unique) = problem(args)?;
-    let (wanted, most) = (args.option("limit").map_or(Ok(usize::MAX), Value::count)?, limits::ITEMS / (board.size() + 1));
-    let too_many = || RuntimeError::from(Limit::Items).hint("ask for fewer with `limit:`, or count them with `queens(n)`");
+    let (wanted, most) = (
+        args.option("limit").map_or(Ok(usize::MAX), Value::count)?,
+        limits::ITEMS / (board.size() + 1),
+    );
+    let too_many = || {
+        RuntimeError::from(Limit::Items)
+            .hint("ask for fewer with `limit:`, or count them with `queens(n)`")
+    };
     // These are the first sizes with too many solutions; there is no need to find them to know.
-    if wanted > most && args.option("placed").is_none() && board.size() >= if unique { 17 } else { 16 } {
+    if wanted > most
+        && args.option("placed").is_none()
+        && board.size() >= if unique { 17 } else { 16 }
+    {
         return Err(too_many());
     }
     let mut solutions = Vec::new();
     queens::search(&board, &args.context.budget, |placed| {
-        if placed.len() == board.size() && wanted > 0 && (!unique || queens::is_first_of_family(placed)) {
+        if placed.len() == board.size()
+            && wanted > 0
+            && (!unique || queens::is_first_of_family(placed))
+        {
             solutions.push(placed.iter().copied().collect());
         }
         solutions.len() < wanted.min(most + 1)
@@ -73,12 +98,15 @@ fn one(args: Args<'_>) -> Result<Value> {
 /// The first argument, as columns on a board.
 pub(super) fn solution(args: Args<'_>) -> Result<Vec<usize>> {
     let (Value::List(_) | Value::Range(_), Some(size)) = (&args[0], args[0].length()) else {
-        return Err(args[0].is_not("a solution, which is a list of columns").hint("`queens_one(8)` gives one"));
+        return Err(args[0]
+            .is_not("a solution, which is a list of columns")
+            .hint("`queens_one(8)` gives one"));
     };
     Limit::Picture.check(size, limits::PICTURE_SIDE)?;
     args.items(0)?.convert(|column| match column.integer()? {
         column if (0..size as i64).contains(&column) => Ok(column as usize),
-        column => Err(RuntimeError::new(format!("column {column} is outside a board of {size}")).hint("columns count from 0")),
+        column => Err(RuntimeError::new(format!("column {column} is outside a board of {size}"))
+            .hint("columns count from 0")),
     })
 }
 
@@ -98,8 +126,14 @@ fn animate(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
         placed.clone_into(&mut last);
         placed.len() < size
     })?;
-    play(host, args, (3 * size + 2, size + 3), kept.len(), |state, color| format!("{}\nmove {}", queens::board(&kept[state].1, size, color), kept[state].0))?;
+    play(host, args, (3 * size + 2, size + 3), kept.len(), |state, color| {
+        format!("{}\nmove {}", queens::board(&kept[state].1, size, color), kept[state].0)
+    })?;
     let world = host.world();
-    let picture = if last.len() == size { queens::board(&last, size, world.color) } else { format!("there is no solution for {size} queens") };
+    let picture = if last.len() == size {
+        queens::board(&last, size, world.color)
+    } else {
+        format!("there is no solution for {size} queens")
+    };
     world.write(&(picture + "\n")).map(|()| Value::Nil)
 }

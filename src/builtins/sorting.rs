@@ -12,18 +12,28 @@ pub(super) const ALL: &[Builtin] = &[
 ];
 
 fn key_of(host: &mut dyn Host, args: Args<'_>, item: &Value) -> Result<Value> {
-    args.option("key").map_or_else(|| Ok(item.clone()), |key| host.call(key, std::slice::from_ref(item)))
+    args.option("key")
+        .map_or_else(|| Ok(item.clone()), |key| host.call(key, std::slice::from_ref(item)))
 }
 
 fn sort(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let context = args.context;
-    let order = |a: &Value, b: &Value| context.budget.step().map_err(RuntimeError::from).and_then(|()| a.order(b, context));
+    let order = |a: &Value, b: &Value| {
+        context.budget.step().map_err(RuntimeError::from).and_then(|()| a.order(b, context))
+    };
     if args.option("key").is_some() {
         let keyed = args.items(0)?.convert(|item| Ok((key_of(host, args, &item)?, item)))?;
-        return Ok(merge_sort(keyed, &mut |a, b| order(&a.0, &b.0))?.into_iter().map(|(_, item)| item).collect());
+        return Ok(merge_sort(keyed, &mut |a, b| order(&a.0, &b.0))?
+            .into_iter()
+            .map(|(_, item)| item)
+            .collect());
     }
     let items = args.to_vec(0)?;
-    match items.iter().map(|item| if let Value::Int(n) = *item { Some(n) } else { None }).collect::<Option<Vec<_>>>() {
+    match items
+        .iter()
+        .map(|item| if let Value::Int(n) = *item { Some(n) } else { None })
+        .collect::<Option<Vec<_>>>()
+    {
         Some(mut ints) => {
             ints.sort_unstable();
             Ok(ints.into_iter().map(Value::Int).collect())
@@ -34,7 +44,10 @@ fn sort(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 
 /// A stable sort whose comparison may fail. The standard one cannot stop, and panics on an order
 /// that is not total, as ours is not where a float equals two different fractions.
-pub(super) fn merge_sort<T>(mut items: Vec<T>, order: &mut impl FnMut(&T, &T) -> Result<Ordering>) -> Result<Vec<T>> {
+pub(super) fn merge_sort<T>(
+    mut items: Vec<T>,
+    order: &mut impl FnMut(&T, &T) -> Result<Ordering>,
+) -> Result<Vec<T>> {
     if items.len() <= 8 {
         for unsorted in 1..items.len() {
             let mut place = unsorted;
@@ -47,7 +60,8 @@ pub(super) fn merge_sort<T>(mut items: Vec<T>, order: &mut impl FnMut(&T, &T) ->
     }
     let mut merged = Vec::with_capacity(items.len());
     let back = items.split_off(items.len() / 2);
-    let (mut front, mut back) = (merge_sort(items, order)?.into_iter(), merge_sort(back, order)?.into_iter());
+    let (mut front, mut back) =
+        (merge_sort(items, order)?.into_iter(), merge_sort(back, order)?.into_iter());
     while let ([a, ..], [b, ..]) = (front.as_slice(), back.as_slice()) {
         merged.extend(if order(a, b)?.is_gt() { back.next() } else { front.next() });
     }
@@ -65,5 +79,6 @@ fn extreme(host: &mut dyn Host, args: Args<'_>, beats: Ordering) -> Result<Value
             best = Some((key, item));
         }
     }
-    best.map(|(_, item)| item).ok_or_else(|| RuntimeError::new("an empty list has no least or greatest item"))
+    best.map(|(_, item)| item)
+        .ok_or_else(|| RuntimeError::new("an empty list has no least or greatest item"))
 }

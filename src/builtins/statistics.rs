@@ -5,12 +5,24 @@ use crate::number::{Context, Number};
 use crate::value::{Args, Builtin, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("sum(xs, more...)", |args| Ok(total(numbers(args)?, args.context)?.0.into())).doc("The sum of a list, or of several numbers.").example("sum(1..100)", "5050"),
-    Builtin::plain("product(xs, more...)", product).doc("The product of a list, or of several numbers.").example("product(1..5)", "120"),
-    Builtin::plain("mean(xs, more...)", |args| Ok(mean(numbers(args)?, args.context)?.into())).doc("The average.").example("mean(1, 2, 6)", "3"),
-    Builtin::plain("median(xs, more...)", median).doc("The middle value, or the mean of the middle two.").example("median([5, 1, 4, 2])", "3"),
-    Builtin::plain("variance(xs, more...)", |args| Ok(variance(args)?.into())).doc("The sample variance, which divides by n - 1.").example("variance(2, 4, 6)", "4"),
-    Builtin::plain("stdev(xs, more...)", |args| Ok(variance(args)?.sqrt(args.context)?.into())).doc("The sample standard deviation.").example("stdev(2, 4, 6)", "2"),
+    Builtin::plain("sum(xs, more...)", |args| Ok(total(numbers(args)?, args.context)?.0.into()))
+        .doc("The sum of a list, or of several numbers.")
+        .example("sum(1..100)", "5050"),
+    Builtin::plain("product(xs, more...)", product)
+        .doc("The product of a list, or of several numbers.")
+        .example("product(1..5)", "120"),
+    Builtin::plain("mean(xs, more...)", |args| Ok(mean(numbers(args)?, args.context)?.into()))
+        .doc("The average.")
+        .example("mean(1, 2, 6)", "3"),
+    Builtin::plain("median(xs, more...)", median)
+        .doc("The middle value, or the mean of the middle two.")
+        .example("median([5, 1, 4, 2])", "3"),
+    Builtin::plain("variance(xs, more...)", |args| Ok(variance(args)?.into()))
+        .doc("The sample variance, which divides by n - 1.")
+        .example("variance(2, 4, 6)", "4"),
+    Builtin::plain("stdev(xs, more...)", |args| Ok(variance(args)?.sqrt(args.context)?.into()))
+        .doc("The sample standard deviation.")
+        .example("stdev(2, 4, 6)", "2"),
 ];
 
 fn numbers(args: Args<'_>) -> Result<impl Iterator<Item = Result<Number>>> {
@@ -19,7 +31,10 @@ fn numbers(args: Args<'_>) -> Result<impl Iterator<Item = Result<Number>>> {
 
 /// The sum and the count. For floats it keeps what each addition rounds away (Neumaier's method),
 /// so a million of them lose no more than a few do.
-fn total(numbers: impl Iterator<Item = Result<Number>>, context: &Context) -> Result<(Number, i64)> {
+fn total(
+    numbers: impl Iterator<Item = Result<Number>>,
+    context: &Context,
+) -> Result<(Number, i64)> {
     let (mut sum, mut lost, mut count) = (Number::Int(0), 0.0, 0);
     for number in numbers {
         let number = number?;
@@ -39,10 +54,15 @@ fn product(args: Args<'_>) -> Result<Value> {
     let mut partial: Vec<Number> = Vec::new();
     for (number, count) in numbers(args)?.zip(1_u64..) {
         let carried = partial.drain(partial.len() - count.trailing_zeros() as usize..);
-        let merged = carried.rev().try_fold(number?, |right, left| left.multiply(&right, args.context))?;
+        let merged =
+            carried.rev().try_fold(number?, |right, left| left.multiply(&right, args.context))?;
         partial.push(merged);
     }
-    Ok(partial.iter().rev().try_fold(Number::Int(1), |right, left| left.multiply(&right, args.context))?.into())
+    Ok(partial
+        .iter()
+        .rev()
+        .try_fold(Number::Int(1), |right, left| left.multiply(&right, args.context))?
+        .into())
 }
 
 fn mean(numbers: impl Iterator<Item = Result<Number>>, context: &Context) -> Result<Number> {
@@ -54,14 +74,18 @@ fn mean(numbers: impl Iterator<Item = Result<Number>>, context: &Context) -> Res
 
 fn median(args: Args<'_>) -> Result<Value> {
     let numbers = args.list_or_several()?.convert(|item| item.number())?;
-    let sorted = super::sorting::merge_sort(numbers, &mut |a, b| Ok(args.context.budget.step().map(|()| a.compare(b))?))?;
-    let middle = sorted.get(sorted.len().saturating_sub(1) / 2..=sorted.len() / 2).unwrap_or_default();
+    let sorted = super::sorting::merge_sort(numbers, &mut |a, b| {
+        Ok(args.context.budget.step().map(|()| a.compare(b))?)
+    })?;
+    let middle =
+        sorted.get(sorted.len().saturating_sub(1) / 2..=sorted.len() / 2).unwrap_or_default();
     Ok(mean(middle.iter().cloned().map(Ok), args.context)?.into())
 }
 
 fn variance(args: Args<'_>) -> Result<Number> {
     let (context, mean) = (args.context, mean(numbers(args)?, args.context)?);
-    let squares = numbers(args)?.map(|number| Ok(number?.subtract(&mean, context)?.power(&Number::Int(2), context)?));
+    let squares = numbers(args)?
+        .map(|number| Ok(number?.subtract(&mean, context)?.power(&Number::Int(2), context)?));
     match total(squares, context)? {
         (_, 1) => Err(RuntimeError::new("a sample needs at least two values to have a variance")),
         (sum, count) => Ok(sum.divide(&Number::Int(count - 1), context)?),

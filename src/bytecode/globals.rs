@@ -14,7 +14,8 @@ pub(crate) struct Globals {
 
 impl Default for Globals {
     fn default() -> Self {
-        let mut globals = Self { names: Vec::new(), numbers: HashMap::default(), assigned: Vec::new() };
+        let mut globals =
+            Self { names: Vec::new(), numbers: HashMap::default(), assigned: Vec::new() };
         let ans = globals.number("ans");
         globals.mark_assigned(ans);
         globals

@@ -148,7 +148,12 @@ const _: () = assert!(size_of::<Op>() <= 12);
 impl Op {
     pub fn target_mut(&mut self) -> Option<&mut u32> {
         match self {
-            Self::Jump(target) | Self::JumpIfFalse(target) | Self::JumpIfTrue(target) | Self::Loop(target) | Self::Next(target) | Self::Try(target) => Some(target),
+            Self::Jump(target)
+            | Self::JumpIfFalse(target)
+            | Self::JumpIfTrue(target)
+            | Self::Loop(target)
+            | Self::Next(target)
+            | Self::Try(target) => Some(target),
             _ => None,
         }
     }

@@ -27,7 +27,11 @@ impl Compiler<'_, '_> {
                 let name = self.text(name);
                 // No builtin has more options than this, which keeps the search short.
                 if options.iter().take(8).any(|earlier| **earlier == *name) {
-                    self.refuse(span, format!("the option `{name}` is given twice"), "remove one of them");
+                    self.refuse(
+                        span,
+                        format!("the option `{name}` is given twice"),
+                        "remove one of them",
+                    );
                 }
                 options.push(name.into());
                 self.expression(value);
@@ -38,8 +42,11 @@ impl Compiler<'_, '_> {
                 self.expression(argument);
             }
         }
-        let count = arguments.len() as u32 + u32::from(matches!(self.ast.node(callee), Node::Field(..)));
-        let callee = self.called_name(callee).map(|name| (self.variable_to_read(name), self.unit.globals.number(self.text(name))));
+        let count =
+            arguments.len() as u32 + u32::from(matches!(self.ast.node(callee), Node::Field(..)));
+        let callee = self
+            .called_name(callee)
+            .map(|name| (self.variable_to_read(name), self.unit.globals.number(self.text(name))));
         let span = self.ast.span(node);
         if let (Some((Variable::Global(global), _)), 1) = (callee, count)
             && self.unit.globals.name(global) == "log"

@@ -24,14 +24,19 @@ impl Compiler<'_, '_> {
             }
             _ => {
                 self.expression(node);
-                self.emitter().jump(if when { Op::JumpIfTrue } else { Op::JumpIfFalse }, label, span);
+                self.emitter().jump(
+                    if when { Op::JumpIfTrue } else { Op::JumpIfFalse },
+                    label,
+                    span,
+                );
             }
         }
     }
 
     /// Compiles a condition whose value is wanted.
     pub(super) fn truth_value(&mut self, node: NodeId) {
-        let (fails, end, span) = (self.emitter().label(), self.emitter().label(), self.ast.span(node));
+        let (fails, end, span) =
+            (self.emitter().label(), self.emitter().label(), self.ast.span(node));
         self.branch(node, false, fails);
         let emitter = self.emitter();
         emitter.emit(Op::Push(Literal::Bool(true)), span);
@@ -45,7 +50,9 @@ impl Compiler<'_, '_> {
     /// A run of `and`, or of `or`. The first operand that is `decisive` settles it.
     fn short_circuit(&mut self, mut node: NodeId, decisive: bool, when: bool, label: Label) {
         let mut later = Vec::new();
-        while let (Node::And(left, right), false) | (Node::Or(left, right), true) = (self.ast.node(node), decisive) {
+        while let (Node::And(left, right), false) | (Node::Or(left, right), true) =
+            (self.ast.node(node), decisive)
+        {
             later.push(right);
             node = left;
         }
@@ -61,7 +68,11 @@ impl Compiler<'_, '_> {
     #[inline]
     fn comparison(&self, node: NodeId) -> Option<(Binary, NodeId, NodeId)> {
         match self.ast.node(node) {
-            Node::Binary(operator, left, right) if operator.precedence() == Precedence::Comparison => Some((operator, left, right)),
+            Node::Binary(operator, left, right)
+                if operator.precedence() == Precedence::Comparison =>
+            {
+                Some((operator, left, right))
+            }
             _ => None,
         }
     }
@@ -83,7 +94,8 @@ impl Compiler<'_, '_> {
         let mut cleanup = None;
         self.expression(first);
         for (index, &(operator, right)) in links.iter().enumerate() {
-            let (span, is_middle) = (self.ast.span(first).to(self.ast.span(right)), index + 1 < links.len());
+            let (span, is_middle) =
+                (self.ast.span(first).to(self.ast.span(right)), index + 1 < links.len());
             // A middle operand serves two links. A name can be read again; anything else is kept.
             let is_kept = is_middle && !matches!(self.ast.node(right), Node::Name);
             self.expression(right);
@@ -93,7 +105,8 @@ impl Compiler<'_, '_> {
                 emitter.emit(Op::Pick(1), span);
             }
             emitter.emit(Op::Binary(operator), span);
-            let target = if is_kept { *cleanup.get_or_insert_with(|| emitter.label()) } else { fails };
+            let target =
+                if is_kept { *cleanup.get_or_insert_with(|| emitter.label()) } else { fails };
             emitter.jump(Op::JumpIfFalse, target, span);
             if is_middle && !is_kept {
                 self.expression(right);

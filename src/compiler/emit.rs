@@ -43,7 +43,9 @@ impl Emitter {
 
     pub fn push_number(&mut self, number: Number, span: Span) {
         match number {
-            Number::Int(n) if let Ok(small) = i32::try_from(n) => self.emit(Op::Push(Literal::Int(small)), span),
+            Number::Int(n) if let Ok(small) = i32::try_from(n) => {
+                self.emit(Op::Push(Literal::Int(small)), span)
+            }
             _ => self.push_constant(Constant::Number(number), span),
         }
     }
@@ -90,8 +92,16 @@ impl Emitter {
         // A closure further down may have captured a variable that was compiled as a plain local.
         if !chunk.shared.is_empty() {
             chunk.shared.sort_by_key(|shared| shared.slot);
-            let accessed = chunk.code.iter_mut().filter_map(|op| if let Op::Load(variable) | Op::Store(variable) = op { Some(variable) } else { None });
-            for variable in accessed.chain(chunk.calls.iter_mut().filter_map(|site| Some(&mut site.callee.as_mut()?.0))) {
+            let accessed = chunk.code.iter_mut().filter_map(|op| {
+                if let Op::Load(variable) | Op::Store(variable) = op {
+                    Some(variable)
+                } else {
+                    None
+                }
+            });
+            for variable in accessed
+                .chain(chunk.calls.iter_mut().filter_map(|site| Some(&mut site.callee.as_mut()?.0)))
+            {
                 if let Variable::Local(slot) = *variable
                     && chunk.shared.binary_search_by_key(&slot, |shared| shared.slot).is_ok()
                 {

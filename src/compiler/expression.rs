@@ -34,10 +34,20 @@ impl Compiler<'_, '_> {
     fn first_operand(&self, node: NodeId) -> Option<NodeId> {
         match self.ast.node(node) {
             Node::Binary(..) if self.is_chain(node) => None,
-            Node::Binary(_, first, _) | Node::ImpliedProduct(first, _) | Node::Unary(_, first) => Some(first),
-            Node::Index(first, _) | Node::IndexFrom(first, _) | Node::Field(first, _) => Some(first),
+            Node::Binary(_, first, _) | Node::ImpliedProduct(first, _) | Node::Unary(_, first) => {
+                Some(first)
+            }
+            Node::Index(first, _) | Node::IndexFrom(first, _) | Node::Field(first, _) => {
+                Some(first)
+            }
             Node::Range { start, .. } => Some(start),
-            Node::Stepped(range, _) => Some(if let Node::Range { start, .. } = self.ast.node(range) { start } else { range }),
+            Node::Stepped(range, _) => {
+                Some(if let Node::Range { start, .. } = self.ast.node(range) {
+                    start
+                } else {
+                    range
+                })
+            }
             Node::Group(items) if let &[inner] = self.ast.items(items) => Some(inner),
             Node::Call(callee, _) => match self.ast.node(callee) {
                 Node::Name => None,
@@ -77,7 +87,11 @@ impl Compiler<'_, '_> {
             }
             Node::Stepped(range, step) => {
                 let Node::Range { end, inclusive, .. } = self.ast.node(range) else {
-                    return self.refuse(self.ast.span(node), "`by` must follow a range", "write `1..9 by 2`");
+                    return self.refuse(
+                        self.ast.span(node),
+                        "`by` must follow a range",
+                        "write `1..9 by 2`",
+                    );
                 };
                 self.expression(end);
                 self.expression(step);
@@ -122,7 +136,11 @@ impl Compiler<'_, '_> {
             Node::Hole { value, format } => self.hole(node, value, format),
             Node::Function(index) => self.function("lambda", index, node),
             Node::Block(_) | Node::If(_) | Node::Try { .. } => self.statement(node, Use::Value),
-            _ => self.refuse(ast.span(node), "round brackets hold exactly one value", "a list is written `[a, b]`; a number has no commas, and its decimal point is `.`"),
+            _ => self.refuse(
+                ast.span(node),
+                "round brackets hold exactly one value",
+                "a list is written `[a, b]`; a number has no commas, and its decimal point is `.`",
+            ),
         }
     }
 
@@ -130,7 +148,10 @@ impl Compiler<'_, '_> {
         let mut batches = items.chunks(BATCH);
         let first = batches.next().unwrap_or_default();
         self.batch(first, is_map);
-        self.emit(if is_map { Op::Map(first.len() as u32 / 2) } else { Op::List(first.len() as u32) }, node);
+        self.emit(
+            if is_map { Op::Map(first.len() as u32 / 2) } else { Op::List(first.len() as u32) },
+            node,
+        );
         for batch in batches {
             self.batch(batch, is_map);
             self.emit(Op::Extend(batch.len() as u32), node);

@@ -18,7 +18,11 @@ impl Compiler<'_, '_> {
             Ok(Some(number)) => self.emitter().push_number(number, span),
             Err(NumberError::Limit(limit)) => self.report(Diagnostic::new(span, limit.to_string())),
             Err(_) => self.report(Diagnostic::new(span, "stopped while working out this number")),
-            Ok(None) => self.refuse(span, format!("`{}` is not a valid number", abbreviate(text, 30)), "numbers look like `42`, `1_000`, `3.14`, `6.02e23`, `0xff`, `0b101` or `0o17`"),
+            Ok(None) => self.refuse(
+                span,
+                format!("`{}` is not a valid number", abbreviate(text, 30)),
+                "numbers look like `42`, `1_000`, `3.14`, `6.02e23`, `0xff`, `0b101` or `0o17`",
+            ),
         }
     }
 
@@ -26,14 +30,16 @@ impl Compiler<'_, '_> {
     pub(super) fn string_value(&mut self, node: NodeId) -> String {
         let (text, span) = (&self.unit.source.text, self.ast.span(node));
         let is_piece = matches!(self.ast.node(node), Node::Text);
-        unescape(text, if is_piece { span } else { string_content(text, span) }, is_piece).unwrap_or_else(|error| {
-            self.report(error);
-            String::new()
-        })
+        unescape(text, if is_piece { span } else { string_content(text, span) }, is_piece)
+            .unwrap_or_else(|error| {
+                self.report(error);
+                String::new()
+            })
     }
 
     pub(super) fn string(&mut self, node: NodeId) {
-        let (constant, span) = (Constant::String(self.string_value(node).into()), self.ast.span(node));
+        let (constant, span) =
+            (Constant::String(self.string_value(node).into()), self.ast.span(node));
         self.emitter().push_constant(constant, span);
     }
 

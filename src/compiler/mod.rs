@@ -70,9 +70,25 @@ struct Compiler<'a, 'unit> {
 }
 
 /// Parses and compiles a source, and adds the globals that it uses to `usage`.
-pub(crate) fn compile(source: &Arc<Source>, options: Options, globals: &mut Globals, usage: &mut Usage, context: &Context) -> Result<Compiled, Vec<Diagnostic>> {
+pub(crate) fn compile(
+    source: &Arc<Source>,
+    options: Options,
+    globals: &mut Globals,
+    usage: &mut Usage,
+    context: &Context,
+) -> Result<Compiled, Vec<Diagnostic>> {
     let scope = Scope::new(Emitter::new(Chunk::new("main", true, source)));
-    let mut unit = Unit { source, globals, usage, context, options, scope, enclosing: Vec::new(), errors: Vec::new(), waiting: Vec::new() };
+    let mut unit = Unit {
+        source,
+        globals,
+        usage,
+        context,
+        options,
+        scope,
+        enclosing: Vec::new(),
+        errors: Vec::new(),
+        waiting: Vec::new(),
+    };
     let mut ends_in_expression = false;
     let mut errors = syntax::parse(&source.text, options.follows_expression, |ast, statements| {
         for &statement in statements {
@@ -82,7 +98,11 @@ pub(crate) fn compile(source: &Arc<Source>, options: Options, globals: &mut Glob
     errors.append(&mut unit.errors);
     if !errors.is_empty() {
         errors.sort_by_key(|error| error.span.start);
-        return Err(errors.into_iter().take(limits::SYNTAX_ERRORS).map(|error| error.within(source)).collect());
+        return Err(errors
+            .into_iter()
+            .take(limits::SYNTAX_ERRORS)
+            .map(|error| error.within(source))
+            .collect());
     }
     let mut emitter = unit.scope.emitter;
     let end = emitter.last_span();

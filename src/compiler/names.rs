@@ -54,10 +54,21 @@ impl Place {
 }
 
 impl Usage {
-    pub fn read(&mut self, global: u32, source: &Arc<Source>, span: Span, locals: Option<&Rc<[Rc<str>]>>) {
+    pub fn read(
+        &mut self,
+        global: u32,
+        source: &Arc<Source>,
+        span: Span,
+        locals: Option<&Rc<[Rc<str>]>>,
+    ) {
         // A read at the top level is checked in more cases, so it takes the place of one in a function.
-        if self.reads.get(&global).is_none_or(|earlier| earlier.locals.is_some() && locals.is_none()) {
-            self.reads.insert(global, Read { place: Place::new(source, span), locals: locals.cloned() });
+        if self
+            .reads
+            .get(&global)
+            .is_none_or(|earlier| earlier.locals.is_some() && locals.is_none())
+        {
+            self.reads
+                .insert(global, Read { place: Place::new(source, span), locals: locals.cloned() });
         }
     }
 
@@ -65,7 +76,13 @@ impl Usage {
         self.writes.entry(global).or_insert_with(|| Place::new(source, span));
     }
 
-    pub(super) fn suspect(&mut self, suspicion: Suspicion, global: u32, source: &Arc<Source>, span: Span) {
+    pub(super) fn suspect(
+        &mut self,
+        suspicion: Suspicion,
+        global: u32,
+        source: &Arc<Source>,
+        span: Span,
+    ) {
         self.suspects.push((suspicion, global, Place::new(source, span)));
     }
 
@@ -82,15 +99,31 @@ impl Usage {
     }
 
     /// The names that nothing defines; `in_functions` includes those in functions' bodies.
-    pub fn undefined(&self, globals: &Globals, known: &dyn Known, in_functions: bool) -> Vec<Diagnostic> {
-        let is_undefined = |global: u32| !self.is_assigned(global, globals) && !known.is_builtin(globals.name(global));
-        let reads = self.reads.iter().filter(|(global, read)| is_undefined(**global) && (in_functions || read.locals.is_none()));
+    pub fn undefined(
+        &self,
+        globals: &Globals,
+        known: &dyn Known,
+        in_functions: bool,
+    ) -> Vec<Diagnostic> {
+        let is_undefined = |global: u32| {
+            !self.is_assigned(global, globals) && !known.is_builtin(globals.name(global))
+        };
+        let reads = self.reads.iter().filter(|(global, read)| {
+            is_undefined(**global) && (in_functions || read.locals.is_none())
+        });
         let report = |(index, (&global, read)): (usize, (&u32, &Read))| {
             let name = globals.name(global);
-            let assigned = (0..).zip(globals.names()).filter(|(other, _)| self.is_assigned(*other, globals)).map(|(_, name)| name);
-            let variables = assigned.chain(read.locals.iter().flat_map(|locals| locals.iter())).map(|name| &**name);
+            let assigned = (0..)
+                .zip(globals.names())
+                .filter(|(other, _)| self.is_assigned(*other, globals))
+                .map(|(_, name)| name);
+            let variables = assigned
+                .chain(read.locals.iter().flat_map(|locals| locals.iter()))
+                .map(|name| &**name);
             // Each suggestion looks at every name, so a flood of errors goes without.
-            let help = (index < limits::SYNTAX_ERRORS).then(|| Self::suggest(name, variables.chain(known.names()))).flatten();
+            let help = (index < limits::SYNTAX_ERRORS)
+                .then(|| Self::suggest(name, variables.chain(known.names())))
+                .flatten();
             read.place.error(format!("`{name}` is not defined"), help)
         };
         reads.enumerate().map(report).collect()
@@ -117,8 +150,11 @@ impl Usage {
             "quit" | "halt" => "exit()",
             "println" | "printf" => "print",
             "elif" => "else if",
-            _ if let Some(factor) = name.strip_prefix('x').filter(|rest| rest.parse::<u64>().is_ok_and(|n| n > 2)) => {
-                return did_you_mean(name, candidates).or(Some(format!("to multiply, write `* {factor}`")));
+            _ if let Some(factor) =
+                name.strip_prefix('x').filter(|rest| rest.parse::<u64>().is_ok_and(|n| n > 2)) =>
+            {
+                return did_you_mean(name, candidates)
+                    .or(Some(format!("to multiply, write `* {factor}`")));
             }
             _ => return did_you_mean(name, candidates),
         };
@@ -127,14 +163,21 @@ impl Usage {
 
     /// The calls of builtins that are refused.
     pub fn refused_calls(&self, globals: &Globals, known: &dyn Known) -> Vec<Diagnostic> {
-        let builtins = self.suspects.iter().filter(|(_, global, _)| !self.is_assigned(*global, globals));
+        let builtins =
+            self.suspects.iter().filter(|(_, global, _)| !self.is_assigned(*global, globals));
         let refusal = |(suspicion, global, place): &(Suspicion, u32, Place)| {
             let name = globals.name(*global);
             let (message, help) = match suspicion {
-                Suspicion::LogWithoutBase => ("`log` with no base is ambiguous".to_owned(), "write `ln(x)`, `log10(x)` or `log(x, base)`".to_owned()),
-                Suspicion::UnusedResult if known.only_returns(name) => {
-                    (format!("this has no effect: `{name}` only returns a value, which goes nowhere"), format!("`print` the value, or assign it: `x = {name}(x)`"))
-                }
+                Suspicion::LogWithoutBase => (
+                    "`log` with no base is ambiguous".to_owned(),
+                    "write `ln(x)`, `log10(x)` or `log(x, base)`".to_owned(),
+                ),
+                Suspicion::UnusedResult if known.only_returns(name) => (
+                    format!(
+                        "this has no effect: `{name}` only returns a value, which goes nowhere"
+                    ),
+                    format!("`print` the value, or assign it: `x = {name}(x)`"),
+                ),
                 Suspicion::UnusedResult => return None,
             };
             Some(place.error(message, Some(help)))
@@ -148,12 +191,19 @@ impl Usage {
             let name = globals.name(global);
             let help = match name {
                 _ if globals.is_assigned(global) => return None,
-                "scale" => "division is exact here; `precision(n)` sets the digits shown, and `round(x, n)` rounds to n places",
+                "scale" => {
+                    "division is exact here; `precision(n)` sets the digits shown, and `round(x, n)` rounds to n places"
+                }
                 "ibase" => "write `0xff`, `0b101`, `0o17` or `number(\"zz\", 36)`",
                 "obase" => "write `hex(n)`, `bin(n)`, `oct(n)` or `base(n, radix)`",
                 _ => return None,
             };
-            let error = place.error(format!("`{name}` is set but never read: it is a setting in bc, and does nothing here"), Some(help.to_owned()));
+            let error = place.error(
+                format!(
+                    "`{name}` is set but never read: it is a setting in bc, and does nothing here"
+                ),
+                Some(help.to_owned()),
+            );
             Some((global, Diagnostic { is_warning: true, ..error }))
         };
         self.writes.iter().filter_map(warning)

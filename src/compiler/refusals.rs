@@ -16,16 +16,25 @@ impl Compiler<'_, '_> {
         let operand = loop {
             edge = match self.ast.node(edge) {
                 Node::Binary(Binary::Multiply, _, last) | Node::ImpliedProduct(_, last) => last,
-                Node::Binary(_, _, operand) | Node::Unary(Unary::SquareRoot, operand) => break operand,
+                Node::Binary(_, _, operand) | Node::Unary(Unary::SquareRoot, operand) => {
+                    break operand;
+                }
                 Node::Unary(_, last) => last,
                 _ => return,
             };
         };
-        let (start, middle, right) = (self.ast.span(edge).start, self.ast.span(operand).start, self.ast.span(right));
+        let (start, middle, right) =
+            (self.ast.span(edge).start, self.ast.span(operand).start, self.ast.span(right));
         let part = |start, end| abbreviate(self.unit.source.slice(Span { start, end }), 30);
-        let (operator, first, second) = (part(start, middle), part(middle, right.start), part(right.start, right.end));
-        let help = format!("write `({operator}{first})*{second}` or `{operator}({first}*{second})`");
-        self.refuse(Span { start, end: right.end }, "this is ambiguous: the implied multiplication could come first or last", help);
+        let (operator, first, second) =
+            (part(start, middle), part(middle, right.start), part(right.start, right.end));
+        let help =
+            format!("write `({operator}{first})*{second}` or `{operator}({first}*{second})`");
+        self.refuse(
+            Span { start, end: right.end },
+            "this is ambiguous: the implied multiplication could come first or last",
+            help,
+        );
     }
 
     #[inline]
@@ -36,13 +45,21 @@ impl Compiler<'_, '_> {
                 self.refuse(span(), "this is ambiguous: `^` is a power, but next to such a number it often means `xor`", "write `xor`, or write the exponent in decimal");
             }
             (Binary::Multiply, Node::List(_), _) | (Binary::Multiply, _, Node::List(_)) => {
-                self.refuse(span(), "a list cannot be multiplied", "write `fill(3, 0)` to repeat an item, or `( )` to group arithmetic");
+                self.refuse(
+                    span(),
+                    "a list cannot be multiplied",
+                    "write `fill(3, 0)` to repeat an item, or `( )` to group arithmetic",
+                );
             }
             _ => {}
         }
     }
 
-    pub(super) fn check_chain(&mut self, node: NodeId, mut operators: impl Iterator<Item = Binary>) {
+    pub(super) fn check_chain(
+        &mut self,
+        node: NodeId,
+        mut operators: impl Iterator<Item = Binary>,
+    ) {
         let direction = |operator| match operator {
             Binary::Less | Binary::LessEqual => Some(-1),
             Binary::Equal => Some(0),
@@ -65,13 +82,22 @@ impl Compiler<'_, '_> {
         let help = match (self.ast.node(self.ast.unbracketed(node)), chunk.code.last()) {
             (Node::Call(..), Some(&Op::Call(site))) => {
                 let site = &chunk.calls[site as usize];
-                if let (Some((Variable::Global(global), _)), true) = (site.callee, site.options.iter().all(|name| **name != *"key")) {
-                    self.unit.usage.suspect(Suspicion::UnusedResult, global, self.unit.source, span);
+                if let (Some((Variable::Global(global), _)), true) =
+                    (site.callee, site.options.iter().all(|name| **name != *"key"))
+                {
+                    self.unit.usage.suspect(
+                        Suspicion::UnusedResult,
+                        global,
+                        self.unit.source,
+                        span,
+                    );
                 }
                 return;
             }
             (Node::Binary(Binary::Equal, ..), _) => "write `=` to assign",
-            (Node::Binary(..) | Node::ImpliedProduct(..) | Node::Unary(..), _) => "inside a block, `print` the value, assign it or `return` it",
+            (Node::Binary(..) | Node::ImpliedProduct(..) | Node::Unary(..), _) => {
+                "inside a block, `print` the value, assign it or `return` it"
+            }
             _ => return,
         };
         self.refuse(span, "this has no effect: its value goes nowhere", help);

@@ -31,7 +31,14 @@ pub(super) struct Loop {
 
 impl Scope {
     pub fn new(emitter: Emitter) -> Self {
-        Self { emitter, slots: HashMap::default(), shared_slots: HashSet::default(), own_names: None, loops: Vec::new(), try_depth: 0 }
+        Self {
+            emitter,
+            slots: HashMap::default(),
+            shared_slots: HashSet::default(),
+            own_names: None,
+            loops: Vec::new(),
+            try_depth: 0,
+        }
     }
 
     fn declare(&mut self, name: &str) -> u32 {
@@ -69,9 +76,17 @@ impl Compiler<'_, '_> {
         for &parameter in &function.parameters {
             let (name, span) = (self.text(parameter), self.ast.span(parameter));
             if !matches!(self.ast.node(parameter), Node::Name) {
-                self.refuse(span, "a parameter must be a name", "write `f(x) = …` or `x => …` to define a function, or `==` to compare");
+                self.refuse(
+                    span,
+                    "a parameter must be a name",
+                    "write `f(x) = …` or `x => …` to define a function, or `==` to compare",
+                );
             } else if self.unit.scope.slots.contains_key(name) {
-                self.refuse(span, format!("there are two parameters named `{name}`"), "rename one of them");
+                self.refuse(
+                    span,
+                    format!("there are two parameters named `{name}`"),
+                    "rename one of them",
+                );
             }
             self.unit.scope.declare(name);
         }
@@ -93,7 +108,9 @@ impl Compiler<'_, '_> {
     pub(super) fn closing_span(&self, node: NodeId) -> Span {
         let span = self.ast.span(node);
         match (self.ast.node(node), self.text(node).chars().next_back()) {
-            (Node::Block(_), Some(brace)) => Span { start: span.end - brace.len_utf8() as u32, ..span },
+            (Node::Block(_), Some(brace)) => {
+                Span { start: span.end - brace.len_utf8() as u32, ..span }
+            }
             _ => span,
         }
     }
@@ -103,7 +120,8 @@ impl Compiler<'_, '_> {
         if let Some(&slot) = unit.scope.slots.get(name) {
             return Variable::Local(slot);
         }
-        let Some(owner) = unit.enclosing.iter().rposition(|scope| scope.slots.contains_key(name)) else {
+        let Some(owner) = unit.enclosing.iter().rposition(|scope| scope.slots.contains_key(name))
+        else {
             return Variable::Global(unit.globals.number(name));
         };
         // Each function between the owner and this one hands the cell inward.
@@ -121,7 +139,12 @@ impl Compiler<'_, '_> {
         let variable = self.resolve(self.text(name));
         if let Variable::Global(global) = variable {
             let unit = &mut *self.unit;
-            unit.usage.read(global, unit.source, self.ast.span(name), unit.scope.own_names.as_ref());
+            unit.usage.read(
+                global,
+                unit.source,
+                self.ast.span(name),
+                unit.scope.own_names.as_ref(),
+            );
         }
         variable
     }

@@ -18,7 +18,19 @@ pub(super) enum Use {
 
 fn is_expression(node: Node) -> bool {
     use Node::*;
-    !matches!(node, Assign { .. } | Update { .. } | Define { .. } | While { .. } | For { .. } | Break | Continue | Return(_) | Outer(_) | Import(_))
+    !matches!(
+        node,
+        Assign { .. }
+            | Update { .. }
+            | Define { .. }
+            | While { .. }
+            | For { .. }
+            | Break
+            | Continue
+            | Return(_)
+            | Outer(_)
+            | Import(_)
+    )
 }
 
 impl Compiler<'_, '_> {
@@ -26,7 +38,8 @@ impl Compiler<'_, '_> {
     pub(super) fn top_level_statement(&mut self, node: NodeId) -> bool {
         let kind = self.ast.node(node);
         if let Node::Import(path) = kind {
-            let import = Import { path: self.string_value(path), span: self.ast.span(path), module: 0 };
+            let import =
+                Import { path: self.string_value(path), span: self.ast.span(path), module: 0 };
             let index = append(&mut self.emitter().chunk.imports, import);
             self.emit(Op::Import(index), node);
             self.emit(Op::Pop(1), node);
@@ -42,13 +55,17 @@ impl Compiler<'_, '_> {
     pub(super) fn statement(&mut self, node: NodeId, wanted: Use) {
         let (ast, span) = (self.ast, self.ast.span(node));
         match ast.node(node) {
-            Node::Block(statements) if let Some((&last, earlier)) = ast.items(statements).split_last() => {
+            Node::Block(statements)
+                if let Some((&last, earlier)) = ast.items(statements).split_last() =>
+            {
                 earlier.iter().for_each(|&statement| self.statement(statement, Use::Effect));
                 return self.statement(last, wanted);
             }
             Node::Block(_) => {}
             Node::If(parts) => return self.conditional(node, ast.items(parts), wanted),
-            Node::Try { body, name, handler } => return self.attempt(span, body, name, handler, wanted),
+            Node::Try { body, name, handler } => {
+                return self.attempt(span, body, name, handler, wanted);
+            }
             Node::Assign { targets, values } => self.assignment(ast.list(targets), values),
             Node::Update { target, operator, value } => self.update(node, target, operator, value),
             Node::Define { name, function } => {
@@ -57,15 +74,25 @@ impl Compiler<'_, '_> {
                 }
                 self.store(name);
             }
-            Node::While { condition, body } => self.repeat(body, |compiler, end| compiler.branch(condition, false, end)),
+            Node::While { condition, body } => {
+                self.repeat(body, |compiler, end| compiler.branch(condition, false, end))
+            }
             Node::For { names, sequence, body } => self.for_loop(names, sequence, body),
             Node::Break | Node::Continue => self.leave_pass(node),
             Node::Return(results) => self.leave_function(node, ast.items(results)),
             Node::Outer(names) if self.unit.enclosing.is_empty() => {
-                self.refuse(span.to(ast.span(ast.items(names)[0])), "`outer` works only inside a function", "at the top level every name is global already");
+                self.refuse(
+                    span.to(ast.span(ast.items(names)[0])),
+                    "`outer` works only inside a function",
+                    "at the top level every name is global already",
+                );
             }
             Node::Outer(_) => {}
-            Node::Import(_) => self.refuse(span, "`import` works only at the top level", "move it out of this block"),
+            Node::Import(_) => self.refuse(
+                span,
+                "`import` works only at the top level",
+                "move it out of this block",
+            ),
             _ => {
                 self.expression(node);
                 if wanted == Use::Effect {
@@ -155,7 +182,11 @@ impl Compiler<'_, '_> {
     fn leave_pass(&mut self, node: NodeId) {
         let span = self.ast.span(node);
         let Some(&inner) = self.unit.scope.loops.last() else {
-            return self.refuse(span, format!("`{}` works only inside a loop", self.text(node)), "use `return` to leave a function, or `exit()` to end the script");
+            return self.refuse(
+                span,
+                format!("`{}` works only inside a loop", self.text(node)),
+                "use `return` to leave a function, or `exit()` to end the script",
+            );
         };
         let is_break = matches!(self.ast.node(node), Node::Break);
         let emitter = self.emitter();
@@ -164,13 +195,21 @@ impl Compiler<'_, '_> {
         if depth > inner.depth {
             emitter.emit(Op::Pop(depth - inner.depth), span);
         }
-        if is_break { emitter.jump(Op::Jump, inner.end, span) } else { emitter.jump(Op::Loop, inner.start, span) }
+        if is_break {
+            emitter.jump(Op::Jump, inner.end, span)
+        } else {
+            emitter.jump(Op::Loop, inner.start, span)
+        }
         emitter.depth = depth;
     }
 
     fn leave_function(&mut self, node: NodeId, results: &[NodeId]) {
         if self.unit.enclosing.is_empty() {
-            self.refuse(self.ast.span(node), "`return` works only inside a function", "use `exit()` to end the script");
+            self.refuse(
+                self.ast.span(node),
+                "`return` works only inside a function",
+                "use `exit()` to end the script",
+            );
         }
         match results {
             [] => self.emit(Op::Push(Literal::Nil), node),
@@ -186,15 +225,28 @@ impl Compiler<'_, '_> {
         if values.len() == 1 && targets.len() > 1 {
             self.emit(Op::Unpack(targets.len() as u32), list);
         } else if values.len() != targets.len() {
-            let message = format!("the left side has {}, but the right side has {} values", crate::diagnostic::plural(targets.len(), "name"), values.len());
-            self.refuse(self.ast.span(list), message, "give each name one value, or put `[ ]` round the values to make a list");
+            let message = format!(
+                "the left side has {}, but the right side has {} values",
+                crate::diagnostic::plural(targets.len(), "name"),
+                values.len()
+            );
+            self.refuse(
+                self.ast.span(list),
+                message,
+                "give each name one value, or put `[ ]` round the values to make a list",
+            );
         }
         self.store_all(targets);
     }
 
     /// Pops a value into each target, as if from left to right.
     fn store_all(&mut self, targets: &[NodeId]) {
-        let is_new_name = |index: usize| matches!(self.ast.node(targets[index]), Node::Name) && targets[..index].iter().all(|&earlier| self.text(earlier) != self.text(targets[index]));
+        let is_new_name = |index: usize| {
+            matches!(self.ast.node(targets[index]), Node::Name)
+                && targets[..index]
+                    .iter()
+                    .all(|&earlier| self.text(earlier) != self.text(targets[index]))
+        };
         if targets.len() == 1 || (targets.len() <= 16 && (0..targets.len()).all(is_new_name)) {
             // The order cannot matter, so the values are taken as they come.
             return targets.iter().rev().for_each(|&target| self.store_target(target));
@@ -220,23 +272,35 @@ impl Compiler<'_, '_> {
 
     fn update(&mut self, node: NodeId, target: NodeId, symbol: NodeId, value: NodeId) {
         let before_equals = self.text(symbol).trim_end_matches(['=', '＝']);
-        let operator = lex(before_equals, 0).find_map(|token| token.kind.binary()).expect("the lexer takes only an operator before the `=`");
+        let operator = lex(before_equals, 0)
+            .find_map(|token| token.kind.binary())
+            .expect("the lexer takes only an operator before the `=`");
         self.check_operands(operator, target, value);
         match self.ast.node(target) {
             Node::Name => self.expression(target),
             Node::Index(container, _) | Node::Field(container, _) => {
                 self.expression(container);
                 self.key(target);
-                [Op::Pick(1), Op::Pick(1), Op::Index].into_iter().for_each(|op| self.emit(op, target));
+                [Op::Pick(1), Op::Pick(1), Op::Index]
+                    .into_iter()
+                    .for_each(|op| self.emit(op, target));
             }
             _ => return self.refuse_target(target),
         }
         self.expression(value);
         self.emit(Op::Binary(operator), node);
-        if let Node::Name = self.ast.node(target) { self.store(target) } else { self.emit(Op::UpdateIndex, target) }
+        if let Node::Name = self.ast.node(target) {
+            self.store(target)
+        } else {
+            self.emit(Op::UpdateIndex, target)
+        }
     }
 
     fn refuse_target(&mut self, target: NodeId) {
-        self.refuse(self.ast.span(target), "only a name, an item `xs[i]` or a field `m.name` can be assigned to", "write `==` to compare; unpack a list with `a, b = pair`");
+        self.refuse(
+            self.ast.span(target),
+            "only a name, an item `xs[i]` or a field `m.name` can be assigned to",
+            "write `==` to compare; unpack a list with `a, b = pair`",
+        );
     }
 }

@@ -92,13 +92,17 @@ impl Error {
     /// Where the error is, if it is in code.
     pub fn location(&self) -> Option<Location> {
         let Diagnostic { source, span, .. } = &self.reports[0];
-        let (name, (line, column)) = source.as_ref().map(|source| (source.name.clone(), source.position(span.start)))?;
+        let (name, (line, column)) =
+            source.as_ref().map(|source| (source.name.clone(), source.position(span.start)))?;
         Some(Location { name, line, column, span: span.range() })
     }
 
     /// The other errors that were found in the same code.
     pub fn others(&self) -> Vec<Self> {
-        self.reports[1..].iter().map(|report| Self { kind: self.kind, reports: vec![report.clone()] }).collect()
+        self.reports[1..]
+            .iter()
+            .map(|report| Self { kind: self.kind, reports: vec![report.clone()] })
+            .collect()
     }
 
     /// The report that the command line would print, with ANSI colours or without.

@@ -86,7 +86,10 @@ impl Interpreter {
     /// # Ok::<(), stackcalc::Error>(())
     /// ```
     pub fn compile(&mut self, code: &str) -> Result<Program, Error> {
-        Ok(Program { script: self.compile_as("<code>", code, Names::None)?, owner: Arc::clone(&self.interrupt) })
+        Ok(Program {
+            script: self.compile_as("<code>", code, Names::None)?,
+            owner: Arc::clone(&self.interrupt),
+        })
     }
 
     /// Runs a program that this interpreter compiled, as [`eval`](Self::eval) would.
@@ -112,7 +115,9 @@ impl Interpreter {
         self.session.vm.world.echo = echo;
         let outcome = self.session.run(script);
         let flushed = self.session.vm.world.flush();
-        outcome.and_then(|value| flushed.map(|()| self.wrap(value))).map_err(|error| Error::from_failure(Failure::Run(error)))
+        outcome
+            .and_then(|value| flushed.map(|()| self.wrap(value)))
+            .map_err(|error| Error::from_failure(Failure::Run(error)))
     }
 
     fn wrap(&self, inner: inner::Value) -> Value {
@@ -142,12 +147,24 @@ impl Interpreter {
     /// assert_eq!(calc.eval("shout('hi')")?.to_string(), "HI");
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn register(&mut self, name: &str, function: impl Fn(&[Value]) -> Result<Value, Error> + 'static) {
+    pub fn register(
+        &mut self,
+        name: &str,
+        function: impl Fn(&[Value]) -> Result<Value, Error> + 'static,
+    ) {
         let body = move |arguments: &[inner::Value], precision| {
-            let arguments: Vec<_> = arguments.iter().map(|argument| Value { inner: argument.clone(), precision }).collect();
-            function(&arguments).map(|result| result.inner).map_err(|error| RuntimeError::new(error.message()).help(error.help().map(str::to_owned)))
+            let arguments: Vec<_> = arguments
+                .iter()
+                .map(|argument| Value { inner: argument.clone(), precision })
+                .collect();
+            function(&arguments).map(|result| result.inner).map_err(|error| {
+                RuntimeError::new(error.message()).help(error.help().map(str::to_owned))
+            })
         };
-        self.session.vm.set_global(name, inner::Value::Native(Rc::new(Native { name: name.to_owned(), body: Box::new(body) })));
+        self.session.vm.set_global(
+            name,
+            inner::Value::Native(Rc::new(Native { name: name.to_owned(), body: Box::new(body) })),
+        );
     }
 
     /// Sets where `print`, `write` and a script's bare expressions go. It is flushed after each run.

@@ -70,7 +70,8 @@ impl FromStr for Value {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let number = Number::parse(text, &Context::default()).map_err(|error| public(error.into()))?;
+        let number =
+            Number::parse(text, &Context::default()).map_err(|error| public(error.into()))?;
         number.map(Self::new).ok_or_else(|| Error::new(format!("{text:?} is not a number")))
     }
 }

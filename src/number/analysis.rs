@@ -92,7 +92,8 @@ impl<'a> Analysis<'a> {
         let mut sum = if twos == 0 { IBig::ZERO } else { series::ln_2(scale, self.budget)? * twos };
         // ln(rest) is nearly rest - 1. Dividing that much out leaves a rest twice as close to 1.
         for shift in [8, 8, 8].into_iter().chain(piece_lengths(scale)) {
-            let piece = (&rest - series::one(scale) + series::one(scale - shift) / 2_u8) >> (scale - shift);
+            let piece =
+                (&rest - series::one(scale) + series::one(scale - shift) / 2_u8) >> (scale - shift);
             if !piece.is_zero() {
                 rest = (rest * series::exp(&-&piece, shift, scale, self.budget)?) >> scale;
                 sum += piece << (scale - shift);
@@ -103,12 +104,20 @@ impl<'a> Analysis<'a> {
 
     /// `ln(1 + x)`, accurate for a small `x`.
     fn ln_1p(self, x: &Real) -> Result<Real> {
-        if self.is_negligible(x) { Ok(x.clone()) } else { self.ln(&x.add(&one(), self.bits + x.leading_zeros())) }
+        if self.is_negligible(x) {
+            Ok(x.clone())
+        } else {
+            self.ln(&x.add(&one(), self.bits + x.leading_zeros()))
+        }
     }
 
     /// `exp(x) - 1`, accurate for a small `x`.
     fn exp_m1(self, x: &Real) -> Result<Real> {
-        if self.is_negligible(x) { Ok(x.clone()) } else { Ok(self.finer(x.leading_zeros()).exp(x)?.subtract(&one(), self.bits)) }
+        if self.is_negligible(x) {
+            Ok(x.clone())
+        } else {
+            Ok(self.finer(x.leading_zeros()).exp(x)?.subtract(&one(), self.bits))
+        }
     }
 
     pub fn sin_cos(self, x: &Real) -> Result<(Real, Real)> {
@@ -147,7 +156,10 @@ impl<'a> Analysis<'a> {
             let turns = (&angle + (&quarter >> 1_usize)).div_euclid(&quarter);
             let rest = angle - &turns * quarter;
             if (&rest).unsigned_abs().bit_len() >= needed {
-                return Ok((2 * u8::from(turns.bit(1)) + u8::from(turns.bit(0)), Real::from_fixed(rest, scale)));
+                return Ok((
+                    2 * u8::from(turns.bit(1)) + u8::from(turns.bit(0)),
+                    Real::from_fixed(rest, scale),
+                ));
             }
             scale *= 2;
         }
@@ -159,7 +171,9 @@ impl<'a> Analysis<'a> {
         let mut angle = if up.compare(&across).is_le() {
             self.atan_to_one(&up.divide(&across, self.bits))?
         } else {
-            self.pi()?.scale(-1).subtract(&self.atan_to_one(&across.divide(&up, self.bits))?, self.bits)
+            self.pi()?
+                .scale(-1)
+                .subtract(&self.atan_to_one(&across.divide(&up, self.bits))?, self.bits)
         };
         if x.sign() < 0 {
             angle = self.pi()?.subtract(&angle, self.bits);
@@ -177,7 +191,11 @@ impl<'a> Analysis<'a> {
         for shift in [8, 8].into_iter().chain(piece_lengths(scale)) {
             let piece = (&vector.1 << shift) / &vector.0;
             if !piece.is_zero() {
-                vector = rotate(vector, series::sin_cos(&(Sign::Negative * piece.clone()), shift, scale, self.budget)?, scale);
+                vector = rotate(
+                    vector,
+                    series::sin_cos(&(Sign::Negative * piece.clone()), shift, scale, self.budget)?,
+                    scale,
+                );
                 sum += piece << (scale - shift);
             }
         }

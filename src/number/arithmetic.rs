@@ -7,7 +7,9 @@ use dashu_int::{IBig, Sign};
 use dashu_ratio::RBig;
 
 use super::real::Real;
-use super::{Big, Context, DOUBLE_DIGITS, Number, NumberError, Result, Rounding, bits_for, check_size};
+use super::{
+    Big, Context, DOUBLE_DIGITS, Number, NumberError, Result, Rounding, bits_for, check_size,
+};
 use crate::operator::{Binary, Unary};
 
 /// A fraction in machine words: a numerator and a positive denominator, in lowest terms.
@@ -47,7 +49,9 @@ impl Number {
             Self::Ratio(d, n) if *n != i64::MIN => Self::Ratio(*d, -n),
             Self::Float(x) => Self::Float(-x),
             _ => match self.big() {
-                Some(Big::Float { value, digits }) => Self::Big(Rc::new(Big::Float { value: value.negate(), digits: *digits })),
+                Some(Big::Float { value, digits }) => {
+                    Self::Big(Rc::new(Big::Float { value: value.negate(), digits: *digits }))
+                }
                 _ => (-self.fraction().unwrap_or_default().into_owned()).into(),
             },
         }
@@ -58,16 +62,19 @@ impl Number {
     }
 
     pub fn add(&self, other: &Self, context: &Context) -> Result {
-        self.in_words(other, context, add_small).map_or_else(|| self.combine(Binary::Add, other, context), Ok)
+        self.in_words(other, context, add_small)
+            .map_or_else(|| self.combine(Binary::Add, other, context), Ok)
     }
 
     pub fn subtract(&self, other: &Self, context: &Context) -> Result {
-        let difference = self.in_words(other, context, |a, (n, d)| add_small(a, (n.checked_neg()?, d)));
+        let difference =
+            self.in_words(other, context, |a, (n, d)| add_small(a, (n.checked_neg()?, d)));
         difference.map_or_else(|| self.combine(Binary::Subtract, other, context), Ok)
     }
 
     pub fn multiply(&self, other: &Self, context: &Context) -> Result {
-        self.in_words(other, context, multiply_small).map_or_else(|| self.combine(Binary::Multiply, other, context), Ok)
+        self.in_words(other, context, multiply_small)
+            .map_or_else(|| self.combine(Binary::Multiply, other, context), Ok)
     }
 
     pub fn divide(&self, other: &Self, context: &Context) -> Result {
@@ -91,7 +98,12 @@ impl Number {
 
     /// The result, if it and both operands fit in machine words.
     #[inline]
-    fn in_words(&self, other: &Self, context: &Context, operation: impl Fn(Small, Small) -> Option<Small>) -> Option<Self> {
+    fn in_words(
+        &self,
+        other: &Self,
+        context: &Context,
+        operation: impl Fn(Small, Small) -> Option<Small>,
+    ) -> Option<Self> {
         match operation(self.small()?, other.small()?)? {
             (n, 1) => Some(Self::Int(n)),
             // A `u32` has up to ten digits, so a lower limit needs the careful path.
@@ -104,7 +116,8 @@ impl Number {
         if !self.is_exact() || !other.is_exact() {
             return self.combine_floats(operator, other, context.digits_for(&[self, other]));
         }
-        if let (Ok(a), Ok(b), false) = (self.integer(), other.integer(), operator == Binary::Divide) {
+        if let (Ok(a), Ok(b), false) = (self.integer(), other.integer(), operator == Binary::Divide)
+        {
             let result = match operator {
                 Binary::Add => &*a + &*b,
                 Binary::Subtract => &*a - &*b,
@@ -118,7 +131,9 @@ impl Number {
             Binary::Add => &*a + &*b,
             Binary::Subtract => &*a - &*b,
             Binary::Multiply => {
-                let size = |x: &RBig| x.numerator().bit_len() as f64 - x.denominator().bit_len() as f64 - 1.0;
+                let size = |x: &RBig| {
+                    x.numerator().bit_len() as f64 - x.denominator().bit_len() as f64 - 1.0
+                };
                 check_size(size(&a) + size(&b)).map(|()| &*a * &*b)?
             }
             _ => divide_fractions(&a, &b),
@@ -159,7 +174,11 @@ impl Number {
             && let (Some(quotient), Some(remainder)) = (a.checked_div(*b), a.checked_rem(*b))
         {
             let wrong_sign = remainder != 0 && (remainder < 0) != (*b < 0);
-            return Ok(if wrong_sign { (Self::Int(quotient - 1), Self::Int(remainder + b)) } else { (Self::Int(quotient), Self::Int(remainder)) });
+            return Ok(if wrong_sign {
+                (Self::Int(quotient - 1), Self::Int(remainder + b))
+            } else {
+                (Self::Int(quotient), Self::Int(remainder))
+            });
         }
         if let (Ok(a), Ok(b)) = (self.integer(), other.integer()) {
             let (quotient, remainder) = floor_divide_integers(&a, &b);
@@ -168,8 +187,14 @@ impl Number {
         let (Some(a), Some(b)) = (self.fraction(), other.fraction()) else {
             return self.floor_divide_floats(other, context);
         };
-        let (quotient, remainder) = floor_divide_integers(&(a.numerator() * b.denominator()), &(b.numerator() * a.denominator()));
-        Ok((quotient.into(), context.settle(RBig::from_parts(remainder, a.denominator() * b.denominator()))?))
+        let (quotient, remainder) = floor_divide_integers(
+            &(a.numerator() * b.denominator()),
+            &(b.numerator() * a.denominator()),
+        );
+        Ok((
+            quotient.into(),
+            context.settle(RBig::from_parts(remainder, a.denominator() * b.denominator()))?,
+        ))
     }
 
     fn floor_divide_floats(&self, other: &Self, context: &Context) -> Result<(Self, Self)> {
@@ -181,7 +206,10 @@ impl Number {
             let rest = a % b;
             let quotient = ((a - rest) / b).round() as i64;
             let wrong_sign = rest != 0.0 && (rest < 0.0) != (b < 0.0);
-            return Ok((Self::Int(quotient - i64::from(wrong_sign)), Self::Float(if wrong_sign { rest + b } else { rest })));
+            return Ok((
+                Self::Int(quotient - i64::from(wrong_sign)),
+                Self::Float(if wrong_sign { rest + b } else { rest }),
+            ));
         }
         let bits = bits_for(digits);
         let (a, b) = (self.real(bits).round(bits), other.real(bits).round(bits));
@@ -197,7 +225,8 @@ impl Number {
 /// dashu's division truncates; ours floors.
 fn floor_divide_integers(a: &IBig, b: &IBig) -> (IBig, IBig) {
     let (quotient, remainder) = a.div_rem(b);
-    let wrong_sign = !remainder.is_zero() && (remainder.sign() == Sign::Negative) != (b.sign() == Sign::Negative);
+    let wrong_sign = !remainder.is_zero()
+        && (remainder.sign() == Sign::Negative) != (b.sign() == Sign::Negative);
     if wrong_sign { (quotient - 1_u8, remainder + b) } else { (quotient, remainder) }
 }
 
@@ -242,5 +271,8 @@ fn add_small((a, a_below): Small, (b, b_below): Small) -> Option<Small> {
 #[inline]
 fn multiply_small((a, a_below): Small, (b, b_below): Small) -> Option<Small> {
     let (first, second) = (common_factor(a, b_below), common_factor(b, a_below));
-    Some(((a / i64::from(first)).checked_mul(b / i64::from(second))?, (a_below / second).checked_mul(b_below / first)?))
+    Some((
+        (a / i64::from(first)).checked_mul(b / i64::from(second))?,
+        (a_below / second).checked_mul(b_below / first)?,
+    ))
 }

@@ -41,10 +41,16 @@ impl Number {
         match u64::try_from(&n) {
             // For a large share of n, the quotient's two sides would be far longer than the answer.
             Ok(n) if k > 100 && k > n / 16 => {
-                let times = |prime| times_in_factorial(prime, n) - times_in_factorial(prime, k) - times_in_factorial(prime, n - k);
+                let times = |prime| {
+                    times_in_factorial(prime, n)
+                        - times_in_factorial(prime, k)
+                        - times_in_factorial(prime, n - k)
+                };
                 from_prime_powers(n, times, budget).map(Self::from)
             }
-            _ => Ok((product(0, k, &|index| &n - index, budget)? / product(0, k, &|index| UBig::from(index + 1), budget)?).into()),
+            _ => Ok((product(0, k, &|index| &n - index, budget)?
+                / product(0, k, &|index| UBig::from(index + 1), budget)?)
+            .into()),
         }
     }
 
@@ -77,11 +83,17 @@ fn times_in_factorial(prime: u64, n: u64) -> u64 {
 /// Multiplies the primes up to `n`, each raised to its own power. Taking the powers a bit at a time
 /// turns most of the work into squaring.
 fn from_prime_powers(n: u64, power: impl Fn(u64) -> u64, budget: &Budget) -> Result<UBig> {
-    let odd_primes: Vec<_> = primes_up_to(n, budget)?.skip(1).map(|prime| (prime, power(prime))).collect();
+    let odd_primes: Vec<_> =
+        primes_up_to(n, budget)?.skip(1).map(|prime| (prime, power(prime))).collect();
     let mut result = UBig::ONE;
     for bit in (0..=n.ilog2()).rev() {
-        let factors: Vec<_> = odd_primes.iter().filter(|(_, power)| power >> bit & 1 == 1).map(|&(prime, _)| prime).collect();
-        result = result.sqr() * product(0, factors.len() as u64, &|index| factors[index as usize].into(), budget)?;
+        let factors: Vec<_> = odd_primes
+            .iter()
+            .filter(|(_, power)| power >> bit & 1 == 1)
+            .map(|&(prime, _)| prime)
+            .collect();
+        result = result.sqr()
+            * product(0, factors.len() as u64, &|index| factors[index as usize].into(), budget)?;
     }
     Ok(result << power(2) as usize)
 }

@@ -9,7 +9,8 @@ impl Number {
     /// A fraction is rounded to the float that it meets. Everything else compares exactly.
     pub fn compare(&self, other: &Self) -> Ordering {
         if let (Some((a, a_below)), Some((b, b_below))) = (self.small(), other.small()) {
-            return (i128::from(a) * i128::from(b_below)).cmp(&(i128::from(b) * i128::from(a_below)));
+            return (i128::from(a) * i128::from(b_below))
+                .cmp(&(i128::from(b) * i128::from(a_below)));
         }
         if let (Some(a), Some(b)) = (self.comparable_double(), other.comparable_double()) {
             return a.total_cmp(&b);

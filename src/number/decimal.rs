@@ -26,9 +26,14 @@ impl Number {
         } else {
             let (mut scientific, is_rounded) = self.shown_digits(context)?;
             scientific.digits.truncate(scientific.digits.trim_end_matches('0').len());
-            let is_large = is_rounded && scientific.exponent >= i64::from(self.digits_to_show(context));
+            let is_large =
+                is_rounded && scientific.exponent >= i64::from(self.digits_to_show(context));
             out.push_str(if self.is_negative() { "-" } else { "" });
-            if is_large || scientific.exponent < -7 { scientific.write_with_exponent(out) } else { scientific.write_plain(out) }
+            if is_large || scientific.exponent < -7 {
+                scientific.write_with_exponent(out)
+            } else {
+                scientific.write_plain(out)
+            }
         }
         Ok(())
     }
@@ -40,18 +45,30 @@ impl Number {
 
     /// Whether the displayed text is the number's exact value.
     pub fn is_shown_exactly(&self, context: &Context) -> bool {
-        self.is_integer() || (self.is_exact() && self.shown_digits(context).is_ok_and(|(_, is_rounded)| !is_rounded))
+        self.is_integer()
+            || (self.is_exact()
+                && self.shown_digits(context).is_ok_and(|(_, is_rounded)| !is_rounded))
     }
 
     /// An exact number as `3/4`, or as `3` if it is whole.
     pub fn to_fraction_text(&self, context: &Context) -> Result<String> {
-        let (above, below) = self.parts().ok_or(NumberError::Domain("a float is approximate, so it has no exact fraction; `round` it first"))?;
-        if self.is_integer() { above.to_text(context) } else { Ok(format!("{}/{}", above.to_text(context)?, below.to_text(context)?)) }
+        let (above, below) = self.parts().ok_or(NumberError::Domain(
+            "a float is approximate, so it has no exact fraction; `round` it first",
+        ))?;
+        if self.is_integer() {
+            above.to_text(context)
+        } else {
+            Ok(format!("{}/{}", above.to_text(context)?, below.to_text(context)?))
+        }
     }
 
     /// Like [`Self::to_text`], but a fraction that would be rounded is written `7/3`.
     pub fn to_exact_text(&self, context: &Context) -> Result<String> {
-        if self.is_exact() && !self.is_shown_exactly(context) { self.to_fraction_text(context) } else { self.to_text(context) }
+        if self.is_exact() && !self.is_shown_exactly(context) {
+            self.to_fraction_text(context)
+        } else {
+            self.to_text(context)
+        }
     }
 
     fn digits_to_show(&self, context: &Context) -> u32 {
@@ -60,10 +77,13 @@ impl Number {
 
     /// The digits to display, and whether they are rounded.
     fn shown_digits(&self, context: &Context) -> Result<(Scientific, bool)> {
-        let most = context.chosen_precision.get().map_or(WHOLE_DECIMAL_DIGITS, |digits| digits as usize);
+        let most =
+            context.chosen_precision.get().map_or(WHOLE_DECIMAL_DIGITS, |digits| digits as usize);
         Ok(match self.whole_decimal(most) {
             Some(scientific) => (scientific, false),
-            None => (self.significant(self.digits_to_show(context) as usize, &context.budget)?, true),
+            None => {
+                (self.significant(self.digits_to_show(context) as usize, &context.budget)?, true)
+            }
         })
     }
 
@@ -78,7 +98,9 @@ impl Number {
             return None;
         }
         let units = self.scaled(places as i64, Rounding::Nearest).unsigned_abs();
-        let digits = (units.bit_len() <= 4 * most).then(|| units.to_string()).filter(|digits| digits.len() <= most)?;
+        let digits = (units.bit_len() <= 4 * most)
+            .then(|| units.to_string())
+            .filter(|digits| digits.len() <= most)?;
         Some(Scientific { exponent: digits.len() as i64 - 1 - places as i64, digits })
     }
 
@@ -86,7 +108,11 @@ impl Number {
     pub(super) fn significant(&self, count: usize, budget: &Budget) -> Result<Scientific> {
         let exponent = self.decimal_exponent();
         let mut digits = String::new();
-        write_integer(&mut digits, &self.scaled(count as i64 - 1 - exponent, Rounding::Nearest).unsigned_abs().into(), budget)?;
+        write_integer(
+            &mut digits,
+            &self.scaled(count as i64 - 1 - exponent, Rounding::Nearest).unsigned_abs().into(),
+            budget,
+        )?;
         // Rounding 9.99 up gives one digit more.
         let exponent = exponent + (digits.len() - count) as i64;
         digits.truncate(count);
@@ -103,7 +129,13 @@ impl Number {
 impl Scientific {
     pub fn write_with_exponent(&self, out: &mut String) {
         let (first, rest) = self.digits.split_at(1);
-        out.extend([first, if rest.is_empty() { "" } else { "." }, rest, "e", itoa::Buffer::new().format(self.exponent)]);
+        out.extend([
+            first,
+            if rest.is_empty() { "" } else { "." },
+            rest,
+            "e",
+            itoa::Buffer::new().format(self.exponent),
+        ]);
     }
 
     fn write_plain(&self, out: &mut String) {
@@ -113,7 +145,9 @@ impl Scientific {
         };
         match self.digits.split_at_checked(last_whole + 1) {
             Some((whole, rest)) if !rest.is_empty() => out.extend([whole, ".", rest]),
-            _ => out.extend([self.digits.as_str(), &"0".repeat(last_whole + 1 - self.digits.len())]),
+            _ => {
+                out.extend([self.digits.as_str(), &"0".repeat(last_whole + 1 - self.digits.len())])
+            }
         }
     }
 }

@@ -18,16 +18,19 @@ pub(crate) struct Format {
     width: usize,
     commas: bool,
     places: Option<usize>,
-    pub style: Style,
+    style: Style,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Style {
+enum Style {
     #[default]
     Plain,
     Fixed,
     Exponent,
-    Radix { radix: u8, upper: bool },
+    Radix {
+        radix: u8,
+        upper: bool,
+    },
 }
 
 impl Format {
@@ -40,7 +43,12 @@ impl Format {
         fn count(rest: &mut &str) -> Option<usize> {
             let mut total = None;
             while let Some(digit) = take(rest, "0123456789") {
-                total = Some(total.unwrap_or(0_usize).saturating_mul(10).saturating_add(digit as usize - '0' as usize));
+                total = Some(
+                    total
+                        .unwrap_or(0_usize)
+                        .saturating_mul(10)
+                        .saturating_add(digit as usize - '0' as usize),
+                );
             }
             total
         }
@@ -49,7 +57,8 @@ impl Format {
         let (plus, zeros) = (take(rest, "+").is_some(), take(rest, "0").is_some());
         let (width, commas) = (count(rest).unwrap_or(0), take(rest, ",").is_some());
         let places = if take(rest, ".").is_some() { Some(count(rest)?) } else { None };
-        let radix = |radix, upper| (places.is_none() && !commas).then_some(Style::Radix { radix, upper });
+        let radix =
+            |radix, upper| (places.is_none() && !commas).then_some(Style::Radix { radix, upper });
         let style = match take(rest, "fexXbo") {
             None if places.is_none() => Style::Plain,
             None | Some('f') => Style::Fixed,
@@ -58,7 +67,16 @@ impl Format {
             Some('o') => radix(8, false)?,
             Some(letter) => radix(16, letter == 'X')?,
         };
-        rest.is_empty().then(|| Self { text: text.to_owned(), align, plus, zeros, width, commas, places, style })
+        rest.is_empty().then(|| Self {
+            text: text.to_owned(),
+            align,
+            plus,
+            zeros,
+            width,
+            commas,
+            places,
+            style,
+        })
     }
 
     /// Whether the format makes sense only for a number.
@@ -72,13 +90,23 @@ impl Format {
         let body = self.magnitude(&number.abs(), context)?;
         // What rounds to zero has no sign.
         let is_zero = body.bytes().all(|byte| matches!(byte, b'0' | b'.'));
-        let sign = if number.is_negative() && !is_zero { "-" } else if self.plus { "+" } else { "" };
+        let sign = if number.is_negative() && !is_zero {
+            "-"
+        } else if self.plus {
+            "+"
+        } else {
+            ""
+        };
         let is_radix = matches!(self.style, Style::Radix { .. });
-        let (whole, rest) = body.split_at(body.find(['.', 'e']).filter(|_| !is_radix).unwrap_or(body.len()));
+        let (whole, rest) =
+            body.split_at(body.find(['.', 'e']).filter(|_| !is_radix).unwrap_or(body.len()));
         let room = if self.zeros { self.width.saturating_sub(sign.len() + rest.len()) } else { 0 };
-        let digits = whole.len().max(if self.commas { room - room.saturating_sub(1) / 4 } else { room });
+        let digits =
+            whole.len().max(if self.commas { room - room.saturating_sub(1) / 4 } else { room });
         let mut text = sign.to_owned();
-        for (index, digit) in std::iter::repeat_n('0', digits - whole.len()).chain(whole.chars()).enumerate() {
+        for (index, digit) in
+            std::iter::repeat_n('0', digits - whole.len()).chain(whole.chars()).enumerate()
+        {
             if self.commas && index > 0 && (digits - index) % 3 == 0 {
                 text.push(',');
             }
@@ -94,15 +122,24 @@ impl Format {
         match self.style {
             Style::Plain => number.write(&mut text, context)?,
             Style::Radix { radix, upper: false } => text = number.to_radix(radix, "")?,
-            Style::Radix { radix, upper: true } => text = number.to_radix(radix, "")?.to_uppercase(),
-            Style::Exponent if number.is_zero() => Scientific { digits: "0".repeat(places + 1), exponent: 0 }.write_with_exponent(&mut text),
+            Style::Radix { radix, upper: true } => {
+                text = number.to_radix(radix, "")?.to_uppercase()
+            }
+            Style::Exponent if number.is_zero() => {
+                Scientific { digits: "0".repeat(places + 1), exponent: 0 }
+                    .write_with_exponent(&mut text)
+            }
             Style::Exponent => {
                 number.require_digits(places as i64 + 1)?;
                 number.significant(places + 1, &context.budget)?.write_with_exponent(&mut text);
             }
             Style::Fixed => {
                 number.require_places(places as i64)?;
-                write_integer(&mut text, &number.scaled(places as i64, Rounding::Nearest), &context.budget)?;
+                write_integer(
+                    &mut text,
+                    &number.scaled(places as i64, Rounding::Nearest),
+                    &context.budget,
+                )?;
                 text.insert_str(0, &"0".repeat((places + 1).saturating_sub(text.len())));
                 if places > 0 {
                     text.insert(text.len() - places, '.');

@@ -38,7 +38,9 @@ impl Constant {
             Self::Pi => analysis.pi()?,
             Self::Tau => analysis.pi()?.scale(1),
             Self::E => analysis.exp(&Real::from(1))?,
-            Self::Phi => Real::from(5).sqrt(analysis.bits).add(&Real::from(1), analysis.bits).scale(-1),
+            Self::Phi => {
+                Real::from(5).sqrt(analysis.bits).add(&Real::from(1), analysis.bits).scale(-1)
+            }
         };
         Number::from_real(&value, digits)
     }
@@ -65,7 +67,8 @@ pub(crate) enum Function {
 /// A hardware result plus the effect of its argument's rounding, if that effect is small enough to
 /// be a straight line and the result is within a double's range.
 pub(super) fn corrected(result: f64, correction: f64) -> Option<Number> {
-    (result.is_normal() && correction.abs() <= 1e-10 * result.abs()).then_some(Number::Float(result + correction))
+    (result.is_normal() && correction.abs() <= 1e-10 * result.abs())
+        .then_some(Number::Float(result + correction))
 }
 
 impl Function {
@@ -85,7 +88,9 @@ impl Function {
         let result = match self {
             Self::Exp => analysis.exp(&argument),
             Self::Ln => analysis.ln(&argument),
-            Self::Sin | Self::Cos | Self::Tan => self.circular(analysis, &argument, x.float_digits()),
+            Self::Sin | Self::Cos | Self::Tan => {
+                self.circular(analysis, &argument, x.float_digits())
+            }
             Self::Asin => analysis.atan2(&argument, &analysis.other_side(&argument)),
             Self::Acos => analysis.atan2(&analysis.other_side(&argument), &argument),
             Self::Atan => analysis.atan2(&argument, &Real::from(1)),
@@ -105,8 +110,12 @@ impl Function {
             Self::Ln if x.sign() <= 0 => "only a positive number has a logarithm",
             Self::Asin if against_one().is_gt() => "`asin` needs a number between -1 and 1",
             Self::Acos if against_one().is_gt() => "`acos` needs a number between -1 and 1",
-            Self::Atanh if against_one().is_ge() => "`atanh` needs a number strictly between -1 and 1",
-            Self::Acosh if x.is_negative() || against_one().is_lt() => "`acosh` needs a number that is at least 1",
+            Self::Atanh if against_one().is_ge() => {
+                "`atanh` needs a number strictly between -1 and 1"
+            }
+            Self::Acosh if x.is_negative() || against_one().is_lt() => {
+                "`acosh` needs a number that is at least 1"
+            }
             _ => return Ok(()),
         }))
     }
@@ -159,7 +168,11 @@ impl Function {
             Self::Acos => -1.0 / (1.0 - x * x).sqrt(),
             _ => 1.0 / (1.0 + x * x),
         };
-        if error.abs() > 1e-10 { None } else { corrected(y, if error == 0.0 { 0.0 } else { error * slope() }) }
+        if error.abs() > 1e-10 {
+            None
+        } else {
+            corrected(y, if error == 0.0 { 0.0 } else { error * slope() })
+        }
     }
 
     fn circular(self, analysis: Analysis<'_>, x: &Real, float_digits: Option<u32>) -> Result<Real> {
@@ -170,14 +183,19 @@ impl Function {
         {
             // Next to a multiple of π/2, the smaller of the two is the distance to it.
             let four_units = Real::from(4).scale(x.top() - bits_for(digits) as i64);
-            for value in [&mut sin, &mut cos].into_iter().filter(|value| value.abs().compare(&four_units).is_le()) {
+            for value in [&mut sin, &mut cos]
+                .into_iter()
+                .filter(|value| value.abs().compare(&four_units).is_le())
+            {
                 *value = Real::from(0);
             }
         }
         match self {
             Self::Sin => Ok(sin),
             Self::Cos => Ok(cos),
-            _ if cos.is_zero() => Err(NumberError::Domain("`tan` is undefined at odd multiples of π/2")),
+            _ if cos.is_zero() => {
+                Err(NumberError::Domain("`tan` is undefined at odd multiples of π/2"))
+            }
             _ => Ok(sin.divide(&cos, analysis.bits)),
         }
     }
@@ -211,14 +229,17 @@ impl Number {
 
     pub fn atan2(&self, x: &Self, context: &Context) -> Result {
         if self.is_zero() && x.is_zero() {
-            return Err(NumberError::Domain("`atan2` is undefined at the origin, where both arguments are zero"));
+            return Err(NumberError::Domain(
+                "`atan2` is undefined at the origin, where both arguments are zero",
+            ));
         }
         if self.is_zero() && x.sign() > 0 {
             return self.multiply(x, context);
         }
         let digits = context.digits_for(&[self, x]);
         if digits == DOUBLE_DIGITS
-            && let (Some((y, 0.0)), Some((x, 0.0))) = (self.double_and_error(), x.double_and_error())
+            && let (Some((y, 0.0)), Some((x, 0.0))) =
+                (self.double_and_error(), x.double_and_error())
             && let Some(angle) = corrected(y.atan2(x), 0.0)
         {
             return Ok(angle);
@@ -231,21 +252,34 @@ impl Number {
         let digits = context.digits_for(&[self]);
         let argument = self.argument(bits_for(digits));
         if self.sign() <= 0 && argument.is_whole() {
-            return Err(NumberError::Domain("`gamma` is undefined at zero and the negative integers"));
+            return Err(NumberError::Domain(
+                "`gamma` is undefined at zero and the negative integers",
+            ));
         }
         if self.is_integer() {
             return self.subtract(&Self::Int(1), context)?.factorial(context);
         }
         Limit::GammaPrecision.check(digits as usize, limits::GAMMA_PRECISION as usize)?;
-        Self::from_real(&gamma::gamma(Analysis::new(bits_for(digits), &context.budget), &argument)?, digits)
+        Self::from_real(
+            &gamma::gamma(Analysis::new(bits_for(digits), &context.budget), &argument)?,
+            digits,
+        )
     }
 
     pub fn radians(&self, context: &Context) -> Result {
-        if self.is_zero() { Ok(self.clone()) } else { self.divide(&Self::Int(180), context)?.multiply(&self.matching_pi(context)?, context) }
+        if self.is_zero() {
+            Ok(self.clone())
+        } else {
+            self.divide(&Self::Int(180), context)?.multiply(&self.matching_pi(context)?, context)
+        }
     }
 
     pub fn degrees(&self, context: &Context) -> Result {
-        if self.is_zero() { Ok(self.clone()) } else { self.divide(&self.matching_pi(context)?, context)?.multiply(&Self::Int(180), context) }
+        if self.is_zero() {
+            Ok(self.clone())
+        } else {
+            self.divide(&self.matching_pi(context)?, context)?.multiply(&Self::Int(180), context)
+        }
     }
 
     fn matching_pi(&self, context: &Context) -> Result {

@@ -18,7 +18,8 @@ pub(super) fn gamma(analysis: Analysis<'_>, x: &Real) -> Result<Real> {
         let pole = x.subtract(&one.scale(-1), 128).to_fixed(0);
         let sign = if pole.trailing_zeros() == Some(0) { -1 } else { 1 };
         let pi = analysis.pi()?;
-        let (sin, _) = analysis.sin_cos(&x.subtract(&Real::new(pole, 0), bits).multiply(&pi, bits))?;
+        let (sin, _) =
+            analysis.sin_cos(&x.subtract(&Real::new(pole, 0), bits).multiply(&pi, bits))?;
         let reflected = gamma(analysis, &one.subtract(x, bits + 64))?;
         return Ok(pi.divide(&sin.multiply(&reflected, bits), bits).times_sign(sign));
     }
@@ -37,14 +38,16 @@ pub(super) fn gamma(analysis: Analysis<'_>, x: &Real) -> Result<Real> {
 /// `(x - 1/2) ln x - x + ln(2π)/2 + Σ B(2k) / (2k (2k - 1) x^(2k - 1))`.
 fn ln_gamma(analysis: Analysis<'_>, x: &Real) -> Result<Real> {
     let bits = analysis.bits;
-    let mut sum = x.subtract(&Real::from_f64(0.5), bits).multiply(&analysis.ln(x)?, bits).subtract(x, bits);
+    let mut sum =
+        x.subtract(&Real::from_f64(0.5), bits).multiply(&analysis.ln(x)?, bits).subtract(x, bits);
     sum = sum.add(&analysis.ln(&analysis.pi()?.scale(1))?.scale(-1), bits);
     let (square, mut power) = (x.multiply(x, bits), x.clone());
     // With x at least half the precision, each term is 8 bits or more below the last, on average.
     for (k, tangent) in (1_usize..).zip(tangent_numbers(bits / 8 + 2)) {
         // |B(2k)| / 2k = T(k) / (4^k (4^k - 1))
         let below = (((UBig::ONE << (2 * k)) - 1_u8) << (2 * k)) * (2 * k - 1);
-        let term = Real::new(tangent.into(), 0).divide(&Real::new(below.into(), 0).multiply(&power, bits), bits);
+        let term = Real::new(tangent.into(), 0)
+            .divide(&Real::new(below.into(), 0).multiply(&power, bits), bits);
         sum = sum.add(&term.times_sign(if k % 2 == 1 { 1 } else { -1 }), bits);
         power = power.multiply(&square, bits);
     }

@@ -17,7 +17,11 @@ impl Number {
 
     pub fn lcm(&self, other: &Self, context: &Context) -> Result {
         let common = self.gcd(other)?;
-        if common.is_zero() { Ok(common) } else { Ok(self.floor_divide(&common, context)?.0.multiply(other, context)?.abs()) }
+        if common.is_zero() {
+            Ok(common)
+        } else {
+            Ok(self.floor_divide(&common, context)?.0.multiply(other, context)?.abs())
+        }
     }
 
     pub fn isqrt(&self) -> Result {
@@ -26,7 +30,11 @@ impl Number {
 
     /// `self^exponent % modulus`. A negative exponent takes the modular inverse.
     pub fn powmod(&self, exponent: &Self, modulus: &Self, context: &Context) -> Result {
-        let (base, count, size) = (self.integer()?, (&*exponent.integer()?).unsigned_abs(), (&*modulus.integer()?).unsigned_abs());
+        let (base, count, size) = (
+            self.integer()?,
+            (&*exponent.integer()?).unsigned_abs(),
+            (&*modulus.integer()?).unsigned_abs(),
+        );
         if size.is_zero() {
             return Err(NumberError::DivisionByZero);
         }
@@ -36,7 +44,9 @@ impl Number {
         let ring = ConstDivisor::new(size);
         let mut base = ring.reduce(base.into_owned());
         if exponent.is_negative() {
-            base = base.inv().ok_or(NumberError::Domain("the base has no inverse, since it shares a factor with the modulus"))?;
+            base = base.inv().ok_or(NumberError::Domain(
+                "the base has no inverse, since it shares a factor with the modulus",
+            ))?;
         }
         let residue = Self::from(modular_power(&base, &count, &context.budget)?.residue());
         Ok(residue.floor_divide(modulus, context)?.1)
@@ -59,7 +69,10 @@ impl Number {
     pub fn divisors(&self, context: &Context) -> Result<Vec<Self>> {
         let factors = self.factors(context)?;
         let powers = || factors.chunk_by(|a, b| a.compare(b).is_eq());
-        Limit::Items.check(powers().fold(1, |count, power| count.saturating_mul(power.len() + 1)), limits::ITEMS)?;
+        Limit::Items.check(
+            powers().fold(1, |count, power| count.saturating_mul(power.len() + 1)),
+            limits::ITEMS,
+        )?;
         let mut divisors = vec![Self::Int(1)];
         for power in powers() {
             // Each run of new divisors is the run before it, times the prime.
@@ -73,7 +86,11 @@ impl Number {
     }
 }
 
-pub(super) fn modular_power<'a>(base: &Reduced<'a>, exponent: &UBig, budget: &Budget) -> Result<Reduced<'a>> {
+pub(super) fn modular_power<'a>(
+    base: &Reduced<'a>,
+    exponent: &UBig,
+    budget: &Budget,
+) -> Result<Reduced<'a>> {
     // dashu's own loop is quicker, but cannot be interrupted.
     let words = base.modulus().bit_len() / 64 + 1;
     if exponent.bit_len().saturating_mul(words * words) < 1 << 26 {

@@ -37,7 +37,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use crate::limits::{self, Budget, Limit, Stop};
-pub(crate) use format::{Format, Style};
+pub(crate) use format::Format;
 pub(crate) use functions::{Constant, Function};
 pub(crate) use primes::primes_up_to;
 use real::Real;
@@ -75,8 +75,13 @@ pub(crate) enum NumberError {
     DivisionByZero,
     /// The arguments have no answer; the text says why.
     Domain(&'static str),
-    NotInteger { found: &'static str },
-    NeedsDigits { needed: u64, held: u32 },
+    NotInteger {
+        found: &'static str,
+    },
+    NeedsDigits {
+        needed: u64,
+        held: u32,
+    },
     Limit(Limit),
     Stop(Stop),
 }
@@ -107,7 +112,11 @@ pub(crate) struct Context {
 
 impl Default for Context {
     fn default() -> Self {
-        Self { chosen_precision: Cell::new(None), exact_limit: Cell::new(1_000), budget: Budget::default() }
+        Self {
+            chosen_precision: Cell::new(None),
+            exact_limit: Cell::new(1_000),
+            budget: Budget::default(),
+        }
     }
 }
 
@@ -128,7 +137,11 @@ impl Context {
 
     /// The same settings, with nothing to stop the work.
     pub fn unlimited(&self) -> Self {
-        Self { chosen_precision: self.chosen_precision.clone(), exact_limit: self.exact_limit.clone(), budget: Budget::default() }
+        Self {
+            chosen_precision: self.chosen_precision.clone(),
+            exact_limit: self.exact_limit.clone(),
+            budget: Budget::default(),
+        }
     }
 
     /// The digits of a float made from these operands: the fewest that one of them holds.
@@ -142,7 +155,8 @@ impl Context {
         check_size(fraction.numerator().bit_len() as f64 - 1.0)?;
         let limit = self.exact_limit.get() as usize;
         let (bits, bound) = (fraction.denominator().bit_len() as f64, limit as f64 * LOG2_10);
-        let too_long = bits > bound && (bits > bound + 1.0 || *fraction.denominator() >= power_of_ten(limit));
+        let too_long =
+            bits > bound && (bits > bound + 1.0 || *fraction.denominator() >= power_of_ten(limit));
         let exact = Number::from(fraction);
         if too_long { exact.to_float(self) } else { Ok(exact) }
     }
@@ -246,7 +260,8 @@ impl Number {
             Self::Ratio(d, n) => Real::from(*n).divide(&Real::from(i64::from(*d)), bits),
             Self::Big(big) => match &**big {
                 Big::Int(n) => Real::new(n.clone(), 0),
-                Big::Fraction(x) => Real::new(x.numerator().clone(), 0).divide(&Real::new(x.denominator().clone().into(), 0), bits),
+                Big::Fraction(x) => Real::new(x.numerator().clone(), 0)
+                    .divide(&Real::new(x.denominator().clone().into(), 0), bits),
                 Big::Float { value, .. } => return Cow::Borrowed(value),
             },
         })
@@ -284,7 +299,9 @@ impl Number {
 
     /// Roughly how many decimal digits an exact number takes to write.
     pub fn size_in_digits(&self) -> usize {
-        let bits = self.fraction().map_or(0.0, |x| x.numerator().log2_est().max(0.0) + x.denominator().log2_est());
+        let bits = self
+            .fraction()
+            .map_or(0.0, |x| x.numerator().log2_est().max(0.0) + x.denominator().log2_est());
         (f64::from(bits) / LOG2_10) as usize + 1
     }
 }

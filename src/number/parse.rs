@@ -17,8 +17,10 @@ fn in_ascii(text: &str) -> Cow<'_, str> {
 
 /// The digits without their separators, if each `_` stands between two of them.
 fn digits_of(text: &str, radix: u32) -> Option<Cow<'_, str>> {
-    let is_group = |group: &str| !group.is_empty() && group.chars().all(|digit| digit.is_digit(radix));
-    (text.is_empty() || text.split('_').all(is_group)).then(|| if text.contains('_') { text.replace('_', "").into() } else { text.into() })
+    let is_group =
+        |group: &str| !group.is_empty() && group.chars().all(|digit| digit.is_digit(radix));
+    (text.is_empty() || text.split('_').all(is_group))
+        .then(|| if text.contains('_') { text.replace('_', "").into() } else { text.into() })
 }
 
 /// Whether the text is negative, and the text without its sign.
@@ -45,19 +47,36 @@ impl Number {
         }
         let signed = |text: &str| -> Result<Option<Self>> {
             let (negative, literal) = split_sign(text.trim_matches(is_space));
-            Ok(Self::parse_literal(literal, context)?.map(|number| if negative { number.negate() } else { number }))
+            Ok(Self::parse_literal(literal, context)?
+                .map(|number| if negative { number.negate() } else { number }))
         };
         let text = in_ascii(text);
         let Some((above, below)) = text.split_once('/') else { return signed(&text) };
-        signed(above)?.zip(signed(below)?).map(|(above, below)| above.divide(&below, context)).transpose()
+        signed(above)?
+            .zip(signed(below)?)
+            .map(|(above, below)| above.divide(&below, context))
+            .transpose()
+    }
+
+    /// Whether text is a number, however large. This does none of the arithmetic.
+    pub fn is_well_formed(text: &str) -> bool {
+        let context = Context {
+            budget: crate::limits::Budget::new(Default::default(), Some(0)),
+            ..Context::default()
+        };
+        !matches!(Self::parse(text, &context), Ok(None))
     }
 
     /// Reads a signed integer in a radix from 2 to 36, with or without that radix's prefix.
     pub fn parse_radix(text: &str, radix: u32) -> Result<Option<Self>> {
         let text = in_ascii(text);
         let (negative, text) = split_sign(text.trim_matches(is_space));
-        let digits = split_prefix(text).filter(|&(named, _)| named == radix).map_or(text, |(_, digits)| digits);
-        Ok(parse_digits(digits, radix)?.map(Self::from).map(|number| if negative { number.negate() } else { number }))
+        let digits = split_prefix(text)
+            .filter(|&(named, _)| named == radix)
+            .map_or(text, |(_, digits)| digits);
+        Ok(parse_digits(digits, radix)?
+            .map(Self::from)
+            .map(|number| if negative { number.negate() } else { number }))
     }
 
     fn parse_literal(text: &str, context: &Context) -> Result<Option<Self>> {
@@ -70,7 +89,9 @@ impl Number {
         let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let (whole, places) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let (negative, exponent) = split_sign(exponent);
-        let (Some(whole), Some(places), Some(exponent)) = (digits_of(whole, 10), digits_of(places, 10), parse_digits(exponent, 10)?) else {
+        let (Some(whole), Some(places), Some(exponent)) =
+            (digits_of(whole, 10), digits_of(places, 10), parse_digits(exponent, 10)?)
+        else {
             return Ok(None);
         };
         let Some(units) = parse_digits(&format!("{whole}{places}"), 10)? else { return Ok(None) };
@@ -81,7 +102,11 @@ impl Number {
         let exponent = if negative { -exponent } else { exponent } - places.len() as i64;
         check_size(super::log2(&units) + exponent as f64 * LOG2_10)?;
         let scale = integer_power(&UBig::from(10_u8), exponent.unsigned_abs(), &context.budget)?;
-        Ok(Some(if exponent >= 0 { (units * scale).into() } else { RBig::from_parts(units.into(), scale).into() }))
+        Ok(Some(if exponent >= 0 {
+            (units * scale).into()
+        } else {
+            RBig::from_parts(units.into(), scale).into()
+        }))
     }
 }
 
@@ -89,11 +114,17 @@ impl Number {
 fn parse_short_decimal(text: &str) -> Option<Number> {
     let (whole, places) = text.split_once('.').filter(|_| (2..=18).contains(&text.len()))?;
     let mut digits = whole.bytes().chain(places.bytes());
-    let units = digits.try_fold(0, |units, digit| digit.is_ascii_digit().then(|| units * 10 + i64::from(digit - b'0')))?;
+    let units = digits.try_fold(0, |units, digit| {
+        digit.is_ascii_digit().then(|| units * 10 + i64::from(digit - b'0'))
+    })?;
     let scale = 10_u32.checked_pow(places.len() as u32)?;
     let common = common_factor(units, scale);
     let numerator = units / i64::from(common);
-    Some(if common == scale { Number::Int(numerator) } else { Number::Ratio(scale / common, numerator) })
+    Some(if common == scale {
+        Number::Int(numerator)
+    } else {
+        Number::Ratio(scale / common, numerator)
+    })
 }
 
 fn parse_digits(text: &str, radix: u32) -> Result<Option<UBig>> {

@@ -16,7 +16,11 @@ const ONE: Number = Number::Int(1);
 impl Number {
     pub fn power(&self, exponent: &Self, context: &Context) -> Result {
         match (self, exponent) {
-            (Self::Int(base), Self::Int(count @ 0..64)) if let Some(result) = base.checked_pow(*count as u32) => return Ok(Self::Int(result)),
+            (Self::Int(base), Self::Int(count @ 0..64))
+                if let Some(result) = base.checked_pow(*count as u32) =>
+            {
+                return Ok(Self::Int(result));
+            }
             (_, Self::Int(2)) => return self.multiply(self, context),
             _ => {}
         }
@@ -25,11 +29,22 @@ impl Number {
         }
         if self.is_zero() || exponent.is_zero() {
             // Multiplying keeps the result a float if an operand was one.
-            return self.multiply(exponent, context)?.add(&Self::Int(exponent.is_zero().into()), context);
+            return self
+                .multiply(exponent, context)?
+                .add(&Self::Int(exponent.is_zero().into()), context);
         }
         if self.is_negative() {
-            let magnitude = |odd: bool| self.negate().power(exponent, context).map(|result| if odd { result.negate() } else { result });
-            return exponent.is_odd_power().map_or(Err(NumberError::Domain("a negative number has no real even root, nor any approximate power")), magnitude);
+            let magnitude = |odd: bool| {
+                self.negate()
+                    .power(exponent, context)
+                    .map(|result| if odd { result.negate() } else { result })
+            };
+            return exponent.is_odd_power().map_or(
+                Err(NumberError::Domain(
+                    "a negative number has no real even root, nor any approximate power",
+                )),
+                magnitude,
+            );
         }
         if let (Some(base), Some(exponent)) = (self.fraction(), exponent.fraction())
             && let Some(root) = exact_root(&base, exponent.denominator())
@@ -44,14 +59,17 @@ impl Number {
     fn is_odd_power(&self) -> Option<bool> {
         match self.fraction() {
             Some(fraction) => fraction.denominator().bit(0).then(|| fraction.numerator().bit(0)),
-            None => Some(self.real(0)).filter(|real| real.is_whole()).map(|real| real.exponent() == 0),
+            None => {
+                Some(self.real(0)).filter(|real| real.is_whole()).map(|real| real.exponent() == 0)
+            }
         }
     }
 
     fn approximate_power(&self, exponent: &Self, context: &Context) -> Result {
         let digits = context.digits_for(&[self, exponent]);
         if digits == DOUBLE_DIGITS
-            && let (Some((x, x_error)), Some((y, y_error))) = (self.double_and_error(), exponent.double_and_error())
+            && let (Some((x, x_error)), Some((y, y_error))) =
+                (self.double_and_error(), exponent.double_and_error())
         {
             let result = x.powf(y);
             let drift = if y_error == 0.0 { 0.0 } else { y_error * x.ln() } + y * x_error / x;
@@ -62,7 +80,9 @@ impl Number {
         let bits = bits_for(digits);
         let base = self.argument(bits);
         let result = match *exponent {
-            Self::Int(count) if count.unsigned_abs() < 1 << 10 => base.round(bits + 32).power(count, bits + 32),
+            Self::Int(count) if count.unsigned_abs() < 1 << 10 => {
+                base.round(bits + 32).power(count, bits + 32)
+            }
             Self::Ratio(2, 1) => base.sqrt(bits),
             _ => Analysis::new(bits, &context.budget).power(&base, &exponent.argument(bits))?,
         };
@@ -71,10 +91,14 @@ impl Number {
 
     pub fn sqrt(&self, context: &Context) -> Result {
         match *self {
-            _ if self.is_negative() => Err(NumberError::Domain("a negative number has no real square root")),
+            _ if self.is_negative() => {
+                Err(NumberError::Domain("a negative number has no real square root"))
+            }
             Self::Float(x) => Ok(Self::Float(x.sqrt())),
             Self::Int(n) if n.isqrt().pow(2) == n => Ok(Self::Int(n.isqrt())),
-            Self::Int(n) if context.precision() <= DOUBLE_DIGITS => Ok(Self::Float((n as f64).sqrt())),
+            Self::Int(n) if context.precision() <= DOUBLE_DIGITS => {
+                Ok(Self::Float((n as f64).sqrt()))
+            }
             _ => self.power(&Self::Ratio(2, 1), context),
         }
     }
@@ -92,14 +116,18 @@ impl Number {
         }
         Function::Ln.check_domain(self)?;
         let result = self.approximate_log(base, context)?;
-        let exact = self.fraction().zip(base.fraction()).and_then(|(x, base)| exact_log(&x, &base, result.to_f64()?));
+        let exact = self
+            .fraction()
+            .zip(base.fraction())
+            .and_then(|(x, base)| exact_log(&x, &base, result.to_f64()?));
         Ok(exact.unwrap_or(result))
     }
 
     fn approximate_log(&self, base: &Self, context: &Context) -> Result {
         let digits = context.digits_for(&[self, base]);
         if digits == DOUBLE_DIGITS
-            && let (Some((x, x_error)), Some((b, b_error))) = (self.double_and_error(), base.double_and_error())
+            && let (Some((x, x_error)), Some((b, b_error))) =
+                (self.double_and_error(), base.double_and_error())
         {
             let result = match base {
                 Self::Int(2) => x.log2(),
@@ -112,7 +140,10 @@ impl Number {
         }
         let bits = bits_for(digits);
         let analysis = Analysis::new(bits, &context.budget);
-        Self::from_real(&analysis.ln(&self.argument(bits))?.divide(&analysis.ln(&base.argument(bits))?, bits), digits)
+        Self::from_real(
+            &analysis.ln(&self.argument(bits))?.divide(&analysis.ln(&base.argument(bits))?, bits),
+            digits,
+        )
     }
 }
 
@@ -146,7 +177,9 @@ fn exact_power(base: &RBig, exponent: &IBig, context: &Context) -> Result<Option
     if below.is_one() {
         return Ok(Some(above.into()));
     }
-    context.settle(RBig::from_parts(above.into(), integer_power(&below, count, &context.budget)?)).map(Some)
+    context
+        .settle(RBig::from_parts(above.into(), integer_power(&below, count, &context.budget)?))
+        .map(Some)
 }
 
 /// The root of a positive fraction, if it is rational.
@@ -177,16 +210,19 @@ pub(super) fn exact_integer_root(n: &UBig, degree: &UBig) -> Option<UBig> {
 /// the base. This finds the candidate in the continued fraction of the estimate, and checks it.
 fn exact_log(x: &RBig, base: &RBig, estimate: f64) -> Option<Number> {
     let length = |x: &RBig| x.numerator().bit_len().max(x.denominator().bit_len()) as f64;
-    let (mut previous, mut current, mut rest) = ((1.0, 0.0), (estimate.floor(), 1.0), estimate - estimate.floor());
+    let (mut previous, mut current, mut rest) =
+        ((1.0, 0.0), (estimate.floor(), 1.0), estimate - estimate.floor());
     while (current.0 / current.1 - estimate).abs() > 1e-14 * estimate.abs() {
         let term = (1.0 / rest).floor();
         rest = 1.0 / rest - term;
-        (previous, current) = (current, (term * current.0 + previous.0, term * current.1 + previous.1));
+        (previous, current) =
+            (current, (term * current.0 + previous.0, term * current.1 + previous.1));
         if current.1 > length(base) {
             return None;
         }
     }
     let (p, q) = (current.0 as isize, UBig::from(current.1 as u64));
-    let root = exact_root(base, &q).filter(|root| (length(root) - 1.0) * current.0.abs() <= length(x))?;
+    let root =
+        exact_root(base, &q).filter(|root| (length(root) - 1.0) * current.0.abs() <= length(x))?;
     (root.pow(p) == *x).then(|| RBig::from_parts(p.into(), q).into())
 }

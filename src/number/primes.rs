@@ -42,7 +42,10 @@ impl Number {
                 break;
             }
             if &rest % divisor == 0 {
-                factors.extend(std::iter::repeat_n(UBig::from(divisor), rest.remove(&divisor.into()).unwrap_or(0)));
+                factors.extend(std::iter::repeat_n(
+                    UBig::from(divisor),
+                    rest.remove(&divisor.into()).unwrap_or(0),
+                ));
             }
         }
         let mut unsplit = vec![rest];
@@ -60,13 +63,17 @@ impl Number {
 }
 
 /// The sieve of Eratosthenes, with a bit for each odd number.
-pub(crate) fn primes_up_to(limit: u64, budget: &Budget) -> Result<impl Iterator<Item = u64> + use<>> {
+pub(crate) fn primes_up_to(
+    limit: u64,
+    budget: &Budget,
+) -> Result<impl Iterator<Item = u64> + use<>> {
     if limit >= FIRST_UNLISTABLE_PRIME {
         return Err(Limit::Items.into());
     }
     budget.spend(limit as usize)?;
     let mut crossed = vec![0_u64; limit as usize / 128 + 1];
-    let is_crossed = |crossed: &[u64], odd: u64| crossed[odd as usize / 128] >> (odd / 2 % 64) & 1 == 1;
+    let is_crossed =
+        |crossed: &[u64], odd: u64| crossed[odd as usize / 128] >> (odd / 2 % 64) & 1 == 1;
     for odd in (3..=limit.isqrt()).step_by(2) {
         if !is_crossed(&crossed, odd) {
             budget.step()?;
@@ -75,7 +82,8 @@ pub(crate) fn primes_up_to(limit: u64, budget: &Budget) -> Result<impl Iterator<
             }
         }
     }
-    Ok((2..=limit.min(2)).chain((3..=limit).step_by(2).filter(move |&odd| !is_crossed(&crossed, odd))))
+    Ok((2..=limit.min(2))
+        .chain((3..=limit).step_by(2).filter(move |&odd| !is_crossed(&crossed, odd))))
 }
 
 /// 2, 3, and the numbers next to a multiple of 6, which include every other prime.
@@ -89,7 +97,9 @@ fn is_prime(n: &UBig, budget: &Budget) -> Result<bool> {
     if let Ok(small) = u32::try_from(n)
         && u64::from(small) < TRIAL_LIMIT * TRIAL_LIMIT
     {
-        let mut divisors = trial_divisors(TRIAL_LIMIT).map(|divisor| divisor as u32).take_while(|divisor| divisor * divisor <= small);
+        let mut divisors = trial_divisors(TRIAL_LIMIT)
+            .map(|divisor| divisor as u32)
+            .take_while(|divisor| divisor * divisor <= small);
         return Ok(small > 1 && divisors.all(|divisor| small % divisor != 0));
     }
     if trial_divisors(TRIAL_LIMIT / 4).any(|divisor| n % divisor == 0) {
@@ -136,7 +146,8 @@ fn passes_lucas(n: &UBig, ring: &ConstDivisor, budget: &Budget) -> Result<bool> 
             _ => d = -(d + 2 * d.signum()),
         }
     }
-    let ((odd, twos), q, zero) = (split_twos(n + 1_u8), ring.reduce(IBig::from((1 - d) / 4)), ring.reduce(0));
+    let ((odd, twos), q, zero) =
+        (split_twos(n + 1_u8), ring.reduce(IBig::from((1 - d) / 4)), ring.reduce(0));
     // V(k), V(k + 1) and Q^k, as k takes on the bits of `odd` from the top.
     let (mut v, mut next, mut q_power) = (ring.reduce(2), ring.reduce(1), ring.reduce(1));
     for bit in (0..odd.bit_len()).rev() {
@@ -180,7 +191,9 @@ fn jacobi(d: i64, n: &UBig) -> i8 {
 /// A proper factor of an odd composite, by Brent's form of Pollard's rho.
 fn find_factor(n: &UBig, budget: &Budget) -> Result<UBig> {
     // Rho would take as long for p² as for any product of two primes of that size.
-    if let Some(root) = (2..n.bit_len().min(64)).find_map(|degree| exact_integer_root(n, &degree.into())) {
+    if let Some(root) =
+        (2..n.bit_len().min(64)).find_map(|degree| exact_integer_root(n, &degree.into()))
+    {
         return Ok(root);
     }
     let ring = ConstDivisor::new(n.clone());
@@ -189,7 +202,8 @@ fn find_factor(n: &UBig, budget: &Budget) -> Result<UBig> {
     let mut batch: u64 = 128;
     loop {
         increment += ring.reduce(1);
-        let (mut hare, mut tortoise, mut product) = (ring.reduce(2), ring.reduce(2), ring.reduce(1));
+        let (mut hare, mut tortoise, mut product) =
+            (ring.reduce(2), ring.reduce(2), ring.reduce(1));
         for step in 1_u64.. {
             hare = hare.sqr() + &increment;
             product *= &hare - &tortoise;

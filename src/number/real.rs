@@ -30,13 +30,16 @@ impl Real {
     /// Drops trailing zero bits, so that short values stay cheap at any precision.
     fn from_parts(sign: Sign, magnitude: UBig, exponent: i64) -> Self {
         match magnitude.trailing_zeros() {
-            Some(zeros) => Self { sign, magnitude: magnitude >> zeros, exponent: exponent + zeros as i64 },
+            Some(zeros) => {
+                Self { sign, magnitude: magnitude >> zeros, exponent: exponent + zeros as i64 }
+            }
             None => Self { sign: Sign::Positive, magnitude, exponent: 0 },
         }
     }
 
     pub(super) fn from_f64(x: f64) -> Self {
-        let (biased, fraction) = ((x.to_bits() >> 52 & 0x7ff) as i64, x.to_bits() & ((1 << 52) - 1));
+        let (biased, fraction) =
+            ((x.to_bits() >> 52 & 0x7ff) as i64, x.to_bits() & ((1 << 52) - 1));
         let mantissa = if biased == 0 { fraction } else { fraction | 1 << 52 };
         Self::from_parts(Sign::from(x < 0.0), mantissa.into(), biased.max(1) - 1075)
     }
@@ -61,7 +64,10 @@ impl Real {
     pub(super) fn to_fixed(&self, scale: usize) -> IBig {
         let shift = self.exponent + scale as i64;
         let distance = usize::try_from(shift.unsigned_abs()).unwrap_or(usize::MAX);
-        IBig::from_parts(self.sign, if shift >= 0 { &self.magnitude << distance } else { &self.magnitude >> distance })
+        IBig::from_parts(
+            self.sign,
+            if shift >= 0 { &self.magnitude << distance } else { &self.magnitude >> distance },
+        )
     }
 
     pub(super) fn mantissa(&self) -> IBig {
@@ -123,12 +129,17 @@ impl Real {
     }
 
     pub(super) fn add(&self, other: &Self, bits: usize) -> Self {
-        let (large, small) = if other.is_zero() || (!self.is_zero() && self.top() >= other.top()) { (self, other) } else { (other, self) };
+        let (large, small) = if other.is_zero() || (!self.is_zero() && self.top() >= other.top()) {
+            (self, other)
+        } else {
+            (other, self)
+        };
         if small.is_zero() || small.top() < large.exponent.min(large.top() - bits as i64) - 2 {
             return large.round(bits);
         }
         let exponent = large.exponent.min(small.exponent);
-        let aligned = |x: &Self| IBig::from_parts(x.sign, &x.magnitude << (x.exponent - exponent) as usize);
+        let aligned =
+            |x: &Self| IBig::from_parts(x.sign, &x.magnitude << (x.exponent - exponent) as usize);
         Self::new(aligned(large) + aligned(small), exponent).round(bits)
     }
 
@@ -137,14 +148,25 @@ impl Real {
     }
 
     pub(super) fn multiply(&self, other: &Self, bits: usize) -> Self {
-        Self::from_parts(self.sign * other.sign, &self.magnitude * &other.magnitude, self.exponent + other.exponent).round(bits)
+        Self::from_parts(
+            self.sign * other.sign,
+            &self.magnitude * &other.magnitude,
+            self.exponent + other.exponent,
+        )
+        .round(bits)
     }
 
     /// The divisor must not be zero.
     pub(super) fn divide(&self, other: &Self, bits: usize) -> Self {
         let shift = (bits + 2 + other.magnitude.bit_len()).saturating_sub(self.magnitude.bit_len());
         let (quotient, remainder) = (&self.magnitude << shift).div_rem(&other.magnitude);
-        Self::inexact(self.sign * other.sign, quotient, &remainder, self.exponent - other.exponent - shift as i64).round(bits)
+        Self::inexact(
+            self.sign * other.sign,
+            quotient,
+            &remainder,
+            self.exponent - other.exponent - shift as i64,
+        )
+        .round(bits)
     }
 
     /// The square root of the magnitude.
@@ -153,7 +175,8 @@ impl Real {
         let mut shift = (2 * bits + 4).saturating_sub(short.magnitude.bit_len());
         shift += ((short.exponent - shift as i64) & 1) as usize;
         let (root, remainder) = (&short.magnitude << shift).sqrt_rem();
-        Self::inexact(Sign::Positive, root, &remainder, (short.exponent - shift as i64) / 2).round(bits)
+        Self::inexact(Sign::Positive, root, &remainder, (short.exponent - shift as i64) / 2)
+            .round(bits)
     }
 
     /// Appends a bit that records a remainder, so that rounding does not mistake it for a tie.

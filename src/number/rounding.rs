@@ -51,14 +51,19 @@ impl Number {
     pub fn round(&self, mode: Rounding, places: i64, context: &Context) -> Result {
         match (self, places) {
             (_, 0..) if self.is_integer() => return Ok(self.clone()),
-            (Self::Ratio(d, n), 0) if mode == Rounding::Floor => return Ok(Self::Int(n.div_euclid(i64::from(*d)))),
-            (Self::Float(x), 0) if let Some(whole) = mode.of_double(*x) => return Ok(Self::Int(whole)),
+            (Self::Ratio(d, n), 0) if mode == Rounding::Floor => {
+                return Ok(Self::Int(n.div_euclid(i64::from(*d))));
+            }
+            (Self::Float(x), 0) if let Some(whole) = mode.of_double(*x) => {
+                return Ok(Self::Int(whole));
+            }
             _ => {}
         }
         check_size(places.unsigned_abs() as f64 * LOG2_10)?;
         self.require_places(places)?;
         context.budget.step()?;
-        let (units, ten) = (self.scaled(places, mode), power_of_ten(places.unsigned_abs() as usize));
+        let (units, ten) =
+            (self.scaled(places, mode), power_of_ten(places.unsigned_abs() as usize));
         Ok(if places > 0 { RBig::from_parts(units, ten).into() } else { (units * ten).into() })
     }
 
@@ -72,7 +77,9 @@ impl Number {
 
     pub(super) fn require_digits(&self, needed: i64) -> Result<()> {
         match self.float_digits() {
-            Some(held) if needed > i64::from(held) => Err(NumberError::NeedsDigits { needed: needed as u64, held }),
+            Some(held) if needed > i64::from(held) => {
+                Err(NumberError::NeedsDigits { needed: needed as u64, held })
+            }
             _ => Ok(()),
         }
     }
@@ -96,7 +103,9 @@ impl Number {
                 if real.exponent().unsigned_abs() > 4 * bits as u64 + 4096 {
                     // The exact power of ten could have 10^15 digits. This far out, no ties arise.
                     let bits = bits + 192;
-                    let product = real.multiply(&super::Real::from(10).power(places, bits), bits).round(bits - 80);
+                    let product = real
+                        .multiply(&super::Real::from(10).power(places, bits), bits)
+                        .round(bits - 80);
                     // Below a half, only the sign matters.
                     let product = product.scale((-2 - product.top()).max(0));
                     return mode.quotient(product.to_fixed(bits), &(UBig::ONE << bits));
@@ -105,6 +114,10 @@ impl Number {
                 (real.to_fixed(below), UBig::ONE << below)
             }
         };
-        if places >= 0 { mode.quotient(numerator * ten(), &denominator) } else { mode.quotient(numerator, &(denominator * ten())) }
+        if places >= 0 {
+            mode.quotient(numerator * ten(), &denominator)
+        } else {
+            mode.quotient(numerator, &(denominator * ten()))
+        }
     }
 }

@@ -53,7 +53,8 @@ impl Series<'_> {
         let middle = first.midpoint(end);
         let (left, right) = (self.run(first, middle)?, self.run(middle, end)?);
         self.budget.step()?;
-        let sum = ((left.sum * &right.below) << (self.shift * (end - middle) as usize)) + &left.above * right.sum;
+        let sum = ((left.sum * &right.below) << (self.shift * (end - middle) as usize))
+            + &left.above * right.sum;
         // Nothing follows the last term, so its product would go unused.
         let above = if end > self.count { IBig::ZERO } else { left.above * right.above };
         Ok(Run { above, below: left.below * right.below, sum })
@@ -89,12 +90,21 @@ pub(super) fn exp(piece: &IBig, shift: usize, scale: usize, budget: &Budget) -> 
 }
 
 /// The sine and cosine of an angle within a quarter turn of zero.
-pub(super) fn sin_cos(piece: &IBig, shift: usize, scale: usize, budget: &Budget) -> Result<(IBig, IBig)> {
+pub(super) fn sin_cos(
+    piece: &IBig,
+    shift: usize,
+    scale: usize,
+    budget: &Budget,
+) -> Result<(IBig, IBig)> {
     let (piece, shift) = lowest_terms(piece, shift);
     let square = -(&piece * &piece);
-    let term = |k: u64| Term { above: square.clone(), below: IBig::from(2 * k * (2 * k + 1)), weight: 1 };
+    let term =
+        |k: u64| Term { above: square.clone(), below: IBig::from(2 * k * (2 * k + 1)), weight: 1 };
     let count = taylor_terms(&piece, shift, scale) / 2 + 1;
-    let sin = ((one(scale) + Series { term: &term, shift: 2 * shift, count, budget }.sum(scale)?) * piece) >> shift;
+    let sin = ((one(scale)
+        + Series { term: &term, shift: 2 * shift, count, budget }.sum(scale)?)
+        * piece)
+        >> shift;
     let cos = ((UBig::ONE << (2 * scale)) - sin.sqr()).sqrt();
     Ok((sin, cos.into()))
 }
@@ -102,7 +112,11 @@ pub(super) fn sin_cos(piece: &IBig, shift: usize, scale: usize, budget: &Budget)
 /// A constant at the largest scale yet asked for.
 type Cache = RefCell<(usize, IBig)>;
 
-fn cached(cache: &'static LocalKey<Cache>, scale: usize, compute: impl Fn(usize) -> Result<IBig>) -> Result<IBig> {
+fn cached(
+    cache: &'static LocalKey<Cache>,
+    scale: usize,
+    compute: impl Fn(usize) -> Result<IBig>,
+) -> Result<IBig> {
     if cache.with_borrow(|(held, _)| *held < scale + 32) {
         // The spare bits serve the slightly larger request that often comes next.
         let held = scale + 256;
@@ -122,7 +136,8 @@ pub(super) fn pi(scale: usize, budget: &Budget) -> Result<IBig> {
         };
         // Whether a constant is cached must not change how many steps a script takes.
         let budget = &Budget::new(budget.interrupt_flag().clone(), None);
-        let sum = one(scale) * 13_591_409 + Series { term: &term, shift: 0, count: scale as u64 / 47 + 2, budget }.sum(scale)?;
+        let sum = one(scale) * 13_591_409
+            + Series { term: &term, shift: 0, count: scale as u64 / 47 + 2, budget }.sum(scale)?;
         let root = IBig::from((UBig::from(10_005_u32) << (2 * scale)).sqrt());
         Ok(((root * 426_880) << scale) / sum)
     })
@@ -134,7 +149,11 @@ pub(super) fn ln_2(scale: usize, budget: &Budget) -> Result<IBig> {
     cached(&LN_2, scale, |scale| {
         let budget = &Budget::new(budget.interrupt_flag().clone(), None);
         let atanh_of_inverse = |m: u64| -> Result<IBig> {
-            let term = |k: u64| Term { above: IBig::from(2 * k - 1), below: IBig::from((2 * k + 1) * m * m), weight: 1 };
+            let term = |k: u64| Term {
+                above: IBig::from(2 * k - 1),
+                below: IBig::from((2 * k + 1) * m * m),
+                weight: 1,
+            };
             let count = (scale as f64 / (2.0 * (m as f64).log2())) as u64 + 2;
             Ok((one(scale) + Series { term: &term, shift: 0, count, budget }.sum(scale)?) / m)
         };

@@ -103,8 +103,12 @@ impl Instruction {
     pub(super) fn target_mut(&mut self) -> Option<&mut u32> {
         use Instruction::*;
         match self {
-            Jump { target } | Loop { target } | Next { target, .. } | LoopNext { target, .. } => Some(target),
-            JumpIf { target, .. } | JumpIfNil { target, .. } | JumpIfEqual { target, .. } => Some(target),
+            Jump { target } | Loop { target } | Next { target, .. } | LoopNext { target, .. } => {
+                Some(target)
+            }
+            JumpIf { target, .. } | JumpIfNil { target, .. } | JumpIfEqual { target, .. } => {
+                Some(target)
+            }
             JumpIfLess { target, .. } | JumpIfLessEqual { target, .. } => Some(target),
             JumpIfEqualInt { target, .. } | JumpIfNotEqualInt { target, .. } => Some(target),
             JumpIfLessInt { target, .. } | JumpIfLessEqualInt { target, .. } => Some(target),

@@ -52,7 +52,10 @@ pub(crate) fn translate(chunk: &Chunk, environment: &dyn Environment) -> Option<
     let globals = if chunk.is_top_level { environment.global_count() } else { 0 };
     let windowed = globals.saturating_sub(spare)..globals;
     let mut assigned = Assigned::default();
-    let with_value = windowed.clone().filter(|&global| environment.has_value(global as u32)).map(|global| global - windowed.start);
+    let with_value = windowed
+        .clone()
+        .filter(|&global| environment.has_value(global as u32))
+        .map(|global| global - windowed.start);
     with_value.chain(0..chunk.parameters).for_each(|slot| assigned.insert(slot as u8));
     let mut translator = Translator {
         chunk,
@@ -69,20 +72,46 @@ pub(crate) fn translate(chunk: &Chunk, environment: &dyn Environment) -> Option<
         steps: Vec::new(),
     };
     let labels = translator.run();
-    let Translator { selector: Selector { windowed, doubles, assumes, .. }, mut instructions, mut steps, reads_unassigned, .. } = translator;
-    for target in instructions.iter_mut().filter_map(Instruction::target_mut).chain(steps.iter_mut().filter_map(|step| step.target.as_mut())) {
+    let Translator {
+        selector: Selector { windowed, doubles, assumes, .. },
+        mut instructions,
+        mut steps,
+        reads_unassigned,
+        ..
+    } = translator;
+    for target in instructions
+        .iter_mut()
+        .filter_map(Instruction::target_mut)
+        .chain(steps.iter_mut().filter_map(|step| step.target.as_mut()))
+    {
         *target = labels[target];
     }
     fuse_pairs(&mut instructions, &steps);
-    let handlers = chunk.handlers.iter().filter_map(|handler| Some((handler.target, *labels.get(&handler.target)?))).collect();
-    let (frame_size, needs_prologue) = (chunk.locals.len() + chunk.max_depth, reads_unassigned || !chunk.shared.is_empty());
-    Some(FastCode { instructions, steps, doubles, handlers, windowed, frame_size, parameters: chunk.parameters as u8, needs_prologue, assumes })
+    let handlers = chunk
+        .handlers
+        .iter()
+        .filter_map(|handler| Some((handler.target, *labels.get(&handler.target)?)))
+        .collect();
+    let (frame_size, needs_prologue) =
+        (chunk.locals.len() + chunk.max_depth, reads_unassigned || !chunk.shared.is_empty());
+    Some(FastCode {
+        instructions,
+        steps,
+        doubles,
+        handlers,
+        windowed,
+        frame_size,
+        parameters: chunk.parameters as u8,
+        needs_prologue,
+        assumes,
+    })
 }
 
 impl Translator<'_> {
     /// Returns where each label has ended up.
     fn run(&mut self) -> HashMap<u32, u32> {
-        let (depths, mut labels, mut falls_through) = (self.chunk.depths(), HashMap::default(), true);
+        let (depths, mut labels, mut falls_through) =
+            (self.chunk.depths(), HashMap::default(), true);
         while let Some(&op) = self.chunk.code.get(self.offset as usize) {
             if let Some(depth) = depths[self.offset as usize] {
                 if self.targets.contains(&self.offset) {
@@ -145,12 +174,17 @@ impl Translator<'_> {
         let environment = self.selector.environment;
         match (self.selector.slot_of(variable), variable) {
             (Some(slot), _) if self.assigned.contains(slot) => self.stack.push(Operand::Slot(slot)),
-            (None, Variable::Global(global)) if environment.has_value(global) => self.stack.push(Operand::Global(global)),
+            (None, Variable::Global(global)) if environment.has_value(global) => {
+                self.stack.push(Operand::Global(global))
+            }
             (slot, _) => {
                 self.reads_unassigned |= slot.is_some();
                 self.step(Op::Load(variable));
                 // A load that succeeds proves that there is a value, unless a builtin stood in.
-                if let (Some(slot), false) = (slot, matches!(variable, Variable::Global(global) if environment.is_builtin(global))) {
+                if let (Some(slot), false) = (
+                    slot,
+                    matches!(variable, Variable::Global(global) if environment.is_builtin(global)),
+                ) {
                     self.assigned.insert(slot);
                 }
             }
@@ -175,7 +209,16 @@ impl Translator<'_> {
 
     fn copy(&mut self, position: usize, to: u8, covered_until: u32) {
         let (operands, first) = (vec![self.stack[position]], self.bottom + position as u8);
-        let step = Step { op: None, offset: self.offset, covers: self.uncovered..covered_until, operands, first, to, jump_if: None, target: None };
+        let step = Step {
+            op: None,
+            offset: self.offset,
+            covers: self.uncovered..covered_until,
+            operands,
+            first,
+            to,
+            jump_if: None,
+            target: None,
+        };
         let instruction = self.selector.select(&step).expect("every operand can be copied");
         self.emit(instruction, step);
     }
@@ -190,17 +233,29 @@ impl Translator<'_> {
         let (pops, pushes) = op.stack_effect(self.chunk);
         let kept = self.stack.len() - pops as usize;
         let first = self.bottom + kept as u8;
-        let mut step = Step { op: Some(op), offset: self.offset, covers: 0..0, operands: self.stack[kept..].to_vec(), first, to: first, jump_if: None, target: op.target() };
+        let mut step = Step {
+            op: Some(op),
+            offset: self.offset,
+            covers: 0..0,
+            operands: self.stack[kept..].to_vec(),
+            first,
+            to: first,
+            jump_if: None,
+            target: op.target(),
+        };
         let absorbs_next = pushes == 1 && self.absorb_next(&mut step);
         if let Op::Call(site) = op
             && let Some((Variable::Local(slot), _)) = self.chunk.calls[site as usize].callee
         {
             self.reads_unassigned |= !self.assigned.contains(slot as u8);
         }
-        let (bottom, is_top_level, changes_globals) = (self.bottom, self.chunk.is_top_level, self.may_change_globals(op));
+        let (bottom, is_top_level, changes_globals) =
+            (self.bottom, self.chunk.is_top_level, self.may_change_globals(op));
         self.spill_where(kept, |entry| match entry {
             _ if step.target.is_some() => true,
-            Operand::Slot(slot) => slot == step.to || (changes_globals && is_top_level && slot < bottom),
+            Operand::Slot(slot) => {
+                slot == step.to || (changes_globals && is_top_level && slot < bottom)
+            }
             Operand::Global(_) => changes_globals,
             Operand::Literal(_) => false,
         });
@@ -223,12 +278,19 @@ impl Translator<'_> {
 
     /// Lets a step do the store or the jump that takes its result, unless a label stands between.
     fn absorb_next(&self, step: &mut Step) -> bool {
-        let is_comparison = matches!(step.op, Some(Op::Binary(operator)) if operator.opposite().is_some());
+        let is_comparison =
+            matches!(step.op, Some(Op::Binary(operator)) if operator.opposite().is_some());
         match self.chunk.code[self.offset as usize + 1] {
             _ if self.targets.contains(&(self.offset + 1)) => return false,
-            Op::Store(variable) if let Some(slot) = self.selector.slot_of(variable) => step.to = slot,
-            Op::JumpIfTrue(target) if is_comparison => (step.jump_if, step.target) = (Some(true), Some(target)),
-            Op::JumpIfFalse(target) if is_comparison => (step.jump_if, step.target) = (Some(false), Some(target)),
+            Op::Store(variable) if let Some(slot) = self.selector.slot_of(variable) => {
+                step.to = slot
+            }
+            Op::JumpIfTrue(target) if is_comparison => {
+                (step.jump_if, step.target) = (Some(true), Some(target))
+            }
+            Op::JumpIfFalse(target) if is_comparison => {
+                (step.jump_if, step.target) = (Some(false), Some(target))
+            }
             _ => return false,
         }
         true
@@ -236,7 +298,9 @@ impl Translator<'_> {
 
     fn may_change_globals(&self, op: Op) -> bool {
         match op {
-            Op::Call(site) => self.selector.environment.sure_builtin(&self.chunk.calls[site as usize]).is_none(),
+            Op::Call(site) => {
+                self.selector.environment.sure_builtin(&self.chunk.calls[site as usize]).is_none()
+            }
             _ => matches!(op, Op::Store(_) | Op::Print | Op::Import(_)),
         }
     }
@@ -244,11 +308,14 @@ impl Translator<'_> {
     /// Finds an instruction, putting as few of the operands in slots as it takes.
     fn select_with_spills(&mut self, step: &mut Step, kept: usize) -> Instruction {
         let original = step.operands.clone();
-        let unslotted = (0..original.len()).filter(|&index| !matches!(original[index], Operand::Slot(_)));
+        let unslotted =
+            (0..original.len()).filter(|&index| !matches!(original[index], Operand::Slot(_)));
         let mut candidates = unslotted.chain(0..original.len());
         loop {
             if let Some(instruction) = self.selector.select(step) {
-                (0..original.len()).filter(|&index| step.operands[index] != original[index]).for_each(|index| self.spill(kept + index));
+                (0..original.len())
+                    .filter(|&index| step.operands[index] != original[index])
+                    .for_each(|index| self.spill(kept + index));
                 return instruction;
             }
             let Some(index) = candidates.next() else {

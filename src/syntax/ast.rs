@@ -38,7 +38,10 @@ pub(crate) enum Node {
     /// The pieces of an f-string: [`Node::Text`] and [`Node::Hole`].
     Format(Items),
     Text,
-    Hole { value: NodeId, format: Option<NodeId> },
+    Hole {
+        value: NodeId,
+        format: Option<NodeId>,
+    },
 
     Unary(Unary, NodeId),
     Binary(Binary, NodeId, NodeId),
@@ -46,7 +49,11 @@ pub(crate) enum Node {
     ImpliedProduct(NodeId, NodeId),
     And(NodeId, NodeId),
     Or(NodeId, NodeId),
-    Range { start: NodeId, end: NodeId, inclusive: bool },
+    Range {
+        start: NodeId,
+        end: NodeId,
+        inclusive: bool,
+    },
     /// `range by step`
     Stepped(NodeId, NodeId),
 
@@ -64,16 +71,37 @@ pub(crate) enum Node {
     Block(Items),
     /// Conditions and blocks in turn, then the `else` block if there is one.
     If(Items),
-    Try { body: NodeId, name: NodeId, handler: NodeId },
+    Try {
+        body: NodeId,
+        name: NodeId,
+        handler: NodeId,
+    },
 
     /// Both sides are [`Node::List`]s.
-    Assign { targets: NodeId, values: NodeId },
-    Update { target: NodeId, operator: NodeId, value: NodeId },
+    Assign {
+        targets: NodeId,
+        values: NodeId,
+    },
+    Update {
+        target: NodeId,
+        operator: NodeId,
+        value: NodeId,
+    },
     /// Gives a [`Node::Function`] its name.
-    Define { name: NodeId, function: NodeId },
-    While { condition: NodeId, body: NodeId },
+    Define {
+        name: NodeId,
+        function: NodeId,
+    },
+    While {
+        condition: NodeId,
+        body: NodeId,
+    },
     /// The names are a [`Node::List`].
-    For { names: NodeId, sequence: NodeId, body: NodeId },
+    For {
+        names: NodeId,
+        sequence: NodeId,
+        body: NodeId,
+    },
     Break,
     Continue,
     Return(Items),
@@ -175,8 +203,14 @@ impl Ast {
         }
     }
 
-    pub(super) fn add_function(&mut self, head: Span, parameters: Vec<NodeId>, body: NodeId) -> NodeId {
-        let inside = self.bindings.iter().rev().take_while(|binding| binding.name.start >= head.end).count();
+    pub(super) fn add_function(
+        &mut self,
+        head: Span,
+        parameters: Vec<NodeId>,
+        body: NodeId,
+    ) -> NodeId {
+        let inside =
+            self.bindings.iter().rev().take_while(|binding| binding.name.start >= head.end).count();
         let mut bindings = self.bindings.split_off(self.bindings.len() - inside);
         bindings.sort_by_key(|binding| binding.name.start);
         self.functions.push(Function { parameters, body, bindings });

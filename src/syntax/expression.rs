@@ -5,17 +5,27 @@ use chumsky::prelude::*;
 
 use super::ast::{Ast, Node, NodeId};
 use super::mistakes::Expected;
-use super::parser::{Built, Rule, ahead, ast, bracketed, closer, expect, leaf, missing, name, token};
+use super::parser::{
+    Built, Rule, ahead, ast, bracketed, closer, expect, leaf, missing, name, token,
+};
 use super::token::{Kind, Token};
 use crate::operator::{Binary, Precedence, Unary};
 use crate::source::Span;
 
-pub(super) fn expression<'a>(expression: impl Rule<'a, NodeId>, block: impl Rule<'a, NodeId>) -> impl Rule<'a, NodeId> {
+pub(super) fn expression<'a>(
+    expression: impl Rule<'a, NodeId>,
+    block: impl Rule<'a, NodeId>,
+) -> impl Rule<'a, NodeId> {
     use Precedence::*;
     let between = |precedence: Precedence| {
         let associativity = if precedence.groups_right_to_left() { right } else { left };
-        let operator = select! { Token { kind, .. } if kind.infix_precedence() == Some(precedence) => kind };
-        infix(associativity(precedence as u16), operator, |a, kind, b, built: &mut Built<'a, '_>| combine(ast(built), a, kind, b))
+        let operator =
+            select! { Token { kind, .. } if kind.infix_precedence() == Some(precedence) => kind };
+        infix(
+            associativity(precedence as u16),
+            operator,
+            |a, kind, b, built: &mut Built<'a, '_>| combine(ast(built), a, kind, b),
+        )
     };
     let apply_prefix = |(operator, span): (Unary, Span), operand, built: &mut Built<'a, '_>| {
         let ast = ast(built);
@@ -29,10 +39,18 @@ pub(super) fn expression<'a>(expression: impl Rule<'a, NodeId>, block: impl Rule
     };
     // The commonest operators come first, since they are tried in this order.
     operand(expression.clone(), block).pratt((
-        postfix(Postfix as u16, suffix(expression), |operand, (suffix, span), built: &mut Built<'a, '_>| attach(ast(built), operand, suffix, span)),
+        postfix(
+            Postfix as u16,
+            suffix(expression),
+            |operand, (suffix, span), built: &mut Built<'a, '_>| {
+                attach(ast(built), operand, suffix, span)
+            },
+        ),
         prefix(Prefix as u16, sign, apply_prefix),
         prefix(Not as u16, token(Kind::Not).map(|span| (Unary::Not, span)), apply_prefix),
-        [Sum, Product, Power, Comparison, And, Or, Range, Shift, BitAnd, BitXor, BitOr, Arrow].map(between).to_vec(),
+        [Sum, Product, Power, Comparison, And, Or, Range, Shift, BitAnd, BitXor, BitOr, Arrow]
+            .map(between)
+            .to_vec(),
     ))
 }
 
@@ -46,7 +64,11 @@ fn combine(ast: &mut Ast, a: NodeId, operator: Kind, b: NodeId) -> NodeId {
         (Kind::By, _) => Node::Stepped(a, b),
         (Kind::Arrow, _) => {
             // What stood before the arrow was parsed as an expression; now it is the parameters.
-            let parameters = if let Node::Group(items) = ast.node(a) { ast.items(items).to_vec() } else { vec![a] };
+            let parameters = if let Node::Group(items) = ast.node(a) {
+                ast.items(items).to_vec()
+            } else {
+                vec![a]
+            };
             return ast.add_function(ast.span(a), parameters, b);
         }
         _ => Node::Range { start: a, end: b, inclusive: operator == Kind::Through },
@@ -54,7 +76,10 @@ fn combine(ast: &mut Ast, a: NodeId, operator: Kind, b: NodeId) -> NodeId {
     ast.join(node, a, b)
 }
 
-fn operand<'a>(expression: impl Rule<'a, NodeId>, block: impl Rule<'a, NodeId>) -> impl Rule<'a, NodeId> {
+fn operand<'a>(
+    expression: impl Rule<'a, NodeId>,
+    block: impl Rule<'a, NodeId>,
+) -> impl Rule<'a, NodeId> {
     let simple = select! {
         Token { kind: Kind::Number, span } => (Node::Number, span),
         Token { kind: Kind::Name, span } => (Node::Name, span),
@@ -64,38 +89,74 @@ fn operand<'a>(expression: impl Rule<'a, NodeId>, block: impl Rule<'a, NodeId>) 
         Token { kind: Kind::Nil, span } => (Node::Nil, span),
         Token { kind: Kind::Pi, span } => (Node::Pi, span),
     };
-    let entry = expression.clone().then_ignore(expect(Kind::Colon, Expected::MapColon)).then(expression.clone());
+    let entry = expression
+        .clone()
+        .then_ignore(expect(Kind::Colon, Expected::MapColon))
+        .then(expression.clone());
     let sequence = choice((
-        bracketed(Kind::OpenParen, expression.clone()).map_with(|(items, span), built| (Node::Group(ast(built).add_items(items)), span)),
-        bracketed(Kind::OpenBracket, expression.clone()).map_with(|(items, span), built| (Node::List(ast(built).add_items(items)), span)),
-        bracketed(Kind::OpenBrace, entry).map_with(|(entries, span), built| (Node::Map(ast(built).add_items(entries.into_iter().flat_map(<[_; 2]>::from))), span)),
+        bracketed(Kind::OpenParen, expression.clone())
+            .map_with(|(items, span), built| (Node::Group(ast(built).add_items(items)), span)),
+        bracketed(Kind::OpenBracket, expression.clone())
+            .map_with(|(items, span), built| (Node::List(ast(built).add_items(items)), span)),
+        bracketed(Kind::OpenBrace, entry).map_with(|(entries, span), built| {
+            (Node::Map(ast(built).add_items(entries.into_iter().flat_map(<[_; 2]>::from))), span)
+        }),
     ));
-    let compound = choice((sequence, format_string(expression.clone()), conditional(expression, block.clone()), attempt(block))).boxed();
-    simple.or(compound).map_with(|(node, span), built| ast(built).add(node, span)).or(missing(Expected::Value))
+    let compound = choice((
+        sequence,
+        format_string(expression.clone()),
+        conditional(expression, block.clone()),
+        attempt(block),
+    ))
+    .boxed();
+    simple
+        .or(compound)
+        .map_with(|(node, span), built| ast(built).add(node, span))
+        .or(missing(Expected::Value))
 }
 
 fn format_string<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, (Node, Span)> {
-    let hole = group((token(Kind::OpenHole), expression, leaf(Kind::FormatSpec, Node::Symbol).or_not(), closer()))
-        .map_with(|(open, value, format, close), built| ast(built).add(Node::Hole { value, format }, open.to(close)));
+    let hole = group((
+        token(Kind::OpenHole),
+        expression,
+        leaf(Kind::FormatSpec, Node::Symbol).or_not(),
+        closer(),
+    ))
+    .map_with(|(open, value, format, close), built| {
+        ast(built).add(Node::Hole { value, format }, open.to(close))
+    });
     let pieces = leaf(Kind::FormatText, Node::Text).or(hole).repeated().collect::<Vec<_>>();
     group((token(Kind::FormatStart), pieces, token(Kind::FormatEnd)))
-        .map_with(|(start, pieces, end), built| (Node::Format(ast(built).add_items(pieces)), start.to(end)))
+        .map_with(|(start, pieces, end), built| {
+            (Node::Format(ast(built).add_items(pieces)), start.to(end))
+        })
         .boxed()
 }
 
-fn conditional<'a>(expression: impl Rule<'a, NodeId>, block: impl Rule<'a, NodeId>) -> impl Rule<'a, (Node, Span)> {
-    let branches = expression.then(block.clone()).separated_by(token(Kind::Else).then(token(Kind::If))).collect::<Vec<_>>();
+fn conditional<'a>(
+    expression: impl Rule<'a, NodeId>,
+    block: impl Rule<'a, NodeId>,
+) -> impl Rule<'a, (Node, Span)> {
+    let branches = expression
+        .then(block.clone())
+        .separated_by(token(Kind::Else).then(token(Kind::If)))
+        .collect::<Vec<_>>();
     group((token(Kind::If), branches, token(Kind::Else).ignore_then(block).or_not()))
         .map_with(|(start, branches, otherwise), built| {
             let ast = ast(built);
-            let parts = ast.add_items(branches.into_iter().flat_map(<[_; 2]>::from).chain(otherwise));
-            (Node::If(parts), ast.items(parts).last().map_or(start, |&last| start.to(ast.span(last))))
+            let parts =
+                ast.add_items(branches.into_iter().flat_map(<[_; 2]>::from).chain(otherwise));
+            (
+                Node::If(parts),
+                ast.items(parts).last().map_or(start, |&last| start.to(ast.span(last))),
+            )
         })
         .boxed()
 }
 
 fn attempt<'a>(block: impl Rule<'a, NodeId>) -> impl Rule<'a, (Node, Span)> {
-    let catch = expect(Kind::Catch, Expected::Token("`catch`")).ignore_then(name(Expected::Token("a name for the error's message")));
+    let catch = expect(Kind::Catch, Expected::Token("`catch`"))
+        .ignore_then(name(Expected::Token("a name for the error's message")));
     group((token(Kind::Try), block.clone(), catch, block))
         .map_with(|(start, body, name, handler), built| {
             ast(built).bind(name, false);
@@ -115,27 +176,47 @@ enum Suffix {
 }
 
 fn suffix<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, (Suffix, Span)> {
-    let option = group((token(Kind::Name), token(Kind::Colon), expression.clone())).map_with(|(name, _, value), built| {
-        let ast = ast(built);
-        let name = ast.add(Node::Name, name);
-        ast.join(Node::Option(name, value), name, value)
-    });
+    let option = group((token(Kind::Name), token(Kind::Colon), expression.clone())).map_with(
+        |(name, _, value), built| {
+            let ast = ast(built);
+            let name = ast.add(Node::Name, name);
+            ast.join(Node::Option(name, value), name, value)
+        },
+    );
     let suffixes = choice((
-        bracketed(Kind::OpenParen, option.or(expression.clone())).map(|(arguments, span)| (Suffix::Call(arguments), span)),
-        group((token(Kind::OpenBracket), expression, token(Kind::ToEnd).or_not(), closer())).map(|(_, index, to_end, close)| (Suffix::Index { index, to_end: to_end.is_some() }, close)),
-        token(Kind::Dot).ignore_then(name(Expected::Name)).map_with(|name, built| (Suffix::Field(name), ast(built).span(name))),
+        bracketed(Kind::OpenParen, option.or(expression.clone()))
+            .map(|(arguments, span)| (Suffix::Call(arguments), span)),
+        group((token(Kind::OpenBracket), expression, token(Kind::ToEnd).or_not(), closer())).map(
+            |(_, index, to_end, close)| (Suffix::Index { index, to_end: to_end.is_some() }, close),
+        ),
+        token(Kind::Dot)
+            .ignore_then(name(Expected::Name))
+            .map_with(|name, built| (Suffix::Field(name), ast(built).span(name))),
         token(Kind::Bang).map(|span| (Suffix::Operator(Unary::Factorial), span)),
         token(Kind::Degree).map(|span| (Suffix::Operator(Unary::Degrees), span)),
         token(Kind::Superscript).map(|span| (Suffix::Superscript, span)),
     ));
     // Most operands have no suffix, and one test says so.
-    ahead(|kind| matches!(kind, Kind::OpenParen | Kind::OpenBracket | Kind::Dot | Kind::Bang | Kind::Degree | Kind::Superscript)).ignore_then(suffixes.boxed())
+    ahead(|kind| {
+        matches!(
+            kind,
+            Kind::OpenParen
+                | Kind::OpenBracket
+                | Kind::Dot
+                | Kind::Bang
+                | Kind::Degree
+                | Kind::Superscript
+        )
+    })
+    .ignore_then(suffixes.boxed())
 }
 
 fn attach(ast: &mut Ast, operand: NodeId, suffix: Suffix, span: Span) -> NodeId {
     let node = match suffix {
         Suffix::Operator(operator) => Node::Unary(operator, operand),
-        Suffix::Superscript => Node::Binary(Binary::Power, operand, ast.add(Node::Superscript, span)),
+        Suffix::Superscript => {
+            Node::Binary(Binary::Power, operand, ast.add(Node::Superscript, span))
+        }
         Suffix::Call(arguments) => Node::Call(operand, ast.add_items(arguments)),
         Suffix::Index { index, to_end: false } => Node::Index(operand, index),
         Suffix::Index { index, to_end: true } => Node::IndexFrom(operand, index),

@@ -18,10 +18,18 @@ impl Scanner {
         let (mut piece_start, mut position) = (content.start, content.start);
         while position < content.end {
             position += match &inside.as_bytes()[position..] {
-                [b'\\', b'u', b'{', rest @ ..] => 4 + rest.iter().take_while(|byte| byte.is_ascii_hexdigit()).count(),
+                [b'\\', b'u', b'{', rest @ ..] => {
+                    4 + rest.iter().take_while(|byte| byte.is_ascii_hexdigit()).count()
+                }
                 [b'\\', ..] | [b'{', b'{', ..] | [b'}', b'}', ..] => 2,
                 [b'}', ..] => {
-                    self.fail(Diagnostic::new(Span::new(position..position + 1), "unmatched `}` in an f-string").help("write `}}` for a brace"));
+                    self.fail(
+                        Diagnostic::new(
+                            Span::new(position..position + 1),
+                            "unmatched `}` in an f-string",
+                        )
+                        .help("write `}}` for a brace"),
+                    );
                     1
                 }
                 [b'{', ..] => {

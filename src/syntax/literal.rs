@@ -11,7 +11,12 @@ pub(crate) fn has_radix_prefix(number: &str) -> bool {
 
 /// `⁻³` as `-3`.
 pub(crate) fn superscript_digits(text: &str) -> String {
-    text.chars().filter_map(|raised| "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻".chars().zip("0123456789+-".chars()).find(|pair| pair.0 == raised)).map(|pair| pair.1).collect()
+    text.chars()
+        .filter_map(|raised| {
+            "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻".chars().zip("0123456789+-".chars()).find(|pair| pair.0 == raised)
+        })
+        .map(|pair| pair.1)
+        .collect()
 }
 
 /// The part of a whole string token that is between its quotes.
@@ -25,13 +30,18 @@ pub(crate) fn string_content(text: &str, span: Span) -> Span {
 /// Resolves the escapes in a string's content and, in an f-string, its doubled braces.
 pub(crate) fn unescape(text: &str, span: Span, is_format: bool) -> Result<String, Diagnostic> {
     let (mut rest, mut result) = (&text[span.range()], String::new());
-    while let Some(index) = rest.find(|character| character == '\\' || (is_format && "{}".contains(character))) {
+    while let Some(index) =
+        rest.find(|character| character == '\\' || (is_format && "{}".contains(character)))
+    {
         result.push_str(&rest[..index]);
         rest = &rest[index..];
         let Some((character, length)) = escape(rest) else {
             let start = span.range().end - rest.len();
             let shown: String = rest.chars().take(2).collect();
-            let error = Diagnostic::new(Span::new(start..start + shown.len()), format!("unknown escape `{}`", shown.trim_end()));
+            let error = Diagnostic::new(
+                Span::new(start..start + shown.len()),
+                format!("unknown escape `{}`", shown.trim_end()),
+            );
             return Err(error.help(r#"write `\\` for a backslash; the escapes are \n \t \r \f \\ \" \' and \u{hex code}"#));
         };
         result.push(character);
@@ -48,7 +58,10 @@ fn escape(text: &str) -> Option<(char, usize)> {
         b'r' => '\r',
         b'f' => '\u{c}',
         b'u' => {
-            let (code, _) = text.strip_prefix("\\u{")?.split_once('}').filter(|(code, _)| !code.starts_with('+'))?;
+            let (code, _) = text
+                .strip_prefix("\\u{")?
+                .split_once('}')
+                .filter(|(code, _)| !code.starts_with('+'))?;
             return Some((char::from_u32(u32::from_str_radix(code, 16).ok()?)?, code.len() + 4));
         }
         same @ (b'\\' | b'"' | b'\'') => char::from(same),

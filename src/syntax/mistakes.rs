@@ -26,20 +26,38 @@ pub(super) struct Mistake {
 impl Mistake {
     pub fn explain(&self, text: &str, tokens: &[Token]) -> Diagnostic {
         let start = tokens.partition_point(|token| token.span.start < self.found.span.start);
-        let index = start + tokens[start..].iter().position(|token| *token == self.found).unwrap_or(0);
-        let before = Some(&tokens[..index]).and_then(|earlier| earlier.last().copied()).filter(|token| !token.kind.separates_statements());
+        let index =
+            start + tokens[start..].iter().position(|token| *token == self.found).unwrap_or(0);
+        let before = Some(&tokens[..index])
+            .and_then(|earlier| earlier.last().copied())
+            .filter(|token| !token.kind.separates_statements());
         let spelling = |token: Token| abbreviate(&text[token.span.range()], 30);
         let (span, found) = match self.found.kind {
-            Kind::Newline | Kind::End => (before.map_or(self.found.span, |token| token.span), "the end of the line".to_owned()),
+            Kind::Newline | Kind::End => (
+                before.map_or(self.found.span, |token| token.span),
+                "the end of the line".to_owned(),
+            ),
             Kind::FormatStart => (self.found.span, "an f-string".to_owned()),
             Kind::FormatSpec => (self.found.span, "a format".to_owned()),
             Kind::ImpliedTimes => (self.found.span, "a product".to_owned()),
             _ => (self.found.span, format!("`{}`", spelling(self.found))),
         };
-        let is_second_operand = self.found.kind.starts_operand() && before.is_some_and(|token| token.kind.ends_operand());
-        if let (Some(before), true, Expected::Closer | Expected::StatementEnd | Expected::Block) = (before, is_second_operand, self.expected) {
-            let after = tokens[index + 1..].iter().find(|token| !matches!(token.kind, Kind::Number | Kind::Name));
-            if let Some(error) = self.missing_operator(before, &spelling(before), &spelling(self.found), after.map_or(Kind::End, |token| token.kind), tokens, index) {
+        let is_second_operand = self.found.kind.starts_operand()
+            && before.is_some_and(|token| token.kind.ends_operand());
+        if let (Some(before), true, Expected::Closer | Expected::StatementEnd | Expected::Block) =
+            (before, is_second_operand, self.expected)
+        {
+            let after = tokens[index + 1..]
+                .iter()
+                .find(|token| !matches!(token.kind, Kind::Number | Kind::Name));
+            if let Some(error) = self.missing_operator(
+                before,
+                &spelling(before),
+                &spelling(self.found),
+                after.map_or(Kind::End, |token| token.kind),
+                tokens,
+                index,
+            ) {
                 return error;
             }
         }
@@ -54,60 +72,126 @@ impl Mistake {
         };
         let error = Diagnostic::new(span, format!("expected {wanted}, found {found}"));
         let is_line_end = matches!(self.found.kind, Kind::Newline | Kind::End);
-        let error = error.label(if is_line_end { format!("{wanted} should follow this") } else { "this does not fit here".to_owned() });
-        Diagnostic { help: self.help(before.map(|token| token.kind), &spelling(self.found)), ..error }
+        let error = error.label(if is_line_end {
+            format!("{wanted} should follow this")
+        } else {
+            "this does not fit here".to_owned()
+        });
+        Diagnostic {
+            help: self.help(before.map(|token| token.kind), &spelling(self.found)),
+            ..error
+        }
     }
 
-    fn missing_operator(&self, before: Token, left: &str, right: &str, after: Kind, tokens: &[Token], index: usize) -> Option<Diagnostic> {
+    fn missing_operator(
+        &self,
+        before: Token,
+        left: &str,
+        right: &str,
+        after: Kind,
+        tokens: &[Token],
+        index: usize,
+    ) -> Option<Diagnostic> {
         let span = before.span.to(self.found.span);
-        let foreign = |help: &str| Some(Diagnostic::new(span, format!("`{left} {right}` is another language's spelling")).help(help));
-        let line = tokens[index..].iter().take_while(|token| !token.kind.separates_statements() && token.kind != Kind::End);
+        let foreign = |help: &str| {
+            Some(
+                Diagnostic::new(span, format!("`{left} {right}` is another language's spelling"))
+                    .help(help),
+            )
+        };
+        let line = tokens[index..]
+            .iter()
+            .take_while(|token| !token.kind.separates_statements() && token.kind != Kind::End);
         let help = match (left, right) {
-            ("def" | "define" | "function" | "func", _) => return foreign("define a function with `fn name(x) { … }` or `name(x) = …`"),
-            ("let" | "var" | "const" | "local" | "auto", _) => return foreign("assign with just `name = value`"),
+            ("def" | "define" | "function" | "func", _) => {
+                return foreign("define a function with `fn name(x) { … }` or `name(x) = …`");
+            }
+            ("let" | "var" | "const" | "local" | "auto", _) => {
+                return foreign("assign with just `name = value`");
+            }
             ("global" | "nonlocal", _) => return foreign("write `outer name`"),
-            (_, "elif" | "elseif" | "elsif") | ("elif" | "elseif" | "elsif", _) => return foreign("write `else if`"),
-            (_, "if") => "a choice between values is written `if condition { a } else { b }`".to_owned(),
+            (_, "elif" | "elseif" | "elsif") | ("elif" | "elseif" | "elsif", _) => {
+                return foreign("write `else if`");
+            }
+            (_, "if") => {
+                "a choice between values is written `if condition { a } else { b }`".to_owned()
+            }
             (_, "then" | "do") => return None,
             (_, "mod") => "write `%` for a remainder".to_owned(),
             (_, "not") => "only `in` can follow `not` here".to_owned(),
             ("print", _) => "a call needs brackets: `print(…)`".to_owned(),
-            (_, "x" | "X") if tokens[index + 1].kind.starts_operand() => format!("write `*` to multiply, as in `{left} * …`"),
-            _ if after.binary().is_some() && line.last().is_some_and(|token| token.kind.binary().is_some()) => {
+            (_, "x" | "X") if tokens[index + 1].kind.starts_operand() => {
+                format!("write `*` to multiply, as in `{left} * …`")
+            }
+            _ if after.binary().is_some()
+                && line.last().is_some_and(|token| token.kind.binary().is_some()) =>
+            {
                 "this looks like postfix: write it in infix, or use `--notation postfix`".to_owned()
             }
-            _ if (before.kind, self.found.kind) == (Kind::Number, Kind::Number) && right.len() == 3 => {
-                format!("write `{left}_{right}` if it is one number, or put an operator or a comma between the two")
+            _ if (before.kind, self.found.kind) == (Kind::Number, Kind::Number)
+                && right.len() == 3 =>
+            {
+                format!(
+                    "write `{left}_{right}` if it is one number, or put an operator or a comma between the two"
+                )
             }
-            _ if self.expected == Expected::Closer => "put a comma between items, or `*` to multiply".to_owned(),
-            _ if before.kind == Kind::Name && self.found.kind == Kind::Number => format!("write `{left} * {right}` to multiply, or `{left}({right})` to call"),
+            _ if self.expected == Expected::Closer => {
+                "put a comma between items, or `*` to multiply".to_owned()
+            }
+            _ if before.kind == Kind::Name && self.found.kind == Kind::Number => {
+                format!("write `{left} * {right}` to multiply, or `{left}({right})` to call")
+            }
             _ => "write `*` to multiply, or `;` between two statements".to_owned(),
         };
-        Some(Diagnostic::new(span, format!("an operator is missing between `{left}` and `{right}`")).help(help))
+        Some(
+            Diagnostic::new(span, format!("an operator is missing between `{left}` and `{right}`"))
+                .help(help),
+        )
     }
 
     fn help(&self, before: Option<Kind>, found: &str) -> Option<String> {
         use Kind::*;
         let help = match (self.expected, before, self.found.kind) {
-            (Expected::Block | Expected::Closer, _, Assign) => "write `==` to compare; an assignment is a statement, and an option is written `name: value`",
-            (Expected::StatementEnd, _, Assign) => "write `==` to compare; assign to several names with `a, b = 1, 1`",
-            (Expected::Value, Some(Equal | NotEqual), Assign) => "the comparisons are `==` and `!=`",
+            (Expected::Block | Expected::Closer, _, Assign) => {
+                "write `==` to compare; an assignment is a statement, and an option is written `name: value`"
+            }
+            (Expected::StatementEnd, _, Assign) => {
+                "write `==` to compare; assign to several names with `a, b = 1, 1`"
+            }
+            (Expected::Value, Some(Equal | NotEqual), Assign) => {
+                "the comparisons are `==` and `!=`"
+            }
             (Expected::Value, Some(Less), Greater) => "write `!=` for \"not equal\"",
             (Expected::Value, Some(Assign), Less) => "write `<=`",
             (Expected::Value, Some(Assign), End | Newline) => "to see a value, leave out the `=`",
             (Expected::Value, None, DoubleSlash | Slash) => "a comment starts with `#`",
             (Expected::Value, _, Else | Catch) => "it must follow the `}` of an `if` or a `try`",
-            (Expected::Value, _, Fn) | (Expected::Name, Some(Fn), OpenParen) => "a function with no name is written `x => x + 1`",
-            (Expected::Value, None, Dot) => "to continue a chain of calls on a new line, put the whole chain in brackets",
-            (Expected::Value, None, Star | Caret) => "to continue a line, end the line before with the operator",
-            (Expected::Value, Some(OpenBracket), Through | Until | Colon) | (Expected::Closer, _, Colon) => "a slice is written `xs[0..<3]` or `xs[1..]`",
-            (Expected::Value, Some(OpenHole), CloseHole) => "put an expression between the braces, or write `{{}}` for the braces themselves",
+            (Expected::Value, _, Fn) | (Expected::Name, Some(Fn), OpenParen) => {
+                "a function with no name is written `x => x + 1`"
+            }
+            (Expected::Value, None, Dot) => {
+                "to continue a chain of calls on a new line, put the whole chain in brackets"
+            }
+            (Expected::Value, None, Star | Caret) => {
+                "to continue a line, end the line before with the operator"
+            }
+            (Expected::Value, Some(OpenBracket), Through | Until | Colon)
+            | (Expected::Closer, _, Colon) => "a slice is written `xs[0..<3]` or `xs[1..]`",
+            (Expected::Value, Some(OpenHole), CloseHole) => {
+                "put an expression between the braces, or write `{{}}` for the braces themselves"
+            }
             (Expected::Block, ..) => "a block goes in braces: `if x > 0 { … }`",
-            (Expected::MapColon, ..) => "a `{` where a value is expected starts a map, such as `{name: 1}`; a function of several statements needs `fn`",
+            (Expected::MapColon, ..) => {
+                "a `{` where a value is expected starts a map, such as `{name: 1}`; a function of several statements needs `fn`"
+            }
             (Expected::Name, Some(For), OpenParen) => "a loop is written `for i in 1..10 { … }`",
-            (Expected::Closer | Expected::StatementEnd, _, For) => "to build a list, write `map(xs, x => …)`",
+            (Expected::Closer | Expected::StatementEnd, _, For) => {
+                "to build a list, write `map(xs, x => …)`"
+            }
             (Expected::StatementEnd, Some(Number), Colon) => "write `/` to divide",
-            _ if KEYWORDS.contains(&found) => return Some(format!("`{found}` is a keyword, so it cannot be a name")),
+            _ if KEYWORDS.contains(&found) => {
+                return Some(format!("`{found}` is a keyword, so it cannot be a name"));
+            }
             _ => return None,
         };
         Some(help.to_owned())
@@ -115,11 +199,14 @@ impl Mistake {
 }
 
 pub(super) fn unclosed(text: &str, opener: Span) -> Diagnostic {
-    Diagnostic::new(opener, format!("unclosed `{}`", &text[opener.range()])).label("this is never closed")
+    Diagnostic::new(opener, format!("unclosed `{}`", &text[opener.range()]))
+        .label("this is never closed")
 }
 
 pub(super) fn unmatched(text: &str, closer: Span, opener: Option<Span>) -> Diagnostic {
-    let label = opener.map_or("nothing is open here".to_owned(), |opener| format!("the bracket that is open here is `{}`", &text[opener.range()]));
+    let label = opener.map_or("nothing is open here".to_owned(), |opener| {
+        format!("the bracket that is open here is `{}`", &text[opener.range()])
+    });
     Diagnostic::new(closer, format!("unmatched `{}`", &text[closer.range()])).label(label)
 }
 
@@ -131,19 +218,32 @@ pub(super) fn invalid(text: &str, span: Span) -> Diagnostic {
     let token = &text[span.range()];
     let first = token.trim_start_matches('f').chars().next().unwrap_or('f');
     let help = match first {
-        '"' | '\'' if is_long_string(token) => return Diagnostic::new(span, "unclosed string").help("end it with `\"\"\"`"),
-        '"' | '\'' => return Diagnostic::new(span, "unclosed string").help(format!("end it with `{first}` on the same line; only `\"\"\"…\"\"\"` spans lines")),
-        '“' | '”' | '‘' | '’' | '„' | '«' | '»' | '`' | '＂' | '＇' | '「' | '」' => "a string needs straight quotes: `\"` or `'`",
+        '"' | '\'' if is_long_string(token) => {
+            return Diagnostic::new(span, "unclosed string").help("end it with `\"\"\"`");
+        }
+        '"' | '\'' => {
+            return Diagnostic::new(span, "unclosed string").help(format!(
+                "end it with `{first}` on the same line; only `\"\"\"…\"\"\"` spans lines"
+            ));
+        }
+        '“' | '”' | '‘' | '’' | '„' | '«' | '»' | '`' | '＂' | '＇' | '「' | '」' => {
+            "a string needs straight quotes: `\"` or `'`"
+        }
         '$' | '€' | '£' | '¥' | '₹' => "write amounts without a currency sign",
         '\\' => "to continue a line, end it with an operator or put the expression in brackets",
         '?' => "a choice between values is written `if condition { a } else { b }`",
-        '½' | '⅓' | '⅔' | '¼' | '¾' | '⁄' | '∕' => "write a fraction with `/`, such as `1/2`",
+        '½' | '⅓' | '⅔' | '¼' | '¾' | '⁄' | '∕' => {
+            "write a fraction with `/`, such as `1/2`"
+        }
         '‐' | '‑' | '‒' => "write `-`",
         '∛' => "write `cbrt(x)`",
         '…' => "a range is written `1..5`",
         '\0' => "the file may be UTF-16 without a byte-order mark; save it as UTF-8",
         _ => "",
     };
-    let error = Diagnostic::new(span, format!("unexpected character `{first}` (U+{:04X})", u32::from(first)));
+    let error = Diagnostic::new(
+        span,
+        format!("unexpected character `{first}` (U+{:04X})", u32::from(first)),
+    );
     if help.is_empty() { error } else { error.help(help) }
 }

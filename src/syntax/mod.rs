@@ -36,7 +36,11 @@ use crate::limits;
 /// The top-level statements go to `consume` a few hundred at a time, so that a long script's tokens
 /// and tree need never be in memory at once. `follows_expression` says that the line before this
 /// text, in a stream, ended in an expression.
-pub(crate) fn parse(text: &str, follows_expression: bool, mut consume: impl FnMut(&Ast, &[NodeId])) -> Vec<Diagnostic> {
+pub(crate) fn parse(
+    text: &str,
+    follows_expression: bool,
+    mut consume: impl FnMut(&Ast, &[NodeId]),
+) -> Vec<Diagnostic> {
     let mut scanner = Scanner::new(follows_expression);
     let mut state = parser::State::default();
     let mut errors = Vec::new();
@@ -46,13 +50,23 @@ pub(crate) fn parse(text: &str, follows_expression: bool, mut consume: impl FnMu
         let (tokens, depth) = (&scanner.tokens, scanner.deepest);
         let mut work = || {
             let statements = parser::run(tokens, &mut state);
-            errors.extend(state.mistakes.drain(..).take(limits::SYNTAX_ERRORS).map(|mistake| mistake.explain(text, tokens)));
+            errors.extend(
+                state
+                    .mistakes
+                    .drain(..)
+                    .take(limits::SYNTAX_ERRORS)
+                    .map(|mistake| mistake.explain(text, tokens)),
+            );
             if errors.is_empty() {
                 consume(&state.ast, &statements);
             }
         };
         // The parser and the compiler recurse once for each level of nesting.
-        if depth < 12 { work() } else { stacker::grow((depth + 16) << 16, work) }
+        if depth < 12 {
+            work()
+        } else {
+            stacker::grow((depth + 16) << 16, work)
+        }
         if is_last || errors.len() >= limits::SYNTAX_ERRORS {
             return errors;
         }

@@ -18,7 +18,10 @@ pub(super) type Built<'a, 'b> = MapExtra<'a, 'b, &'a [Token], Extra>;
 type Cursor<'a, 'b> = InputRef<'a, 'b, &'a [Token], Extra>;
 
 /// A parser of tokens.
-pub(super) trait Rule<'a, Output>: Parser<'a, &'a [Token], Output, Extra> + Clone + 'a {}
+pub(super) trait Rule<'a, Output>:
+    Parser<'a, &'a [Token], Output, Extra> + Clone + 'a
+{
+}
 impl<'a, Output, P: Parser<'a, &'a [Token], Output, Extra> + Clone + 'a> Rule<'a, Output> for P {}
 
 #[derive(Default)]
@@ -39,9 +42,15 @@ impl<'a> Inspector<'a, &'a [Token]> for State {
 /// Parses whole statements that end in [`Kind::End`].
 pub(super) fn run(tokens: &[Token], state: &mut State) -> Vec<NodeId> {
     state.ast.clear();
-    let expression = recursive(|expression| expression::expression(expression.clone(), statement::block(expression)));
-    let script = statement::statements(expression.clone(), statement::block(expression)).then_ignore(token(Kind::End));
-    script.parse_with_state(tokens, state).into_output().expect("the grammar notes mistakes and does not fail")
+    let expression = recursive(|expression| {
+        expression::expression(expression.clone(), statement::block(expression))
+    });
+    let script = statement::statements(expression.clone(), statement::block(expression))
+        .then_ignore(token(Kind::End));
+    script
+        .parse_with_state(tokens, state)
+        .into_output()
+        .expect("the grammar notes mistakes and does not fail")
 }
 
 /// The tree under construction.
@@ -60,7 +69,11 @@ pub(super) fn leaf<'a>(kind: Kind, node: Node) -> impl Rule<'a, NodeId> {
 
 /// Succeeds, taking nothing, if the next token passes a test.
 pub(super) fn ahead<'a>(test: impl Fn(Kind) -> bool + Clone + 'a) -> impl Rule<'a, ()> {
-    custom(move |cursor: &mut Cursor<'a, '_>| if test(peek(cursor).kind) { Ok(()) } else { Err(EmptyErr::default()) })
+    custom(
+        move |cursor: &mut Cursor<'a, '_>| {
+            if test(peek(cursor).kind) { Ok(()) } else { Err(EmptyErr::default()) }
+        },
+    )
 }
 
 #[inline]
@@ -94,7 +107,11 @@ pub(super) fn name<'a>(expected: Expected) -> impl Rule<'a, NodeId> {
 }
 
 /// Notes a mistake unless the next token is a stop, then skips to one. A bracket is skipped whole.
-fn skip_to(cursor: &mut Cursor<'_, '_>, expected: Expected, is_stop: impl Fn(Kind) -> bool) -> Span {
+fn skip_to(
+    cursor: &mut Cursor<'_, '_>,
+    expected: Expected,
+    is_stop: impl Fn(Kind) -> bool,
+) -> Span {
     let mut depth = 0;
     loop {
         let Token { kind, span } = peek(cursor);
@@ -118,14 +135,23 @@ pub(super) fn closer<'a>() -> impl Rule<'a, Span> {
 
 pub(super) fn statement_end<'a>() -> impl Rule<'a, ()> {
     custom(|cursor: &mut Cursor<'a, '_>| {
-        skip_to(cursor, Expected::StatementEnd, |kind| kind.separates_statements() || kind.closes());
+        skip_to(cursor, Expected::StatementEnd, |kind| {
+            kind.separates_statements() || kind.closes()
+        });
         cursor.state().is_recovering = false;
         Ok(())
     })
 }
 
 /// Items with commas between, in brackets, with the span of the whole.
-pub(super) fn bracketed<'a, T: 'a>(opener: Kind, item: impl Rule<'a, T>) -> impl Rule<'a, (Vec<T>, Span)> {
-    let items = ahead(|kind| !kind.closes()).ignore_then(item).separated_by(token(Kind::Comma)).allow_trailing().collect();
+pub(super) fn bracketed<'a, T: 'a>(
+    opener: Kind,
+    item: impl Rule<'a, T>,
+) -> impl Rule<'a, (Vec<T>, Span)> {
+    let items = ahead(|kind| !kind.closes())
+        .ignore_then(item)
+        .separated_by(token(Kind::Comma))
+        .allow_trailing()
+        .collect();
     group((token(opener), items, closer())).map(|(open, items, close)| (items, open.to(close)))
 }

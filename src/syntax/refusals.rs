@@ -9,7 +9,8 @@ use crate::operator::{is_space, plain_spelling};
 
 /// A line that starts with `+ ` or `- `, after a line that ends in an expression.
 pub(super) fn false_continuation(token: Token, text: &str) -> Option<Diagnostic> {
-    let is_spaced_sign = matches!(token.kind, Kind::Plus | Kind::Minus) && text[token.span.range().end..].starts_with(is_space);
+    let is_spaced_sign = matches!(token.kind, Kind::Plus | Kind::Minus)
+        && text[token.span.range().end..].starts_with(is_space);
     is_spaced_sign.then(|| {
         let sign = &text[token.span.range()];
         Diagnostic::new(token.span, "this line reads as a continuation of the one before, but is a new statement")
@@ -36,25 +37,38 @@ pub(super) fn check(tokens: &[Token], text: &str, errors: &mut Vec<Diagnostic>) 
     let (mut commas, mut outer) = (Commas::default(), Vec::new());
     for (index, token) in tokens.iter().enumerate() {
         let refusal = match token.kind {
-            Kind::Plus | Kind::Minus | Kind::Ampersand | Kind::Bar | Kind::Bang if statement.is_doubled(index) => statement.doubled(index),
+            Kind::Plus | Kind::Minus | Kind::Ampersand | Kind::Bar | Kind::Bang
+                if statement.is_doubled(index) =>
+            {
+                statement.doubled(index)
+            }
             Kind::Bang => statement.bang(index),
             Kind::Percent => statement.percent(index),
             Kind::Number | Kind::Through => statement.glued(index),
             Kind::Comma => statement.comma(index, &mut commas),
             kind if kind.opens() => {
                 let in_brackets = !matches!(kind, Kind::OpenBlock | Kind::OpenHole);
-                outer.push(std::mem::replace(&mut commas, Commas { in_brackets, ..Commas::default() }));
+                outer.push(std::mem::replace(
+                    &mut commas,
+                    Commas { in_brackets, ..Commas::default() },
+                ));
                 None
             }
             kind if kind.closes() => {
                 let inner = std::mem::replace(&mut commas, outer.pop().unwrap_or_default());
-                inner.before_three_digits.filter(|_| inner.any_spaced).map(|comma| statement.comma_in_number(comma))
+                inner
+                    .before_three_digits
+                    .filter(|_| inner.any_spaced)
+                    .map(|comma| statement.comma_in_number(comma))
             }
             _ => None,
         };
         // One refusal for each line is enough.
         if let Some(refusal) = refusal
-            && errors.last().is_none_or(|last| text.get(last.span.range().start..refusal.span.range().start).is_some_and(|between| between.contains('\n')))
+            && errors.last().is_none_or(|last| {
+                text.get(last.span.range().start..refusal.span.range().start)
+                    .is_some_and(|between| between.contains('\n'))
+            })
         {
             errors.push(refusal);
             if errors.len() >= limits::SYNTAX_ERRORS {
@@ -89,13 +103,19 @@ impl Statement<'_> {
     }
 
     fn refuse_pair(&self, index: usize, message: &str, help: &str) -> Option<Diagnostic> {
-        Some(Diagnostic::new(self.tokens[index].span.to(self.tokens[index + 1].span), message).help(help))
+        Some(
+            Diagnostic::new(self.tokens[index].span.to(self.tokens[index + 1].span), message)
+                .help(help),
+        )
     }
 
     fn doubled(&self, index: usize) -> Option<Diagnostic> {
         let after_operand = self.kind_before(index).ends_operand();
         let is_increment = match after_operand {
-            true => self.is_glued(index - 1) && !(self.is_glued(index + 1) && self.kind(index + 2).starts_operand()),
+            true => {
+                self.is_glued(index - 1)
+                    && !(self.is_glued(index + 1) && self.kind(index + 2).starts_operand())
+            }
             false => self.kind(index + 2) == Kind::Name,
         };
         match self.kind(index) {
@@ -111,7 +131,13 @@ impl Statement<'_> {
 
     fn bang(&self, index: usize) -> Option<Diagnostic> {
         let is_prefix = !self.kind_before(index).ends_operand();
-        is_prefix.then(|| Diagnostic::new(self.tokens[index].span, "`!` is the factorial, and goes after a number").help("write `not` for the opposite of a condition"))
+        is_prefix.then(|| {
+            Diagnostic::new(
+                self.tokens[index].span,
+                "`!` is the factorial, and goes after a number",
+            )
+            .help("write `not` for the opposite of a condition")
+        })
     }
 
     fn percent(&self, index: usize) -> Option<Diagnostic> {
@@ -121,7 +147,13 @@ impl Statement<'_> {
             next => !next.starts_operand(),
         };
         let help = "for a percentage, divide by 100: 10% of 200 is `200 * 10/100`; for a remainder by a negative number, write `a % -b`";
-        is_percent_sign.then(|| Diagnostic::new(self.tokens[index].span, "`%` gives a remainder, and is not a percent sign").help(help))
+        is_percent_sign.then(|| {
+            Diagnostic::new(
+                self.tokens[index].span,
+                "`%` gives a remainder, and is not a percent sign",
+            )
+            .help(help)
+        })
     }
 
     /// Checks what is glued to a number or to `..`.
@@ -129,17 +161,47 @@ impl Statement<'_> {
     fn glued(&self, index: usize) -> Option<Diagnostic> {
         use Kind::*;
         match (self.kind(index), self.kind(index + 1)) {
-            (Through, Number | Dot) if self.is_glued(index) && self.spelling(index + 1).starts_with(['.', '．']) => {
-                self.refuse_pair(index, "`...` is ambiguous: the third dot may belong to a number", "a range has two dots: write `1..5`, or `1..0.5`")
+            (Through, Number | Dot)
+                if self.is_glued(index) && self.spelling(index + 1).starts_with(['.', '．']) =>
+            {
+                self.refuse_pair(
+                    index,
+                    "`...` is ambiguous: the third dot may belong to a number",
+                    "a range has two dots: write `1..5`, or `1..0.5`",
+                )
             }
-            (Number, ImpliedTimes) if matches!(self.spelling(index + 2), "e" | "E") && !matches!(self.kind(index + 3), Caret | Superscript) => {
-                let (number, span) = (abbreviate(self.spelling(index), 20), self.tokens[index].span.to(self.tokens[index + 2].span));
-                let help = format!("finish the exponent, as in `{number}e3`, or write `{number} * {}`", self.spelling(index + 2));
-                Some(Diagnostic::new(span, "this is ambiguous: it looks like a number with an unfinished exponent").help(help))
+            (Number, ImpliedTimes)
+                if matches!(self.spelling(index + 2), "e" | "E")
+                    && !matches!(self.kind(index + 3), Caret | Superscript) =>
+            {
+                let (number, span) = (
+                    abbreviate(self.spelling(index), 20),
+                    self.tokens[index].span.to(self.tokens[index + 2].span),
+                );
+                let help = format!(
+                    "finish the exponent, as in `{number}e3`, or write `{number} * {}`",
+                    self.spelling(index + 2)
+                );
+                Some(
+                    Diagnostic::new(
+                        span,
+                        "this is ambiguous: it looks like a number with an unfinished exponent",
+                    )
+                    .help(help),
+                )
             }
-            (Number, And | Or | Xor | In | Not | NotIn | If | Else | By) if self.is_glued(index) => {
-                let help = format!("put a space before `{}` if it is the keyword; numbers take no units", self.spelling(index + 1));
-                self.refuse_pair(index, "a number runs into a keyword: a space or an operator is missing", &help)
+            (Number, And | Or | Xor | In | Not | NotIn | If | Else | By)
+                if self.is_glued(index) =>
+            {
+                let help = format!(
+                    "put a space before `{}` if it is the keyword; numbers take no units",
+                    self.spelling(index + 1)
+                );
+                self.refuse_pair(
+                    index,
+                    "a number runs into a keyword: a space or an operator is missing",
+                    &help,
+                )
             }
             _ => None,
         }
@@ -147,7 +209,8 @@ impl Statement<'_> {
 
     fn is_between_digits(&self, comma: usize) -> bool {
         let is_digit = |character| plain_spelling(character).is_ascii_digit();
-        (self.kind_before(comma), self.kind(comma), self.kind(comma + 1)) == (Kind::Number, Kind::Comma, Kind::Number)
+        (self.kind_before(comma), self.kind(comma), self.kind(comma + 1))
+            == (Kind::Number, Kind::Comma, Kind::Number)
             && self.is_glued(comma - 1)
             && self.is_glued(comma)
             && self.spelling(comma - 1).ends_with(is_digit)
@@ -155,7 +218,11 @@ impl Statement<'_> {
     }
 
     fn digits_after(&self, comma: usize) -> usize {
-        self.spelling(comma + 1).chars().map(plain_spelling).take_while(char::is_ascii_digit).count()
+        self.spelling(comma + 1)
+            .chars()
+            .map(plain_spelling)
+            .take_while(char::is_ascii_digit)
+            .count()
     }
 
     fn comma(&self, index: usize, commas: &mut Commas) -> Option<Diagnostic> {
@@ -164,7 +231,9 @@ impl Statement<'_> {
             return None;
         }
         let is_thousands = self.digits_after(index) == 3;
-        if !commas.in_brackets || (is_thousands && self.spelling(index + 1).starts_with(['0', '０'])) {
+        if !commas.in_brackets
+            || (is_thousands && self.spelling(index + 1).starts_with(['0', '０']))
+        {
             return Some(self.comma_in_number(index));
         }
         commas.before_three_digits = commas.before_three_digits.or(is_thousands.then_some(index));
@@ -172,14 +241,26 @@ impl Statement<'_> {
     }
 
     fn comma_in_number(&self, comma: usize) -> Diagnostic {
-        let last = (comma..).step_by(2).take(10).take_while(|&index| self.is_between_digits(index)).last().unwrap_or(comma);
+        let last = (comma..)
+            .step_by(2)
+            .take(10)
+            .take_while(|&index| self.is_between_digits(index))
+            .last()
+            .unwrap_or(comma);
         let span = self.tokens[comma - 1].span.to(self.tokens[last + 1].span);
-        let with = |separator| abbreviate(&self.text[span.range()], 40).replace([',', '，'], separator);
-        let fix = match (self.digits_after(comma) == 3 || last > comma, last == comma && !with("").contains('.')) {
-            (true, true) => format!("`{}` to group digits, `{}` for a decimal", with("_"), with(".")),
+        let with =
+            |separator| abbreviate(&self.text[span.range()], 40).replace([',', '，'], separator);
+        let fix = match (
+            self.digits_after(comma) == 3 || last > comma,
+            last == comma && !with("").contains('.'),
+        ) {
+            (true, true) => {
+                format!("`{}` to group digits, `{}` for a decimal", with("_"), with("."))
+            }
             (false, true) => format!("`{}` for a decimal", with(".")),
             _ => format!("`{}` to group digits", with("_")),
         };
-        Diagnostic::new(span, "a comma between digits is ambiguous").help(format!("write {fix}, or `{}` for separate values", with(", ")))
+        Diagnostic::new(span, "a comma between digits is ambiguous")
+            .help(format!("write {fix}, or `{}` for separate values", with(", ")))
     }
 }

@@ -70,7 +70,15 @@ pub(crate) struct Scanner {
 
 impl Scanner {
     pub fn new(follows_expression: bool) -> Self {
-        let level = Level { enclosure: Enclosure::Script, opener: Span::default(), newlines_matter: true, depth: 0, chains: [0; 3], loosest: None, has_range: false };
+        let level = Level {
+            enclosure: Enclosure::Script,
+            opener: Span::default(),
+            newlines_matter: true,
+            depth: 0,
+            chains: [0; 3],
+            loosest: None,
+            has_range: false,
+        };
         Self {
             tokens: Vec::new(),
             errors: Vec::new(),
@@ -138,7 +146,9 @@ impl Scanner {
         if !matches!(token.kind, Kind::Newline | Kind::Comment) {
             self.settle_newline(token, text);
         }
-        self.statement_start == self.tokens.len() && self.outer_levels.is_empty() && !self.statement_is_broken
+        self.statement_start == self.tokens.len()
+            && self.outer_levels.is_empty()
+            && !self.statement_is_broken
     }
 
     #[inline]
@@ -162,9 +172,17 @@ impl Scanner {
     }
 
     fn newline(&mut self, span: Span) {
-        if self.level.newlines_matter && self.pending_newline.is_none() && !self.previous.kind.separates_statements() && !self.continues_line() {
+        if self.level.newlines_matter
+            && self.pending_newline.is_none()
+            && !self.previous.kind.separates_statements()
+            && !self.continues_line()
+        {
             self.pending_newline = Some(span);
-            let ends_a_statement_block = self.previous.kind == Kind::CloseBrace && matches!(self.closed.enclosure, Enclosure::Block(Kind::While | Kind::For | Kind::Fn));
+            let ends_a_statement_block = self.previous.kind == Kind::CloseBrace
+                && matches!(
+                    self.closed.enclosure,
+                    Enclosure::Block(Kind::While | Kind::For | Kind::Fn)
+                );
             self.follows_expression = self.previous.kind.ends_operand() && !ends_a_statement_block;
         }
         self.follows_expression &= !self.line_is_blank;
@@ -173,13 +191,15 @@ impl Scanner {
 
     fn continues_line(&self) -> bool {
         let kind = self.previous.kind;
-        matches!(kind, Kind::Assign | Kind::Update | Kind::Comma) || (kind != Kind::Percent && kind.infix_precedence().is_some())
+        matches!(kind, Kind::Assign | Kind::Update | Kind::Comma)
+            || (kind != Kind::Percent && kind.infix_precedence().is_some())
     }
 
     #[inline]
     fn settle_newline(&mut self, next: Token, text: &str) {
         let Some(span) = self.pending_newline.take() else { return };
-        let opens_block = next.kind == Kind::OpenBrace && matches!(self.level.enclosure, Enclosure::Header(_));
+        let opens_block =
+            next.kind == Kind::OpenBrace && matches!(self.level.enclosure, Enclosure::Header(_));
         if !opens_block && !matches!(next.kind, Kind::Else | Kind::Catch) {
             self.take(Token { kind: Kind::Newline, span }, text);
         }
@@ -190,9 +210,21 @@ impl Scanner {
         let after_operand = self.previous.kind.ends_operand();
         match token.kind {
             Kind::Number => self.push(token),
-            Kind::Name if after_operand && self.level.has_range && &text[token.span.range()] == "by" => self.operator(Token { kind: Kind::By, ..token }, true),
-            Kind::Name | Kind::Pi | Kind::Root | Kind::OpenParen if after_operand && self.multiplies(token, text) => {
-                self.operator(Token { kind: Kind::ImpliedTimes, span: Span { end: token.span.start, ..token.span } }, true);
+            Kind::Name
+                if after_operand && self.level.has_range && &text[token.span.range()] == "by" =>
+            {
+                self.operator(Token { kind: Kind::By, ..token }, true)
+            }
+            Kind::Name | Kind::Pi | Kind::Root | Kind::OpenParen
+                if after_operand && self.multiplies(token, text) =>
+            {
+                self.operator(
+                    Token {
+                        kind: Kind::ImpliedTimes,
+                        span: Span { end: token.span.start, ..token.span },
+                    },
+                    true,
+                );
                 self.take_structure(token, false, text);
             }
             _ => self.take_structure(token, after_operand, text),
@@ -203,9 +235,14 @@ impl Scanner {
     fn multiplies(&self, token: Token, text: &str) -> bool {
         self.previous.touches(token)
             && match self.previous.kind {
-                Kind::Number => !super::literal::has_radix_prefix(&text[self.previous.span.range()]),
+                Kind::Number => {
+                    !super::literal::has_radix_prefix(&text[self.previous.span.range()])
+                }
                 Kind::Pi => true,
-                Kind::CloseParen => self.closed.enclosure == Enclosure::Group && self.closed.loosest >= Some(Precedence::Sum),
+                Kind::CloseParen => {
+                    self.closed.enclosure == Enclosure::Group
+                        && self.closed.loosest >= Some(Precedence::Sum)
+                }
                 _ => false,
             }
     }
@@ -214,7 +251,9 @@ impl Scanner {
         match token.kind {
             Kind::Invalid => self.fail(mistakes::invalid(text, token.span)),
             Kind::FormatString => return self.format_string(token.span, text),
-            Kind::OpenParen if after_operand => self.enter(Enclosure::Bracket(Kind::CloseParen), token.span),
+            Kind::OpenParen if after_operand => {
+                self.enter(Enclosure::Bracket(Kind::CloseParen), token.span)
+            }
             Kind::OpenParen => self.enter(Enclosure::Group, token.span),
             Kind::OpenBracket => self.enter(Enclosure::Bracket(Kind::CloseBracket), token.span),
             Kind::OpenHole => self.enter(Enclosure::Bracket(Kind::CloseHole), token.span),
@@ -226,8 +265,16 @@ impl Scanner {
                 }
                 _ => self.enter(Enclosure::Bracket(Kind::CloseBrace), token.span),
             },
-            Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace | Kind::CloseHole => self.close(token, text),
-            Kind::If | Kind::Else | Kind::While | Kind::For | Kind::Fn | Kind::Try | Kind::Catch => {
+            Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace | Kind::CloseHole => {
+                self.close(token, text)
+            }
+            Kind::If
+            | Kind::Else
+            | Kind::While
+            | Kind::For
+            | Kind::Fn
+            | Kind::Try
+            | Kind::Catch => {
                 if (self.level.enclosure, token.kind) == (Enclosure::Header(Kind::Else), Kind::If) {
                     self.leave();
                 }
@@ -238,12 +285,19 @@ impl Scanner {
                 self.leave_headers();
                 (self.level.chains, self.level.has_range) = ([0; 3], false);
                 self.push(token);
-                return if self.outer_levels.is_empty() { self.end_statement(text) };
+                return if self.outer_levels.is_empty() {
+                    self.end_statement(text)
+                };
             }
-            Kind::Comma | Kind::Colon | Kind::Assign | Kind::Update => (self.level.chains, self.level.loosest) = ([0; 3], Some(Precedence::Arrow)),
+            Kind::Comma | Kind::Colon | Kind::Assign | Kind::Update => {
+                (self.level.chains, self.level.loosest) = ([0; 3], Some(Precedence::Arrow))
+            }
             Kind::In if self.previous.kind == Kind::Not => {
                 self.tokens.pop();
-                return self.operator(Token { kind: Kind::NotIn, span: self.previous.span.to(token.span) }, true);
+                return self.operator(
+                    Token { kind: Kind::NotIn, span: self.previous.span.to(token.span) },
+                    true,
+                );
             }
             _ => return self.operator(token, after_operand),
         }
@@ -255,7 +309,9 @@ impl Scanner {
     fn operator(&mut self, token: Token, after_operand: bool) {
         let precedence = match token.kind {
             Kind::Not => Some(Precedence::Not),
-            Kind::Plus | Kind::Minus | Kind::Tilde | Kind::Root if !after_operand => Some(Precedence::Prefix),
+            Kind::Plus | Kind::Minus | Kind::Tilde | Kind::Root if !after_operand => {
+                Some(Precedence::Prefix)
+            }
             Kind::Bang | Kind::Degree | Kind::Superscript => Some(Precedence::Postfix),
             kind => kind.infix_precedence(),
         };
@@ -271,7 +327,8 @@ impl Scanner {
                 _ if *nots > 0 => *nots += std::mem::take(tight),
                 _ => *tight = 0,
             }
-            self.level.loosest = Some(self.level.loosest.map_or(precedence, |loosest| loosest.min(precedence)));
+            self.level.loosest =
+                Some(self.level.loosest.map_or(precedence, |loosest| loosest.min(precedence)));
             self.level.has_range |= precedence == Precedence::Range;
             self.check_depth(token.span);
         }
@@ -287,7 +344,10 @@ impl Scanner {
         if self.depth() <= limits::NESTING {
             self.deepest = self.deepest.max(self.depth());
         } else if !self.statement_is_broken {
-            self.fail(Diagnostic::new(span, Limit::Nesting.to_string()).help("give some of the inner parts names of their own"));
+            self.fail(
+                Diagnostic::new(span, Limit::Nesting.to_string())
+                    .help("give some of the inner parts names of their own"),
+            );
         }
     }
 
@@ -296,7 +356,15 @@ impl Scanner {
             Enclosure::Header(_) => self.level.newlines_matter,
             _ => matches!(enclosure, Enclosure::Block(_)),
         };
-        let inner = Level { enclosure, opener, newlines_matter, depth: self.depth() + 1, chains: [0; 3], loosest: None, has_range: false };
+        let inner = Level {
+            enclosure,
+            opener,
+            newlines_matter,
+            depth: self.depth() + 1,
+            chains: [0; 3],
+            loosest: None,
+            has_range: false,
+        };
         self.outer_levels.push(std::mem::replace(&mut self.level, inner));
         self.check_depth(opener);
     }
@@ -324,18 +392,25 @@ impl Scanner {
                     self.leave();
                 }
             } else {
-                self.fail(mistakes::unmatched(text, token.span, self.level.closer().map(|_| self.level.opener)));
+                self.fail(mistakes::unmatched(
+                    text,
+                    token.span,
+                    self.level.closer().map(|_| self.level.opener),
+                ));
                 if matches!(self.level.enclosure, Enclosure::Block(_)) {
                     return;
                 }
             }
         }
-        if let (Some(last @ Token { kind: Kind::Through, .. }), Kind::CloseBracket) = (self.tokens.last_mut(), token.kind) {
+        if let (Some(last @ Token { kind: Kind::Through, .. }), Kind::CloseBracket) =
+            (self.tokens.last_mut(), token.kind)
+        {
             last.kind = Kind::ToEnd;
         }
         self.leave();
         // `((a + b))` is as arithmetic as `(a + b)`.
-        if self.closed.enclosure == Enclosure::Group && self.closed.loosest >= Some(Precedence::Sum) {
+        if self.closed.enclosure == Enclosure::Group && self.closed.loosest >= Some(Precedence::Sum)
+        {
             self.level.loosest.get_or_insert(Precedence::Postfix);
         }
     }

@@ -4,7 +4,9 @@ use chumsky::prelude::*;
 
 use super::ast::{Ast, Node, NodeId};
 use super::mistakes::Expected;
-use super::parser::{Rule, ahead, ast, bracketed, closer, expect, leaf, missing, name, statement_end, token};
+use super::parser::{
+    Rule, ahead, ast, bracketed, closer, expect, leaf, missing, name, statement_end, token,
+};
 use super::token::Kind;
 
 pub(super) fn block<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, NodeId> {
@@ -18,24 +20,45 @@ pub(super) fn block<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, Node
     })
 }
 
-pub(super) fn statements<'a>(expression: impl Rule<'a, NodeId>, block: impl Rule<'a, NodeId>) -> impl Rule<'a, Vec<NodeId>> {
+pub(super) fn statements<'a>(
+    expression: impl Rule<'a, NodeId>,
+    block: impl Rule<'a, NodeId>,
+) -> impl Rule<'a, Vec<NodeId>> {
     let gap = token(Kind::Newline).or(token(Kind::Semicolon)).repeated();
-    let keyword = ahead(|kind| !kind.starts_operand()).ignore_then(keyword_statement(expression.clone(), block));
-    let statement = ahead(|kind| kind != Kind::End && !kind.closes()).ignore_then(keyword.or(expression_statement(expression)));
-    gap.clone().ignore_then(statement.then_ignore(statement_end()).then_ignore(gap).repeated().collect()).boxed()
+    let keyword = ahead(|kind| !kind.starts_operand())
+        .ignore_then(keyword_statement(expression.clone(), block));
+    let statement = ahead(|kind| kind != Kind::End && !kind.closes())
+        .ignore_then(keyword.or(expression_statement(expression)));
+    gap.clone()
+        .ignore_then(statement.then_ignore(statement_end()).then_ignore(gap).repeated().collect())
+        .boxed()
 }
 
 fn with_commas<'a>(item: impl Rule<'a, NodeId>) -> impl Rule<'a, Vec<NodeId>> {
     item.separated_by(token(Kind::Comma)).collect()
 }
 
-fn keyword_statement<'a>(expression: impl Rule<'a, NodeId>, block: impl Rule<'a, NodeId>) -> impl Rule<'a, NodeId> {
+fn keyword_statement<'a>(
+    expression: impl Rule<'a, NodeId>,
+    block: impl Rule<'a, NodeId>,
+) -> impl Rule<'a, NodeId> {
     let names = with_commas(name(Expected::Name));
-    let parameters = bracketed(Kind::OpenParen, name(Expected::Parameter)).map(|(names, _)| names).or(missing(Expected::Token("`(`")).to(Vec::new()));
-    let definition = group((token(Kind::Fn), name(Expected::Name), parameters, block.clone())).map_with(|(_, name, parameters, body), built| define(ast(built), name, parameters, body));
-    let while_loop = group((token(Kind::While), expression.clone(), block.clone()))
-        .map_with(|(start, condition, body), built| ast(built).add(Node::While { condition, body }, start));
-    let for_loop = group((token(Kind::For), names.clone(), expect(Kind::In, Expected::Token("`in`")), expression.clone(), block)).map_with(|(start, names, (), sequence, body), built| {
+    let parameters = bracketed(Kind::OpenParen, name(Expected::Parameter))
+        .map(|(names, _)| names)
+        .or(missing(Expected::Token("`(`")).to(Vec::new()));
+    let definition = group((token(Kind::Fn), name(Expected::Name), parameters, block.clone()))
+        .map_with(|(_, name, parameters, body), built| define(ast(built), name, parameters, body));
+    let while_loop = group((token(Kind::While), expression.clone(), block.clone())).map_with(
+        |(start, condition, body), built| ast(built).add(Node::While { condition, body }, start),
+    );
+    let for_loop = group((
+        token(Kind::For),
+        names.clone(),
+        expect(Kind::In, Expected::Token("`in`")),
+        expression.clone(),
+        block,
+    ))
+    .map_with(|(start, names, (), sequence, body), built| {
         let names = bind_all(ast(built), &names, false);
         ast(built).add(Node::For { names, sequence, body }, start)
     });
@@ -50,9 +73,22 @@ fn keyword_statement<'a>(expression: impl Rule<'a, NodeId>, block: impl Rule<'a,
         ast(built).add(Node::Outer(names), start)
     });
     let import = token(Kind::Import)
-        .ignore_then(leaf(Kind::String, Node::String).or(missing(Expected::Token("a file's name in quotes"))))
+        .ignore_then(
+            leaf(Kind::String, Node::String)
+                .or(missing(Expected::Token("a file's name in quotes"))),
+        )
         .map_with(|path, built| ast(built).join(Node::Import(path), path, path));
-    choice((definition, while_loop, for_loop, leave, outer, import, leaf(Kind::Break, Node::Break), leaf(Kind::Continue, Node::Continue))).boxed()
+    choice((
+        definition,
+        while_loop,
+        for_loop,
+        leave,
+        outer,
+        import,
+        leaf(Kind::Break, Node::Break),
+        leaf(Kind::Continue, Node::Continue),
+    ))
+    .boxed()
 }
 
 /// What follows the first expression of an assignment.
@@ -66,10 +102,17 @@ enum Assignment {
 /// would take time exponential in the nesting.
 fn expression_statement<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, NodeId> {
     let other_targets = token(Kind::Comma).ignore_then(expression.clone()).repeated().collect();
-    let plain = group((other_targets, expect(Kind::Assign, Expected::Token("`=` after these names, or `[ ]` round a list")), with_commas(expression.clone())))
-        .map(|(other_targets, (), values)| Assignment::Plain { other_targets, values });
-    let update = leaf(Kind::Update, Node::Symbol).then(expression.clone()).map(|(operator, value)| Assignment::Update { operator, value });
-    let assignment = ahead(|kind| matches!(kind, Kind::Assign | Kind::Comma | Kind::Update)).ignore_then(update.or(plain).boxed());
+    let plain = group((
+        other_targets,
+        expect(Kind::Assign, Expected::Token("`=` after these names, or `[ ]` round a list")),
+        with_commas(expression.clone()),
+    ))
+    .map(|(other_targets, (), values)| Assignment::Plain { other_targets, values });
+    let update = leaf(Kind::Update, Node::Symbol)
+        .then(expression.clone())
+        .map(|(operator, value)| Assignment::Update { operator, value });
+    let assignment = ahead(|kind| matches!(kind, Kind::Assign | Kind::Comma | Kind::Update))
+        .ignore_then(update.or(plain).boxed());
     expression.then(assignment.or_not()).map_with(|(first, assignment), built| match assignment {
         None => first,
         Some(assignment) => assign(ast(built), first, assignment),
@@ -83,12 +126,16 @@ fn assign(ast: &mut Ast, target: NodeId, assignment: Assignment) -> NodeId {
             ast.join(Node::Update { target, operator, value }, target, value)
         }
         Assignment::Plain { other_targets, values } => {
-            if let (Node::Call(name, parameters), [], &[body]) = (ast.node(target), &other_targets[..], &values[..])
+            if let (Node::Call(name, parameters), [], &[body]) =
+                (ast.node(target), &other_targets[..], &values[..])
                 && let Node::Name = ast.node(name)
             {
                 return define(ast, name, ast.items(parameters).to_vec(), body);
             }
-            let (targets, values) = (bind_all(ast, &[&[target], &other_targets[..]].concat(), false), ast.add_bare_list(&values));
+            let (targets, values) = (
+                bind_all(ast, &[&[target], &other_targets[..]].concat(), false),
+                ast.add_bare_list(&values),
+            );
             ast.join(Node::Assign { targets, values }, targets, values)
         }
     }

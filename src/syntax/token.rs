@@ -109,14 +109,17 @@ pub(crate) enum Kind {
 }
 
 pub(crate) const KEYWORDS: &[&str] = &[
-    "and", "break", "catch", "continue", "else", "false", "fn", "for", "if", "import", "in", "nil", "not", "or", "outer", "return", "true", "try", "while", "xor",
+    "and", "break", "catch", "continue", "else", "false", "fn", "for", "if", "import", "in", "nil",
+    "not", "or", "outer", "return", "true", "try", "while", "xor",
 ];
 
 /// The tokens of `text` from byte `start` on.
 pub(crate) fn lex(text: &str, start: usize) -> impl Iterator<Item = Token> {
     let mut lexer = Kind::lexer(text);
     lexer.bump(start);
-    std::iter::from_fn(move || Some(Token { kind: lexer.next()?.unwrap_or(Kind::Invalid), span: Span::new(lexer.span()) }))
+    std::iter::from_fn(move || {
+        Some(Token { kind: lexer.next()?.unwrap_or(Kind::Invalid), span: Span::new(lexer.span()) })
+    })
 }
 
 fn number(lexer: &mut Lexer<'_, Kind>) {
@@ -128,14 +131,18 @@ fn number(lexer: &mut Lexer<'_, Kind>) {
 /// that it can be refused whole.
 pub(crate) fn number_length(text: &str) -> usize {
     let plain_digits = text.bytes().take_while(u8::is_ascii_digit).count();
-    if text.as_bytes().get(plain_digits).is_none_or(|&next| next.is_ascii() && !next.is_ascii_alphabetic() && !b"._".contains(&next)) {
+    if text.as_bytes().get(plain_digits).is_none_or(|&next| {
+        next.is_ascii() && !next.is_ascii_alphabetic() && !b"._".contains(&next)
+    }) {
         return plain_digits;
     }
     let ahead = |offset: usize| -> [char; 4] {
         let mut characters = text[offset..].chars().map(plain_spelling);
         std::array::from_fn(|_| characters.next().unwrap_or(' '))
     };
-    let is_exponent = |rest: &[char]| matches!(rest, ['e' | 'E', '0'..='9', ..] | ['e' | 'E', '+' | '-', '0'..='9', ..]);
+    let is_exponent = |rest: &[char]| {
+        matches!(rest, ['e' | 'E', '0'..='9', ..] | ['e' | 'E', '+' | '-', '0'..='9', ..])
+    };
     let has_prefix = matches!(ahead(0), ['0', 'x' | 'X' | 'b' | 'B' | 'o' | 'O', ..]);
     let (mut previous, mut has_point) = (' ', has_prefix);
     for (offset, character) in text.char_indices() {
@@ -143,7 +150,11 @@ pub(crate) fn number_length(text: &str) -> usize {
         let belongs = match next {
             ['0'..='9' | '_', ..] | ['.', '0'..='9', ..] => true,
             // In `1..2` and `5.sqrt()` the dot is not the number's.
-            ['.', after, ..] => !has_point && after != '.' && (is_exponent(&next[1..]) || !(after.is_alphabetic() || after == '_')),
+            ['.', after, ..] => {
+                !has_point
+                    && after != '.'
+                    && (is_exponent(&next[1..]) || !(after.is_alphabetic() || after == '_'))
+            }
             [letter, ..] if has_prefix => letter.is_ascii_alphabetic(),
             ['+' | '-', ..] => matches!(previous, 'e' | 'E'),
             _ => is_exponent(&next),
@@ -221,16 +232,59 @@ impl Kind {
     #[inline]
     pub fn ends_operand(self) -> bool {
         use Kind::*;
-        matches!(self, Number | Name | String | FormatEnd | Pi | True | False | Nil | CloseParen | CloseBracket | CloseBrace | Bang | Degree | Superscript)
+        matches!(
+            self,
+            Number
+                | Name
+                | String
+                | FormatEnd
+                | Pi
+                | True
+                | False
+                | Nil
+                | CloseParen
+                | CloseBracket
+                | CloseBrace
+                | Bang
+                | Degree
+                | Superscript
+        )
     }
 
     pub fn starts_operand(self) -> bool {
         use Kind::*;
-        matches!(self, Number | Name | String | FormatStart | Pi | True | False | Nil | OpenParen | OpenBracket | OpenBrace | If | Try | Plus | Minus | Tilde | Root | Not)
+        matches!(
+            self,
+            Number
+                | Name
+                | String
+                | FormatStart
+                | Pi
+                | True
+                | False
+                | Nil
+                | OpenParen
+                | OpenBracket
+                | OpenBrace
+                | If
+                | Try
+                | Plus
+                | Minus
+                | Tilde
+                | Root
+                | Not
+        )
     }
 
     pub fn opens(self) -> bool {
-        matches!(self, Self::OpenParen | Self::OpenBracket | Self::OpenBrace | Self::OpenBlock | Self::OpenHole)
+        matches!(
+            self,
+            Self::OpenParen
+                | Self::OpenBracket
+                | Self::OpenBrace
+                | Self::OpenBlock
+                | Self::OpenHole
+        )
     }
 
     pub fn closes(self) -> bool {

@@ -54,7 +54,16 @@ impl Builtin {
             }
             index += 1;
         }
-        Self { signature, name: signature.split_at(name_length).0, least, most, body, only_returns: true, doc: "", example: ("", "") }
+        Self {
+            signature,
+            name: signature.split_at(name_length).0,
+            least,
+            most,
+            body,
+            only_returns: true,
+            doc: "",
+            example: ("", ""),
+        }
     }
 
     pub const fn constant(name: &'static str, constant: Constant) -> Self {
@@ -65,7 +74,10 @@ impl Builtin {
         Self::new(signature, Body::Plain(body))
     }
 
-    pub const fn hosted(signature: &'static str, body: fn(&mut dyn Host, Args<'_>) -> Result<Value>) -> Self {
+    pub const fn hosted(
+        signature: &'static str,
+        body: fn(&mut dyn Host, Args<'_>) -> Result<Value>,
+    ) -> Self {
         Self::new(signature, Body::Hosted(body))
     }
 
@@ -83,24 +95,39 @@ impl Builtin {
     }
 
     fn options(&self) -> impl Iterator<Item = &'static str> {
-        self.signature.split(['(', ',', ' ', ')']).filter_map(|parameter| parameter.strip_suffix(':'))
+        self.signature
+            .split(['(', ',', ' ', ')'])
+            .filter_map(|parameter| parameter.strip_suffix(':'))
     }
 
     /// Checks a call. `count` leaves out the options.
     #[inline]
     pub fn check(&self, count: usize, options: &[Rc<str>]) -> Result<()> {
-        if options.is_empty() && (self.least..=self.most).contains(&count) { Ok(()) } else { self.check_closely(count, options) }
+        if options.is_empty() && (self.least..=self.most).contains(&count) {
+            Ok(())
+        } else {
+            self.check_closely(count, options)
+        }
     }
 
     fn check_closely(&self, given: usize, options: &[Rc<str>]) -> Result<()> {
         let usage = || format!("it is called as `{}`", self.signature);
-        if let Some(unknown) = options.iter().find(|name| self.options().all(|known| known != &***name)) {
-            return Err(RuntimeError::new(format!("`{}` has no option `{unknown}`", self.name)).help(did_you_mean(unknown, self.options()).unwrap_or_else(usage)));
+        if let Some(unknown) =
+            options.iter().find(|name| self.options().all(|known| known != &***name))
+        {
+            return Err(RuntimeError::new(format!("`{}` has no option `{unknown}`", self.name))
+                .help(did_you_mean(unknown, self.options()).unwrap_or_else(usage)));
         }
         if (self.least..=self.most).contains(&given) {
             return Ok(());
         }
-        Err(RuntimeError::from(Fault::ArgumentCount { function: self.name.to_owned(), least: self.least, most: self.most, given }).help(usage()))
+        Err(RuntimeError::from(Fault::ArgumentCount {
+            function: self.name.to_owned(),
+            least: self.least,
+            most: self.most,
+            given,
+        })
+        .help(usage()))
     }
 }
 
@@ -126,7 +153,10 @@ impl<'a> Args<'a> {
     }
 
     pub fn option(self, name: &str) -> Option<&'a Value> {
-        self.option_names.iter().position(|given| **given == *name).map(|index| &self.option_values[index])
+        self.option_names
+            .iter()
+            .position(|given| **given == *name)
+            .map(|index| &self.option_values[index])
     }
 
     #[inline]

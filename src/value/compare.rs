@@ -31,13 +31,21 @@ pub(super) struct CycleWatch(Option<HashSet<*const ()>>);
 impl CycleWatch {
     pub fn enter(&mut self, container: &Value, depth: usize, doing: &str) -> Result<()> {
         match container.address() {
-            Some(address) if depth % 16 == 15 && !self.0.get_or_insert_default().insert(address) => Err(RuntimeError::new(format!("cannot {doing} {} that holds itself", with_article(container.type_name())))),
+            Some(address)
+                if depth % 16 == 15 && !self.0.get_or_insert_default().insert(address) =>
+            {
+                Err(RuntimeError::new(format!(
+                    "cannot {doing} {} that holds itself",
+                    with_article(container.type_name())
+                )))
+            }
             _ => Ok(()),
         }
     }
 
     pub fn leave(&mut self, container: &Value, depth: usize) {
-        if let (Some(addresses), Some(address), 15) = (&mut self.0, container.address(), depth % 16) {
+        if let (Some(addresses), Some(address), 15) = (&mut self.0, container.address(), depth % 16)
+        {
             addresses.remove(&address);
         }
     }
@@ -59,7 +67,8 @@ impl Value {
         if let (Self::Int(a), Self::Int(b)) = (self, other) {
             return Ok(a.cmp(b));
         }
-        self.compare_outside(other, question)?.map_or_else(|| self.compare_items(other, question, context), Ok)
+        self.compare_outside(other, question)?
+            .map_or_else(|| self.compare_items(other, question, context), Ok)
     }
 
     /// The answer, unless it depends on the items of two containers.
@@ -70,15 +79,39 @@ impl Value {
         let are_equal = match (self, other) {
             (Self::String(a), Self::String(b)) => return Ok(Some(str::cmp(a, b))),
             // Exact ranges that agree in two items agree in all that they share.
-            (Self::Range(a), Self::Range(b)) if a.len().min(b.len()) > 1 && [&a.start, &a.step, &b.start, &b.step].iter().all(|part| part.is_exact()) => {
-                return Ok(Some(a.start.compare(&b.start).then(a.step.compare(&b.step)).then(a.length.compare(&b.length))));
+            (Self::Range(a), Self::Range(b))
+                if a.len().min(b.len()) > 1
+                    && [&a.start, &a.step, &b.start, &b.step]
+                        .iter()
+                        .all(|part| part.is_exact()) =>
+            {
+                return Ok(Some(
+                    a.start
+                        .compare(&b.start)
+                        .then(a.step.compare(&b.step))
+                        .then(a.length.compare(&b.length)),
+                ));
             }
-            (Self::List(_) | Self::Range(_), Self::List(_) | Self::Range(_)) if question == Question::Order => return Ok(None),
+            (Self::List(_) | Self::Range(_), Self::List(_) | Self::Range(_))
+                if question == Question::Order =>
+            {
+                return Ok(None);
+            }
             _ if question == Question::Order => {
-                let message = format!("cannot compare {} with {}: they have no order", with_article(self.type_name()), with_article(other.type_name()));
+                let message = format!(
+                    "cannot compare {} with {}: they have no order",
+                    with_article(self.type_name()),
+                    with_article(other.type_name())
+                );
                 return Err(RuntimeError::new(message).hint("numbers, strings and lists can each be ordered among themselves; `number(text)` reads a number"));
             }
-            (Self::List(_) | Self::Range(_), Self::List(_) | Self::Range(_)) | (Self::Stack(_), Self::Stack(_)) | (Self::Map(_), Self::Map(_)) if self.length() == other.length() => return Ok(None),
+            (Self::List(_) | Self::Range(_), Self::List(_) | Self::Range(_))
+            | (Self::Stack(_), Self::Stack(_))
+            | (Self::Map(_), Self::Map(_))
+                if self.length() == other.length() =>
+            {
+                return Ok(None);
+            }
             (Self::Maze(a), Self::Maze(b)) => a.solved == b.solved,
             _ => self.is_same(other),
         };
@@ -97,13 +130,24 @@ impl Value {
             (Self::Native(a), Self::Native(b)) => Rc::ptr_eq(a, b),
             (Self::Range(a), Self::Range(b)) => Rc::ptr_eq(a, b),
             (Self::Maze(a), Self::Maze(b)) => Rc::ptr_eq(a, b),
-            _ if let (Some(a), Some(b)) = (self.as_number(), other.as_number()) => a.compare(&b).is_eq(),
+            _ if let (Some(a), Some(b)) = (self.as_number(), other.as_number()) => {
+                a.compare(&b).is_eq()
+            }
             _ => self.address().is_some() && self.address() == other.address(),
         }
     }
 
-    fn compare_items(&self, other: &Self, question: Question, context: &Context) -> Result<Ordering> {
-        let (mut pair, mut outer, mut watch) = (Pair { a: self.clone(), b: other.clone(), position: 0 }, Vec::new(), CycleWatch::default());
+    fn compare_items(
+        &self,
+        other: &Self,
+        question: Question,
+        context: &Context,
+    ) -> Result<Ordering> {
+        let (mut pair, mut outer, mut watch) = (
+            Pair { a: self.clone(), b: other.clone(), position: 0 },
+            Vec::new(),
+            CycleWatch::default(),
+        );
         loop {
             context.budget.step()?;
             let answer = match pair.next_items(context)? {
@@ -136,12 +180,17 @@ impl Pair {
             let Some((key, value, next)) = a.entry_from(self.position) else { return Ok(None) };
             self.position = next;
             // Nothing equals `Unset`.
-            return Ok(Some((value.clone(), b.borrow().get(key, context)?.cloned().unwrap_or(Value::Unset))));
+            return Ok(Some((
+                value.clone(),
+                b.borrow().get(key, context)?.cloned().unwrap_or(Value::Unset),
+            )));
         }
         let position = self.position;
         self.position += 1;
         let item = |sequence: &Value| match sequence {
-            Value::Range(range) if position < range.len() => range.item(&Number::Int(position as i64), context).map(|item| Some(item.into())),
+            Value::Range(range) if position < range.len() => {
+                range.item(&Number::Int(position as i64), context).map(|item| Some(item.into()))
+            }
             _ => Ok(sequence.list_or_stack().and_then(|list| list.get(position))),
         };
         Ok(item(&self.a)?.zip(item(&self.b)?))

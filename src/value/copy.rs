@@ -32,7 +32,10 @@ impl Value {
     fn next_container(&self, position: &mut usize) -> Option<Self> {
         loop {
             let (item, next) = match self {
-                Self::Map(map) => map.borrow().entry_from(*position).map(|(_, value, next)| (value.clone(), next))?,
+                Self::Map(map) => map
+                    .borrow()
+                    .entry_from(*position)
+                    .map(|(_, value, next)| (value.clone(), next))?,
                 _ => (self.list_or_stack()?.get(*position)?, *position + 1),
             };
             *position = next;
@@ -66,7 +69,10 @@ impl Value {
         match self {
             Self::List(list) => list.items.borrow().clone().into(),
             Self::Map(map) => map.borrow().clone().into(),
-            Self::Stack(stack) => Self::Stack(Rc::new(Stack { list: List::new(stack.list.items.borrow().clone()), capacity: stack.capacity })),
+            Self::Stack(stack) => Self::Stack(Rc::new(Stack {
+                list: List::new(stack.list.items.borrow().clone()),
+                capacity: stack.capacity,
+            })),
             _ => self.clone(),
         }
     }

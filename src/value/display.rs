@@ -49,14 +49,18 @@ impl Value {
     /// The value as it would appear inside a list, cut to `characters`. It is quick for any size.
     pub fn preview(&self, characters: usize, context: &Context) -> String {
         let mut text = String::new();
-        let _ = Printer { out: &mut text, context: &context.unlimited(), enough: Some(4 * characters) }.nested(self);
+        let _ =
+            Printer { out: &mut text, context: &context.unlimited(), enough: Some(4 * characters) }
+                .nested(self);
         abbreviate(&text, characters)
     }
 
     pub fn format(&self, format: &Format, context: &Context) -> Result<String> {
         match self.as_number() {
             Some(number) => Ok(format.number(&number, context)?),
-            None if format.is_numeric() => Err(self.is_not("a number").hint("only `<`, `^`, `>` and a width apply to other values")),
+            None if format.is_numeric() => Err(self
+                .is_not("a number")
+                .hint("only `<`, `^`, `>` and a width apply to other values")),
             None => Ok(format.pad(&self.to_text(context)?, '<')?),
         }
     }
@@ -76,7 +80,9 @@ impl Printer<'_> {
                 let (opener, closer) = brackets(&value);
                 match value.address() {
                     None => self.simple(&value)?,
-                    Some(address) if !addresses.insert(address) => self.out.extend([opener, "...", closer]),
+                    Some(address) if !addresses.insert(address) => {
+                        self.out.extend([opener, "...", closer])
+                    }
                     Some(_) => {
                         self.out.push_str(opener);
                         path.push(Open { container: value, position: 0, waiting: None });
@@ -105,7 +111,9 @@ impl Printer<'_> {
             Value::Bool(truth) => self.out.push_str(if *truth { "true" } else { "false" }),
             Value::Range(range) => self.range(range)?,
             Value::Builtin(builtin) => self.out.extend(["<function ", builtin.name, ">"]),
-            Value::Closure(closure) => self.out.extend(["<function ", &closure.function.chunk.name, ">"]),
+            Value::Closure(closure) => {
+                self.out.extend(["<function ", &closure.function.chunk.name, ">"])
+            }
             Value::Native(native) => self.out.extend(["<function ", &native.name, ">"]),
             Value::Memo(memo) => self.simple(&memo.function)?,
             Value::Maze(maze) => self.out.extend(["<maze: ", &maze.solved.summary(), ">"]),
@@ -147,7 +155,9 @@ impl Printer<'_> {
                 '\t' => self.out.push_str("\\t"),
                 '\r' => self.out.push_str("\\r"),
                 '\u{c}' => self.out.push_str("\\f"),
-                _ if character.is_control() => _ = write!(self.out, "{}", character.escape_unicode()),
+                _ if character.is_control() => {
+                    _ = write!(self.out, "{}", character.escape_unicode())
+                }
                 _ => self.out.push(character),
             }
         }

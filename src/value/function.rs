@@ -42,10 +42,18 @@ impl Function {
         let load_constant = |constant: &Constant| match constant {
             Constant::Number(number) => number.clone().into(),
             Constant::String(text) => Value::from(&**text),
-            Constant::Field(name) => loader.fields.entry(Rc::clone(name)).or_insert_with(|| Value::from(&**name)).clone(),
+            Constant::Field(name) => {
+                loader.fields.entry(Rc::clone(name)).or_insert_with(|| Value::from(&**name)).clone()
+            }
         };
         let constants = chunk.constants.iter().map(load_constant).collect();
-        let children = crate::limits::recurse(depth, || chunk.children.iter().map(|child| Self::load(Rc::clone(child), loader, depth + 1)).collect());
+        let children = crate::limits::recurse(depth, || {
+            chunk
+                .children
+                .iter()
+                .map(|child| Self::load(Rc::clone(child), loader, depth + 1))
+                .collect()
+        });
         Rc::new(Self { chunk, constants, children, fast: OnceCell::new(), owner: loader.owner })
     }
 

@@ -9,23 +9,44 @@ use crate::number::{Context, Number};
 impl Value {
     pub fn index(&self, index: &Self, context: &Context) -> Result<Self> {
         match (self, index) {
-            (Self::Map(map), _) => map.borrow().get(index, context)?.cloned().ok_or_else(|| self.missing_key(index, context)),
+            (Self::Map(map), _) => map
+                .borrow()
+                .get(index, context)?
+                .cloned()
+                .ok_or_else(|| self.missing_key(index, context)),
             (Self::Maze(maze), Self::String(field)) => maze.field(field),
-            (Self::List(_) | Self::String(_) | Self::Range(_), Self::Range(range)) => self.slice(range, context),
-            (_, Self::String(field)) => {
-                let error = RuntimeError::new(format!("{} has no field {}", with_article(self.type_name()), index.preview(40, context)));
-                Err(error.help(field.chars().all(char::is_alphabetic).then(|| format!("to call a function, add brackets: `.{}()`", &***field))))
+            (Self::List(_) | Self::String(_) | Self::Range(_), Self::Range(range)) => {
+                self.slice(range, context)
             }
-            (Self::Stack(_), _) => Err(self.is_not("something to index").hint("a stack shows only its top: use `peek`, or `list(s)` for all of it")),
+            (_, Self::String(field)) => {
+                let error = RuntimeError::new(format!(
+                    "{} has no field {}",
+                    with_article(self.type_name()),
+                    index.preview(40, context)
+                ));
+                Err(error.help(
+                    field
+                        .chars()
+                        .all(char::is_alphabetic)
+                        .then(|| format!("to call a function, add brackets: `.{}()`", &***field)),
+                ))
+            }
+            (Self::Stack(_), _) => Err(self
+                .is_not("something to index")
+                .hint("a stack shows only its top: use `peek`, or `list(s)` for all of it")),
             (Self::Range(range), _) => {
                 index.integer()?;
-                let from_start = index.number().and_then(|index| Ok(if index.is_negative() { index.add(&range.length, context)? } else { index }))?;
+                let from_start = index.number().and_then(|index| {
+                    Ok(if index.is_negative() { index.add(&range.length, context)? } else { index })
+                })?;
                 if from_start.is_negative() || from_start.compare(&range.length).is_ge() {
                     return Err(self.out_of_range(index, context));
                 }
                 Ok(range.item(&from_start, context)?.into())
             }
-            (Self::List(_) | Self::String(_), _) => self.item(self.position(index, 0, context)?, context),
+            (Self::List(_) | Self::String(_), _) => {
+                self.item(self.position(index, 0, context)?, context)
+            }
             _ => Err(self.is_not("a list, string, range or map to index")),
         }
     }
@@ -44,7 +65,11 @@ impl Value {
     pub fn position(&self, index: &Self, extra: usize, context: &Context) -> Result<usize> {
         let (written, length) = (i128::from(index.integer()?), self.sliceable_length()? as i128);
         let position = if written < 0 { written + length } else { written };
-        if (0..length + extra as i128).contains(&position) { Ok(position as usize) } else { Err(self.out_of_range(index, context)) }
+        if (0..length + extra as i128).contains(&position) {
+            Ok(position as usize)
+        } else {
+            Err(self.out_of_range(index, context))
+        }
     }
 
     fn sliceable_length(&self) -> Result<usize> {
@@ -57,8 +82,17 @@ impl Value {
 
     #[cold]
     fn out_of_range(&self, index: &Self, context: &Context) -> RuntimeError {
-        let length = if let Self::Range(range) = self { range.length.clone().into() } else { Self::from(self.length()) };
-        Fault::OutOfRange { index: index.preview(40, context), kind: self.type_name(), length: length.preview(40, context) }.into()
+        let length = if let Self::Range(range) = self {
+            range.length.clone().into()
+        } else {
+            Self::from(self.length())
+        };
+        Fault::OutOfRange {
+            index: index.preview(40, context),
+            kind: self.type_name(),
+            length: length.preview(40, context),
+        }
+        .into()
     }
 
     #[cold]
@@ -68,8 +102,11 @@ impl Value {
             let keys: Vec<_> = map.borrow().iter().take(32).map(|(key, _)| key).collect();
             did_you_mean(name, keys.iter().filter_map(|key| Some(&**key.text().ok()?)))
         });
-        let help = suggestion.unwrap_or_else(|| "test with `key in m`, or give a default with `get(m, key, default)`".to_owned());
-        RuntimeError::new(format!("missing key: the map has no key {}", key.preview(60, context))).help(help)
+        let help = suggestion.unwrap_or_else(|| {
+            "test with `key in m`, or give a default with `get(m, key, default)`".to_owned()
+        });
+        RuntimeError::new(format!("missing key: the map has no key {}", key.preview(60, context)))
+            .help(help)
     }
 
     /// `a[start..]`
@@ -80,9 +117,18 @@ impl Value {
 
     fn slice(&self, range: &Range, context: &Context) -> Result<Self> {
         let (start, end) = (Self::from(range.start.clone()), Self::from(range.end.clone()));
-        let (step, length) = (i128::from(Self::from(range.step.clone()).integer()?), self.sliceable_length()? as i128);
-        let resolve = |index: &Self| index.integer().map(i128::from).map(|index| if index < 0 { index + length } else { index });
-        let (first, last) = (resolve(&start)?, resolve(&end)? - if range.inclusive { 0 } else { step.signum() });
+        let (step, length) = (
+            i128::from(Self::from(range.step.clone()).integer()?),
+            self.sliceable_length()? as i128,
+        );
+        let resolve = |index: &Self| {
+            index
+                .integer()
+                .map(i128::from)
+                .map(|index| if index < 0 { index + length } else { index })
+        };
+        let (first, last) =
+            (resolve(&start)?, resolve(&end)? - if range.inclusive { 0 } else { step.signum() });
         let count = if (last - first) * step.signum() < 0 { 0 } else { (last - first) / step + 1 };
         // An empty slice may start or stop one place outside.
         let slack = i128::from(count == 0);
@@ -99,8 +145,13 @@ impl Value {
         let positions = (0..count).map(|index| first.wrapping_add_signed(index as isize * step));
         Ok(match self {
             Self::String(text) if step == 1 => text.slice(first, first + count).into(),
-            Self::String(text) => positions.map(|position| text.slice(position, position + 1)).collect::<String>().into(),
-            Self::List(list) if step == 1 => list.items.borrow()[first..first + count].to_vec().into(),
+            Self::String(text) => positions
+                .map(|position| text.slice(position, position + 1))
+                .collect::<String>()
+                .into(),
+            Self::List(list) if step == 1 => {
+                list.items.borrow()[first..first + count].to_vec().into()
+            }
             _ => {
                 Limit::Items.check(count, limits::ITEMS)?;
                 positions.map(|position| self.item(position, context)).collect::<Result<_>>()?
@@ -112,15 +163,23 @@ impl Value {
         let help = match self {
             Self::Map(map) => return map.borrow_mut().insert(index, value, context),
             Self::List(list) => {
-                let position = self.position(index, 0, context).map_err(|error| error.hint("an index is an int from 0 to `len(xs) - 1`; `push` adds an item"))?;
+                let position = self.position(index, 0, context).map_err(|error| {
+                    error.hint("an index is an int from 0 to `len(xs) - 1`; `push` adds an item")
+                })?;
                 list.items.borrow_mut()[position] = value;
                 return Ok(());
             }
-            Self::String(_) => "a string never changes: build a new one, or work on `list(text)` and `join` it",
+            Self::String(_) => {
+                "a string never changes: build a new one, or work on `list(text)` and `join` it"
+            }
             Self::Range(_) => "make a list of it first: `list(1..5)`",
             _ => "only the items of a list or a map can be assigned",
         };
-        Err(RuntimeError::new(format!("cannot assign to a part of {}", with_article(self.type_name()))).hint(help))
+        Err(RuntimeError::new(format!(
+            "cannot assign to a part of {}",
+            with_article(self.type_name())
+        ))
+        .hint(help))
     }
 
     /// The items of a list that must have `count` of them.

@@ -35,8 +35,10 @@ impl Value {
     /// The three values that `ITERATE` pushes.
     pub fn start_loop(&self, context: &Context) -> Result<[Self; 3]> {
         if let Self::Range(range) = self
-            && let (&Number::Int(start), &Number::Int(step), &Number::Int(length)) = (&range.start, &range.step, &range.length)
-            && let Some(stop) = length.checked_mul(step).and_then(|distance| start.checked_add(distance))
+            && let (&Number::Int(start), &Number::Int(step), &Number::Int(length)) =
+                (&range.start, &range.step, &range.length)
+            && let Some(stop) =
+                length.checked_mul(step).and_then(|distance| start.checked_add(distance))
         {
             return Ok([start, step, stop].map(Self::Int));
         }
@@ -46,7 +48,9 @@ impl Value {
     /// Advances the three values of a loop.
     pub fn next_in_loop(state: &mut [Self], context: &Context) -> Result<Option<Self>> {
         match state {
-            [Self::Int(next), Self::Int(step), Self::Int(stop)] => Ok((next != stop).then(|| Self::Int(std::mem::replace(next, *next + *step)))),
+            [Self::Int(next), Self::Int(step), Self::Int(stop)] => {
+                Ok((next != stop).then(|| Self::Int(std::mem::replace(next, *next + *step))))
+            }
             [Self::Int(position), sequence, _] => sequence.advance(position, context),
             _ => unreachable!("`ITERATE` made this state"),
         }
@@ -58,8 +62,13 @@ impl Value {
         let index = *position as usize;
         let (item, width) = match self {
             Self::List(list) => (list.get(index), 1),
-            Self::String(text) => text[index..].chars().next().map_or((None, 0), |character| (Some(character.into()), character.len_utf8())),
-            Self::Range(range) if index < range.len() => (Some(range.item(&Number::Int(*position), context)?.into()), 1),
+            Self::String(text) => text[index..]
+                .chars()
+                .next()
+                .map_or((None, 0), |character| (Some(character.into()), character.len_utf8())),
+            Self::Range(range) if index < range.len() => {
+                (Some(range.item(&Number::Int(*position), context)?.into()), 1)
+            }
             _ => (None, 0),
         };
         *position += width as i64;
@@ -68,7 +77,12 @@ impl Value {
 
     /// The items in the order that `for` gives them. Each costs a step of the budget.
     pub fn items<'a>(&self, context: &'a Context) -> Result<Items<'a>> {
-        Ok(Items { state: self.start_loop(context)?, length: self.length().unwrap_or(0), arguments: None, context })
+        Ok(Items {
+            state: self.start_loop(context)?,
+            length: self.length().unwrap_or(0),
+            arguments: None,
+            context,
+        })
     }
 
     pub fn to_vec(&self, context: &Context) -> Result<Vec<Self>> {
@@ -103,7 +117,12 @@ pub(crate) struct Items<'a> {
 impl<'a> Items<'a> {
     /// Arguments are as many as the source spells out, so they cost no steps.
     pub(super) fn of_arguments(arguments: &'a [Value], context: &'a Context) -> Self {
-        Self { state: Default::default(), length: arguments.len(), arguments: Some(arguments.iter()), context }
+        Self {
+            state: Default::default(),
+            length: arguments.len(),
+            arguments: Some(arguments.iter()),
+            context,
+        }
     }
 
     /// A list of what `convert` makes of each item. Too many are refused before the work starts.

@@ -72,7 +72,11 @@ impl Value {
         if let Self::Stack(stack) = self
             && stack.is_full()
         {
-            return Err(RuntimeError::new(format!("the stack is full: its capacity is {}", stack.list.len())).hint("check `is_full` before pushing"));
+            return Err(RuntimeError::new(format!(
+                "the stack is full: its capacity is {}",
+                stack.list.len()
+            ))
+            .hint("check `is_full` before pushing"));
         }
         let list = self.list_or_stack().ok_or_else(|| self.is_not("a list or a stack"))?;
         list.insert(list.len(), item)
@@ -81,6 +85,9 @@ impl Value {
     /// The top item, which `take` finds or removes.
     pub fn top(&self, take: impl FnOnce(&mut Vec<Self>) -> Option<Self>) -> Result<Self> {
         let list = self.list_or_stack().ok_or_else(|| self.is_not("a list or a stack"))?;
-        take(&mut list.items.borrow_mut()).ok_or_else(|| RuntimeError::new(format!("the {} is empty", self.type_name())).hint("check `is_empty` first"))
+        take(&mut list.items.borrow_mut()).ok_or_else(|| {
+            RuntimeError::new(format!("the {} is empty", self.type_name()))
+                .hint("check `is_empty` first")
+        })
     }
 }

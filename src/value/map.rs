@@ -53,13 +53,21 @@ impl Map {
 
     /// The first entry at or after a position, and the position after it.
     pub fn entry_from(&self, position: usize) -> Option<(&Value, &Value, usize)> {
-        let (entry, next) = self.entries.get(position..)?.iter().zip(position + 1..).find(|(entry, _)| !matches!(entry.key, Value::Unset))?;
+        let (entry, next) = self
+            .entries
+            .get(position..)?
+            .iter()
+            .zip(position + 1..)
+            .find(|(entry, _)| !matches!(entry.key, Value::Unset))?;
         Some((&entry.key, &entry.value, next))
     }
 
     /// Keys and values, in order. A list that is a key is copied, so that it cannot be changed.
     pub fn iter(&self) -> impl Iterator<Item = (Value, &Value)> {
-        self.entries.iter().filter(|entry| !matches!(entry.key, Value::Unset)).map(|entry| (copy_key(&entry.key, 0), &entry.value))
+        self.entries
+            .iter()
+            .filter(|entry| !matches!(entry.key, Value::Unset))
+            .map(|entry| (copy_key(&entry.key, 0), &entry.value))
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
@@ -69,7 +77,11 @@ impl Map {
     /// The value of a field, if it is among the first few and has this very string as its key.
     #[inline(always)]
     pub fn field(&mut self, name: &Rc<Text>) -> Option<&mut Value> {
-        let entry = self.entries.iter_mut().take(SMALL).find(|entry| matches!(&entry.key, Value::String(key) if Rc::ptr_eq(key, name)))?;
+        let entry = self
+            .entries
+            .iter_mut()
+            .take(SMALL)
+            .find(|entry| matches!(&entry.key, Value::String(key) if Rc::ptr_eq(key, name)))?;
         Some(&mut entry.value)
     }
 
@@ -79,7 +91,9 @@ impl Map {
         if self.entries.len() <= SMALL {
             return self.entries.iter().position(is_match);
         }
-        self.table.find(widen(hash), |&index| is_match(&self.entries[index as usize])).map(|&index| index as usize)
+        self.table
+            .find(widen(hash), |&index| is_match(&self.entries[index as usize]))
+            .map(|&index| index as usize)
     }
 
     /// Checks a key, and gives its hash and position. One that holds a range also comes back with
@@ -91,9 +105,18 @@ impl Map {
             Value::Int(n) => (None, state.hash_one(n) as u32),
             Value::String(text) => (None, text.hash()),
             _ => {
-                let mut walk = KeyWalk { hasher: state.build_hasher(), is_cache: self.is_cache, has_range: false, size: 0, context };
+                let mut walk = KeyWalk {
+                    hasher: state.build_hasher(),
+                    is_cache: self.is_cache,
+                    has_range: false,
+                    size: 0,
+                    context,
+                };
                 walk.visit(key, 0)?;
-                (if walk.has_range { Some(list_ranges(key, context, 0)?) } else { None }, walk.hasher.finish() as u32)
+                (
+                    if walk.has_range { Some(list_ranges(key, context, 0)?) } else { None },
+                    walk.hasher.finish() as u32,
+                )
             }
         };
         let position = self.position(listed.as_ref().unwrap_or(key), hash);
@@ -196,22 +219,32 @@ fn same_key(a: &Value, b: &Value, depth: usize) -> bool {
         (Value::Nil, Value::Nil) => true,
         (Value::List(a), Value::List(b)) => {
             let (a, b) = (a.items.borrow(), b.items.borrow());
-            a.len() == b.len() && limits::recurse(depth, || a.iter().zip(b.iter()).all(|(a, b)| same_key(a, b, depth + 1)))
+            a.len() == b.len()
+                && limits::recurse(depth, || {
+                    a.iter().zip(b.iter()).all(|(a, b)| same_key(a, b, depth + 1))
+                })
         }
-        _ => a.as_number().zip(b.as_number()).is_some_and(|(a, b)| a.float_digits() == b.float_digits() && a.compare(&b).is_eq()),
+        _ => a
+            .as_number()
+            .zip(b.as_number())
+            .is_some_and(|(a, b)| a.float_digits() == b.float_digits() && a.compare(&b).is_eq()),
     }
 }
 
 fn copy_key(key: &Value, depth: usize) -> Value {
     match key {
-        Value::List(list) => limits::recurse(depth, || list.items.borrow().iter().map(|item| copy_key(item, depth + 1)).collect()),
+        Value::List(list) => limits::recurse(depth, || {
+            list.items.borrow().iter().map(|item| copy_key(item, depth + 1)).collect()
+        }),
         _ => key.clone(),
     }
 }
 
 fn list_ranges(key: &Value, context: &Context, depth: usize) -> Result<Value> {
     match key {
-        Value::List(_) | Value::Range(_) => limits::recurse(depth, || key.to_vec(context)?.iter().map(|item| list_ranges(item, context, depth + 1)).collect()),
+        Value::List(_) | Value::Range(_) => limits::recurse(depth, || {
+            key.to_vec(context)?.iter().map(|item| list_ranges(item, context, depth + 1)).collect()
+        }),
         _ => Ok(key.clone()),
     }
 }

@@ -73,7 +73,9 @@ const _: () = assert!(size_of::<Value>() == 16 && size_of::<Result<Value>>() == 
 impl Value {
     pub fn type_name(&self) -> &'static str {
         match self {
-            Self::Int(_) | Self::Float(_) | Self::Ratio(..) | Self::Big(_) => self.as_number().map_or("", |number| number.type_name()),
+            Self::Int(_) | Self::Float(_) | Self::Ratio(..) | Self::Big(_) => {
+                self.as_number().map_or("", |number| number.type_name())
+            }
             Self::Bool(_) => "bool",
             Self::Nil | Self::Unset | Self::Cell(_) => "nil",
             Self::String(_) => "string",
@@ -88,7 +90,16 @@ impl Value {
 
     #[inline(always)]
     pub fn owns_heap(&self) -> bool {
-        !matches!(self, Self::Int(_) | Self::Float(_) | Self::Ratio(..) | Self::Bool(_) | Self::Nil | Self::Unset | Self::Builtin(_))
+        !matches!(
+            self,
+            Self::Int(_)
+                | Self::Float(_)
+                | Self::Ratio(..)
+                | Self::Bool(_)
+                | Self::Nil
+                | Self::Unset
+                | Self::Builtin(_)
+        )
     }
 
     /// Overwrites a value. A plain assignment would call the drop code even for an int.
@@ -159,13 +170,18 @@ impl Value {
 
     /// An integer that counts something.
     pub fn count(&self) -> Result<usize> {
-        let count = u64::try_from(self.integer()?).map_err(|_| RuntimeError::new("a count cannot be negative"))?;
+        let count = u64::try_from(self.integer()?)
+            .map_err(|_| RuntimeError::new("a count cannot be negative"))?;
         Ok(usize::try_from(count).unwrap_or(usize::MAX))
     }
 
     #[inline]
     pub fn truth(&self) -> Result<bool> {
-        if let Self::Bool(truth) = self { Ok(*truth) } else { Err(Fault::NotACondition { found: self.type_name() }.into()) }
+        if let Self::Bool(truth) = self {
+            Ok(*truth)
+        } else {
+            Err(Fault::NotACondition { found: self.type_name() }.into())
+        }
     }
 
     #[inline]

@@ -25,9 +25,16 @@ pub(crate) fn binary(operator: Binary, a: &Value, b: &Value, context: &Context) 
             Ok([&***a, b].concat().into())
         }
         (Binary::Add, Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_)) => {
-            Limit::Items.check(a.length().unwrap_or(0).saturating_add(b.length().unwrap_or(0)), limits::ITEMS)?;
+            Limit::Items.check(
+                a.length().unwrap_or(0).saturating_add(b.length().unwrap_or(0)),
+                limits::ITEMS,
+            )?;
             // A list on the left costs no steps, since it may grow in place.
-            let mut items = if let Value::List(list) = a { list.items.borrow().clone() } else { a.to_vec(context)? };
+            let mut items = if let Value::List(list) = a {
+                list.items.borrow().clone()
+            } else {
+                a.to_vec(context)?
+            };
             items.append(&mut b.to_vec(context)?);
             Ok(items.into())
         }
@@ -51,19 +58,31 @@ fn contains(container: &Value, item: &Value, context: &Context) -> Result<bool> 
     match (container, item) {
         (Value::Map(map), _) => Ok(map.borrow().get(item, context)?.is_some()),
         (Value::String(text), Value::String(part)) => Ok(text.contains(&***part)),
-        (Value::List(_) | Value::Range(_) | Value::Stack(_), _) => Ok(index_of(container, item, context)?.is_some()),
+        (Value::List(_) | Value::Range(_) | Value::Stack(_), _) => {
+            Ok(index_of(container, item, context)?.is_some())
+        }
         _ => Err(mismatch(Binary::In, item, container)),
     }
 }
 
 /// Where an item, or a part of a string, first occurs.
-pub(crate) fn index_of(container: &Value, wanted: &Value, context: &Context) -> Result<Option<Number>> {
+pub(crate) fn index_of(
+    container: &Value,
+    wanted: &Value,
+    context: &Context,
+) -> Result<Option<Number>> {
     match container {
         Value::Range(range) => return range.index_of(wanted, context),
-        Value::String(text) => return Ok(text.find(&**wanted.text()?).map(|byte| Number::Int(text[..byte].chars().count() as i64))),
+        Value::String(text) => {
+            return Ok(text
+                .find(&**wanted.text()?)
+                .map(|byte| Number::Int(text[..byte].chars().count() as i64)));
+        }
         _ => {}
     }
-    let list = container.list_or_stack().ok_or_else(|| container.is_not("a list, range, string or stack"))?;
+    let list = container
+        .list_or_stack()
+        .ok_or_else(|| container.is_not("a list, range, string or stack"))?;
     for (index, item) in (0..).zip(list.items.borrow().iter()) {
         context.budget.step()?;
         if item.equals(wanted, context)? {

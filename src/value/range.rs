@@ -23,8 +23,15 @@ pub(crate) struct Range {
 }
 
 impl Range {
-    pub fn value(start: &Value, end: &Value, step: Option<&Value>, inclusive: bool, context: &Context) -> Result<Value> {
-        let (start, end, has_written_step, step) = (start.number()?, end.number()?, step.is_some(), step.map_or(Ok(ONE), Value::number)?);
+    pub fn value(
+        start: &Value,
+        end: &Value,
+        step: Option<&Value>,
+        inclusive: bool,
+        context: &Context,
+    ) -> Result<Value> {
+        let (start, end, has_written_step, step) =
+            (start.number()?, end.number()?, step.is_some(), step.map_or(Ok(ONE), Value::number)?);
         if step.is_zero() {
             return Err(RuntimeError::new("a range's step cannot be zero"));
         }
@@ -33,17 +40,34 @@ impl Range {
         if !steps.is_exact() {
             let nearest = steps.round(Rounding::Nearest, 0, context)?;
             if steps.subtract(&nearest, context)?.abs().compare(&TOLERANCE).is_le() {
-                (steps, lands_on_end) = (nearest, inclusive && !(start.is_exact() && step.is_exact()));
+                (steps, lands_on_end) =
+                    (nearest, inclusive && !(start.is_exact() && step.is_exact()));
             }
         }
-        let length = if inclusive { steps.round(Rounding::Floor, 0, context)?.add(&ONE, context)? } else { steps.round(Rounding::Ceiling, 0, context)? };
+        let length = if inclusive {
+            steps.round(Rounding::Floor, 0, context)?.add(&ONE, context)?
+        } else {
+            steps.round(Rounding::Ceiling, 0, context)?
+        };
         let length = if length.is_negative() { Number::Int(0) } else { length };
-        Ok(Value::Range(Rc::new(Self { start, end, step, has_written_step, inclusive, length, lands_on_end })))
+        Ok(Value::Range(Rc::new(Self {
+            start,
+            end,
+            step,
+            has_written_step,
+            inclusive,
+            length,
+            lands_on_end,
+        })))
     }
 
     /// The length, or the most that a `usize` holds.
     pub fn len(&self) -> usize {
-        if let Number::Int(length) = self.length { usize::try_from(length).unwrap_or(usize::MAX) } else { usize::MAX }
+        if let Number::Int(length) = self.length {
+            usize::try_from(length).unwrap_or(usize::MAX)
+        } else {
+            usize::MAX
+        }
     }
 
     /// The item at an index that is in range.

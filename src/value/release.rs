@@ -20,7 +20,11 @@ pub(super) fn release_all<'a>(contents: impl Iterator<Item = &'a mut Value>) {
     if depth >= DEEPEST {
         ANY_POSTPONED.set(true);
         // This fails only while the thread is ending, and then the values are dropped in place.
-        let _ = POSTPONED.try_with(|postponed| postponed.borrow_mut().extend(contents.filter(|value| value.owns_heap()).map(std::mem::take)));
+        let _ = POSTPONED.try_with(|postponed| {
+            postponed
+                .borrow_mut()
+                .extend(contents.filter(|value| value.owns_heap()).map(std::mem::take))
+        });
         return;
     }
     DEPTH.set(depth + 1);

@@ -32,7 +32,8 @@ impl Text {
     #[inline]
     pub fn hash(&self) -> u32 {
         if self.hash.get() == 0 {
-            self.hash.set(foldhash::fast::FixedState::default().hash_one(self.text.as_bytes()) as u32);
+            self.hash
+                .set(foldhash::fast::FixedState::default().hash_one(self.text.as_bytes()) as u32);
         }
         self.hash.get()
     }
@@ -51,11 +52,22 @@ impl Text {
             return index;
         }
         let (last, last_byte) = self.cursor.get();
-        let known = [(last as usize, last_byte as usize), (0, 0), (self.characters(), self.text.len())];
-        let (from, byte) = known.into_iter().min_by_key(|(from, _)| from.abs_diff(index)).unwrap_or_default();
+        let known =
+            [(last as usize, last_byte as usize), (0, 0), (self.characters(), self.text.len())];
+        let (from, byte) =
+            known.into_iter().min_by_key(|(from, _)| from.abs_diff(index)).unwrap_or_default();
         let offset = match index.checked_sub(from) {
-            Some(ahead) => byte + self.text[byte..].chars().take(ahead).map(char::len_utf8).sum::<usize>(),
-            None => byte - self.text[..byte].chars().rev().take(from - index).map(char::len_utf8).sum::<usize>(),
+            Some(ahead) => {
+                byte + self.text[byte..].chars().take(ahead).map(char::len_utf8).sum::<usize>()
+            }
+            None => {
+                byte - self.text[..byte]
+                    .chars()
+                    .rev()
+                    .take(from - index)
+                    .map(char::len_utf8)
+                    .sum::<usize>()
+            }
         };
         self.cursor.set((index as u32, offset as u32));
         offset

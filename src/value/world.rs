@@ -144,9 +144,15 @@ pub(crate) fn read_text(file: impl Read, most: usize, limit: Limit) -> io::Resul
     let mut bytes = Vec::new();
     if let Err(error) = TextReader::new(file).take(most as u64 + 1).read_to_end(&mut bytes) {
         let line = bytes.iter().filter(|&&byte| byte == b'\n').count() + 1;
-        return Err(if error.kind() == io::ErrorKind::InvalidData { io::Error::new(error.kind(), format!("at line {line}, {error}")) } else { error });
+        return Err(if error.kind() == io::ErrorKind::InvalidData {
+            io::Error::new(error.kind(), format!("at line {line}, {error}"))
+        } else {
+            error
+        });
     }
-    limit.check(bytes.len(), most).map_err(|limit| io::Error::new(io::ErrorKind::FileTooLarge, limit.to_string()))?;
+    limit
+        .check(bytes.len(), most)
+        .map_err(|limit| io::Error::new(io::ErrorKind::FileTooLarge, limit.to_string()))?;
     String::from_utf8(bytes).map_err(io::Error::other)
 }
 
@@ -159,7 +165,13 @@ impl World {
         Ok(self.output.flush().map_err(Fault::Output)?)
     }
 
-    pub fn print(&mut self, values: &[Value], separator: &str, end: &str, context: &Context) -> Result<()> {
+    pub fn print(
+        &mut self,
+        values: &[Value],
+        separator: &str,
+        end: &str,
+        context: &Context,
+    ) -> Result<()> {
         let mut line = std::mem::take(&mut self.line);
         line.clear();
         for (index, value) in values.iter().enumerate() {
@@ -181,7 +193,9 @@ impl World {
     pub fn show(&mut self, value: &Value, context: &Context) -> Result<()> {
         match self.echo {
             Echo::Silent => Ok(()),
-            Echo::Describe(describe) if let Some(text) = describe(value, context)? => self.write(&(text + "\n")),
+            Echo::Describe(describe) if let Some(text) = describe(value, context)? => {
+                self.write(&(text + "\n"))
+            }
             _ => self.print(std::slice::from_ref(value), "", "\n", context),
         }
     }
@@ -189,18 +203,28 @@ impl World {
     /// Writes to standard error, after whatever has been printed.
     pub fn write_error(&mut self, text: &str) -> Result<()> {
         self.flush()?;
-        Ok(self.errors.write_all(text.as_bytes()).and_then(|()| self.errors.flush()).map_err(Fault::Output)?)
+        Ok(self
+            .errors
+            .write_all(text.as_bytes())
+            .and_then(|()| self.errors.flush())
+            .map_err(Fault::Output)?)
     }
 
     /// The next line with its `\n`; empty at the end. Output is flushed before any wait.
     pub fn read_line(&mut self, prompt: &str) -> Result<String> {
-        let (is_ready, shows_prompt) = self.input.as_ref().map_or((true, true), |input| (input.is_ready(), input.shows_prompt()));
+        let (is_ready, shows_prompt) = self
+            .input
+            .as_ref()
+            .map_or((true, true), |input| (input.is_ready(), input.shows_prompt()));
         if !prompt.is_empty() && !shows_prompt {
             self.write_error(prompt)?;
         } else if !is_ready {
             self.flush()?;
         }
-        let input = self.input.as_mut().ok_or_else(|| RuntimeError::new("this script has no access to input"))?;
+        let input = self
+            .input
+            .as_mut()
+            .ok_or_else(|| RuntimeError::new("this script has no access to input"))?;
         let line = input.read_line(prompt).map_err(|error| match error.kind() {
             io::ErrorKind::Interrupted => Stop::Interrupted.into(),
             _ => RuntimeError::new(format!("cannot read the input: {}", io_reason(&error))),
@@ -218,12 +242,16 @@ impl World {
 
     pub fn read_file(&mut self, path: &Path, most: usize, limit: Limit) -> Result<String> {
         let text = self.files()?.open(path).and_then(|file| read_text(file, most, limit));
-        text.map_err(|error| RuntimeError::new(format!("cannot read `{}`: {}", path.display(), io_reason(&error))))
+        text.map_err(|error| {
+            RuntimeError::new(format!("cannot read `{}`: {}", path.display(), io_reason(&error)))
+        })
     }
 
     pub fn write_file(&mut self, path: &str, contents: &str) -> Result<()> {
         // The file may be the output itself, as /dev/stdout is.
         self.flush()?;
-        self.files()?.write(Path::new(path), contents.as_bytes()).map_err(|error| RuntimeError::new(format!("cannot write `{path}`: {}", io_reason(&error))))
+        self.files()?.write(Path::new(path), contents.as_bytes()).map_err(|error| {
+            RuntimeError::new(format!("cannot write `{path}`: {}", io_reason(&error)))
+        })
     }
 }

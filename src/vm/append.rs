@@ -42,11 +42,16 @@ impl Vm {
             _ => return Ok(false),
         };
         let more = self.pop();
-        let items = if let Value::List(_) = more { more.to_vec(&self.context)? } else { Vec::new() };
+        let items =
+            if let Value::List(_) = more { more.to_vec(&self.context)? } else { Vec::new() };
         variable.map(|variable| self.replace(variable, Value::Nil));
         match (&mut self.stack[left], more) {
-            (Value::String(text), Value::String(more)) => Rc::get_mut(text).expect("nothing else holds it").append(&more),
-            (list, _) => list.list_or_stack().expect("it is a list").items.borrow_mut().extend(items),
+            (Value::String(text), Value::String(more)) => {
+                Rc::get_mut(text).expect("nothing else holds it").append(&more)
+            }
+            (list, _) => {
+                list.list_or_stack().expect("it is a list").items.borrow_mut().extend(items)
+            }
         }
         Ok(true)
     }

@@ -24,11 +24,16 @@ impl Frame {
 
 /// Readies a call's locals: those after the parameters have no value, and shared ones get their cells.
 pub(super) fn prologue(chunk: &Chunk, captured: &[Value], locals: &mut [Value]) {
-    locals[chunk.parameters..chunk.locals.len()].iter_mut().for_each(|local| local.set(Value::Unset));
+    locals[chunk.parameters..chunk.locals.len()]
+        .iter_mut()
+        .for_each(|local| local.set(Value::Unset));
     let mut captured = captured.iter();
     for shared in &chunk.shared {
         let local = &mut locals[shared.slot as usize];
-        let cell = shared.captured_from.and_then(|_| captured.next().cloned()).unwrap_or_else(|| Value::Cell(Rc::new(SharedCell(RefCell::new(std::mem::take(local))))));
+        let cell =
+            shared.captured_from.and_then(|_| captured.next().cloned()).unwrap_or_else(|| {
+                Value::Cell(Rc::new(SharedCell(RefCell::new(std::mem::take(local)))))
+            });
         local.set(cell);
     }
 }
@@ -37,36 +42,66 @@ impl Vm {
     pub(super) fn call_site(&mut self, site: &CallSite) -> Result<Flow> {
         let first = self.top - site.arguments as usize;
         let Some((variable, global)) = site.callee else {
-            return self.call_value(&self.stack[first - 1].clone(), first, first - 1, &site.options);
+            return self.call_value(
+                &self.stack[first - 1].clone(),
+                first,
+                first - 1,
+                &site.options,
+            );
         };
         // A call skips a variable that holds no function, in favour of the builtin of that name.
         let callee = match (self.peek(variable), self.builtins[global as usize]) {
             (function, _) if function.is_function() => function,
-            (_, Some(builtin @ Builtin { body: Body::Plain(_) | Body::Hosted(_), .. })) => Value::Builtin(builtin),
+            (_, Some(builtin @ Builtin { body: Body::Plain(_) | Body::Hosted(_), .. })) => {
+                Value::Builtin(builtin)
+            }
             _ => self.read(variable)?,
         };
         self.call_value(&callee, first, first, &site.options)
     }
 
     /// Starts a script's function, or runs any other and leaves its value in slot `result`.
-    pub(super) fn call_value(&mut self, callee: &Value, first: usize, result: usize, options: &[Rc<str>]) -> Result<Flow> {
+    pub(super) fn call_value(
+        &mut self,
+        callee: &Value,
+        first: usize,
+        result: usize,
+        options: &[Rc<str>],
+    ) -> Result<Flow> {
         let value = match callee {
             Value::Builtin(builtin) => self.call_builtin(builtin, first, options)?,
-            _ if !callee.is_function() => return Err(Fault::NotCallable { found: callee.type_name() }.into()),
-            _ if let Some(option) = options.first() => {
-                return Err(RuntimeError::new(format!("`{option}:` is an option, and only some builtins take options")).hint("pass the value in its place among the arguments"));
+            _ if !callee.is_function() => {
+                return Err(Fault::NotCallable { found: callee.type_name() }.into());
             }
-            Value::Closure(closure) if closure.function.owner != self.loader.owner => return Err(RuntimeError::new("this function belongs to another interpreter")),
+            _ if let Some(option) = options.first() => {
+                return Err(RuntimeError::new(format!(
+                    "`{option}:` is an option, and only some builtins take options"
+                ))
+                .hint("pass the value in its place among the arguments"));
+            }
+            Value::Closure(closure) if closure.function.owner != self.loader.owner => {
+                return Err(RuntimeError::new("this function belongs to another interpreter"));
+            }
             Value::Closure(closure) => {
                 let (chunk, given) = (&closure.function.chunk, self.top - first);
                 if given != chunk.parameters {
-                    return Err(Fault::ArgumentCount { function: chunk.name.to_string(), least: chunk.parameters, most: chunk.parameters, given }.into());
+                    return Err(Fault::ArgumentCount {
+                        function: chunk.name.to_string(),
+                        least: chunk.parameters,
+                        most: chunk.parameters,
+                        given,
+                    }
+                    .into());
                 }
                 self.context.budget.step()?;
-                return self.enter(Rc::clone(&closure.function), &closure.cells, first, result).map(|()| Flow::Switch);
+                return self
+                    .enter(Rc::clone(&closure.function), &closure.cells, first, result)
+                    .map(|()| Flow::Switch);
             }
             Value::Memo(memo) => return self.call_memo(memo, first, result),
-            Value::Native(native) => (native.body)(&self.stack[first..self.top], self.context.chosen_precision.get())?,
+            Value::Native(native) => {
+                (native.body)(&self.stack[first..self.top], self.context.chosen_precision.get())?
+            }
             _ => unreachable!("every kind of function is handled"),
         };
         Ok(self.deliver(value, result))
@@ -78,17 +113,27 @@ impl Vm {
         Flow::Next
     }
 
-    fn call_builtin(&mut self, builtin: &Builtin, first: usize, options: &[Rc<str>]) -> Result<Value> {
+    fn call_builtin(
+        &mut self,
+        builtin: &Builtin,
+        first: usize,
+        options: &[Rc<str>],
+    ) -> Result<Value> {
         builtin.check(self.top - first - options.len(), options)?;
         match builtin.body {
-            Body::Plain(body) => body(Args::new(&self.stack[first..self.top], options, &self.context)),
+            Body::Plain(body) => {
+                body(Args::new(&self.stack[first..self.top], options, &self.context))
+            }
             Body::Hosted(body) => {
                 // The body may call back into the VM, which needs the stack.
-                let arguments: Vec<_> = self.stack[first..self.top].iter_mut().map(std::mem::take).collect();
+                let arguments: Vec<_> =
+                    self.stack[first..self.top].iter_mut().map(std::mem::take).collect();
                 let context = Rc::clone(&self.context);
                 body(self, Args::new(&arguments, options, &context))
             }
-            Body::Constant(_) | Body::Arguments => unreachable!("these are read as values, and never called"),
+            Body::Constant(_) | Body::Arguments => {
+                unreachable!("these are read as values, and never called")
+            }
         }
     }
 
@@ -106,7 +151,9 @@ impl Vm {
         let flow = self.call_value(&memo.function, first, result, &[])?;
         match flow {
             Flow::Switch => self.awaited.push((self.callers.len(), Rc::clone(memo), key)),
-            _ => memo.results.borrow_mut().insert(&key, self.stack[result].clone(), &self.context)?,
+            _ => {
+                memo.results.borrow_mut().insert(&key, self.stack[result].clone(), &self.context)?
+            }
         }
         Ok(flow)
     }
@@ -119,14 +166,27 @@ impl Vm {
         Ok(())
     }
 
-    pub(super) fn enter(&mut self, function: Rc<Function>, captured: &[Value], first: usize, result: usize) -> Result<()> {
+    pub(super) fn enter(
+        &mut self,
+        function: Rc<Function>,
+        captured: &[Value],
+        first: usize,
+        result: usize,
+    ) -> Result<()> {
         let chunk = &function.chunk;
         Limit::CallDepth.check(self.callers.len(), limits::CALL_DEPTH)?;
         let is_fast = self.runs_fast(&function);
         self.reserve(first + if is_fast { WINDOW } else { chunk.locals.len() + chunk.max_depth })?;
         prologue(chunk, captured, &mut self.stack[first..]);
         self.top = first + chunk.locals.len();
-        let frame = Frame { function, ip: 0, base: first as u32, result: result as u32, is_fast, returns_directly: false };
+        let frame = Frame {
+            function,
+            ip: 0,
+            base: first as u32,
+            result: result as u32,
+            is_fast,
+            returns_directly: false,
+        };
         self.callers.push(std::mem::replace(&mut self.frame, frame));
         if self.observer.is_some() {
             self.notify(|observer, vm| observer.entered(vm));
@@ -136,17 +196,25 @@ impl Vm {
 
     fn runs_fast(&mut self, function: &Function) -> bool {
         // Code that runs once is not worth translating.
-        if !self.optimizes || self.observer.is_some() || (function.chunk.is_top_level && !function.chunk.has_loop) {
+        if !self.optimizes
+            || self.observer.is_some()
+            || (function.chunk.is_top_level && !function.chunk.has_loop)
+        {
             return false;
         }
-        let Some(code) = function.fast.get_or_init(|| optimizer::translate(&function.chunk, self)) else { return false };
+        let Some(code) = function.fast.get_or_init(|| optimizer::translate(&function.chunk, self))
+        else {
+            return false;
+        };
         self.assumed |= code.assumes;
         code.assumes & self.shadowed == 0
     }
 
     pub(super) fn return_to_caller(&mut self) -> Result<Flow> {
         let (value, result) = (self.pop(), self.frame.result as usize);
-        if let Some((_, memo, key)) = self.awaited.pop_if(|(depth, ..)| *depth == self.callers.len()) {
+        if let Some((_, memo, key)) =
+            self.awaited.pop_if(|(depth, ..)| *depth == self.callers.len())
+        {
             memo.results.borrow_mut().insert(&key, value.clone(), &self.context)?;
         }
         self.leave(Some(&value));

@@ -87,7 +87,8 @@ impl Vm {
     pub fn new(find_builtin: fn(&str) -> Option<&'static Builtin>) -> Self {
         let mut loader = Loader::default();
         // The bottom frame stands for the embedder.
-        let function = Function::load(Rc::new(Chunk::new("", true, &Source::new("", ""))), &mut loader, 0);
+        let function =
+            Function::load(Rc::new(Chunk::new("", true, &Source::new("", ""))), &mut loader, 0);
         Self {
             globals: Globals::default(),
             context: Rc::default(),
@@ -101,7 +102,14 @@ impl Vm {
             loader,
             stack: Vec::new(),
             top: 0,
-            frame: Frame { function, ip: 0, base: 0, result: 0, is_fast: false, returns_directly: false },
+            frame: Frame {
+                function,
+                ip: 0,
+                base: 0,
+                result: 0,
+                is_fast: false,
+                returns_directly: false,
+            },
             callers: Vec::new(),
             callback_depth: 0,
             awaited: Vec::new(),
@@ -119,8 +127,11 @@ impl Vm {
         self.make_room_for_globals();
         // Top-level fast code has the layout of the globals built in.
         let is_stale = matches!(function.fast.get(), Some(Some(code)) if function.chunk.is_top_level && code.windowed.end != self.top);
-        let function = if is_stale { self.load(Rc::clone(&function.chunk)) } else { Rc::clone(function) };
-        let result = self.run_call(arguments, |vm, first| vm.enter(function, &[], first, first).map(|()| Flow::Switch));
+        let function =
+            if is_stale { self.load(Rc::clone(&function.chunk)) } else { Rc::clone(function) };
+        let result = self.run_call(arguments, |vm, first| {
+            vm.enter(function, &[], first, first).map(|()| Flow::Switch)
+        });
         if self.stack.len() > self.builtins.len() + (1 << 16) {
             // A deep recursion need not keep its memory.
             self.stack.truncate(self.builtins.len());
@@ -131,7 +142,11 @@ impl Vm {
     }
 
     /// Pushes arguments, lets `start` begin a call, and runs that call to its end.
-    fn run_call(&mut self, arguments: &[Value], start: impl FnOnce(&mut Self, usize) -> Result<Flow>) -> Result<Value> {
+    fn run_call(
+        &mut self,
+        arguments: &[Value],
+        start: impl FnOnce(&mut Self, usize) -> Result<Flow>,
+    ) -> Result<Value> {
         let (first, depth) = (self.top, self.callers.len());
         self.reserve(first + arguments.len() + 1)?;
         arguments.iter().for_each(|argument| self.push(argument.clone()));
@@ -142,7 +157,9 @@ impl Vm {
 
     fn run_frames_above(&mut self, depth: usize) -> Result<()> {
         while self.callers.len() > depth {
-            if let Err(error) = if self.frame.is_fast { self.run_fast(depth) } else { self.run_plain() } {
+            if let Err(error) =
+                if self.frame.is_fast { self.run_fast(depth) } else { self.run_plain() }
+            {
                 self.unwind(error, depth)?;
             }
         }
@@ -173,7 +190,9 @@ impl Host for Vm {
     fn call(&mut self, function: &Value, arguments: &[Value]) -> Result<Value> {
         Limit::CallbackDepth.check(self.callback_depth + 1, limits::CALLBACK_DEPTH)?;
         self.callback_depth += 1;
-        let result = limits::recurse(self.callback_depth, || self.run_call(arguments, |vm, first| vm.call_value(function, first, first, &[])));
+        let result = limits::recurse(self.callback_depth, || {
+            self.run_call(arguments, |vm, first| vm.call_value(function, first, first, &[]))
+        });
         self.callback_depth -= 1;
         result
     }

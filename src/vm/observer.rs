@@ -30,8 +30,15 @@ pub(crate) struct FrameView<'a> {
 impl FrameView<'_> {
     /// The locals that have values, parameters first.
     pub fn locals(&self) -> impl Iterator<Item = (&str, Value)> {
-        let contents = |value: &Value| if let Value::Cell(cell) = value { cell.0.borrow().clone() } else { value.clone() };
-        self.chunk.locals.iter().map(|name| &**name).zip(self.locals.iter().map(contents)).filter(|(_, value)| !matches!(value, Value::Unset))
+        let contents = |value: &Value| {
+            if let Value::Cell(cell) = value { cell.0.borrow().clone() } else { value.clone() }
+        };
+        self.chunk
+            .locals
+            .iter()
+            .map(|name| &**name)
+            .zip(self.locals.iter().map(contents))
+            .filter(|(_, value)| !matches!(value, Value::Unset))
     }
 }
 
@@ -48,16 +55,27 @@ impl Vm {
     /// The calls in progress, innermost first.
     pub fn frames(&self) -> impl Iterator<Item = FrameView<'_>> {
         let frames = std::iter::once(&self.frame).chain(self.callers.iter().skip(1).rev());
-        frames.scan(self.top, |top, frame| Some(self.view(frame, std::mem::replace(top, frame.base as usize))))
+        frames.scan(self.top, |top, frame| {
+            Some(self.view(frame, std::mem::replace(top, frame.base as usize)))
+        })
     }
 
     fn view<'a>(&'a self, frame: &'a Frame, top: usize) -> FrameView<'a> {
-        let (locals, operands) = self.stack[frame.base as usize..top.max(frame.operands())].split_at(frame.function.chunk.locals.len());
-        FrameView { chunk: &frame.function.chunk, offset: frame.offset() as usize, operands, locals }
+        let (locals, operands) = self.stack[frame.base as usize..top.max(frame.operands())]
+            .split_at(frame.function.chunk.locals.len());
+        FrameView {
+            chunk: &frame.function.chunk,
+            offset: frame.offset() as usize,
+            operands,
+            locals,
+        }
     }
 
     #[cold]
-    pub(super) fn observe(&mut self, event: impl FnOnce(&mut dyn Observer, &Self) -> Result<()>) -> Result<()> {
+    pub(super) fn observe(
+        &mut self,
+        event: impl FnOnce(&mut dyn Observer, &Self) -> Result<()>,
+    ) -> Result<()> {
         let Some(mut observer) = self.observer.take() else { return Ok(()) };
         let outcome = event(&mut *observer, self);
         self.observer = Some(observer);

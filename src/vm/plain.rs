@@ -44,21 +44,33 @@ impl Vm {
             Op::Print => self.print()?,
 
             Op::Binary(Binary::Add) if self.append_in_place(function.chunk.code[offset + 1])? => {}
-            Op::Binary(operator) => self.apply(2, |inputs, context| operators::binary(operator, &inputs[0], &inputs[1], context))?,
-            Op::Unary(operator) => self.apply(1, |inputs, context| operators::unary(operator, &inputs[0], context))?,
+            Op::Binary(operator) => self.apply(2, |inputs, context| {
+                operators::binary(operator, &inputs[0], &inputs[1], context)
+            })?,
+            Op::Unary(operator) => {
+                self.apply(1, |inputs, context| operators::unary(operator, &inputs[0], context))?
+            }
 
             Op::Jump(target) => return Ok(Flow::Jump(target)),
-            Op::JumpIfFalse(target) => return Ok(if self.pop().truth()? { Flow::Next } else { Flow::Jump(target) }),
-            Op::JumpIfTrue(target) => return Ok(if self.pop().truth()? { Flow::Jump(target) } else { Flow::Next }),
+            Op::JumpIfFalse(target) => {
+                return Ok(if self.pop().truth()? { Flow::Next } else { Flow::Jump(target) });
+            }
+            Op::JumpIfTrue(target) => {
+                return Ok(if self.pop().truth()? { Flow::Jump(target) } else { Flow::Next });
+            }
             Op::Loop(target) => {
                 self.context.budget.step()?;
                 return Ok(Flow::Jump(target));
             }
-            Op::Iterate => self.pop().start_loop(&self.context)?.into_iter().for_each(|part| self.push(part)),
-            Op::Next(target) => match Value::next_in_loop(&mut self.stack[self.top - 3..self.top], &self.context)? {
-                Some(item) => self.push(item),
-                None => return Ok(Flow::Jump(target)),
-            },
+            Op::Iterate => {
+                self.pop().start_loop(&self.context)?.into_iter().for_each(|part| self.push(part))
+            }
+            Op::Next(target) => {
+                match Value::next_in_loop(&mut self.stack[self.top - 3..self.top], &self.context)? {
+                    Some(item) => self.push(item),
+                    None => return Ok(Flow::Jump(target)),
+                }
+            }
             // An error finds its handler in the chunk's table.
             Op::Try(_) => {}
 
@@ -66,23 +78,44 @@ impl Vm {
             Op::Return => return self.return_to_caller(),
             Op::Closure(child) => {
                 let function = Rc::clone(&function.children[child as usize]);
-                let captured = function.chunk.shared.iter().filter_map(|shared| shared.captured_from);
-                let cells = captured.map(|slot| self.stack[(self.frame.base + slot) as usize].clone()).collect();
+                let captured =
+                    function.chunk.shared.iter().filter_map(|shared| shared.captured_from);
+                let cells = captured
+                    .map(|slot| self.stack[(self.frame.base + slot) as usize].clone())
+                    .collect();
                 self.push(Value::Closure(Rc::new(Closure { function, cells })));
             }
-            Op::Import(import) => match self.modules[function.chunk.imports[import as usize].module].take() {
-                Some(module) => return self.enter(module, &[], self.top, self.top).map(|()| Flow::Switch),
-                None => self.push(Value::Nil),
-            },
+            Op::Import(import) => {
+                match self.modules[function.chunk.imports[import as usize].module].take() {
+                    Some(module) => {
+                        return self.enter(module, &[], self.top, self.top).map(|()| Flow::Switch);
+                    }
+                    None => self.push(Value::Nil),
+                }
+            }
 
             Op::List(count) => self.apply(count, |inputs, _| Ok(inputs.to_vec().into()))?,
-            Op::Map(count) => self.apply(2 * count, |inputs, context| extend(Map::default().into(), inputs, context))?,
-            Op::Extend(count) => self.apply(count + 1, |inputs, context| extend(inputs[0].clone(), &inputs[1..], context))?,
-            Op::Range(inclusive) => self.apply(2, |inputs, context| Range::value(&inputs[0], &inputs[1], None, inclusive, context))?,
-            Op::RangeBy(inclusive) => self.apply(3, |inputs, context| Range::value(&inputs[0], &inputs[1], Some(&inputs[2]), inclusive, context))?,
-            Op::Unpack(count) => self.pop().unpack(count as usize, &self.context)?.into_iter().for_each(|item| self.push(item)),
+            Op::Map(count) => self.apply(2 * count, |inputs, context| {
+                extend(Map::default().into(), inputs, context)
+            })?,
+            Op::Extend(count) => self.apply(count + 1, |inputs, context| {
+                extend(inputs[0].clone(), &inputs[1..], context)
+            })?,
+            Op::Range(inclusive) => self.apply(2, |inputs, context| {
+                Range::value(&inputs[0], &inputs[1], None, inclusive, context)
+            })?,
+            Op::RangeBy(inclusive) => self.apply(3, |inputs, context| {
+                Range::value(&inputs[0], &inputs[1], Some(&inputs[2]), inclusive, context)
+            })?,
+            Op::Unpack(count) => self
+                .pop()
+                .unpack(count as usize, &self.context)?
+                .into_iter()
+                .for_each(|item| self.push(item)),
             Op::Index => self.apply(2, |inputs, context| inputs[0].index(&inputs[1], context))?,
-            Op::IndexFrom => self.apply(2, |inputs, context| inputs[0].index_from(&inputs[1], context))?,
+            Op::IndexFrom => {
+                self.apply(2, |inputs, context| inputs[0].index_from(&inputs[1], context))?
+            }
             Op::SetIndex => {
                 let (index, container, value) = (self.pop(), self.pop(), self.pop());
                 container.set_index(&index, value, &self.context)?;
@@ -91,7 +124,9 @@ impl Vm {
                 let (value, index, container) = (self.pop(), self.pop(), self.pop());
                 container.set_index(&index, value, &self.context)?;
             }
-            Op::Format(format) => self.apply(1, |inputs, context| Ok(inputs[0].format(&function.chunk.formats[format as usize], context)?.into()))?,
+            Op::Format(format) => self.apply(1, |inputs, context| {
+                Ok(inputs[0].format(&function.chunk.formats[format as usize], context)?.into())
+            })?,
             Op::Join(count) => self.apply(count, |inputs, context| {
                 let mut text = String::with_capacity(64);
                 inputs.iter().try_for_each(|piece| piece.write(&mut text, context))?;
@@ -103,7 +138,11 @@ impl Vm {
 
     /// Replaces the top `count` values with what `operation` makes of them.
     #[inline]
-    fn apply(&mut self, count: u32, operation: impl FnOnce(&[Value], &Context) -> Result<Value>) -> Result<()> {
+    fn apply(
+        &mut self,
+        count: u32,
+        operation: impl FnOnce(&[Value], &Context) -> Result<Value>,
+    ) -> Result<()> {
         let first = self.top - count as usize;
         let result = operation(&self.stack[first..self.top], &self.context)?;
         self.pop_to(first);
@@ -124,7 +163,9 @@ impl Vm {
 /// Adds items to a list, or keys and values to a map.
 fn extend(collection: Value, items: &[Value], context: &Context) -> Result<Value> {
     match &collection {
-        Value::Map(map) => items.chunks(2).try_for_each(|entry| map.borrow_mut().insert(&entry[0], entry[1].clone(), context))?,
+        Value::Map(map) => items
+            .chunks(2)
+            .try_for_each(|entry| map.borrow_mut().insert(&entry[0], entry[1].clone(), context))?,
         list => items.iter().try_for_each(|item| list.push(item.clone()))?,
     }
     Ok(collection)

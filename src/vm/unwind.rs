@@ -32,11 +32,17 @@ impl Vm {
                 let abandoned = self.top..self.frame.end();
                 self.stack[abandoned].iter_mut().for_each(Value::release);
                 self.push(error.fault().to_string().into());
-                let translated = |code: &FastCode| code.handlers[code.handlers.partition_point(|entry| entry.0 < handler.target)].1;
+                let translated = |code: &FastCode| {
+                    code.handlers[code.handlers.partition_point(|entry| entry.0 < handler.target)].1
+                };
                 self.frame.ip = self.frame.fast_code().map_or(handler.target, translated);
                 return Ok(());
             }
-            error.passed(Location { function: Rc::clone(&chunk.name), source: Arc::clone(&chunk.source), span: chunk.spans[offset as usize] });
+            error.passed(Location {
+                function: Rc::clone(&chunk.name),
+                source: Arc::clone(&chunk.source),
+                span: chunk.spans[offset as usize],
+            });
             self.awaited.pop_if(|(depth, ..)| *depth == self.callers.len());
             self.leave(None);
         }

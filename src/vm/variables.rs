@@ -22,7 +22,9 @@ impl Vm {
 
     /// Records that accepted code, or the embedder, assigns a global.
     pub fn mark_assigned(&mut self, global: u32) {
-        if !self.globals.is_assigned(global) && self.builtins.get(global as usize).is_some_and(Option::is_some) {
+        if !self.globals.is_assigned(global)
+            && self.builtins.get(global as usize).is_some_and(Option::is_some)
+        {
             self.shadowed |= self.assumed & shadow_bit(global);
         }
         self.globals.mark_assigned(global);
@@ -40,12 +42,16 @@ impl Vm {
     }
 
     fn global_value(&self, global: u32) -> Option<&Value> {
-        self.stack[..self.builtins.len()].get(global as usize).filter(|value| !matches!(value, Value::Unset))
+        self.stack[..self.builtins.len()]
+            .get(global as usize)
+            .filter(|value| !matches!(value, Value::Unset))
     }
 
     /// The globals that have values, oldest first.
     pub fn global_values(&self) -> impl Iterator<Item = (&str, &Value)> {
-        (0..).zip(self.globals.names()).filter_map(|(global, name)| Some((&**name, self.global_value(global)?)))
+        (0..)
+            .zip(self.globals.names())
+            .filter_map(|(global, name)| Some((&**name, self.global_value(global)?)))
     }
 
     #[inline]
@@ -94,13 +100,23 @@ impl Vm {
             Variable::Global(global) if !self.globals.is_assigned(global) => {
                 let name = self.globals.name(global);
                 let locals = self.frame.function.chunk.locals.iter().map(|local| &**local);
-                let help = crate::diagnostic::did_you_mean(name, locals.chain(self.global_values().map(|(name, _)| name)));
+                let help = crate::diagnostic::did_you_mean(
+                    name,
+                    locals.chain(self.global_values().map(|(name, _)| name)),
+                );
                 return Err(RuntimeError::new(format!("`{name}` is not defined")).help(help));
             }
-            Variable::Global(global) => (self.globals.name(global), "assign it before this runs".to_owned()),
+            Variable::Global(global) => {
+                (self.globals.name(global), "assign it before this runs".to_owned())
+            }
             Variable::Local(slot) | Variable::Shared(slot) => {
                 let name = &*self.frame.function.chunk.locals[slot as usize];
-                (name, format!("a name that a function assigns is local to it; to use the `{name}` outside, write `outer {name}` first"))
+                (
+                    name,
+                    format!(
+                        "a name that a function assigns is local to it; to use the `{name}` outside, write `outer {name}` first"
+                    ),
+                )
             }
         };
         Err(RuntimeError::new(format!("`{name}` has no value yet")).help(help))
@@ -137,7 +153,11 @@ impl Environment for Vm {
             Body::Hosted(_) => matches!((builtin.name, site.arguments), ("min" | "max", 2)),
             body => matches!(body, Body::Plain(_)),
         })?;
-        let is_shadowed = self.globals.is_assigned(global) || self.shadowed & shadow_bit(global) != 0;
-        (!is_shadowed && site.options.is_empty() && (builtin.least..=builtin.most).contains(&(site.arguments as usize))).then_some(builtin.name)
+        let is_shadowed =
+            self.globals.is_assigned(global) || self.shadowed & shadow_bit(global) != 0;
+        (!is_shadowed
+            && site.options.is_empty()
+            && (builtin.least..=builtin.most).contains(&(site.arguments as usize)))
+        .then_some(builtin.name)
     }
 }

@@ -13,10 +13,19 @@ struct Line<'a> {
 #[derive(Clone, Copy)]
 enum Cut {
     /// Every `stride`th character after the indent is a cell, up to `width` characters.
-    Characters { indent: usize, stride: usize, width: usize },
+    Characters {
+        indent: usize,
+        stride: usize,
+        width: usize,
+    },
     Words,
     /// Fields from `first` up to `end` are cells. An empty one is open if nothing else means open.
-    Fields { separator: char, first: usize, end: usize, empty_is_open: bool },
+    Fields {
+        separator: char,
+        first: usize,
+        end: usize,
+        empty_is_open: bool,
+    },
 }
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
@@ -25,7 +34,11 @@ pub(crate) fn read(text: &str, legend: &Legend) -> Result<Maze, MazeError> {
     let all: Vec<_> = (1..).zip(text.lines()).map(|(number, text)| Line { number, text }).collect();
     let (mut lines, mut dialect, mut doubt) = (trim_blank(&all), Dialect::Common, None);
     if let Some(end) = moving_ai_header(lines) {
-        (lines, dialect, doubt) = (trim_blank(&lines[end..]), Dialect::MovingAi, Some("a Moving AI map marks neither".to_owned()));
+        (lines, dialect, doubt) = (
+            trim_blank(&lines[end..]),
+            Dialect::MovingAi,
+            Some("a Moving AI map marks neither".to_owned()),
+        );
     }
     while let [first, rest @ ..] = lines
         && !rest.is_empty()
@@ -35,27 +48,43 @@ pub(crate) fn read(text: &str, legend: &Legend) -> Result<Maze, MazeError> {
         lines = trim_blank(rest);
     }
     let (grid, numbers) = split_off_numbers(lines, legend);
-    let rows = if grid.first().is_some_and(|line| opens_list(line.text)) { bracketed_rows(grid) } else { without_blank_lines(grid)? };
+    let rows = if grid.first().is_some_and(|line| opens_list(line.text)) {
+        bracketed_rows(grid)
+    } else {
+        without_blank_lines(grid)?
+    };
     let cut = Cut::of(&rows, legend);
     let columns = rows.iter().map(|row| cut.cells(row.text).count()).max().unwrap_or(0);
-    let is_size = |line: &Line<'_>| numbers_in(line.text).is_some_and(|sizes| sizes == [rows.len(), columns] || sizes == [columns, rows.len()]);
+    let is_size = |line: &Line<'_>| {
+        numbers_in(line.text)
+            .is_some_and(|sizes| sizes == [rows.len(), columns] || sizes == [columns, rows.len()])
+    };
     let others = &numbers[usize::from(numbers.first().is_some_and(is_size))..];
-    doubt = doubt.or(others.first().map(|line| format!("line {} holds only numbers, which may give them", line.number)));
+    doubt = doubt.or(others
+        .first()
+        .map(|line| format!("line {} holds only numbers, which may give them", line.number)));
     let has = |characters: &[char]| rows.iter().any(|row| row.text.contains(characters));
     if dialect == Dialect::Common && has(&['%']) && has(&['P', 'p']) {
         dialect = Dialect::PacMan;
     }
     let mut builder = Builder::new(rows.len(), columns, legend)?;
-    (builder.dialect, builder.lines, builder.doubt) = (dialect, rows.iter().map(|row| row.number).collect(), doubt);
+    (builder.dialect, builder.lines, builder.doubt) =
+        (dialect, rows.iter().map(|row| row.number).collect(), doubt);
     for (row, line) in rows.iter().enumerate() {
-        cut.cells(line.text).enumerate().try_for_each(|(column, cell)| builder.put(Position { row, column }, cell))?;
+        cut.cells(line.text)
+            .enumerate()
+            .try_for_each(|(column, cell)| builder.put(Position { row, column }, cell))?;
     }
     builder.finish()
 }
 
 /// A spreadsheet's empty row is a line of separators.
 fn is_blank(line: &Line<'_>) -> bool {
-    line.text.chars().all(|character| character.is_whitespace() || SEPARATORS.contains(&character) || matches!(character, '"' | '\u{1a}'))
+    line.text.chars().all(|character| {
+        character.is_whitespace()
+            || SEPARATORS.contains(&character)
+            || matches!(character, '"' | '\u{1a}')
+    })
 }
 
 fn trim_blank<'a, 'b>(lines: &'b [Line<'a>]) -> &'b [Line<'a>] {
@@ -65,16 +94,22 @@ fn trim_blank<'a, 'b>(lines: &'b [Line<'a>]) -> &'b [Line<'a>] {
 
 /// An empty line after every row is spacing. Any other could be a row of wall or a second maze.
 fn without_blank_lines<'a>(lines: &[Line<'a>]) -> Result<Vec<Line<'a>>, MazeError> {
-    let is_double_spaced = lines.len() > 3 && lines.iter().skip(1).step_by(2).all(|line| line.text.is_empty());
+    let is_double_spaced =
+        lines.len() > 3 && lines.iter().skip(1).step_by(2).all(|line| line.text.is_empty());
     match lines.iter().find(|line| line.text.is_empty()) {
-        Some(line) if !is_double_spaced => Err(MazeError::new(format!("line {} is empty, in the middle of the maze", line.number), "remove the line, or keep one maze to a file")),
+        Some(line) if !is_double_spaced => Err(MazeError::new(
+            format!("line {} is empty, in the middle of the maze", line.number),
+            "remove the line, or keep one maze to a file",
+        )),
         _ => Ok(lines.iter().copied().filter(|line| !line.text.is_empty()).collect()),
     }
 }
 
 /// How many lines the header of a Moving AI map takes.
 fn moving_ai_header(lines: &[Line<'_>]) -> Option<usize> {
-    let starts_with = |line: &Line<'_>, word: &str| line.text.split_whitespace().next().is_some_and(|first| first.eq_ignore_ascii_case(word));
+    let starts_with = |line: &Line<'_>, word: &str| {
+        line.text.split_whitespace().next().is_some_and(|first| first.eq_ignore_ascii_case(word))
+    };
     let start = lines.iter().take(4).position(|line| starts_with(line, "type"))?;
     Some(start + 1 + lines[start..].iter().take(8).position(|line| starts_with(line, "map"))?)
 }
@@ -87,32 +122,60 @@ fn is_title(text: &str, legend: &Legend) -> bool {
         letters.dedup();
         let strange = letters.iter().filter(|&&letter| !legend.knows(letter)).count();
         let is_a_run = word.chars().count() > 3 * letters.len();
-        !is_a_run && (letters.len() >= 4 || (letters.len() == 3 && strange > 0) || (strange > 1 && !word.is_ascii()))
+        !is_a_run
+            && (letters.len() >= 4
+                || (letters.len() == 3 && strange > 0)
+                || (strange > 1 && !word.is_ascii()))
     };
-    text.split(|character: char| !character.is_alphabetic()).any(|word| word.len() > 1 && is_word(word))
+    text.split(|character: char| !character.is_alphabetic())
+        .any(|word| word.len() > 1 && is_word(word))
 }
 
 /// The numbers on a line that holds a few, and nothing else.
 fn numbers_in(text: &str) -> Option<Vec<usize>> {
-    let parts = text.split([' ', ',', ';', '\t', 'x', 'X', '×', '"']).filter(|part| !part.is_empty());
-    let numbers: Vec<_> = parts.take(9).map(|part| part.parse().ok().filter(|_| part.len() <= 6 && !part.starts_with('+'))).collect::<Option<_>>()?;
+    let parts =
+        text.split([' ', ',', ';', '\t', 'x', 'X', '×', '"']).filter(|part| !part.is_empty());
+    let numbers: Vec<_> = parts
+        .take(9)
+        .map(|part| part.parse().ok().filter(|_| part.len() <= 6 && !part.starts_with('+')))
+        .collect::<Option<_>>()?;
     (1..=8).contains(&numbers.len()).then_some(numbers)
 }
 
 /// Splits off the lines of numbers above and below the grid. A row of a grid may be numbers too, but
 /// then it looks like the longest line.
-fn split_off_numbers<'a, 'b>(mut lines: &'b [Line<'a>], legend: &Legend) -> (&'b [Line<'a>], Vec<Line<'a>>) {
-    let cells = |line: &Line<'_>| line.text.chars().filter(|&character| character != ' ' && character != '"' && !SEPARATORS.contains(&character)).count();
-    let Some(model) = lines.iter().max_by_key(|line| cells(line)).copied() else { return (lines, Vec::new()) };
-    let model_parts = model.text.split([' ', ',', ';', '\t']).filter(|part| !part.is_empty()).count();
-    let model_is_digits = model.text.contains(['0', '1']) && !model.text.contains(['#', '%', '*', '[']);
+fn split_off_numbers<'a, 'b>(
+    mut lines: &'b [Line<'a>],
+    legend: &Legend,
+) -> (&'b [Line<'a>], Vec<Line<'a>>) {
+    let cells = |line: &Line<'_>| {
+        line.text
+            .chars()
+            .filter(|&character| {
+                character != ' ' && character != '"' && !SEPARATORS.contains(&character)
+            })
+            .count()
+    };
+    let Some(model) = lines.iter().max_by_key(|line| cells(line)).copied() else {
+        return (lines, Vec::new());
+    };
+    let model_parts =
+        model.text.split([' ', ',', ';', '\t']).filter(|part| !part.is_empty()).count();
+    let model_is_digits =
+        model.text.contains(['0', '1']) && !model.text.contains(['#', '%', '*', '[']);
     let is_apart = |line: &Line<'_>| {
         let Some(numbers) = numbers_in(line.text) else { return false };
-        let has_strange_digit = line.text.chars().any(|digit| digit.is_ascii_digit() && !legend.knows(digit));
+        let has_strange_digit =
+            line.text.chars().any(|digit| digit.is_ascii_digit() && !legend.knows(digit));
         match (model_is_digits, model_parts > 1) {
             (false, _) => true,
-            (true, true) => (numbers.len() < model_parts && (numbers.len() <= 2 || has_strange_digit)) || (numbers.len() == 2 && has_strange_digit),
-            (true, false) => numbers.len() > 1 || (cells(line) < cells(&model) && has_strange_digit),
+            (true, true) => {
+                (numbers.len() < model_parts && (numbers.len() <= 2 || has_strange_digit))
+                    || (numbers.len() == 2 && has_strange_digit)
+            }
+            (true, false) => {
+                numbers.len() > 1 || (cells(line) < cells(&model) && has_strange_digit)
+            }
         }
     };
     let mut numbers = Vec::new();
@@ -140,7 +203,14 @@ fn opens_list(text: &str) -> bool {
 
 /// The rows of a bracketed list: its innermost brackets, or its strings if each is a whole row.
 fn bracketed_rows<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
-    let quoted = |line: &Line<'a>| line.text.split(['"', '\'']).skip(1).step_by(2).map(|text| Line { text, ..*line }).collect::<Vec<_>>();
+    let quoted = |line: &Line<'a>| {
+        line.text
+            .split(['"', '\''])
+            .skip(1)
+            .step_by(2)
+            .map(|text| Line { text, ..*line })
+            .collect::<Vec<_>>()
+    };
     let strings: Vec<_> = lines.iter().flat_map(quoted).collect();
     if strings.iter().any(|string| string.text.chars().count() > 1) {
         return strings;
@@ -167,31 +237,69 @@ fn unquoted(field: &str) -> &str {
 impl Cut {
     fn of(rows: &[Line<'_>], legend: &Legend) -> Self {
         let texts = || rows.iter().map(|row| row.text);
-        let names_open = !legend.open.trim().is_empty() || texts().any(|text| text.contains('0') || (text.contains('.') && !text.contains('%')));
-        let is_used = |&separator: &char| !legend.knows(separator) && texts().any(|text| text.trim().contains(separator));
+        let names_open = !legend.open.trim().is_empty()
+            || texts()
+                .any(|text| text.contains('0') || (text.contains('.') && !text.contains('%')));
+        let is_used = |&separator: &char| {
+            !legend.knows(separator) && texts().any(|text| text.trim().contains(separator))
+        };
         if let Some(separator) = SEPARATORS.into_iter().find(is_used) {
-            let filled = |text| (0..).zip(str::split(text, separator)).filter(|(_, field)| !unquoted(field).is_empty()).map(|(index, _)| index);
-            let (first, last) = (texts().filter_map(|text| filled(text).next()).min(), texts().filter_map(|text| filled(text).last()).max());
-            return Self::Fields { separator, first: first.unwrap_or(0), end: last.map_or(0, |last| last + 1), empty_is_open: !names_open };
+            let filled = |text| {
+                (0..)
+                    .zip(str::split(text, separator))
+                    .filter(|(_, field)| !unquoted(field).is_empty())
+                    .map(|(index, _)| index)
+            };
+            let (first, last) = (
+                texts().filter_map(|text| filled(text).next()).min(),
+                texts().filter_map(|text| filled(text).last()).max(),
+            );
+            return Self::Fields {
+                separator,
+                first: first.unwrap_or(0),
+                end: last.map_or(0, |last| last + 1),
+                empty_is_open: !names_open,
+            };
         }
-        let is_cell = |word: &str| word.chars().count() == 1 || word.strip_suffix(".0").is_some_and(|whole| whole == "0" || whole == "1");
-        if names_open && texts().all(|text| text.split_whitespace().all(is_cell)) && texts().any(|text| text.split_whitespace().count() > 1) {
+        let is_cell = |word: &str| {
+            word.chars().count() == 1
+                || word.strip_suffix(".0").is_some_and(|whole| whole == "0" || whole == "1")
+        };
+        if names_open
+            && texts().all(|text| text.split_whitespace().all(is_cell))
+            && texts().any(|text| text.split_whitespace().count() > 1)
+        {
             return Self::Words;
         }
         let filled = || texts().filter(|text| !text.trim().is_empty());
-        let indent = filled().map(|text| text.chars().take_while(|character| character.is_whitespace()).count()).min().unwrap_or(0);
-        let width = filled().map(|text| text.trim_end().chars().count() - indent).max().unwrap_or(0);
-        let is_spaced = rows.len() > 1 && texts().all(|text| text.chars().skip(indent + 1).step_by(2).all(char::is_whitespace));
+        let indent = filled()
+            .map(|text| text.chars().take_while(|character| character.is_whitespace()).count())
+            .min()
+            .unwrap_or(0);
+        let width =
+            filled().map(|text| text.trim_end().chars().count() - indent).max().unwrap_or(0);
+        let is_spaced = rows.len() > 1
+            && texts()
+                .all(|text| text.chars().skip(indent + 1).step_by(2).all(char::is_whitespace));
         Self::Characters { indent, stride: 1 + usize::from(is_spaced), width }
     }
 
     fn cells<'a>(self, text: &'a str) -> Box<dyn Iterator<Item = &'a str> + 'a> {
         match self {
-            Self::Characters { indent, stride, width } => Box::new(text.matches(|_| true).skip(indent).take(width).step_by(stride)),
+            Self::Characters { indent, stride, width } => {
+                Box::new(text.matches(|_| true).skip(indent).take(width).step_by(stride))
+            }
             Self::Words => Box::new(text.split_whitespace()),
             Self::Fields { separator, first, end, empty_is_open } => {
-                let text = if empty_is_open { text } else { text.trim_end_matches([separator, ' ']) };
-                Box::new(text.split(separator).map(unquoted).take(end).skip(first).map(move |cell| if cell.is_empty() && empty_is_open { " " } else { cell }))
+                let text =
+                    if empty_is_open { text } else { text.trim_end_matches([separator, ' ']) };
+                Box::new(
+                    text.split(separator)
+                        .map(unquoted)
+                        .take(end)
+                        .skip(first)
+                        .map(move |cell| if cell.is_empty() && empty_is_open { " " } else { cell }),
+                )
             }
         }
     }

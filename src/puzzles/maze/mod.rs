@@ -61,7 +61,8 @@ impl Maze {
     }
 
     fn state(&self, index: usize) -> Cell {
-        [Cell::Untried, Cell::Wall, Cell::Path, Cell::Abandoned][usize::from(self.cells[index] & STATE_BITS)]
+        [Cell::Untried, Cell::Wall, Cell::Path, Cell::Abandoned]
+            [usize::from(self.cells[index] & STATE_BITS)]
     }
 
     fn set_state(&mut self, index: usize, state: Cell) {

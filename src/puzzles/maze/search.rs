@@ -19,8 +19,14 @@ impl Direction {
 
     /// Reads the letters D, R, U and L, each once.
     pub fn order(letters: &str) -> Option<[Self; 4]> {
-        let order: Vec<_> = letters.to_uppercase().chars().map(|letter| "DRUL".find(letter).map(|index| Self::DEFAULT_ORDER[index])).collect::<Option<_>>()?;
-        order.try_into().ok().filter(|order: &[Self; 4]| Self::DEFAULT_ORDER.iter().all(|direction| order.contains(direction)))
+        let order: Vec<_> = letters
+            .to_uppercase()
+            .chars()
+            .map(|letter| "DRUL".find(letter).map(|index| Self::DEFAULT_ORDER[index]))
+            .collect::<Option<_>>()?;
+        order.try_into().ok().filter(|order: &[Self; 4]| {
+            Self::DEFAULT_ORDER.iter().all(|direction| order.contains(direction))
+        })
     }
 }
 
@@ -42,7 +48,12 @@ pub(crate) struct Solved {
 }
 
 impl Maze {
-    pub fn solve(mut self, method: Method, order: [Direction; 4], budget: &Budget) -> Result<Solved, Stop> {
+    pub fn solve(
+        mut self,
+        method: Method,
+        order: [Direction; 4],
+        budget: &Budget,
+    ) -> Result<Solved, Stop> {
         let (mut visited, mut queued, mut here) = (vec![self.start as u32], 0, self.start);
         self.set_state(here, Cell::Abandoned);
         let head = loop {
@@ -58,7 +69,11 @@ impl Maze {
                 continue;
             }
             queued += 1;
-            match if method == Method::DepthFirst { self.came_from(here) } else { visited.get(queued).map(|&index| index as usize) } {
+            match if method == Method::DepthFirst {
+                self.came_from(here)
+            } else {
+                visited.get(queued).map(|&index| index as usize)
+            } {
                 Some(other) => here = other,
                 None => break None,
             }
@@ -76,18 +91,23 @@ impl Maze {
             Direction::Up => here.checked_sub(self.columns),
             Direction::Left => (column > 0).then(|| here - 1),
         };
-        let (direction, next) = order.into_iter().filter_map(|direction| Some((direction, neighbour(direction)?))).find(|&(_, next)| self.state(next) == Cell::Untried)?;
+        let (direction, next) = order
+            .into_iter()
+            .filter_map(|direction| Some((direction, neighbour(direction)?)))
+            .find(|&(_, next)| self.state(next) == Cell::Untried)?;
         self.cells[next] |= (direction as u8) << DIRECTION_SHIFT | Cell::Abandoned as u8;
         Some(next)
     }
 
     /// The cell from which the search entered a tried one.
     pub(super) fn came_from(&self, index: usize) -> Option<usize> {
-        (index != self.start).then(|| match Direction::DEFAULT_ORDER[usize::from(self.cells[index] >> DIRECTION_SHIFT & 3)] {
-            Direction::Down => index - self.columns,
-            Direction::Right => index - 1,
-            Direction::Up => index + self.columns,
-            Direction::Left => index + 1,
+        (index != self.start).then(|| {
+            match Direction::DEFAULT_ORDER[usize::from(self.cells[index] >> DIRECTION_SHIFT & 3)] {
+                Direction::Down => index - self.columns,
+                Direction::Right => index - 1,
+                Direction::Up => index + self.columns,
+                Direction::Left => index + 1,
+            }
         })
     }
 }
@@ -106,7 +126,10 @@ impl Solved {
     pub fn after(&self, count: usize) -> Self {
         let mut maze = self.maze.clone();
         for (order, &index) in self.visited.iter().enumerate() {
-            maze.set_state(index as usize, if order < count { Cell::Abandoned } else { Cell::Untried });
+            maze.set_state(
+                index as usize,
+                if order < count { Cell::Abandoned } else { Cell::Untried },
+            );
         }
         let visited = self.visited[..count].to_vec();
         let head = visited.last().map(|&index| index as usize);
@@ -134,7 +157,10 @@ impl Solved {
     }
 
     pub fn path(&self) -> Vec<Position> {
-        let mut path: Vec<_> = std::iter::successors(self.head, |&index| self.maze.came_from(index)).map(|index| self.maze.position(index)).collect();
+        let mut path: Vec<_> =
+            std::iter::successors(self.head, |&index| self.maze.came_from(index))
+                .map(|index| self.maze.position(index))
+                .collect();
         path.reverse();
         path
     }

@@ -22,24 +22,46 @@ struct Job<'a> {
 }
 
 /// The number of solutions. `progress` hears how many jobs are done, and how many there are.
-pub(crate) fn count(board: &Board, budget: &Budget, progress: &mut dyn FnMut(usize, usize)) -> Result<u64, Stop> {
+pub(crate) fn count(
+    board: &Board,
+    budget: &Budget,
+    progress: &mut dyn FnMut(usize, usize),
+) -> Result<u64, Stop> {
     let size = board.size();
-    let cases = if size >= 6 && board.is_open() { symmetry::cases(size) } else { vec![(board.clone(), WEIGHT_UNIT)] };
+    let cases = if size >= 6 && board.is_open() {
+        symmetry::cases(size)
+    } else {
+        vec![(board.clone(), WEIGHT_UNIT)]
+    };
     let possible = cases.iter().filter(|(board, _)| !board.allowed.contains(&0));
-    let mut jobs: Vec<_> = possible.map(|(board, weight)| Job { board, weight: *weight, row: 0, attacks: Attacks::default() }).collect();
+    let mut jobs: Vec<_> = possible
+        .map(|(board, weight)| Job { board, weight: *weight, row: 0, attacks: Attacks::default() })
+        .collect();
     // Enough jobs to share out evenly, each still large enough to fill the lanes.
     let wanted = if size < THREADED_FROM { 0 } else { 16 << (size - THREADED_FROM).min(12) };
     while (1..wanted).contains(&jobs.len()) && jobs[0].row < size / 2 {
         jobs = jobs.iter().flat_map(Job::split).collect();
     }
-    let cores = if size < THREADED_FROM { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
-    let total = if cores > 1 { in_parallel(&jobs, size, cores, budget, progress)? } else { in_turn(&jobs, size, budget, progress)? };
+    let cores = if size < THREADED_FROM {
+        1
+    } else {
+        thread::available_parallelism().map_or(1, usize::from)
+    };
+    let total = if cores > 1 {
+        in_parallel(&jobs, size, cores, budget, progress)?
+    } else {
+        in_turn(&jobs, size, budget, progress)?
+    };
     Ok(total / WEIGHT_UNIT)
 }
 
 impl Job<'_> {
     fn split(&self) -> impl Iterator<Item = Self> {
-        bits(self.board.allowed[self.row] & !self.attacks.all()).map(|bit| Self { row: self.row + 1, attacks: self.attacks.after(bit), ..*self })
+        bits(self.board.allowed[self.row] & !self.attacks.all()).map(|bit| Self {
+            row: self.row + 1,
+            attacks: self.attacks.after(bit),
+            ..*self
+        })
     }
 
     fn run(&self, counter: &mut Counter, proceed: &mut dyn FnMut(usize) -> bool) -> Option<u64> {
@@ -47,7 +69,12 @@ impl Job<'_> {
     }
 }
 
-fn in_turn(jobs: &[Job<'_>], size: usize, budget: &Budget, progress: &mut dyn FnMut(usize, usize)) -> Result<u64, Stop> {
+fn in_turn(
+    jobs: &[Job<'_>],
+    size: usize,
+    budget: &Budget,
+    progress: &mut dyn FnMut(usize, usize),
+) -> Result<u64, Stop> {
     let (mut counter, mut total, mut outcome) = (Counter::new(size), 0, Ok(()));
     for (done, job) in jobs.iter().enumerate() {
         let mut proceed = |placed| {
@@ -62,15 +89,25 @@ fn in_turn(jobs: &[Job<'_>], size: usize, budget: &Budget, progress: &mut dyn Fn
 }
 
 /// The workers take jobs until none is left, while this thread minds the budget and the progress.
-fn in_parallel(jobs: &[Job<'_>], size: usize, cores: usize, budget: &Budget, progress: &mut dyn FnMut(usize, usize)) -> Result<u64, Stop> {
-    let (next_job, placed, stopped) = (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));
+fn in_parallel(
+    jobs: &[Job<'_>],
+    size: usize,
+    cores: usize,
+    budget: &Budget,
+    progress: &mut dyn FnMut(usize, usize),
+) -> Result<u64, Stop> {
+    let (next_job, placed, stopped) =
+        (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));
     let work = || {
         let mut counter = Counter::new(size);
         let mut proceed = |more| {
             placed.fetch_add(more, Relaxed);
             !stopped.load(Relaxed)
         };
-        std::iter::from_fn(|| jobs.get(next_job.fetch_add(1, Relaxed))?.run(&mut counter, &mut proceed)).sum::<u64>()
+        std::iter::from_fn(|| {
+            jobs.get(next_job.fetch_add(1, Relaxed))?.run(&mut counter, &mut proceed)
+        })
+        .sum::<u64>()
     };
     thread::scope(|scope| {
         let (sender, sums) = mpsc::channel();
@@ -88,7 +125,9 @@ fn in_parallel(jobs: &[Job<'_>], size: usize, cores: usize, budget: &Budget, pro
             budget.spend(placed.swap(0, Relaxed)).inspect_err(|_| stopped.store(true, Relaxed))?;
             match sum {
                 Ok(sum) => total += sum,
-                Err(mpsc::RecvTimeoutError::Timeout) => progress(next_job.load(Relaxed).saturating_sub(cores), jobs.len()),
+                Err(mpsc::RecvTimeoutError::Timeout) => {
+                    progress(next_job.load(Relaxed).saturating_sub(cores), jobs.len())
+                }
                 Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(total),
             }
         }

@@ -32,34 +32,62 @@ pub(super) struct Counter {
 
 impl Counter {
     pub fn new(size: usize) -> Self {
-        let pile = Pile { columns: [0; CAPACITY], left: [0; CAPACITY], right: [0; CAPACITY], free: [0; CAPACITY], length: 0 };
+        let pile = Pile {
+            columns: [0; CAPACITY],
+            left: [0; CAPACITY],
+            right: [0; CAPACITY],
+            free: [0; CAPACITY],
+            length: 0,
+        };
         Self { piles: vec![pile; size], level: Level::new() }
     }
 
     /// The ways to finish a board from `row` on. `proceed` hears how many queens have been placed
     /// since it last did, and can stop the count.
-    pub fn count(&mut self, board: &Board, row: usize, attacks: Attacks, proceed: &mut dyn FnMut(usize) -> bool) -> Option<u64> {
-        let Some(free) = board.allowed.get(row).map(|allowed| allowed & !attacks.all()) else { return Some(1) };
+    pub fn count(
+        &mut self,
+        board: &Board,
+        row: usize,
+        attacks: Attacks,
+        proceed: &mut dyn FnMut(usize) -> bool,
+    ) -> Option<u64> {
+        let Some(free) = board.allowed.get(row).map(|allowed| allowed & !attacks.all()) else {
+            return Some(1);
+        };
         if free == 0 || row + 1 == board.size() {
             return Some(free.count_ones().into());
         }
         let pile = &mut self.piles[row];
-        (pile.columns[0], pile.left[0], pile.right[0], pile.free[0], pile.length) = (attacks.columns, attacks.left, attacks.right, free, 1);
+        (pile.columns[0], pile.left[0], pile.right[0], pile.free[0], pile.length) =
+            (attacks.columns, attacks.left, attacks.right, free, 1);
         dispatch!(self.level, simd => drain(simd, &mut self.piles, board, row, proceed))
     }
 }
 
 #[inline(always)]
-fn drain<S: Simd>(simd: S, piles: &mut [Pile], board: &Board, mut shallowest: usize, proceed: &mut dyn FnMut(usize) -> bool) -> Option<u64> {
+fn drain<S: Simd>(
+    simd: S,
+    piles: &mut [Pile],
+    board: &Board,
+    mut shallowest: usize,
+    proceed: &mut dyn FnMut(usize) -> bool,
+) -> Option<u64> {
     let (mut row, mut solutions, mut placed) = (shallowest, 0, 0);
     while shallowest + 1 < board.size() {
         let length = piles[row].length;
         if length >= SWEEP || (row == shallowest && length > 0) {
-            let taken = board.deadline.filter(|&(deadline, _)| deadline == row).map_or(0, |(_, columns)| columns);
+            let taken = board
+                .deadline
+                .filter(|&(deadline, _)| deadline == row)
+                .map_or(0, |(_, columns)| columns);
             let (above, below) = piles.split_at_mut(row + 1);
             sweep(simd, &mut above[row], &mut below[0], board.allowed[row + 1], taken);
             // A board that has a free square in the last row is a solution.
-            if row + 2 == board.size() { solutions += std::mem::take(&mut below[0].length) as u64 } else { row += 1 }
+            if row + 2 == board.size() {
+                solutions += std::mem::take(&mut below[0].length) as u64
+            } else {
+                row += 1
+            }
             placed += length.min(SWEEP);
             if placed >= 1 << 18 && !proceed(std::mem::take(&mut placed)) {
                 return None;
@@ -79,7 +107,8 @@ fn drain<S: Simd>(simd: S, piles: &mut [Pile], board: &Board, mut shallowest: us
 fn sweep<S: Simd>(simd: S, pile: &mut Pile, children: &mut Pile, allowed: u32, taken: u32) {
     let (lanes, end) = (S::u32s::LEN, pile.length);
     let start = end.saturating_sub(SWEEP);
-    let (zero, allowed, taken) = (S::u32s::splat(simd, 0), S::u32s::splat(simd, allowed), S::u32s::splat(simd, taken));
+    let (zero, allowed, taken) =
+        (S::u32s::splat(simd, 0), S::u32s::splat(simd, allowed), S::u32s::splat(simd, taken));
     // Lanes past the end get no queen, and so neither stay nor have children.
     zero.store_slice(&mut pile.free[end..end + lanes]);
     let (mut kept, mut born) = (start, children.length);
@@ -93,14 +122,24 @@ fn sweep<S: Simd>(simd: S, pile: &mut Pile, children: &mut Pile, allowed: u32, t
         kept += pack::<S>(pile, kept, [columns, left, right, untried], untried.simd_ne(zero));
         let (columns, left, right) = (columns | queen, (left | queen) << 1, (right | queen) >> 1);
         let free = allowed & !(columns | left | right);
-        born += pack::<S>(children, born, [columns, left, right, free], free.simd_ne(zero) & queen.simd_ne(zero) & (columns & taken).simd_eq(taken));
+        born += pack::<S>(
+            children,
+            born,
+            [columns, left, right, free],
+            free.simd_ne(zero) & queen.simd_ne(zero) & (columns & taken).simd_eq(taken),
+        );
     }
     (pile.length, children.length) = (kept, born);
 }
 
 /// Stores the chosen lanes side by side, and says how many they were.
 #[inline(always)]
-fn pack<S: Simd>(pile: &mut Pile, at: usize, [columns, left, right, free]: [S::u32s; 4], chosen: S::mask32s) -> usize {
+fn pack<S: Simd>(
+    pile: &mut Pile,
+    at: usize,
+    [columns, left, right, free]: [S::u32s; 4],
+    chosen: S::mask32s,
+) -> usize {
     let end = at + S::u32s::LEN;
     columns.compress(chosen).store_slice(&mut pile.columns[at..end]);
     left.compress(chosen).store_slice(&mut pile.left[at..end]);

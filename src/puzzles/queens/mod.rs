@@ -30,13 +30,19 @@ impl Attacks {
 
     /// The attacks on the row after one whose queen is at `bit`.
     fn after(self, bit: u32) -> Self {
-        Self { columns: self.columns | bit, left: (self.left | bit) << 1, right: (self.right | bit) >> 1 }
+        Self {
+            columns: self.columns | bit,
+            left: (self.left | bit) << 1,
+            right: (self.right | bit) >> 1,
+        }
     }
 }
 
 /// The set bits of a mask, lowest first.
 fn bits(mask: u32) -> impl Iterator<Item = u32> {
-    std::iter::successors(Some(mask), |rest| Some(rest & rest.wrapping_sub(1))).take_while(|&rest| rest != 0).map(|rest| rest & rest.wrapping_neg())
+    std::iter::successors(Some(mask), |rest| Some(rest & rest.wrapping_sub(1)))
+        .take_while(|&rest| rest != 0)
+        .map(|rest| rest & rest.wrapping_neg())
 }
 
 /// A board, and the squares on it where a queen may stand.
@@ -66,7 +72,8 @@ impl Board {
         let bit = 1_u32 << column;
         for (other, allowed) in self.allowed.iter_mut().enumerate() {
             let distance = other.abs_diff(row);
-            *allowed &= if distance == 0 { bit } else { !(bit | bit << distance | bit >> distance) };
+            *allowed &=
+                if distance == 0 { bit } else { !(bit | bit << distance | bit >> distance) };
         }
     }
 

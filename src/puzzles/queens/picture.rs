@@ -18,7 +18,12 @@ pub(crate) fn board(columns: &[usize], size: usize, color: bool) -> String {
                 (false, true) => "░░░",
                 (false, false) => "   ",
             };
-            paint(&mut out, square, if is_dark { "1;38;5;16;48;5;137" } else { "1;38;5;16;48;5;223" }, color);
+            paint(
+                &mut out,
+                square,
+                if is_dark { "1;38;5;16;48;5;137" } else { "1;38;5;16;48;5;223" },
+                color,
+            );
         }
         out.push_str("│\n");
     }

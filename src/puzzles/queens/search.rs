@@ -4,11 +4,25 @@ use super::{Attacks, Board, bits};
 use crate::limits::{Budget, Stop};
 
 /// Shows `proceed` every safe placement of the first rows, in lexicographic order, until it says no.
-pub(crate) fn search(board: &Board, budget: &Budget, mut proceed: impl FnMut(&[usize]) -> bool) -> Result<(), Stop> {
-    if board.allowed.contains(&0) { Ok(()) } else { backtrack(board, Attacks::default(), &mut Vec::new(), budget, &mut proceed).map(drop) }
+pub(crate) fn search(
+    board: &Board,
+    budget: &Budget,
+    mut proceed: impl FnMut(&[usize]) -> bool,
+) -> Result<(), Stop> {
+    if board.allowed.contains(&0) {
+        Ok(())
+    } else {
+        backtrack(board, Attacks::default(), &mut Vec::new(), budget, &mut proceed).map(drop)
+    }
 }
 
-fn backtrack(board: &Board, attacks: Attacks, placed: &mut Vec<usize>, budget: &Budget, proceed: &mut impl FnMut(&[usize]) -> bool) -> Result<bool, Stop> {
+fn backtrack(
+    board: &Board,
+    attacks: Attacks,
+    placed: &mut Vec<usize>,
+    budget: &Budget,
+    proceed: &mut impl FnMut(&[usize]) -> bool,
+) -> Result<bool, Stop> {
     budget.step()?;
     if !proceed(placed) {
         return Ok(false);

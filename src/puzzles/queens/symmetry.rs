@@ -26,7 +26,9 @@ pub(super) fn cases(size: usize) -> Vec<(Board, u64)> {
         let mut board = Board::new(size);
         board.place(0, near);
         for nearer in (0..near).chain(far + 1..size) {
-            [(nearer, 0), (nearer, last), (last, nearer)].into_iter().for_each(|(row, column)| board.forbid(row, column));
+            [(nearer, 0), (nearer, last), (last, nearer)]
+                .into_iter()
+                .for_each(|(row, column)| board.forbid(row, column));
         }
         board.deadline = Some((far, 1 | 1 << last));
         // The top queen attacks the other squares that are as near to a corner.
@@ -34,7 +36,11 @@ pub(super) fn cases(size: usize) -> Vec<(Board, u64)> {
         for chosen in 0..8_u32 {
             let mut board = board.clone();
             for (index, (row, column)) in ties.into_iter().enumerate() {
-                if chosen >> index & 1 == 1 { board.place(row, column) } else { board.forbid(row, column) }
+                if chosen >> index & 1 == 1 {
+                    board.place(row, column)
+                } else {
+                    board.forbid(row, column)
+                }
             }
             cases.push((board, 8 * WEIGHT_UNIT / u64::from(1 + chosen.count_ones())));
         }
@@ -77,7 +83,8 @@ fn unchanged_by_turns(board: &Board, row: usize, budget: &Budget) -> Result<u64,
         return Ok(0);
     }
     if row == board.size() / 2 {
-        let solution: Vec<_> = board.allowed.iter().map(|bit| bit.trailing_zeros() as usize).collect();
+        let solution: Vec<_> =
+            board.allowed.iter().map(|bit| bit.trailing_zeros() as usize).collect();
         return Ok(if quarter_turn(&solution) == solution { 3 } else { 1 });
     }
     let last = board.size() - 1;

@@ -32,17 +32,50 @@ impl Vm {
         let stack_size = stack.len();
         'frames: loop {
             let function = &*frame.function;
-            let Some(Some(code)) = function.fast.get() else { unreachable!("a fast frame has fast code") };
+            let Some(Some(code)) = function.fast.get() else {
+                unreachable!("a fast frame has fast code")
+            };
             let instructions = &code.instructions[..];
             let (below, above) = stack.split_at_mut(frame.base as usize - code.windowed.len());
-            let window: &mut [Value; WINDOW] = above.first_chunk_mut().expect("a fast frame has a whole window");
+            let window: &mut [Value; WINDOW] =
+                above.first_chunk_mut().expect("a fast frame has a whole window");
             let mut ip = frame.ip as usize;
 
-            macro_rules! slot { ($slot:expr) => { window[usize::from($slot)] }; }
-            macro_rules! at { ($place:expr) => { *window.get($place as usize).unwrap_or_else(|| &below[$place as usize - WINDOW]) }; }
-            macro_rules! or_miss { ($option:expr) => { match $option { Some(value) => value, None => { cold_path(); break } } }; }
-            macro_rules! expect { ($pattern:pat = $value:expr) => { let $pattern = $value else { cold_path(); break }; }; }
-            macro_rules! set { ($to:expr, $value:expr) => {{ let value = $value; slot!($to).set(value) }}; }
+            macro_rules! slot {
+                ($slot:expr) => {
+                    window[usize::from($slot)]
+                };
+            }
+            macro_rules! at {
+                ($place:expr) => {
+                    *window.get($place as usize).unwrap_or_else(|| &below[$place as usize - WINDOW])
+                };
+            }
+            macro_rules! or_miss {
+                ($option:expr) => {
+                    match $option {
+                        Some(value) => value,
+                        None => {
+                            cold_path();
+                            break;
+                        }
+                    }
+                };
+            }
+            macro_rules! expect {
+                ($pattern:pat = $value:expr) => {
+                    let $pattern = $value else {
+                        cold_path();
+                        break;
+                    };
+                };
+            }
+            macro_rules! set {
+                ($to:expr, $value:expr) => {{
+                    let value = $value;
+                    slot!($to).set(value)
+                }};
+            }
             // A value that was just written in two parts is slow to read back whole, so the common
             // kinds are copied part by part. `$borrow` is a guard to drop before the store.
             macro_rules! transfer { ($source:expr, $($borrow:ident);*, |$value:ident| $store:expr) => {
@@ -55,32 +88,47 @@ impl Vm {
                 }
             }; }
             macro_rules! copy { ($to:expr, $source:expr $(, $($borrow:ident);+)?) => { transfer!($source, $($($borrow);+)?, |value| slot!($to).set(value)) }; }
-            macro_rules! arithmetic { ($to:expr, $a:expr, $b:expr, $on_ints:expr, $on_doubles:expr) => {
-                if let (&Int(a), &Int(b)) = ($a, $b) {
-                    set!($to, Int(or_miss!($on_ints(a, b))))
-                } else {
-                    let (a, b) = or_miss!(doubles($a, $b));
-                    set!($to, Float(or_miss!($on_doubles(a, b))))
-                }
-            }; }
-            macro_rules! with_int { ($to:expr, $a:expr, $n:expr, $on_ints:expr, $on_doubles:expr) => {
-                if let Int(a) = slot!($a) {
-                    set!($to, Int(or_miss!($on_ints(a, i64::from($n)))))
-                } else {
+            macro_rules! arithmetic {
+                ($to:expr, $a:expr, $b:expr, $on_ints:expr, $on_doubles:expr) => {
+                    if let (&Int(a), &Int(b)) = ($a, $b) {
+                        set!($to, Int(or_miss!($on_ints(a, b))))
+                    } else {
+                        let (a, b) = or_miss!(doubles($a, $b));
+                        set!($to, Float(or_miss!($on_doubles(a, b))))
+                    }
+                };
+            }
+            macro_rules! with_int {
+                ($to:expr, $a:expr, $n:expr, $on_ints:expr, $on_doubles:expr) => {
+                    if let Int(a) = slot!($a) {
+                        set!($to, Int(or_miss!($on_ints(a, i64::from($n)))))
+                    } else {
+                        expect!(Float(a) = slot!($a));
+                        set!($to, Float(or_miss!($on_doubles(a, f64::from($n)))))
+                    }
+                };
+            }
+            macro_rules! with_double {
+                ($to:expr, $a:expr, $k:expr, $on_doubles:expr) => {{
                     expect!(Float(a) = slot!($a));
-                    set!($to, Float(or_miss!($on_doubles(a, f64::from($n)))))
-                }
-            }; }
-            macro_rules! with_double { ($to:expr, $a:expr, $k:expr, $on_doubles:expr) => {{
-                expect!(Float(a) = slot!($a));
-                set!($to, Float(or_miss!($on_doubles(a, code.doubles[usize::from($k)]))))
-            }}; }
-            macro_rules! on_ints { ($to:expr, $a:expr, $b:expr, $operation:expr) => {{
-                expect!((&Int(a), &Int(b)) = (&slot!($a), $b));
-                set!($to, Int(or_miss!($operation(a, b))))
-            }}; }
+                    set!($to, Float(or_miss!($on_doubles(a, code.doubles[usize::from($k)]))))
+                }};
+            }
+            macro_rules! on_ints {
+                ($to:expr, $a:expr, $b:expr, $operation:expr) => {{
+                    expect!((&Int(a), &Int(b)) = (&slot!($a), $b));
+                    set!($to, Int(or_miss!($operation(a, b))))
+                }};
+            }
             // Without the hint, LLVM makes a conditional move, and every later fetch waits for it.
-            macro_rules! jump_if { ($condition:expr, $target:expr) => { if $condition { cold_path(); ip = $target as usize } }; }
+            macro_rules! jump_if {
+                ($condition:expr, $target:expr) => {
+                    if $condition {
+                        cold_path();
+                        ip = $target as usize
+                    }
+                };
+            }
             macro_rules! compare { ($a:expr, $holds:tt, $b:expr, $target:expr) => {
                 if let (Int(a), Int(b)) = (&slot!($a), &slot!($b)) {
                     jump_if!(a $holds b, $target)
@@ -98,24 +146,39 @@ impl Vm {
                 }
             }; }
             // Takes a loop's next item and does `$more`, or does `$done`, or for an unusual sequence `$unusual`.
-            macro_rules! next { ($to:expr, $state:expr, $more:expr, $done:expr, $unusual:expr) => {
-                match (&slot!($state), &slot!($state.wrapping_add(1)), &slot!($state.wrapping_add(2))) {
-                    (&Int(next), &Int(step), &Int(stop)) => if next == stop { $done } else {
-                        mem::forget(mem::replace(&mut slot!($state), Int(next.wrapping_add(step))));
-                        set!($to, Int(next));
-                        $more
-                    },
-                    (&Int(position), Value::List(list), _) => {
-                        let items = list.items.borrow();
-                        if let Some(item) = items.get(position as usize) {
-                            copy!($to, item, items);
-                            mem::forget(mem::replace(&mut slot!($state), Int(position + 1)));
-                            $more
-                        } else { $done }
+            macro_rules! next {
+                ($to:expr, $state:expr, $more:expr, $done:expr, $unusual:expr) => {
+                    match (
+                        &slot!($state),
+                        &slot!($state.wrapping_add(1)),
+                        &slot!($state.wrapping_add(2)),
+                    ) {
+                        (&Int(next), &Int(step), &Int(stop)) => {
+                            if next == stop {
+                                $done
+                            } else {
+                                mem::forget(mem::replace(
+                                    &mut slot!($state),
+                                    Int(next.wrapping_add(step)),
+                                ));
+                                set!($to, Int(next));
+                                $more
+                            }
+                        }
+                        (&Int(position), Value::List(list), _) => {
+                            let items = list.items.borrow();
+                            if let Some(item) = items.get(position as usize) {
+                                copy!($to, item, items);
+                                mem::forget(mem::replace(&mut slot!($state), Int(position + 1)));
+                                $more
+                            } else {
+                                $done
+                            }
+                        }
+                        _ => $unusual,
                     }
-                    _ => $unusual,
-                }
-            }; }
+                };
+            }
 
             loop {
                 let instruction = &instructions[ip];
@@ -133,7 +196,9 @@ impl Vm {
                         Value::Unset => break,
                         value => copy!(to, value),
                     },
-                    I::StoreGlobal { a, global } => transfer!(&slot!(a), , |value| below[global as usize].set(value)),
+                    I::StoreGlobal { a, global } => {
+                        transfer!(&slot!(a), , |value| below[global as usize].set(value))
+                    }
                     I::LoadShared { to, cell } => {
                         expect!(Value::Cell(cell) = &slot!(cell));
                         let value = cell.0.borrow();
@@ -147,37 +212,80 @@ impl Vm {
                         transfer!(&slot!(a), , |value| cell.0.borrow_mut().set(value));
                     }
 
-                    I::Add { to, a, b } => arithmetic!(to, &slot!(a), &slot!(b), i64::checked_add, numbers::add),
+                    I::Add { to, a, b } => {
+                        arithmetic!(to, &slot!(a), &slot!(b), i64::checked_add, numbers::add)
+                    }
                     I::AddInt { to, a, n } => with_int!(to, a, n, i64::checked_add, numbers::add),
                     I::AddDouble { to, a, k } => with_double!(to, a, k, numbers::add),
-                    I::Subtract { to, a, b } => arithmetic!(to, &slot!(a), &slot!(b), i64::checked_sub, numbers::subtract),
-                    I::SubtractFromInt { to, a, n } => with_int!(to, a, n, |a, n: i64| n.checked_sub(a), |a, n| numbers::subtract(n, a)),
-                    I::SubtractFromDouble { to, a, k } => with_double!(to, a, k, |a, k| numbers::subtract(k, a)),
-                    I::Multiply { to, a, b } => arithmetic!(to, &slot!(a), &slot!(b), i64::checked_mul, numbers::multiply),
-                    I::MultiplyInt { to, a, n } => with_int!(to, a, n, i64::checked_mul, numbers::multiply),
+                    I::Subtract { to, a, b } => {
+                        arithmetic!(to, &slot!(a), &slot!(b), i64::checked_sub, numbers::subtract)
+                    }
+                    I::SubtractFromInt { to, a, n } => {
+                        with_int!(to, a, n, |a, n: i64| n.checked_sub(a), |a, n| numbers::subtract(
+                            n, a
+                        ))
+                    }
+                    I::SubtractFromDouble { to, a, k } => {
+                        with_double!(to, a, k, |a, k| numbers::subtract(k, a))
+                    }
+                    I::Multiply { to, a, b } => {
+                        arithmetic!(to, &slot!(a), &slot!(b), i64::checked_mul, numbers::multiply)
+                    }
+                    I::MultiplyInt { to, a, n } => {
+                        with_int!(to, a, n, i64::checked_mul, numbers::multiply)
+                    }
                     I::MultiplyDouble { to, a, k } => with_double!(to, a, k, numbers::multiply),
-                    I::Divide { to, a, b } => arithmetic!(to, &slot!(a), &slot!(b), numbers::divide_evenly, numbers::divide),
-                    I::DivideByInt { to, a, n } => with_int!(to, a, n, numbers::divide_evenly, numbers::divide),
+                    I::Divide { to, a, b } => arithmetic!(
+                        to,
+                        &slot!(a),
+                        &slot!(b),
+                        numbers::divide_evenly,
+                        numbers::divide
+                    ),
+                    I::DivideByInt { to, a, n } => {
+                        with_int!(to, a, n, numbers::divide_evenly, numbers::divide)
+                    }
                     I::DivideByDouble { to, a, k } => with_double!(to, a, k, numbers::divide),
-                    I::FloorDivide { to, a, b } => on_ints!(to, a, &slot!(b), numbers::floor_divide),
-                    I::FloorDivideInt { to, a, n } => on_ints!(to, a, &Int(n.into()), numbers::floor_divide),
+                    I::FloorDivide { to, a, b } => {
+                        on_ints!(to, a, &slot!(b), numbers::floor_divide)
+                    }
+                    I::FloorDivideInt { to, a, n } => {
+                        on_ints!(to, a, &Int(n.into()), numbers::floor_divide)
+                    }
                     I::Modulo { to, a, b } => on_ints!(to, a, &slot!(b), numbers::modulo),
                     I::ModuloInt { to, a, n } => on_ints!(to, a, &Int(n.into()), numbers::modulo),
-                    I::ShiftRight { to, a, bits } => on_ints!(to, a, &Int(bits.into()), |a: i64, bits| Some(a >> bits)),
-                    I::Mask { to, a, n } => on_ints!(to, a, &Int(n.into()), |a: i64, n| Some(a & n)),
-                    I::Bitwise { to, a, b, operator } => on_ints!(to, a, &slot!(b), |a, b| numbers::bitwise(operator, a, b)),
-                    I::Negate { to, a } => with_int!(to, a, -1, i64::checked_mul, numbers::multiply),
-                    I::Compare { to, a, b, operator } => set!(to, Bool(operator.accepts(or_miss!(numbers::order(&slot!(a), &slot!(b)))))),
+                    I::ShiftRight { to, a, bits } => {
+                        on_ints!(to, a, &Int(bits.into()), |a: i64, bits| Some(a >> bits))
+                    }
+                    I::Mask { to, a, n } => {
+                        on_ints!(to, a, &Int(n.into()), |a: i64, n| Some(a & n))
+                    }
+                    I::Bitwise { to, a, b, operator } => {
+                        on_ints!(to, a, &slot!(b), |a, b| numbers::bitwise(operator, a, b))
+                    }
+                    I::Negate { to, a } => {
+                        with_int!(to, a, -1, i64::checked_mul, numbers::multiply)
+                    }
+                    I::Compare { to, a, b, operator } => set!(
+                        to,
+                        Bool(operator.accepts(or_miss!(numbers::order(&slot!(a), &slot!(b)))))
+                    ),
 
                     I::Jump { target } => ip = target as usize,
-                    I::Loop { .. } | I::LoopNext { .. } if context.budget.needs_attention() => break,
+                    I::Loop { .. } | I::LoopNext { .. } if context.budget.needs_attention() => {
+                        break;
+                    }
                     I::Loop { target } => ip = target as usize,
                     I::JumpIf { a, when, target } => {
                         expect!(Bool(truth) = slot!(a));
                         jump_if!(truth == when, target);
                     }
-                    I::JumpIfNil { a, when, target } => jump_if!(matches!(slot!(a), Value::Nil) == when, target),
-                    I::JumpIfEqual { a, b, when, target } => jump_if!(or_miss!(numbers::equal(&slot!(a), &slot!(b))) == when, target),
+                    I::JumpIfNil { a, when, target } => {
+                        jump_if!(matches!(slot!(a), Value::Nil) == when, target)
+                    }
+                    I::JumpIfEqual { a, b, when, target } => {
+                        jump_if!(or_miss!(numbers::equal(&slot!(a), &slot!(b))) == when, target)
+                    }
                     I::JumpIfLess { a, b, target } => compare!(a, <, b, target),
                     I::JumpIfLessEqual { a, b, target } => compare!(a, <=, b, target),
                     I::JumpIfEqualInt { a, n, target } => compare_int!(a, ==, n, target),
@@ -188,14 +296,31 @@ impl Vm {
                     I::JumpIfGreaterEqualInt { a, n, target } => compare_int!(a, >=, n, target),
 
                     I::StartCount { state, has_step, inclusive } => {
-                        expect!((&Int(start), &Int(end), &Int(step)) = (&slot!(state), &slot!(state + 1), if has_step { &slot!(state + 2) } else { &Int(1) }));
+                        expect!(
+                            (&Int(start), &Int(end), &Int(step)) = (
+                                &slot!(state),
+                                &slot!(state + 1),
+                                if has_step { &slot!(state + 2) } else { &Int(1) }
+                            )
+                        );
                         let [_, step, stop] = or_miss!(counted_loop(start, end, step, inclusive));
                         set!(state + 1, Int(step));
                         set!(state + 2, Int(stop));
                         ip += 1;
                     }
-                    I::Next { to, state, target } => next!(to, state, (), ip = target as usize, break),
-                    I::LoopNext { to, state, target } => next!(to, state, ip = target as usize + 1, { cold_path(); ip = target as usize }, ip = target as usize),
+                    I::Next { to, state, target } => {
+                        next!(to, state, (), ip = target as usize, break)
+                    }
+                    I::LoopNext { to, state, target } => next!(
+                        to,
+                        state,
+                        ip = target as usize + 1,
+                        {
+                            cold_path();
+                            ip = target as usize
+                        },
+                        ip = target as usize
+                    ),
 
                     I::Index { to, index, place } => {
                         expect!((Value::List(list), &Int(index)) = (&at!(place), &slot!(index)));
@@ -205,11 +330,18 @@ impl Vm {
                     I::IndexInt { to, n, place } => {
                         expect!(Value::List(list) = &at!(place));
                         let items = list.items.borrow();
-                        let index = if n < 0 { items.len().wrapping_add_signed(n.into()) } else { n as usize };
+                        let index = if n < 0 {
+                            items.len().wrapping_add_signed(n.into())
+                        } else {
+                            n as usize
+                        };
                         copy!(to, or_miss!(items.get(index)), items);
                     }
                     I::IndexTwice { to, row, column, place } => {
-                        expect!((Value::List(grid), &Int(row), &Int(column)) = (&at!(place), &slot!(row), &slot!(column)));
+                        expect!(
+                            (Value::List(grid), &Int(row), &Int(column)) =
+                                (&at!(place), &slot!(row), &slot!(column))
+                        );
                         let rows = grid.items.borrow();
                         expect!(Some(Value::List(row)) = rows.get(row as usize));
                         let items = row.items.borrow();
@@ -223,21 +355,33 @@ impl Vm {
                         transfer!(&slot!(a), , |value| item.set(value));
                     }
                     I::Field { to, name, place } => {
-                        expect!((Value::Map(map), Value::String(name)) = (&at!(place), &function.constants[usize::from(name)]));
+                        expect!(
+                            (Value::Map(map), Value::String(name)) =
+                                (&at!(place), &function.constants[usize::from(name)])
+                        );
                         let mut map = map.borrow_mut();
                         copy!(to, or_miss!(map.field(name)), map);
                     }
                     I::SetField { a, name, place } => {
-                        expect!((Value::Map(map), Value::String(name)) = (&at!(place), &function.constants[usize::from(name)]));
+                        expect!(
+                            (Value::Map(map), Value::String(name)) =
+                                (&at!(place), &function.constants[usize::from(name)])
+                        );
                         let mut map = map.borrow_mut();
                         let field = or_miss!(map.field(name));
                         transfer!(&slot!(a), , |value| field.set(value));
                     }
-                    I::List { to, first, count } => set!(to, window[usize::from(first)..][..count.into()].iter_mut().map(mem::take).collect::<Value>()),
+                    I::List { to, first, count } => set!(
+                        to,
+                        window[usize::from(first)..][..count.into()]
+                            .iter_mut()
+                            .map(mem::take)
+                            .collect::<Value>()
+                    ),
                     I::Unpack { first, a, count } => {
                         expect!(Value::List(list) = slot!(a).clone());
                         let items = list.items.borrow();
-                        or_miss!((items.len() == count.into()).then_some(()));
+                        or_miss!((items.len() == usize::from(count)).then_some(()));
                         for (to, item) in (first..).zip(items.iter()) {
                             copy!(to, item);
                         }
@@ -247,15 +391,22 @@ impl Vm {
                         let in_cell;
                         let closure = match &at!(place) {
                             Value::Closure(closure) => closure,
-                            Value::Cell(cell) if let Value::Closure(closure) = &*cell.0.borrow() => {
+                            Value::Cell(cell)
+                                if let Value::Closure(closure) = &*cell.0.borrow() =>
+                            {
                                 in_cell = Rc::clone(closure);
                                 &in_cell
                             }
                             _ => break,
                         };
                         expect!(Some(Some(callee)) = closure.function.fast.get());
-                        let (base, result) = (below.len() + usize::from(first), below.len() + usize::from(to));
-                        let is_usual = callee.parameters == count && closure.function.owner == loader.owner && callee.assumes & *shadowed == 0 && base + WINDOW <= stack_size && callers.len() <= limits::CALL_DEPTH;
+                        let (base, result) =
+                            (below.len() + usize::from(first), below.len() + usize::from(to));
+                        let is_usual = callee.parameters == count
+                            && closure.function.owner == loader.owner
+                            && callee.assumes & *shadowed == 0
+                            && base + WINDOW <= stack_size
+                            && callers.len() <= limits::CALL_DEPTH;
                         or_miss!((is_usual && !context.budget.needs_attention()).then_some(()));
                         let function = Rc::clone(&closure.function);
                         if callee.needs_prologue {
@@ -263,16 +414,35 @@ impl Vm {
                             prologue(&function.chunk, &closure.cells, &mut stack[base..]);
                         }
                         frame.ip = ip as u32;
-                        callers.push(mem::replace(frame, Frame { function, ip: 0, base: base as u32, result: result as u32, is_fast: true, returns_directly: true }));
+                        callers.push(mem::replace(
+                            frame,
+                            Frame {
+                                function,
+                                ip: 0,
+                                base: base as u32,
+                                result: result as u32,
+                                is_fast: true,
+                                returns_directly: true,
+                            },
+                        ));
                         continue 'frames;
                     }
                     I::Return { a } if frame.returns_directly => {
                         let result = &mut below.get_mut(frame.result as usize);
                         // The result's slot is the caller's, or is this frame's first.
                         let kept = match (result, slot!(a).owns_heap()) {
-                            (Some(result), _) => { transfer!(&slot!(a), , |value| result.set(value)); 0 }
-                            (None, true) => { window.swap(0, a.into()); 1 }
-                            (None, false) => { copy!(0_u8, &slot!(a)); 1 }
+                            (Some(result), _) => {
+                                transfer!(&slot!(a), , |value| result.set(value));
+                                0
+                            }
+                            (None, true) => {
+                                window.swap(0, a.into());
+                                1
+                            }
+                            (None, false) => {
+                                copy!(0_u8, &slot!(a));
+                                1
+                            }
                         };
                         window[kept..code.frame_size].iter_mut().for_each(Value::release);
                         *frame = callers.pop().expect("a direct return has a caller");
@@ -280,31 +450,58 @@ impl Vm {
                     }
                     I::Return { .. } => break,
                     I::CallBuiltin { to, first, count, global } => {
-                        expect!(Some(&Builtin { body: Body::Plain(body), .. }) = builtins[global as usize]);
+                        expect!(
+                            Some(&Builtin { body: Body::Plain(body), .. }) =
+                                builtins[global as usize]
+                        );
                         let arguments = &mut window[usize::from(first)..][..count.into()];
-                        let result = body(Args::new(arguments, &[], context)).inspect_err(|_| frame.ip = ip as u32)?;
+                        let result = body(Args::new(arguments, &[], context))
+                            .inspect_err(|_| frame.ip = ip as u32)?;
                         arguments.iter_mut().for_each(Value::release);
                         set!(to, result);
                     }
 
-                    I::Length { to, place } => set!(to, Int(or_miss!(at!(place).length().and_then(|length| length.try_into().ok())))),
+                    I::Length { to, place } => set!(
+                        to,
+                        Int(or_miss!(
+                            at!(place).length().and_then(|length| length.try_into().ok())
+                        ))
+                    ),
                     I::Push { to, a, place } => {
                         let (list, room) = match &at!(place) {
                             Value::List(list) => (&**list, limits::ITEMS),
-                            Value::Stack(stack) => (&stack.list, stack.capacity.unwrap_or(usize::MAX).min(limits::ITEMS)),
+                            Value::Stack(stack) => (
+                                &stack.list,
+                                stack.capacity.unwrap_or(usize::MAX).min(limits::ITEMS),
+                            ),
                             _ => break,
                         };
                         or_miss!((list.len() < room).then_some(()));
                         transfer!(&slot!(a), , |value| list.items.borrow_mut().push(value));
                         set!(to, Value::Nil);
                     }
-                    I::Pop { to, place } => set!(to, or_miss!(at!(place).list_or_stack().and_then(|list| list.items.borrow_mut().pop()))),
-                    I::Abs { to, a } => with_int!(to, a, 0, |a: i64, _| a.checked_abs(), |a: f64, _| Some(a.abs())),
+                    I::Pop { to, place } => set!(
+                        to,
+                        or_miss!(
+                            at!(place)
+                                .list_or_stack()
+                                .and_then(|list| list.items.borrow_mut().pop())
+                        )
+                    ),
+                    I::Abs { to, a } => {
+                        with_int!(to, a, 0, |a: i64, _| a.checked_abs(), |a: f64, _| Some(a.abs()))
+                    }
                     I::Sqrt { to, a } => {
                         expect!(Float(x @ 0.0..) = slot!(a));
                         set!(to, Float(x.sqrt()));
                     }
-                    I::Float { to, a } => set!(to, Float(or_miss!(numbers::as_double(&slot!(a)).filter(|_| context.precision() <= DOUBLE_DIGITS)))),
+                    I::Float { to, a } => set!(
+                        to,
+                        Float(or_miss!(
+                            numbers::as_double(&slot!(a))
+                                .filter(|_| context.precision() <= DOUBLE_DIGITS)
+                        ))
+                    ),
                     I::Round { to, a, mode } => match slot!(a) {
                         Int(n) => set!(to, Int(n)),
                         Float(x) => set!(to, Int(or_miss!(mode.of_double(x)))),
@@ -312,7 +509,14 @@ impl Vm {
                     },
                     I::Extreme { to, a, b, is_max } => {
                         let order = or_miss!(numbers::order(&slot!(b), &slot!(a)));
-                        copy!(to, &slot!(if (is_max && order.is_gt()) || (!is_max && order.is_lt()) { b } else { a }));
+                        copy!(
+                            to,
+                            &slot!(if (is_max && order.is_gt()) || (!is_max && order.is_lt()) {
+                                b
+                            } else {
+                                a
+                            })
+                        );
                     }
                 }
             }

@@ -14,7 +14,9 @@ impl Vm {
     #[inline(never)]
     pub(super) fn run_step(&mut self) -> Result<()> {
         let function = Rc::clone(&self.frame.function);
-        let Some(Some(code)) = function.fast.get() else { unreachable!("a fast frame has fast code") };
+        let Some(Some(code)) = function.fast.get() else {
+            unreachable!("a fast frame has fast code")
+        };
         let step = &code.steps[self.frame.ip as usize - 1];
         let window = self.frame.base as usize - code.windowed.len();
         let (first, to) = (window + usize::from(step.first), window + usize::from(step.to));
@@ -33,7 +35,10 @@ impl Vm {
                     Flow::Switch => {
                         if op != Op::Return {
                             self.frame.result = to as u32;
-                            self.frame.returns_directly = self.awaited.last().is_none_or(|(depth, ..)| *depth != self.callers.len());
+                            self.frame.returns_directly = self
+                                .awaited
+                                .last()
+                                .is_none_or(|(depth, ..)| *depth != self.callers.len());
                         }
                         return Ok(());
                     }
@@ -49,7 +54,13 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn operand<'a>(&'a self, function: &'a Function, operand: Operand, window: usize, spare: &'a mut Value) -> &'a Value {
+    fn operand<'a>(
+        &'a self,
+        function: &'a Function,
+        operand: Operand,
+        window: usize,
+        spare: &'a mut Value,
+    ) -> &'a Value {
         match operand {
             Operand::Slot(slot) => &self.stack[window + usize::from(slot)],
             Operand::Global(global) => &self.stack[global as usize],
@@ -63,10 +74,19 @@ impl Vm {
 
     /// Fractions, big numbers and maps come this way at every use, so their operands are not copied.
     #[inline(always)]
-    fn apply_where_they_lie(&self, function: &Function, op: Op, step: &Step, window: usize) -> Result<Option<Value>> {
+    fn apply_where_they_lie(
+        &self,
+        function: &Function,
+        op: Op,
+        step: &Step,
+        window: usize,
+    ) -> Result<Option<Value>> {
         let &[a, b] = &step.operands[..] else { return Ok(None) };
         let (mut spare_a, mut spare_b) = (Value::Nil, Value::Nil);
-        let (a, b) = (self.operand(function, a, window, &mut spare_a), self.operand(function, b, window, &mut spare_b));
+        let (a, b) = (
+            self.operand(function, a, window, &mut spare_a),
+            self.operand(function, b, window, &mut spare_b),
+        );
         match (op, a) {
             // These may grow in place.
             (Op::Binary(Binary::Add), Value::String(_) | Value::List(_)) => Ok(None),

@@ -1,0 +1,160 @@
+//! The command line's grammar and help.
+
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
+
+use crate::debug::{Format, trace};
+use crate::notation::{Method, Notation};
+
+const EXAMPLES: &str = "\
+Examples:
+  stackcalc                                Start the REPL
+  stackcalc -e '0.1 + 0.2' -e '2^100'      Calculate
+  stackcalc loan.calc 250000               Run a script, with `args`
+  seq 100 | stackcalc -e 'sum(numbers(read_input()))'
+  stackcalc bytecode -e '1 + 2 * 3'        See the RPN and the bytecode
+  stackcalc explain '(3 + 4) * 5'          See the shunting-yard's steps
+  stackcalc convert --to infix 'AB+C*'     Change notation
+  stackcalc debug loan.calc                Step through, forwards and back
+
+Exit status: 0; 1 for an error in the program; 2 for wrong usage or an unreadable file; 130 for Ctrl-C.";
+
+/// An exact calculator and small scripting language that shows how it works
+#[derive(Parser)]
+#[command(name = "stackcalc", version, after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub run: Run,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args, Clone, Copy)]
+pub(super) struct Settings {
+    /// Significant digits to show [default: 15]
+    #[arg(long, global = true, value_name = "N", value_parser = precision)]
+    pub precision: Option<u32>,
+    /// How the code is written; in prefix and postfix, each line is one expression
+    #[arg(long, global = true, value_enum, default_value_t)]
+    pub notation: Notation,
+    /// When to use colour; `auto` heeds NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", value_enum, default_value_t)]
+    pub color: ColorChoice,
+    /// Stop after this many loop passes, calls and items worked on by builtins
+    #[arg(long, global = true, value_name = "N")]
+    pub max_steps: Option<u64>,
+}
+
+fn precision(text: &str) -> Result<u32, String> {
+    let (context, digits) = (
+        crate::number::Context::default(),
+        text.parse().map_err(|_| "expected a whole number of digits")?,
+    );
+    context
+        .set_precision(digits)
+        .map(|()| context.precision())
+        .map_err(|error| crate::error::Fault::Number(error).to_string())
+}
+
+#[derive(Args)]
+pub(super) struct Run {
+    /// Run CODE; several run in order
+    #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true)]
+    pub code: Vec<String>,
+    /// Start the REPL after the script
+    #[arg(short)]
+    pub interactive: bool,
+    /// A script, or `-` for standard input, and then its arguments
+    #[arg(value_name = "FILE", trailing_var_arg = true, value_hint = ValueHint::FilePath)]
+    pub script: Vec<PathBuf>,
+}
+
+/// The program that a learning tool looks at.
+#[derive(Args)]
+pub(super) struct Program {
+    /// The code itself
+    #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true, conflicts_with = "file")]
+    pub code: Vec<String>,
+    /// A script, or `-` for standard input
+    #[arg(required_unless_present = "code")]
+    pub file: Option<PathBuf>,
+    /// The script's `args`
+    pub args: Vec<String>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Run a script, even one that has a command's name
+    Run(Run),
+    /// Report errors without running
+    Check {
+        /// Scripts to check
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Print the bytecode: one instruction for each RPN token
+    Bytecode {
+        #[command(flatten)]
+        program: Program,
+        /// Show what an ordinary run executes
+        #[arg(long)]
+        optimized: bool,
+        /// How to lay it out
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+    /// Run, and print each instruction with the stack after it
+    Trace {
+        #[command(flatten)]
+        program: Program,
+        /// Draw the tree of calls, arguments and results instead
+        #[arg(long)]
+        calls: bool,
+        /// Stop printing after this many rows
+        #[arg(long, value_name = "N", default_value_t = trace::DEFAULT_LIMIT)]
+        limit: usize,
+        /// How to lay it out
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+    /// Step through a program on a full screen, forwards and backwards
+    Debug(Program),
+    /// Rewrite an expression in infix, prefix or postfix
+    Convert {
+        /// The notation wanted
+        #[arg(long, value_name = "NOTATION")]
+        to: Notation,
+        /// The notation given [default: the one that fits]
+        #[arg(long, value_name = "NOTATION")]
+        from: Option<Notation>,
+        /// Without this, each line of standard input
+        #[arg(value_name = "EXPR", allow_hyphen_values = true)]
+        expression: Option<String>,
+    },
+    /// Print the textbook's step table for an expression
+    Explain {
+        /// [default: shunting-yard for infix, and evaluation for the others]
+        #[arg(long)]
+        method: Option<Method>,
+        /// The notation given [default: the one that fits]
+        #[arg(long, value_name = "NOTATION")]
+        from: Option<Notation>,
+        /// Truncate `/` between integers, as Java and C do
+        #[arg(long)]
+        integer_division: bool,
+        /// How to lay it out
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        /// Such as '(3 + 4) * 5' or 'AB+C*'
+        #[arg(value_name = "EXPR", allow_hyphen_values = true)]
+        expression: String,
+    },
+    /// Print completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}

@@ -1,0 +1,142 @@
+//! Help on builtins and instructions, from their declarations. The reference pages come from here too.
+
+use crate::builtins;
+use crate::bytecode::Op;
+use crate::diagnostic::did_you_mean;
+
+const KEYWORDS: &[(&str, &str)] = &[
+    (
+        "if else",
+        "if x > 0 { \"up\" } else if x < 0 { \"down\" } else { \"flat\" }\n  Chooses a block. It is an expression too.",
+    ),
+    (
+        "for in by",
+        "for i in 1..9 by 2 { print(i) }\n  Loops over a range, list, string, map or stack. `x in xs` tests for an item.",
+    ),
+    (
+        "while break continue",
+        "while n > 1 { n //= 2 }\n  Loops while a condition holds. `break` leaves a loop, and `continue` starts its next pass.",
+    ),
+    (
+        "fn return outer",
+        "fn area(r) { pi * r^2 }     or     area(r) = pi * r^2\n  Defines a function, whose value is its last expression unless it says `return`.\n  A name that it assigns is local, unless it says `outer name` first.",
+    ),
+    (
+        "try catch",
+        "try { 1 / x } catch message { print(message) }\n  Runs the second block if the first has an error.",
+    ),
+    ("import", "import \"finance.calc\"\n  Runs a file once. It shares the global variables."),
+    (
+        "and or not true false",
+        "x > 0 and not (y == 1 or y == 2)\n  Combine conditions, which must be `true` or `false`.",
+    ),
+    ("xor", "12 xor 10\n  The bits that are set in just one of two ints. `^` is a power."),
+    ("nil", "nil\n  No value. It is not printed at the top level."),
+    ("ans", "ans * 2\n  The last result. A line that starts with * / ^ or % continues from it."),
+];
+
+fn wrapped(title: &str, words: impl Iterator<Item = &'static str>) -> String {
+    let mut lines = vec![format!("{title}:")];
+    for word in words {
+        match lines.last_mut().filter(|line| line.len() + word.len() < 79) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(format!("    {word}")),
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+/// The help on a name or, if there is none, perhaps a suggestion.
+pub(super) fn help(name: &str) -> Result<String, Option<String>> {
+    let name = name.trim_end_matches(['(', ')']);
+    if let Some(builtin) = builtins::find(name) {
+        let (code, output) = builtin.example;
+        return Ok(format!(
+            "{}\n  {}\n  > {code}\n{}",
+            builtin.signature,
+            builtin.doc,
+            output.lines().flat_map(|line| ["  ", line, "\n"]).collect::<String>()
+        ));
+    }
+    let keyword = KEYWORDS.iter().find(|(words, _)| words.split(' ').any(|word| word == name));
+    match (name, keyword, Op::reference().find(|op| op.mnemonic.eq_ignore_ascii_case(name))) {
+        (_, Some((_, text)), _) => Ok(format!("{text}\n")),
+        (_, _, Some(op)) => Ok(format!("{}    stack: {}\n  {}\n", op.mnemonic, op.effect, op.text)),
+        ("builtins", ..) => Ok(builtins::TOPICS
+            .iter()
+            .map(|(title, builtins)| wrapped(title, builtins.iter().map(|builtin| builtin.name)))
+            .collect()),
+        ("instructions", ..) => Ok(wrapped("Instructions", Op::reference().map(|op| op.mnemonic))),
+        _ => Err(did_you_mean(name, topics())),
+    }
+}
+
+/// Everything that `help` knows.
+pub(super) fn topics<'a>() -> impl Iterator<Item = &'a str> {
+    let names = builtins::all()
+        .map(|builtin| builtin.name)
+        .chain(KEYWORDS.iter().flat_map(|(words, _)| words.split(' ')));
+    names
+        .chain(Op::reference().map(|op| op.mnemonic))
+        .chain(["builtins", "instructions"])
+        .map(|name: &'static str| -> &'a str { name })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Replaces all after the marker with the generated text if `UPDATE_DOCS` is set, and compares.
+    fn check_page(page: &str, generated: &str) {
+        const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test reference -->\n";
+        let path = format!("{}/docs/{page}", env!("CARGO_MANIFEST_DIR"));
+        let text = std::fs::read_to_string(&path).unwrap();
+        let expected = [text.split_once(MARKER).unwrap().0, MARKER, generated].concat();
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            std::fs::write(&path, &expected).unwrap();
+        }
+        assert!(
+            std::fs::read_to_string(&path).unwrap() == expected,
+            "{page} is out of date: UPDATE_DOCS=1 cargo test reference"
+        );
+    }
+
+    #[test]
+    fn the_builtin_reference_is_current() {
+        let entry = |builtin: &crate::value::Builtin| {
+            let output: String =
+                builtin.example.1.lines().map(|line| format!("# → {line}\n")).collect();
+            format!(
+                "\n**`{}`** {}\n\n```calc\n{}\n{output}```\n",
+                builtin.signature, builtin.doc, builtin.example.0
+            )
+        };
+        check_page(
+            "builtins.md",
+            &builtins::TOPICS
+                .iter()
+                .map(|(title, all)| {
+                    format!("\n## {title}\n") + &all.iter().map(entry).collect::<String>()
+                })
+                .collect::<String>(),
+        );
+    }
+
+    #[test]
+    fn the_instruction_reference_is_current() {
+        let rows: String = Op::reference()
+            .map(|op| format!("| `{}` | {} | {} |\n", op.mnemonic, op.effect, op.text))
+            .collect();
+        check_page(
+            "bytecode.md",
+            &format!("\n| instruction | stack | what it does |\n|---|---|---|\n{rows}"),
+        );
+    }
+
+    #[test]
+    fn every_topic_and_keyword_has_help() {
+        for name in topics().chain(crate::syntax::token::KEYWORDS.iter().copied()) {
+            assert!(help(name).is_ok_and(|text| text.lines().count() >= 2), "{name}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! How the REPL shows a result: it says what is approximate, and shortens what is huge.
+
+use crate::diagnostic::{abbreviate, last_characters};
+use crate::error::Result;
+use crate::number::{Context, Format, Number};
+use crate::value::Value;
+
+/// A longer value is shortened.
+const LONGEST: usize = 2_000;
+const SEE_ALL: &str = "print(ans) shows all";
+
+fn grouped(count: usize) -> String {
+    Format::parse(",")
+        .and_then(|format| format.number(&Number::Int(count as i64), &Context::default()).ok())
+        .unwrap_or_default()
+}
+
+/// `None` for a value that is shown as `print` shows it.
+pub(super) fn describe(value: &Value, context: &Context) -> Result<Option<String>> {
+    if let Some(number) = value.as_number() {
+        return describe_number(&number, context).map(Some);
+    }
+    Ok(match (value, value.length()) {
+        (Value::String(text), Some(length)) if length > 5 * LONGEST => {
+            Some(format!("{}\n({} characters; {SEE_ALL})", abbreviate(text, 400), grouped(length)))
+        }
+        (Value::Maze(maze), _) if maze.solved.rows().max(maze.solved.columns()) > 200 => {
+            Some(format!(
+                "{}\n({} by {} cells; {SEE_ALL})",
+                maze.solved.summary(),
+                grouped(maze.solved.rows()),
+                grouped(maze.solved.columns())
+            ))
+        }
+        (Value::List(_) | Value::Map(_) | Value::Stack(_), Some(length))
+            if value.preview(LONGEST, context).ends_with('…') =>
+        {
+            Some(format!("{}\n({} items; {SEE_ALL})", value.preview(400, context), grouped(length)))
+        }
+        _ => None,
+    })
+}
+
+pub(super) fn in_one_line(value: &Value, context: &Context) -> Result<String> {
+    value
+        .as_number()
+        .filter(|number| number.size_in_digits() <= 200)
+        .map_or_else(|| Ok(value.preview(200, context)), |number| describe_number(&number, context))
+}
+
+fn describe_number(number: &Number, context: &Context) -> Result<String> {
+    if number.is_integer() && number.size_in_digits() > LONGEST {
+        let ends = |digits: i64| {
+            Number::Int(10)
+                .power(&Number::Int(digits), context)
+                .and_then(|unit| number.abs().floor_divide(&unit, context))
+        };
+        // Only the ends are written out: all of 50,000,000 digits would take a minute.
+        let dropped = number.size_in_digits() - 60;
+        let (first, last) = (
+            ends(dropped as i64)?.0.to_text(context)?,
+            format!("{:0>30}", ends(30)?.1.to_text(context)?),
+        );
+        let sign = if number.is_negative() { "-" } else { "" };
+        return Ok(format!(
+            "{sign}{}{last}\n({} digits; {SEE_ALL})",
+            abbreviate(&first, 30),
+            grouped(dropped + first.len())
+        ));
+    }
+    let mut text = number.to_text(context)?;
+    if text.len() > 5 * LONGEST {
+        text = format!(
+            "{}{}\n({} characters; {SEE_ALL})",
+            abbreviate(&text, 60),
+            &last_characters(&text, 30)['…'.len_utf8()..],
+            grouped(text.len())
+        );
+    }
+    Ok(match number.is_exact() {
+        _ if number.is_shown_exactly(context) => text,
+        true if number.size_in_digits() <= 40 => {
+            format!("{} ≈ {text}", number.to_fraction_text(context)?)
+        }
+        true => format!("≈ {text} (held exactly, as a long fraction)"),
+        false => format!("≈ {text}"),
+    })
+}

@@ -1,0 +1,81 @@
+//! Runs standard input as it arrives, a statement at a time, in flat memory.
+
+use super::{App, Exit, system};
+use crate::error::RuntimeError;
+use crate::limits::{self, Limit, Stop};
+use crate::notation::Notation;
+use crate::session::Names;
+use crate::source::Source;
+use crate::syntax::token::{Kind, lex};
+use crate::syntax::{Progress, Scanner};
+
+pub(super) const NAME: &str = "<stdin>";
+
+/// The lines read so far of a statement that has not yet run.
+struct Pending {
+    text: String,
+    first_line: usize,
+    scanner: Scanner,
+    progress: Progress,
+    follows_expression: bool,
+}
+
+impl App {
+    /// The next line of standard input; empty at its end.
+    pub(super) fn next_line(&mut self) -> Result<String, Exit> {
+        if system::is_interrupted() {
+            return Err(RuntimeError::from(Stop::Interrupted).into());
+        }
+        Ok(self.session.vm.world.read_line("")?)
+    }
+
+    pub(super) fn run_stream(&mut self) -> Result<(), Exit> {
+        let mut pending = Pending {
+            text: String::new(),
+            first_line: 1,
+            scanner: Scanner::new(false),
+            progress: Progress::Finished,
+            follows_expression: false,
+        };
+        loop {
+            let line = self.next_line()?;
+            let first_word = || {
+                lex(&line, 0)
+                    .map(|token| token.kind)
+                    .find(|kind| !matches!(kind, Kind::Comment | Kind::Newline))
+            };
+            if line.is_empty()
+                || (pending.progress == Progress::MayContinue
+                    && first_word().is_some_and(|kind| kind != Kind::Else))
+            {
+                self.run_pending(&mut pending)?;
+            }
+            if line.is_empty() {
+                return Ok(());
+            }
+            pending.text.push_str(&line);
+            Limit::Script
+                .check(pending.text.len(), limits::SCRIPT_BYTES)
+                .map_err(RuntimeError::from)?;
+            pending.progress = if self.settings.notation == Notation::Infix {
+                pending.scanner.resume(&pending.text)
+            } else {
+                Progress::Finished
+            };
+            if pending.progress == Progress::Finished {
+                self.run_pending(&mut pending)?;
+            }
+        }
+    }
+
+    fn run_pending(&mut self, pending: &mut Pending) -> Result<(), Exit> {
+        let source =
+            Source::starting_at(pending.first_line, NAME, std::mem::take(&mut pending.text));
+        self.run_source(&source, Names::OutsideFunctions, pending.follows_expression)?;
+        pending.first_line += source.text.bytes().filter(|&byte| byte == b'\n').count();
+        pending.follows_expression = pending.scanner.follows_expression();
+        (pending.scanner, pending.progress) =
+            (Scanner::new(pending.follows_expression), Progress::Finished);
+        Ok(())
+    }
+}

@@ -1,0 +1,83 @@
+//! Tables, as aligned text or as Markdown.
+
+use clap::ValueEnum;
+use serde_json::json;
+use unicode_width::UnicodeWidthStr;
+
+use super::Format;
+use crate::diagnostic::printable;
+use crate::notation::{Explanation, Step};
+
+/// Pads to a width in terminal columns.
+pub(crate) fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+}
+
+pub(crate) fn text_table(header: &[&str], rows: &[Vec<String>]) -> String {
+    let mut table = comfy_table::Table::new();
+    table
+        .load_style(comfy_table::presets::UTF8_FULL_CONDENSED)
+        .set_header(header)
+        .add_rows(rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
+    table.to_string().replace('┆', "│") + "\n"
+}
+
+/// Text that Markdown shows as it is.
+pub(crate) fn escape_markdown(text: &str) -> String {
+    printable(text)
+        .chars()
+        .flat_map(|character| {
+            r"\`*_[]<>|&~$#".contains(character).then_some('\\').into_iter().chain([character])
+        })
+        .collect()
+}
+
+pub(crate) fn markdown_row(cells: &[impl AsRef<str>]) -> String {
+    cells.iter().map(|cell| format!("| {} ", escape_markdown(cell.as_ref()))).collect::<String>()
+        + "|\n"
+}
+
+pub(crate) fn markdown_table(header: &[&str], rows: &[Vec<String>]) -> String {
+    markdown_row(header)
+        + &"|---".repeat(header.len())
+        + "|\n"
+        + &rows.iter().map(|row| markdown_row(row)).collect::<String>()
+}
+
+pub(crate) fn render_explanation(explanation: &Explanation, format: Format) -> String {
+    let Explanation { method, columns, steps, drawing, result } = explanation;
+    let header = [&["token"], *columns, &["why"]].concat();
+    let cells = |step: &Step| {
+        [step.token.clone()]
+            .into_iter()
+            .chain(step.stacks.iter().map(|stack| stack.join(" ")))
+            .chain([step.note.clone()])
+            .collect()
+    };
+    let rows: Vec<Vec<_>> = steps.iter().map(cells).collect();
+    match (format, drawing) {
+        (Format::Text, Some(drawing)) => format!("{drawing}\n"),
+        (Format::Text, None) => format!("{}result: {result}\n", text_table(&header, &rows)),
+        // No token has a backtick in it.
+        (Format::Markdown, Some(drawing)) => format!("```text\n{drawing}\n```\n"),
+        (Format::Markdown, None) => {
+            format!("{}\nResult: {}\n", markdown_table(&header, &rows), escape_markdown(result))
+        }
+        (Format::Json, _) => {
+            let step = |step: &Step| {
+                let mut object = json!({"token": step.token});
+                columns
+                    .iter()
+                    .zip(&step.stacks)
+                    .for_each(|(column, stack)| object[column] = json!(stack));
+                object["note"] = json!(step.note);
+                object
+            };
+            let method = method.to_possible_value().map(|value| value.get_name().to_owned());
+            format!(
+                "{}\n",
+                json!({"method": method, "steps": steps.iter().map(step).collect::<Vec<_>>(), "result": result})
+            )
+        }
+    }
+}
