@@ -32,7 +32,21 @@ pub(super) struct Arguments {
     pub settings: Settings,
 }
 
-#[derive(Args, Clone, Copy)]
+impl Arguments {
+    /// The commonest forms skip the full parser, which takes longer to build than they take to run.
+    pub fn read() -> Self {
+        let words: Vec<_> = std::env::args_os().skip(1).collect();
+        let run = match &words.iter().map(|word| word.to_str()).collect::<Vec<_>>()[..] {
+            [] => Run::default(),
+            [Some("-e"), Some(code)] => Run { code: vec![(*code).to_owned()], ..Run::default() },
+            [Some(file)] if file.ends_with(".calc") && !file.starts_with('-') => Run { script: vec![file.into()], ..Run::default() },
+            _ => return Self::parse(),
+        };
+        Self { command: None, run, settings: Settings::default() }
+    }
+}
+
+#[derive(Args, Clone, Copy, Default)]
 pub(super) struct Settings {
     /// Significant digits to show [default: 15]
     #[arg(long, global = true, value_name = "N", value_parser = precision)]
@@ -59,7 +73,7 @@ fn precision(text: &str) -> Result<u32, String> {
         .map_err(|error| crate::error::Fault::Number(error).to_string())
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct Run {
     /// Run CODE; several run in order
     #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true)]

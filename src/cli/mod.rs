@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use arguments::{Arguments, Command, Run, Settings};
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use crate::diagnostic::Diagnostic;
 use crate::error::{Fault, RuntimeError, io_reason};
@@ -55,7 +55,7 @@ struct App {
 
 /// Runs the `stackcalc` command on this process's arguments. It takes over Ctrl-C.
 pub fn run_command_line() -> ExitCode {
-    let Arguments { command, run, settings } = Arguments::parse();
+    let Arguments { command, run, settings } = Arguments::read();
     let mut app = App { session: system::session(settings), settings };
     let outcome = match command {
         Some(_) if !run.code.is_empty() || run.interactive => Err(usage(

@@ -46,11 +46,10 @@ pub(super) fn expression<'a>(
                 attach(ast(built), operand, suffix, span)
             },
         ),
-        prefix(Prefix as u16, sign, apply_prefix),
-        prefix(Not as u16, token(Kind::Not).map(|span| (Unary::Not, span)), apply_prefix),
-        [Sum, Product, Power, Comparison, And, Or, Range, Shift, BitAnd, BitXor, BitOr, Arrow]
-            .map(between)
-            .to_vec(),
+        prefix(Unary::Negate.precedence() as u16, sign, apply_prefix),
+        prefix(Unary::Not.precedence() as u16, token(Kind::Not).map(|span| (Unary::Not, span)), apply_prefix),
+        between(Sum), between(Product), between(Power),
+        [Comparison, And, Or, Range, Shift, BitAnd, BitXor, BitOr, Arrow].map(between).to_vec(),
     ))
 }
 

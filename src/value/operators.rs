@@ -6,7 +6,18 @@ use crate::limits::{self, Limit};
 use crate::number::{Context, Number};
 use crate::operator::{Binary, Precedence, Unary};
 
+#[inline]
 pub(crate) fn binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Result<Value> {
+    let small = match (operator, a, b) {
+        (Binary::Add, Value::Int(a), Value::Int(b)) => a.checked_add(*b),
+        (Binary::Subtract, Value::Int(a), Value::Int(b)) => a.checked_sub(*b),
+        (Binary::Multiply, Value::Int(a), Value::Int(b)) => a.checked_mul(*b),
+        _ => None,
+    };
+    small.map_or_else(|| any_binary(operator, a, b, context), |n| Ok(Value::Int(n)))
+}
+
+fn any_binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Result<Value> {
     if operator.precedence() == Precedence::Comparison {
         return Ok(Value::Bool(match operator {
             Binary::Equal => a.equals(b, context)?,

@@ -28,7 +28,7 @@ impl Vm {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn execute(&mut self, function: &Function, op: Op, offset: usize) -> Result<Flow> {
         match op {
             Op::Push(literal) => self.push(function.literal(literal)),

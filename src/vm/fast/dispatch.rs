@@ -10,10 +10,36 @@ use crate::error::Result;
 use crate::limits;
 use crate::number::DOUBLE_DIGITS;
 use crate::optimizer::{Instruction as I, WINDOW};
-use crate::value::Value::{self, Bool, Float, Int};
-use crate::value::{Args, Body, Builtin, counted_loop};
+use crate::value::Value::{self, Bool, Float, Int, List, Map, String as Text};
+use crate::value::{self, Args, Body, Builtin, counted_loop};
 use crate::vm::call::prologue;
 use crate::vm::{Frame, Vm};
+
+/// Overwrites a value. The new one is put together only after the old one is released, or it would
+/// wait in memory, and a value just written in parts is slow to read back whole.
+macro_rules! store {
+    ($place:expr, $kind:ident($part:expr)) => {{
+        let part = $part;
+        let place: &mut Value = &mut $place;
+        place.release();
+        mem::forget(mem::replace(place, $kind(part)));
+    }};
+}
+
+/// Copies a value, part by part for the common kinds. Any `$borrow` is dropped before the store.
+macro_rules! transfer {
+    ($place:expr, $source:expr $(, $borrow:ident)*) => {
+        match *$source {
+            Int(n) => { $(drop($borrow);)* store!($place, Int(n)) }
+            Float(x) => { $(drop($borrow);)* store!($place, Float(x)) }
+            Bool(truth) => { $(drop($borrow);)* store!($place, Bool(truth)) }
+            List(ref list) => { let list = Rc::clone(list); $(drop($borrow);)* store!($place, List(list)) }
+            Map(ref map) => { let map = Rc::clone(map); $(drop($borrow);)* store!($place, Map(map)) }
+            Text(ref text) => { let text = Rc::clone(text); $(drop($borrow);)* store!($place, Text(text)) }
+            ref other => { let value = other.clone(); $(drop($borrow);)* $place.set(value) }
+        }
+    };
+}
 
 impl Vm {
     /// Runs until the current frame is a plain one, or is the one at `depth`.
@@ -71,23 +97,9 @@ impl Vm {
                 };
             }
             macro_rules! set {
-                ($to:expr, $value:expr) => {{
-                    let value = $value;
-                    slot!($to).set(value)
-                }};
+                ($to:expr, $kind:ident($part:expr)) => { store!(slot!($to), $kind($part)) };
             }
-            // A value that was just written in two parts is slow to read back whole, so the common
-            // kinds are copied part by part. `$borrow` is a guard to drop before the store.
-            macro_rules! transfer { ($source:expr, $($borrow:ident);*, |$value:ident| $store:expr) => {
-                match *$source {
-                    Int(n) => { $(drop($borrow);)* let $value = Int(n); $store }
-                    Float(x) => { $(drop($borrow);)* let $value = Float(x); $store }
-                    Bool(truth) => { $(drop($borrow);)* let $value = Bool(truth); $store }
-                    Value::List(ref list) => { let $value = Value::List(Rc::clone(list)); $(drop($borrow);)* $store }
-                    ref other => { let $value = other.clone(); $(drop($borrow);)* $store }
-                }
-            }; }
-            macro_rules! copy { ($to:expr, $source:expr $(, $($borrow:ident);+)?) => { transfer!($source, $($($borrow);+)?, |value| slot!($to).set(value)) }; }
+            macro_rules! copy { ($to:expr, $($source:tt)+) => { transfer!(slot!($to), $($source)+) }; }
             macro_rules! arithmetic {
                 ($to:expr, $a:expr, $b:expr, $on_ints:expr, $on_doubles:expr) => {
                     if let (&Int(a), &Int(b)) = ($a, $b) {
@@ -165,7 +177,7 @@ impl Vm {
                                 $more
                             }
                         }
-                        (&Int(position), Value::List(list), _) => {
+                        (&Int(position), List(list), _) => {
                             let items = list.items.borrow();
                             if let Some(item) = items.get(position as usize) {
                                 copy!($to, item, items);
@@ -186,18 +198,18 @@ impl Vm {
                 match *instruction {
                     I::Plain => break,
                     I::Copy { to, a } => copy!(to, &slot!(a)),
-                    I::Take { to, a } if slot!(a).owns_heap() => set!(to, mem::take(&mut slot!(a))),
+                    I::Take { to, a } if slot!(a).owns_heap() => { let value = mem::take(&mut slot!(a)); slot!(to).set(value); },
                     I::Take { to, a } => copy!(to, &slot!(a)),
                     I::LoadInt { to, n } => set!(to, Int(n.into())),
                     I::LoadBool { to, truth } => set!(to, Bool(truth)),
-                    I::LoadNil { to } => set!(to, Value::Nil),
+                    I::LoadNil { to } => slot!(to).set(Value::Nil),
                     I::LoadConstant { to, index } => copy!(to, &function.constants[index as usize]),
                     I::Load { to, place } => match &at!(place) {
                         Value::Unset => break,
                         value => copy!(to, value),
                     },
                     I::StoreGlobal { a, global } => {
-                        transfer!(&slot!(a), , |value| below[global as usize].set(value))
+                        transfer!(below[global as usize], &slot!(a))
                     }
                     I::LoadShared { to, cell } => {
                         expect!(Value::Cell(cell) = &slot!(cell));
@@ -209,7 +221,8 @@ impl Vm {
                     }
                     I::StoreShared { a, cell } => {
                         expect!(Value::Cell(cell) = &slot!(cell));
-                        transfer!(&slot!(a), , |value| cell.0.borrow_mut().set(value));
+                        let mut contents = cell.0.borrow_mut();
+transfer!(*contents, &slot!(a));
                     }
 
                     I::Add { to, a, b } => {
@@ -323,12 +336,12 @@ impl Vm {
                     ),
 
                     I::Index { to, index, place } => {
-                        expect!((Value::List(list), &Int(index)) = (&at!(place), &slot!(index)));
+                        expect!((List(list), &Int(index)) = (&at!(place), &slot!(index)));
                         let items = list.items.borrow();
                         copy!(to, or_miss!(items.get(index as usize)), items);
                     }
                     I::IndexInt { to, n, place } => {
-                        expect!(Value::List(list) = &at!(place));
+                        expect!(List(list) = &at!(place));
                         let items = list.items.borrow();
                         let index = if n < 0 {
                             items.len().wrapping_add_signed(n.into())
@@ -339,24 +352,24 @@ impl Vm {
                     }
                     I::IndexTwice { to, row, column, place } => {
                         expect!(
-                            (Value::List(grid), &Int(row), &Int(column)) =
+                            (List(grid), &Int(row), &Int(column)) =
                                 (&at!(place), &slot!(row), &slot!(column))
                         );
                         let rows = grid.items.borrow();
-                        expect!(Some(Value::List(row)) = rows.get(row as usize));
+                        expect!(Some(List(row)) = rows.get(row as usize));
                         let items = row.items.borrow();
-                        copy!(to, or_miss!(items.get(column as usize)), items; rows);
+                        copy!(to, or_miss!(items.get(column as usize)), items, rows);
                         ip += 1;
                     }
                     I::SetIndex { a, index, place } => {
-                        expect!((Value::List(list), &Int(index)) = (&at!(place), &slot!(index)));
+                        expect!((List(list), &Int(index)) = (&at!(place), &slot!(index)));
                         let mut items = list.items.borrow_mut();
                         let item = or_miss!(items.get_mut(index as usize));
-                        transfer!(&slot!(a), , |value| item.set(value));
+                        transfer!(*item, &slot!(a));
                     }
                     I::Field { to, name, place } => {
                         expect!(
-                            (Value::Map(map), Value::String(name)) =
+                            (Map(map), Text(name)) =
                                 (&at!(place), &function.constants[usize::from(name)])
                         );
                         let mut map = map.borrow_mut();
@@ -364,22 +377,17 @@ impl Vm {
                     }
                     I::SetField { a, name, place } => {
                         expect!(
-                            (Value::Map(map), Value::String(name)) =
+                            (Map(map), Text(name)) =
                                 (&at!(place), &function.constants[usize::from(name)])
                         );
                         let mut map = map.borrow_mut();
                         let field = or_miss!(map.field(name));
-                        transfer!(&slot!(a), , |value| field.set(value));
+                        transfer!(*field, &slot!(a));
                     }
-                    I::List { to, first, count } => set!(
-                        to,
-                        window[usize::from(first)..][..count.into()]
-                            .iter_mut()
-                            .map(mem::take)
-                            .collect::<Value>()
-                    ),
+                    I::List { to, first, count } => { let items = window[usize::from(first)..][..count.into()].iter_mut().map(mem::take).collect();
+set!(to, List(Rc::new(value::List::new(items)))); },
                     I::Unpack { first, a, count } => {
-                        expect!(Value::List(list) = slot!(a).clone());
+                        expect!(List(list) = slot!(a).clone());
                         let items = list.items.borrow();
                         or_miss!((items.len() == usize::from(count)).then_some(()));
                         for (to, item) in (first..).zip(items.iter()) {
@@ -406,25 +414,20 @@ impl Vm {
                             && closure.function.owner == loader.owner
                             && callee.assumes & *shadowed == 0
                             && base + WINDOW <= stack_size
-                            && callers.len() <= limits::CALL_DEPTH;
+                            && callers.len() < callers.capacity().min(limits::CALL_DEPTH);
                         or_miss!((is_usual && !context.budget.needs_attention()).then_some(()));
                         let function = Rc::clone(&closure.function);
                         if callee.needs_prologue {
                             let closure = Rc::clone(closure);
-                            prologue(&function.chunk, &closure.cells, &mut stack[base..]);
+prologue(&function.chunk, &closure.cells, &mut stack[base..]);
                         }
-                        frame.ip = ip as u32;
-                        callers.push(mem::replace(
-                            frame,
-                            Frame {
-                                function,
-                                ip: 0,
-                                base: base as u32,
-                                result: result as u32,
-                                is_fast: true,
-                                returns_directly: true,
-                            },
-                        ));
+                        // Frames are moved field by field, for the same reason as values.
+let function = mem::replace(&mut frame.function, function);
+let caller = Frame { function, ip: ip as u32, is_fast: true, ..*frame };
+(frame.ip, frame.base, frame.result, frame.returns_directly) = (0, base as u32, result as u32, true);
+// The test lets the compiler leave out the code that grows the list.
+assert!(callers.len() < callers.capacity());
+callers.push(caller);
                         continue 'frames;
                     }
                     I::Return { a } if frame.returns_directly => {
@@ -432,7 +435,7 @@ impl Vm {
                         // The result's slot is the caller's, or is this frame's first.
                         let kept = match (result, slot!(a).owns_heap()) {
                             (Some(result), _) => {
-                                transfer!(&slot!(a), , |value| result.set(value));
+                                transfer!(*result, &slot!(a));
                                 0
                             }
                             (None, true) => {
@@ -445,7 +448,9 @@ impl Vm {
                             }
                         };
                         window[kept..code.frame_size].iter_mut().for_each(Value::release);
-                        *frame = callers.pop().expect("a direct return has a caller");
+                        let caller = callers.pop().expect("a direct return has a caller");
+(frame.ip, frame.base, frame.result) = (caller.ip, caller.base, caller.result);
+(frame.function, frame.returns_directly) = (caller.function, caller.returns_directly);
                         continue 'frames;
                     }
                     I::Return { .. } => break,
@@ -458,7 +463,7 @@ impl Vm {
                         let result = body(Args::new(arguments, &[], context))
                             .inspect_err(|_| frame.ip = ip as u32)?;
                         arguments.iter_mut().for_each(Value::release);
-                        set!(to, result);
+                        slot!(to).set(result);
                     }
 
                     I::Length { to, place } => set!(
@@ -469,7 +474,7 @@ impl Vm {
                     ),
                     I::Push { to, a, place } => {
                         let (list, room) = match &at!(place) {
-                            Value::List(list) => (&**list, limits::ITEMS),
+                            List(list) => (&**list, limits::ITEMS),
                             Value::Stack(stack) => (
                                 &stack.list,
                                 stack.capacity.unwrap_or(usize::MAX).min(limits::ITEMS),
@@ -477,17 +482,19 @@ impl Vm {
                             _ => break,
                         };
                         or_miss!((list.len() < room).then_some(()));
-                        transfer!(&slot!(a), , |value| list.items.borrow_mut().push(value));
-                        set!(to, Value::Nil);
+                        let mut items = list.items.borrow_mut();
+let item = items.push_mut(Value::Nil);
+transfer!(*item, &slot!(a));
+drop(items);
+                        slot!(to).set(Value::Nil);
                     }
-                    I::Pop { to, place } => set!(
-                        to,
-                        or_miss!(
-                            at!(place)
-                                .list_or_stack()
-                                .and_then(|list| list.items.borrow_mut().pop())
-                        )
-                    ),
+                    I::Pop { to, place } => {
+let mut items = or_miss!(at!(place).list_or_stack()).items.borrow_mut();
+if let &Int(n) = or_miss!(items.last()) {
+mem::forget(items.pop()); drop(items); set!(to, Int(n));
+} else {
+let item = items.pop().unwrap_or_default(); drop(items); slot!(to).set(item);
+} },
                     I::Abs { to, a } => {
                         with_int!(to, a, 0, |a: i64, _| a.checked_abs(), |a: f64, _| Some(a.abs()))
                     }

@@ -1,0 +1,115 @@
+//! Each kind of error names its cause and its fix.
+
+use crate::support::{assert_refused, output, report};
+
+#[test]
+fn ambiguous_forms_are_refused_with_the_fix() {
+    assert_refused(&[
+        ("6/2(1+2)", "`(6/2)*(1+2)` or `6/(2*(1+2))`"),
+        ("x = 1; 7 % 2x", "ambiguous"),
+        ("x = 1; √2x", "`(√2)*x` or `√(2*x)`"),
+        ("2^0b11", "xor"),
+        ("2e", "unfinished exponent"),
+        ("x = 1; 2e-x", "unfinished exponent"),
+        ("1,000,000", "`1_000_000`"),
+        ("3,14", "`3.14`"),
+        ("(10%)", "percent"),
+        ("200 * 10% - 5", "percent"),
+        ("1...5", "two dots"),
+        ("xs = [3]; 3in xs", "keyword"),
+        ("x = 1\n  + 2", "continuation"),
+        ("1 < 2 > 0", "chain"),
+        ("for i in 1..3 { i^2 }", "no effect"),
+        ("x = 1; while false { x == 2 }", "write `=`"),
+    ]);
+}
+
+#[test]
+fn their_near_misses_are_accepted() {
+    assert_eq!(output("x = 2; 6/2*3x; 2--1; 7 % -3; [1,200]; 2e^0; (1/2)x"), "18\n3\n-2\n[1, 200]\n2\n1");
+    assert_eq!(output("x = 1\n\n- 2\n-3"), "-2\n-3");
+    assert_eq!(output("for i in 1..2 { try { 1/i; 0 } catch m { }; [i].map(print) }"), "1\n2");
+}
+
+#[test]
+fn other_languages_spellings_get_ours() {
+    assert_refused(&[
+        ("true || false", "`or`"),
+        ("!true", "`not`"),
+        ("i = 1; i++", "`i += 1`"),
+        ("i = 1; i--\ni", "`i -= 1`"),
+        ("def f(x) { x }", "`fn name(x)"),
+        ("let x = 1", "`name = value`"),
+        ("[1, 2][0:1]", "`xs[0..<3]`"),
+        ("True", "`true`"),
+        ("xs = [0]; xs * 3", "`fill(3, 0)`"),
+        ("$5", "currency"),
+    ]);
+}
+
+#[test]
+fn broken_syntax_is_named() {
+    assert_refused(&[
+        ("'abc", "unclosed string"),
+        ("\"\\q\"", "unknown escape"),
+        ("f'{1'", "unclosed `{`"),
+        ("f'{1:z}'", "unknown format"),
+        ("0xfg", "not a valid number"),
+        ("(1]", "unmatched `]`"),
+        ("break", "inside a loop"),
+        ("return 1", "inside a function"),
+        ("f(x, x) = 1", "two parameters"),
+        ("1 = 2", "can be assigned"),
+        ("a, b = 1, 2, 3", "3 values"),
+        ("if true { import 'a' }", "top level"),
+        ("fn f() { x = 1; outer x }", "already local"),
+    ]);
+}
+
+#[test]
+fn run_time_errors_are_named() {
+    assert_refused(&[
+        ("x = 2; x(3)", "write `*`"),
+        ("{name: 1}.nmae", "did you mean `name`"),
+        ("[1, 2][0..2]", "out of range"),
+        ("[1][0.5]", "expected an integer"),
+        ("'ab'[0] = 'c'", "never changes"),
+        ("a, b = [1]", "cannot unpack"),
+        ("m = {}; m[pi] = 1", "float cannot be"),
+        ("m = {}; m[m] = 1", "a map's key"),
+        ("1 < 'a'", "no order"),
+        ("xs = []; push(xs, xs); xs == xs", "holds itself"),
+        ("xs = []; push(xs, xs); copy(xs)", "holds itself"),
+        ("number('1,5')", "comma"),
+        ("1..2 by 0", "cannot be zero"),
+        ("f(x) = x; f(x: 1)", "option"),
+        ("x; x = 1", "no value yet"),
+        ("(-8)^0.5", "even root"),
+        ("read_file('a')", "no access"),
+    ]);
+}
+
+#[test]
+fn up_to_twenty_syntax_errors_are_reported_even_in_one_block() {
+    assert_eq!(report(&format!("fn f() {{\n{}}}", "x = 1 + * 2\n".repeat(30))).matches("Error:").count(), 20);
+}
+
+#[test]
+fn a_report_sends_no_control_character_to_the_terminal() {
+    let report = report("'\u{1b}[2J\u{c}\u{2028}' + 1");
+    assert!(!report.contains(|character: char| character.is_control() && character != '\n'), "{report:?}");
+}
+
+#[test]
+fn reports_look_as_users_see_them() {
+    let examples = [
+        "8 / 2 + 12 / 0",
+        "radius = 2\npi * raduis^2",
+        "x = 1 + * 2\ny = (3",
+        "半径 = 6/2(1+2)",
+        "f(n) = if n == 0 { [][0] } else { f(n - 1) }\nmap([3], f)",
+        "count = 0\nfn bump() { count += 1 }\nbump()",
+        "round(phi^100)",
+    ];
+    insta::assert_snapshot!(examples.map(report).join("\n"));
+}

@@ -1,0 +1,22 @@
+//! The tests that use stackcalc from outside: through its public API, or as a command.
+
+mod embedding;
+mod errors;
+mod language;
+mod limits;
+mod mazes;
+mod numbers;
+mod properties;
+mod queens;
+mod support;
+
+#[cfg(all(unix, feature = "cli"))]
+mod command {
+    mod cases;
+    mod docs;
+    mod process;
+    mod scripts;
+    mod shell;
+    mod terminal;
+    mod tools;
+}

@@ -1,0 +1,113 @@
+//! Seeded property tests.
+
+use num_rational::BigRational;
+use num_traits::{Signed, Zero};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::numbers::agrees;
+use crate::support::{output, run_within, seeded};
+
+/// An expression, and its value by num-rational; `None` if it divides by zero.
+fn exact_expression() -> impl Strategy<Value = (String, Option<BigRational>)> {
+    let numerator = prop_oneof![-20..20_i64, any::<i32>().prop_map(i64::from), any::<i64>(), select(&[i64::MIN, i64::MAX, 1 << 32][..])];
+    let leaf = (numerator, select(&[0_u32, 0, 1, 2, 9, 12][..])).prop_map(|(n, places)| (format!("({n}e-{places})"), Some(BigRational::new(n.into(), 10_i64.pow(places).into()))));
+    leaf.prop_recursive(4, 16, 2, |inner| {
+        (inner.clone(), select(&["+", "-", "*", "/", "//", "%", "min", "square"][..]), inner).prop_map(|((left, a), operator, (right, b))| {
+            let value = a.zip(b).and_then(|(a, b)| match operator {
+                "+" => Some(a + b),
+                "-" => Some(a - b),
+                "*" => Some(a * b),
+                "min" => Some(a.min(b)),
+                "square" => Some(&a * &a - b.abs()),
+                _ if b.is_zero() => None,
+                "/" => Some(a / b),
+                "//" => Some((a / b).floor()),
+                _ => Some(&a - (&a / &b).floor() * b),
+            });
+            let text = match operator {
+                "min" => format!("min({left}, {right})"),
+                "square" => format!("({left}^2 - abs({right}))"),
+                _ => format!("({left} {operator} {right})"),
+            };
+            (text, value)
+        })
+    })
+}
+
+/// Mostly numeric, with now and then a value or an operator that fails.
+fn any_expression() -> BoxedStrategy<String> {
+    let leaves = &["a", "b", "c", "a", "b", "i", "g", "0", "1", "2", "3", "7", "-1", "40000", "0.5", "float(1.5)", "float(1e308)", "9223372036854775807", "xs[0]", "xs[-1]", "m.k", "len(xs)", "e", "late", "h()"];
+    let leaf = prop_oneof![30 => select(&leaves[..]), 1 => select(&["nil", "'s'", "xs", "true"][..])].prop_map(String::from);
+    let shapes = &[
+        "(A + B)", "(A + B)", "(A - B)", "(A * B)", "(A / B)", "(A // B)", "(A % B)", "(A & B)", "(A >> B)", "(A)^2", "(-(A))", "abs(A)", "floor(A)", "round(A)", "sqrt(float(A))", "max(A, B)", "min(A, B)",
+        "xs[A % 2]", "grid[A % 2][B % 2]", "twice(A)", "(x => x + A)(B)", "[A, B][1]", "(if A < B { A } else { B })", "(if A == B or not A >= 2 { 1 } else { B })", "(if 0 <= A < B { 1 } else { 2 })",
+        "(try { A } catch why { len(why) })", "(A + if B > 1 { a = 5; 1 } else { 2 })", "sum(map([A], x => x * B))",
+    ];
+    leaf.prop_recursive(3, 8, 2, |inner| (select(&shapes[..]), inner.clone(), inner).prop_map(|(shape, a, b)| fill_in(shape, &[&a, &b]))).boxed()
+}
+
+/// Replaces the capitals A, B and so on.
+fn fill_in(shape: &str, parts: &[&str]) -> String {
+    shape.chars().map(|letter| if letter.is_ascii_uppercase() { parts[letter as usize - 'A' as usize].to_owned() } else { letter.to_string() }).collect()
+}
+
+fn any_statements() -> impl Strategy<Value = String> {
+    let simple = &[
+        "a = A", "b = A", "c += A", "a, b = b, A", "b, c = [A, B]", "xs[0], xs[1] = xs[1], A", "xs[A % 2] += B", "m.k = A", "m.k -= A", "grid[0][1] = A", "push(xs, A)", "xs += [A]", "c = pop(xs)",
+        "print(A, A < B)", "s += f'{A}'", "t = s", "late = A", "e = A", "if A > B { continue }", "c = 1 + if A > B { break } else { 2 }",
+    ];
+    let simple = (select(&simple[..]), any_expression(), any_expression()).prop_map(|(shape, a, b)| fill_in(shape, &[&a, &b]));
+    let compound = &["B\nC", "B\nC", "if A > 1 { B } else { C }", "for i in 0..2 { B }\nC", "for i in copy(xs) { B }", "for i in 5..A % 3 by -2 { B }", "try { B } catch why { print(why); C }", "try { B } catch why { print(why) }\nC"];
+    simple.prop_recursive(4, 12, 2, |inner| (select(&compound[..]), any_expression(), inner.clone(), inner).prop_map(|(shape, a, b, c)| fill_in(shape, &[&a, &b, &c])))
+}
+
+const PIECES: &[&str] = &[
+    "1", "2.5", "1e", "0x", "x", "f", "(", ")", "[", "]", "{", "}", "+", "-", "*", "/", "%", "^", "!", ",", ";", ":", ".", "..", "=", "=>", "+=", "<", " ", "\n", "\"", "'", "f\"", "f'{", "\"\"\"", "\\", "#", " if ", " else ",
+    " for ", " in ", " not ", " fn ", " while ", " try ", " catch ", " return ", " outer ", " by ", " and ", " import ", "π", "√", "²", "（", "é",
+];
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn exact_arithmetic_agrees_with_num_rational((code, value) in exact_expression()) {
+        let shown = output(&format!("for once in 1..1 {{ print(try {{ as_fraction({code}) }} catch why {{ why }}) }}"));
+        prop_assert_eq!(shown, value.map_or("division by zero".to_owned(), |value| value.to_string()));
+    }
+
+    #[test]
+    fn a_printed_number_reads_back_the_same(units: i64, exponent in -40..40, double in prop::num::f64::NORMAL) {
+        prop_assert_eq!(output(&format!("x = {units}e{exponent}; number(str(x)) == x")), "true");
+        let shown = output(&format!("float({double:e})"));
+        prop_assert_eq!(shown.parse::<f64>(), format!("{double:.14e}").parse());
+        prop_assert_eq!(output(&format!("float({shown})")), shown);
+    }
+
+    #[test]
+    fn a_result_agrees_with_itself_at_twice_the_precision(
+        shape in select(&["exp(A)", "ln(A)", "sin(A)", "cos(A)", "tan(A)", "atan(A)", "sinh(A)", "tanh(A)", "asinh(A)", "acos(1/(1 + A))", "gamma(A)", "sqrt(A)", "A^1.7", "log(3, 1 + A)"][..]),
+        (above, below, digits) in (1..100_000, 7..100_000, select(&[5_usize, 15, 15, 16, 60][..])),
+    ) {
+        let code = fill_in(shape, &[&format!("({above}/{below})")]);
+        let [shown, finer] = [digits, 2 * digits].map(|digits| output(&format!("precision({digits}); {code}")));
+        prop_assert!(agrees(&shown, &finer, digits), "{code}: {shown} against {finer}");
+    }
+
+    #[test]
+    fn both_loops_agree_on_random_programs(body in any_statements(), in_function: bool, shadows: bool, steps in prop_oneof![4 => Just(None), 1 => (0..40_u64).prop_map(Some)]) {
+        let work = format!("a, b, c, i, s, t = 3, 4, float(2), 0, '', ''\nxs, m, grid = [1, 2, 3], {{k: 5}}, [[1, 2], [3, 4]]\nfor pass in 1..3 {{\n{body}\n}}\nprint(a, b, c, s, t, xs, m, grid)\nif false {{ late = 0 }}");
+        let work = if in_function { format!("fn main() {{\n{work}\n}}\nmain()") } else { work };
+        let shadow = if shadows { "abs(x) = 1; len = 4" } else { "" };
+        let (_, error) = run_within(steps, &format!("g = 1; twice(x) = 2x; fn h() {{ outer g; g += 1; g }}\n{shadow}\n{work}"));
+        prop_assert!(error.as_ref().is_none_or(|error| error.kind() != stackcalc::ErrorKind::Compile), "{}", error.unwrap().render(false));
+    }
+
+    #[test]
+    fn any_text_gets_an_answer_or_an_error_with_a_place(pieces in prop::collection::vec(select(PIECES), 0..14), noise in ".{0,12}") {
+        for text in [pieces.concat(), noise] {
+            let (_, error) = run_within(Some(1_000), &text);
+            prop_assert!(error.is_none_or(|error| error.location().is_some_and(|place| place.span.end <= text.len())));
+        }
+    }
+}
