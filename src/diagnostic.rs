@@ -88,10 +88,7 @@ impl Diagnostic {
             report.set_help(printable(help));
         }
         let mut bytes = Vec::new();
-        let _ = report.finish().write(
-            (PLACE, ariadne::Source::from(excerpt).with_display_line_offset(line - 1)),
-            &mut bytes,
-        );
+        let _ = report.finish().write((PLACE, ariadne::Source::from(excerpt)), &mut bytes);
         let mut text = String::from_utf8_lossy(&bytes).into_owned();
         if let Some(start) = text.find(PLACE) {
             let length = text[start..].find(' ').unwrap_or(PLACE.len());
@@ -100,8 +97,20 @@ impl Diagnostic {
                 &format!("{}:{line}:{column}", printable(&source.name)),
             );
         }
-        text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+        renumber(&text, self.message.lines().count().max(1), line)
     }
+}
+
+/// Gives the excerpt its true line number. ariadne would call it line 1 whatever it is told.
+fn renumber(report: &str, message_lines: usize, number: usize) -> String {
+    let (extra, last) = (number.ilog10() as usize, report.lines().count() - 1);
+    let widen = |(index, row): (usize, &str)| match index.checked_sub(message_lines) {
+        None => row.to_owned(),
+        Some(2) => row.replacen(" 1 │", &format!(" {number} │"), 1),
+        _ if index == last => row.replacen('─', &"─".repeat(extra + 1), 1),
+        _ => " ".repeat(extra) + row,
+    };
+    report.lines().enumerate().map(|row| widen(row).trim_end().to_owned() + "\n").collect()
 }
 
 /// The line on which a span starts, cut down if it is long, and the span's characters in it.

@@ -16,6 +16,10 @@
 // Much of the core is there for the learning tools, which only the command line has.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+mod embedding_manual {}
+
 mod builtins;
 mod bytecode;
 #[cfg(feature = "cli")]

@@ -100,6 +100,7 @@ pub(crate) struct Budget {
     /// way, an ordinary step costs one load.
     needs_attention: Arc<AtomicBool>,
     steps_left: Cell<Option<u64>>,
+    stopped: Cell<Option<Stop>>,
 }
 
 impl Default for Budget {
@@ -114,7 +115,7 @@ impl Budget {
             Some(_) => Arc::new(AtomicBool::new(true)),
             None => Arc::clone(&interrupt),
         };
-        Self { interrupt, needs_attention, steps_left: Cell::new(steps) }
+        Self { interrupt, needs_attention, steps_left: Cell::new(steps), stopped: Cell::new(None) }
     }
 
     pub fn interrupt_flag(&self) -> &Arc<AtomicBool> {
@@ -136,8 +137,17 @@ impl Budget {
         if self.needs_attention() { self.account(steps as u64) } else { Ok(()) }
     }
 
+    /// Why this budget has refused a step, if it has.
+    pub fn stopped(&self) -> Option<Stop> {
+        self.stopped.get()
+    }
+
     #[cold]
     fn account(&self, steps: u64) -> Result<(), Stop> {
+        self.charge(steps).inspect_err(|&stop| self.stopped.set(Some(stop)))
+    }
+
+    fn charge(&self, steps: u64) -> Result<(), Stop> {
         if self.interrupt.load(Relaxed) {
             return Err(Stop::Interrupted);
         }

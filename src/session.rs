@@ -114,7 +114,7 @@ impl Session {
         let options = compiler::Options { is_import: false, follows_expression };
         let mut main =
             compiler::compile(source, options, &mut self.vm.globals, &mut usage, &self.vm.context)
-                .map_err(Failure::Compile)?;
+                .map_err(|errors| self.refusal(errors))?;
         let modules = if main.chunk.imports.is_empty() {
             Vec::new()
         } else {
@@ -126,6 +126,15 @@ impl Session {
             .collect();
         let function = self.accept(main.chunk, &usage, names)?;
         Ok(Script { function, ends_in_expression: main.ends_in_expression, modules })
+    }
+
+    /// Working out a huge literal can be stopped, which is no fault of the code.
+    pub fn refusal(&self, errors: Vec<Diagnostic>) -> Failure {
+        self.vm
+            .context
+            .budget
+            .stopped()
+            .map_or(Failure::Compile(errors), |stop| Failure::Run(stop.into()))
     }
 
     /// Checks the names that a chunk uses, and makes it ready to run.
@@ -204,7 +213,7 @@ impl Session {
                         usage,
                         &self.vm.context,
                     )
-                    .map_err(Failure::Compile)?
+                    .map_err(|errors| self.refusal(errors))?
                     .chunk,
                 ));
             }

@@ -44,7 +44,7 @@ pub(super) const ALL: &[Builtin] = &[
 
 fn map(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let (items, function) = (args.items(0)?, args.function(1)?);
-    Ok(items.convert(|item| host.call(function, &[item]))?.into())
+    Ok(items.convert(|item| host.call(function, slice::from_ref(&item)))?.into())
 }
 
 /// Each item, with whether the function is true for it.

@@ -39,7 +39,9 @@ impl Arguments {
         let run = match &words.iter().map(|word| word.to_str()).collect::<Vec<_>>()[..] {
             [] => Run::default(),
             [Some("-e"), Some(code)] => Run { code: vec![(*code).to_owned()], ..Run::default() },
-            [Some(file)] if file.ends_with(".calc") && !file.starts_with('-') => Run { script: vec![file.into()], ..Run::default() },
+            [Some(file)] if file.ends_with(".calc") && !file.starts_with('-') => {
+                Run { script: vec![file.into()], ..Run::default() }
+            }
             _ => return Self::parse(),
         };
         Self { command: None, run, settings: Settings::default() }

@@ -111,7 +111,7 @@ fn compile(
     }
     let (chunk, usage) =
         notation::lower_lines(source, notation, &mut session.vm.globals, &session.vm.context)
-            .map_err(Failure::Compile)?;
+            .map_err(|errors| session.refusal(errors))?;
     Ok(Script {
         function: session.accept(chunk, &usage, names)?,
         ends_in_expression: true,
@@ -262,9 +262,7 @@ impl App {
                 Fault::Number(NumberError::Stop(Stop::Interrupted)) => (failure.diagnostics(), 130),
                 _ => (failure.diagnostics(), 1),
             },
-            Exit::Program(failure) => {
-                (failure.diagnostics(), if system::is_interrupted() { 130 } else { 1 })
-            }
+            Exit::Program(failure) => (failure.diagnostics(), 1),
         };
         self.show(&diagnostics);
         status

@@ -1,1 +1,119 @@
+//! The learning tools must never disagree with the calculator.
 
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+use crate::debug::{Format, listing::listing};
+use crate::number::Context;
+use crate::session::{Names, Session};
+use crate::source::Source;
+
+/// Infix that both the language and the textbook reader take, with brackets in odd places.
+fn infix(leaves: &'static [&'static str]) -> impl Strategy<Value = String> {
+    let shapes = &[
+        "A + B",
+        "A - B",
+        "A * B",
+        "A / B",
+        "A % (B)",
+        "(A + B)",
+        "- A",
+        "A * - B",
+        "(A) ^ 2",
+        "2 ^ - 1 ^ 3 * A",
+        "3! * A",
+        "abs(A)",
+        "max(A, B)",
+        "A + 2(B - 1)",
+    ];
+    select(leaves).prop_map(String::from).prop_recursive(5, 24, 2, |inner| {
+        (select(&shapes[..]), inner.clone(), inner)
+            .prop_map(|(shape, a, b)| shape.replace('A', &a).replace('B', &b))
+    })
+}
+
+fn read_as(text: &str, notation: Notation) -> Expression {
+    detect(text, Some(notation), None).unwrap_or_else(|error| panic!("{text}: {}", error.message))
+}
+
+fn result(expression: &Expression, method: Method) -> Option<String> {
+    explain(expression, Some(method), false, &Context::default())
+        .ok()
+        .map(|explanation| explanation.result)
+}
+
+/// The last state of a table's first column.
+fn last_output(expression: &Expression, method: Method) -> Vec<String> {
+    explain(expression, Some(method), false, &Context::default())
+        .unwrap()
+        .steps
+        .pop()
+        .unwrap()
+        .stacks
+        .remove(0)
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn the_shunting_yard_gives_the_compilers_rpn_and_bytecode(text in infix(&["a", "b", "7", "2.5"])) {
+        let (text, mut session) = (format!("1 + {text}"), Session::default());
+        let script = session.compile(&Source::new("", &*text), Names::None, false).unwrap();
+        let postfix = last_output(&read_as(&text, Notation::Infix), Method::ShuntingYard).join(" ");
+        let (listed, line) = (listing(&script.function.chunk, &session.vm.globals, Format::Text), format!("RPN: {postfix}\n"));
+        prop_assert!(listed.contains(&line), "{postfix}\n{listed}");
+        let (chunk, _) = lower_lines(&Source::new("", postfix), Notation::Postfix, &mut session.vm.globals, &Context::default()).unwrap();
+        prop_assert_eq!(&chunk.code, &script.function.chunk.code);
+    }
+
+    #[test]
+    fn every_method_and_the_vm_give_one_value(text in infix(&["1", "3", "7", "2.5", "0"])) {
+        let (expression, mut session) = (read_as(&text, Notation::Infix), Session::default());
+        let script = session.compile(&Source::new("", &*text), Names::All, false).unwrap();
+        let value = session.run(&script).ok().map(|value| value.number().unwrap().to_exact_text(&Context::default()).unwrap());
+        for method in [Method::TwoStack, Method::Postfix, Method::Prefix] {
+            prop_assert_eq!(&result(&expression, method), &value);
+        }
+    }
+
+    #[test]
+    fn every_conversion_keeps_the_tree(text in infix(&["a", "bc", "7", "-2", "a $ b", "(x = -1)", "-4!"])) {
+        let expression = read_as(&text, Notation::Infix);
+        for notation in [Notation::Infix, Notation::Prefix, Notation::Postfix] {
+            prop_assert_eq!(read_as(&expression.tree.write(notation), notation).tree.write(Notation::Postfix), expression.tree.write(Notation::Postfix));
+        }
+        let scanned: Vec<_> = last_output(&expression, Method::ToPrefix).into_iter().rev().collect();
+        prop_assert_eq!(scanned.join(" "), expression.tree.write(Notation::Prefix));
+    }
+
+    #[test]
+    fn any_text_gets_tables_or_an_error(text in r"([ab12x.,+*/^!=()\[\] π（-]|max|neg|é){0,9}") {
+        match detect(&text, None, None) {
+            Ok(expression) => prop_assert!([Method::Tree, Method::ToPrefix, Method::ShuntingYard].iter().all(|&method| result(&expression, method).is_some())),
+            Err(error) => prop_assert!(error.within(&Source::new("", &*text)).render(false).starts_with("Error")),
+        }
+    }
+}
+
+#[test]
+fn a_malformed_exercise_is_refused_at_its_token() {
+    let exercises = [
+        ("a+*b", "too few operands", "*"),
+        ("a b c +", "left over", "a"),
+        ("(a+b", "unmatched", "("),
+        ("2x(y+1)", "operator is missing", "("),
+        ("max(1)", "too few", "max"),
+        ("6/2(1+2)", "ambiguous", "/2"),
+        ("1=2", "only a name", "="),
+    ];
+    for (text, words, token) in exercises {
+        let error = detect(text, None, None).err().unwrap();
+        assert!(
+            error.message.contains(words) && &text[error.span.range()] == token,
+            "{text}: {error:?}"
+        );
+    }
+}

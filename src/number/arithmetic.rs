@@ -144,13 +144,13 @@ impl Number {
         if digits == DOUBLE_DIGITS
             && let (Some(a), Some(b)) = (self.to_f64(), other.to_f64())
         {
-            let (result, is_true_zero) = match operator {
-                Binary::Add => (a + b, a == -b),
-                Binary::Subtract => (a - b, a == b),
+            let (result, is_exact_if_small) = match operator {
+                Binary::Add => (a + b, (a + b).is_finite()),
+                Binary::Subtract => (a - b, (a - b).is_finite()),
                 Binary::Multiply => (a * b, a == 0.0 || b == 0.0),
                 _ => (a / b, a == 0.0),
             };
-            if result.is_normal() || is_true_zero {
+            if result.is_normal() || is_exact_if_small {
                 return Ok(Self::Float(result));
             }
         }

@@ -58,6 +58,9 @@ pub(crate) enum Instruction {
     JumpIf { a: u8, when: bool, target: u32 },
     JumpIfNil { a: u8, when: bool, target: u32 },
     JumpIfEqual { a: u8, b: u8, when: bool, target: u32 },
+    JumpIfIn { a: u8, b: u8, when: bool, target: u32 },
+    /// A mask and the jump after it, as in `if n % 2 == 0`.
+    JumpIfMaskIsZero { a: u8, when: bool, n: i32 },
     JumpIfLess { a: u8, b: u8, target: u32 },
     JumpIfLessEqual { a: u8, b: u8, target: u32 },
     JumpIfEqualInt { a: u8, n: i16, target: u32 },
@@ -69,6 +72,7 @@ pub(crate) enum Instruction {
 
     /// A range and the `ITERATE` after it, with no range made.
     StartCount { state: u8, has_step: bool, inclusive: bool },
+    StartList { state: u8, a: u8 },
     Next { to: u8, state: u8, target: u32 },
     /// A `LOOP` and the `NEXT` at its target.
     LoopNext { to: u8, state: u8, target: u32 },
@@ -90,6 +94,7 @@ pub(crate) enum Instruction {
     Length { to: u8, place: Place },
     Push { to: u8, a: u8, place: Place },
     Pop { to: u8, place: Place },
+    Get { to: u8, key: u8, default: u8, place: Place },
     Abs { to: u8, a: u8 },
     Sqrt { to: u8, a: u8 },
     Float { to: u8, a: u8 },
@@ -109,7 +114,9 @@ impl Instruction {
             JumpIf { target, .. } | JumpIfNil { target, .. } | JumpIfEqual { target, .. } => {
                 Some(target)
             }
-            JumpIfLess { target, .. } | JumpIfLessEqual { target, .. } => Some(target),
+            JumpIfIn { target, .. }
+            | JumpIfLess { target, .. }
+            | JumpIfLessEqual { target, .. } => Some(target),
             JumpIfEqualInt { target, .. } | JumpIfNotEqualInt { target, .. } => Some(target),
             JumpIfLessInt { target, .. } | JumpIfLessEqualInt { target, .. } => Some(target),
             JumpIfGreaterInt { target, .. } | JumpIfGreaterEqualInt { target, .. } => Some(target),

@@ -86,6 +86,7 @@ impl Selector<'_> {
             (Op::JumpIfTrue(_) | Op::JumpIfFalse(_), &[Slot(a)]) => {
                 I::JumpIf { a, when: matches!(op, Op::JumpIfTrue(_)), target }
             }
+            (Op::Iterate, &[Slot(a)]) => I::StartList { state: first, a },
             (Op::Next(_), _) => I::Next { to, state: first - 3, target },
             (Op::Range(inclusive) | Op::RangeBy(inclusive), _)
                 if are_in_place && self.chunk.code[step.offset as usize + 1] == Op::Iterate =>
@@ -220,6 +221,9 @@ impl Selector<'_> {
                 I::Push { to, a: slot(item)?, place: place(container)? }
             }
             ("pop", &[container]) => I::Pop { to, place: place(container)? },
+            ("get", &[map, key, default]) => {
+                I::Get { to, key: slot(key)?, default: slot(default)?, place: place(map)? }
+            }
             ("abs", &[Slot(a)]) => I::Abs { to, a },
             ("sqrt", &[Slot(a)]) => I::Sqrt { to, a },
             ("float", &[Slot(a)]) => I::Float { to, a },
@@ -238,7 +242,9 @@ fn branch(operator: Binary, left: Operand, right: Operand, target: u32) -> Optio
     use {Binary as B, Instruction as I};
     let when = operator == B::Equal;
     Some(match (operator, left, right) {
-        (B::In | B::NotIn, ..) => return None,
+        (B::In | B::NotIn, ..) => {
+            I::JumpIfIn { a: slot(left)?, b: slot(right)?, when: operator == B::In, target }
+        }
         (B::Equal | B::NotEqual, Slot(a), Slot(b)) => I::JumpIfEqual { a, b, when, target },
         (B::Equal | B::NotEqual, Slot(a), Operand::Literal(Literal::Nil)) => {
             I::JumpIfNil { a, when, target }
@@ -291,6 +297,14 @@ pub(super) fn fuse_pairs(instructions: &mut [Instruction], steps: &[Step]) {
                 && column != held =>
             {
                 I::IndexTwice { to, row, column, place }
+            }
+            [
+                I::Mask { to, a, n },
+                jump @ (I::JumpIfEqualInt { a: tested, n: 0, .. }
+                | I::JumpIfNotEqualInt { a: tested, n: 0, .. }),
+                ..,
+            ] if to == steps[at].first && to == steps[at + 1].first && to == tested => {
+                I::JumpIfMaskIsZero { a, when: matches!(jump, I::JumpIfEqualInt { .. }), n }
             }
             _ => continue,
         };

@@ -47,8 +47,14 @@ pub(super) fn expression<'a>(
             },
         ),
         prefix(Unary::Negate.precedence() as u16, sign, apply_prefix),
-        prefix(Unary::Not.precedence() as u16, token(Kind::Not).map(|span| (Unary::Not, span)), apply_prefix),
-        between(Sum), between(Product), between(Power),
+        prefix(
+            Unary::Not.precedence() as u16,
+            token(Kind::Not).map(|span| (Unary::Not, span)),
+            apply_prefix,
+        ),
+        between(Sum),
+        between(Product),
+        between(Power),
         [Comparison, And, Or, Range, Shift, BitAnd, BitXor, BitOr, Arrow].map(between).to_vec(),
     ))
 }

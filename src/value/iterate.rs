@@ -46,6 +46,7 @@ impl Value {
     }
 
     /// Advances the three values of a loop.
+    #[inline]
     pub fn next_in_loop(state: &mut [Self], context: &Context) -> Result<Option<Self>> {
         match state {
             [Self::Int(next), Self::Int(step), Self::Int(stop)] => {
@@ -144,8 +145,22 @@ impl<'a> Items<'a> {
 impl Iterator for Items<'_> {
     type Item = Result<Value>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
+        // The commonest item comes back in registers.
+        if let [Value::Int(position), Value::List(list), _] = &mut self.state
+            && let Some(&Value::Int(n)) = list.items.borrow().get(*position as usize)
+            && !self.context.budget.needs_attention()
+        {
+            *position += 1;
+            return Some(Ok(Value::Int(n)));
+        }
+        self.next_of_any_kind()
+    }
+}
+
+impl Items<'_> {
+    fn next_of_any_kind(&mut self) -> Option<Result<Value>> {
         if let Some(arguments) = &mut self.arguments {
             return arguments.next().cloned().map(Ok);
         }

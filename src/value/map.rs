@@ -40,6 +40,11 @@ fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+#[inline]
+fn hash_int(n: i64) -> u32 {
+    foldhash::fast::FixedState::default().hash_one(n) as u32
+}
+
 impl Map {
     pub fn cache() -> Self {
         let mut map = Self::default();
@@ -85,15 +90,32 @@ impl Map {
         Some(&mut entry.value)
     }
 
-    #[inline]
-    fn position(&self, key: &Value, hash: u32) -> Option<usize> {
-        let is_match = |entry: &Entry| entry.hash == hash && same_key(&entry.key, key, 0);
+    /// The value of a key that is an int or a string, which need no checking.
+    #[inline(always)]
+    pub fn simple_entry(&mut self, key: &Value) -> Option<&mut Value> {
+        let position = match key {
+            Value::Int(n) => {
+                self.search(hash_int(*n), |key| matches!(key, Value::Int(other) if other == n))
+            }
+            Value::String(text) => self.search(
+                text.hash(),
+                |key| matches!(key, Value::String(other) if other.is_equal(text)),
+            ),
+            _ => None,
+        };
+        Some(&mut self.entries[position?].value)
+    }
+
+    #[inline(always)]
+    fn search(&self, hash: u32, is_key: impl Fn(&Value) -> bool) -> Option<usize> {
+        let is_match = |entry: &Entry| entry.hash == hash && is_key(&entry.key);
         if self.entries.len() <= SMALL {
             return self.entries.iter().position(is_match);
         }
         self.table
-            .find(widen(hash), |&index| is_match(&self.entries[index as usize]))
+            .iter_hash(widen(hash))
             .map(|&index| index as usize)
+            .find(|&index| is_match(&self.entries[index]))
     }
 
     /// Checks a key, and gives its hash and position. One that holds a range also comes back with
@@ -102,7 +124,7 @@ impl Map {
     fn find(&self, key: &Value, context: &Context) -> Result<(Option<Value>, u32, Option<usize>)> {
         let state = foldhash::fast::FixedState::default();
         let (listed, hash) = match key {
-            Value::Int(n) => (None, state.hash_one(n) as u32),
+            Value::Int(n) => (None, hash_int(*n)),
             Value::String(text) => (None, text.hash()),
             _ => {
                 let mut walk = KeyWalk {
@@ -119,7 +141,8 @@ impl Map {
                 )
             }
         };
-        let position = self.position(listed.as_ref().unwrap_or(key), hash);
+        let position =
+            self.search(hash, |other| same_key(other, listed.as_ref().unwrap_or(key), 0));
         Ok((listed, hash, position))
     }
 
@@ -214,7 +237,7 @@ impl<H: Hasher> KeyWalk<'_, H> {
 fn same_key(a: &Value, b: &Value, depth: usize) -> bool {
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => a == b,
-        (Value::String(a), Value::String(b)) => Rc::ptr_eq(a, b) || ***a == ***b,
+        (Value::String(a), Value::String(b)) => a.is_equal(b),
         (Value::Bool(a), Value::Bool(b)) => a == b,
         (Value::Nil, Value::Nil) => true,
         (Value::List(a), Value::List(b)) => {

@@ -112,6 +112,7 @@ impl Value {
     /// Lets go of any heap that the value owns, which leaves `nil`.
     #[inline(always)]
     pub fn release(&mut self) {
+        #[cold]
         #[inline(never)]
         fn release_heap(value: &mut Value) {
             *value = Value::Nil;

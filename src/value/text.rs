@@ -38,6 +38,19 @@ impl Text {
         self.hash.get()
     }
 
+    /// The first bytes settle most comparisons without a call.
+    #[inline]
+    pub fn is_equal(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || (self.as_bytes().first() == other.as_bytes().first() && **self == **other)
+    }
+
+    #[inline(always)]
+    pub fn character(&self, index: usize) -> Rc<Self> {
+        let is_ascii = self.characters() == self.text.len();
+        shared(if is_ascii { &self[index..=index] } else { self.slice(index, index + 1) })
+    }
+
     /// Strings are immutable, so this is only for one that nothing else holds.
     pub fn append(&mut self, more: &Self) {
         self.text.push_str(more);
@@ -93,13 +106,19 @@ thread_local! {
     static ASCII: [OnceCell<Rc<Text>>; 128] = const { [const { OnceCell::new() }; 128] };
 }
 
+#[inline(always)]
+fn shared(text: &str) -> Rc<Text> {
+    let make = || Rc::new(Text::new(text.into()));
+    match *text.as_bytes() {
+        [byte] => ASCII.with(|table| Rc::clone(table[usize::from(byte)].get_or_init(make))),
+        _ => make(),
+    }
+}
+
 impl From<&str> for Value {
+    #[inline]
     fn from(text: &str) -> Self {
-        let make = || Rc::new(Text::new(text.into()));
-        Self::String(match *text.as_bytes() {
-            [byte] => ASCII.with(|table| Rc::clone(table[usize::from(byte)].get_or_init(make))),
-            _ => make(),
-        })
+        Self::String(shared(text))
     }
 }
 

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Flow, Frame, Vm};
+use super::copying::store;
+use super::{Exit, Flow, Frame, Vm};
 use crate::bytecode::{CallSite, Chunk};
 use crate::error::{Fault, Result, RuntimeError};
 use crate::limits::{self, Limit};
@@ -30,11 +31,10 @@ pub(super) fn prologue(chunk: &Chunk, captured: &[Value], locals: &mut [Value]) 
     let mut captured = captured.iter();
     for shared in &chunk.shared {
         let local = &mut locals[shared.slot as usize];
-        let cell =
-            shared.captured_from.and_then(|_| captured.next().cloned()).unwrap_or_else(|| {
-                Value::Cell(Rc::new(SharedCell(RefCell::new(std::mem::take(local)))))
-            });
-        local.set(cell);
+        match shared.captured_from.and_then(|_| captured.next()) {
+            Some(Value::Cell(cell)) => store!(*local, Cell(Rc::clone(cell))),
+            _ => store!(*local, Cell(Rc::new(SharedCell(RefCell::new(std::mem::take(local)))))),
+        }
     }
 }
 
@@ -158,6 +158,7 @@ impl Vm {
         Ok(flow)
     }
 
+    #[inline]
     pub(super) fn reserve(&mut self, slots: usize) -> Result<()> {
         if slots > self.stack.len() {
             Limit::StackSize.check(slots, limits::ITEMS)?;
@@ -166,6 +167,7 @@ impl Vm {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn enter(
         &mut self,
         function: Rc<Function>,
@@ -177,23 +179,22 @@ impl Vm {
         Limit::CallDepth.check(self.callers.len(), limits::CALL_DEPTH)?;
         let is_fast = self.runs_fast(&function);
         self.reserve(first + if is_fast { WINDOW } else { chunk.locals.len() + chunk.max_depth })?;
-        prologue(chunk, captured, &mut self.stack[first..]);
+        if chunk.locals.len() > chunk.parameters || !chunk.shared.is_empty() {
+            prologue(chunk, captured, &mut self.stack[first..]);
+        }
         self.top = first + chunk.locals.len();
-        let frame = Frame {
-            function,
-            ip: 0,
-            base: first as u32,
-            result: result as u32,
-            is_fast,
-            returns_directly: false,
-        };
-        self.callers.push(std::mem::replace(&mut self.frame, frame));
+        let frame = &mut self.frame;
+        self.callers
+            .push(Frame { function: std::mem::replace(&mut frame.function, function), ..*frame });
+        (frame.ip, frame.base, frame.result) = (0, first as u32, result as u32);
+        (frame.is_fast, frame.exit) = (is_fast, Exit::Plain);
         if self.observer.is_some() {
             self.notify(|observer, vm| observer.entered(vm));
         }
         Ok(())
     }
 
+    #[inline]
     fn runs_fast(&mut self, function: &Function) -> bool {
         // Code that runs once is not worth translating.
         if !self.optimizes

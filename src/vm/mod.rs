@@ -17,6 +17,7 @@
 
 mod append;
 mod call;
+mod copying;
 mod fast;
 mod observer;
 mod plain;
@@ -25,6 +26,7 @@ mod variables;
 
 use std::rc::Rc;
 
+use copying::{store, transfer};
 pub(crate) use observer::{FrameView, Observer};
 
 use crate::bytecode::{Chunk, Globals};
@@ -44,8 +46,17 @@ struct Frame {
     /// Where the result goes.
     result: u32,
     is_fast: bool,
-    /// Whether the fast loop can return by itself: to a fast frame, with no result to remember.
-    returns_directly: bool,
+    exit: Exit,
+}
+
+/// How the fast loop returns from a frame.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    /// By the plain instruction: the caller is plain, or a `memo` waits for the result.
+    Plain,
+    /// Straight into a fast caller.
+    Direct,
+    ToBuiltin,
 }
 
 /// What an instruction leaves the loop to do.
@@ -102,14 +113,7 @@ impl Vm {
             loader,
             stack: Vec::new(),
             top: 0,
-            frame: Frame {
-                function,
-                ip: 0,
-                base: 0,
-                result: 0,
-                is_fast: false,
-                returns_directly: false,
-            },
+            frame: Frame { function, ip: 0, base: 0, result: 0, is_fast: false, exit: Exit::Plain },
             callers: Vec::new(),
             callback_depth: 0,
             awaited: Vec::new(),
@@ -142,6 +146,7 @@ impl Vm {
     }
 
     /// Pushes arguments, lets `start` begin a call, and runs that call to its end.
+    #[inline]
     fn run_call(
         &mut self,
         arguments: &[Value],
@@ -149,12 +154,34 @@ impl Vm {
     ) -> Result<Value> {
         let (first, depth) = (self.top, self.callers.len());
         self.reserve(first + arguments.len() + 1)?;
-        arguments.iter().for_each(|argument| self.push(argument.clone()));
-        let outcome = start(self, first).and_then(|_| self.run_frames_above(depth));
+        for (slot, argument) in self.stack[first..].iter_mut().zip(arguments) {
+            transfer!(*slot, argument);
+        }
+        self.top += arguments.len();
+        let outcome = start(self, first).and_then(|flow| {
+            if let Flow::Switch = flow {
+                self.allow_exit(Exit::ToBuiltin);
+            }
+            self.run_frames_above(depth)
+        });
         self.top = first;
-        outcome.map(|()| std::mem::take(&mut self.stack[first]))
+        outcome?;
+        Ok(match self.stack[first] {
+            Value::Int(n) => Value::Int(n),
+            Value::Bool(truth) => Value::Bool(truth),
+            _ => std::mem::take(&mut self.stack[first]),
+        })
     }
 
+    /// Lets the fast loop return from the call that has just begun, unless a `memo` waits for it.
+    #[inline]
+    fn allow_exit(&mut self, exit: Exit) {
+        if self.awaited.last().is_none_or(|(depth, ..)| *depth != self.callers.len()) {
+            self.frame.exit = exit;
+        }
+    }
+
+    #[inline]
     fn run_frames_above(&mut self, depth: usize) -> Result<()> {
         while self.callers.len() > depth {
             if let Err(error) =

@@ -14,7 +14,14 @@ fn text(calc: &mut Interpreter, code: &str) -> String {
 #[test]
 fn nothing_outside_is_reachable_until_it_is_granted() {
     let mut calc = Interpreter::new();
-    for code in ["read_file('Cargo.toml')", "write_file('x', '')", "import 'a.calc'", "input()", "read_maze('m')", "save_picture(maze(), 'm.svg')"] {
+    for code in [
+        "read_file('Cargo.toml')",
+        "write_file('x', '')",
+        "import 'a.calc'",
+        "input()",
+        "read_maze('m')",
+        "save_picture(maze(), 'm.svg')",
+    ] {
         assert!(text(&mut calc, code).contains("no access"), "{code}");
     }
     assert_eq!(calc.eval("exit(3)").unwrap_err().kind(), ErrorKind::Exit(3));
@@ -30,8 +37,15 @@ fn nothing_outside_is_reachable_until_it_is_granted() {
 fn variables_survive_errors_and_an_interrupt() {
     let mut calc = Interpreter::new();
     let interrupter = calc.interrupter();
-    calc.register("ring", move |_| std::thread::scope(|scope| scope.spawn(|| interrupter.interrupt()).join()).map(|()| Value::nil()).map_err(|_| Error::new("no thread")));
-    assert_eq!(calc.eval("x = 'a'; ring(); while true { }").unwrap_err().kind(), ErrorKind::Interrupted);
+    calc.register("ring", move |_| {
+        std::thread::scope(|scope| scope.spawn(|| interrupter.interrupt()).join())
+            .map(|()| Value::nil())
+            .map_err(|_| Error::new("no thread"))
+    });
+    assert_eq!(
+        calc.eval("x = 'a'; ring(); while true { }").unwrap_err().kind(),
+        ErrorKind::Interrupted
+    );
     assert_eq!(calc.eval("x += 1").unwrap_err().kind(), ErrorKind::Runtime);
     assert_eq!(calc.eval("x = (\ny = 2 +").unwrap_err().kind(), ErrorKind::Compile);
     assert_eq!(text(&mut calc, "x"), "a");
@@ -59,7 +73,10 @@ fn code_stays_with_its_own_interpreter() {
 #[test]
 fn conversions_round_nothing_silently() {
     let mut calc = Interpreter::new();
-    assert!(i64::try_from(calc.eval("2.5").unwrap()).is_err() && i64::try_from(calc.eval("2^63").unwrap()).is_err());
+    assert!(
+        i64::try_from(calc.eval("2.5").unwrap()).is_err()
+            && i64::try_from(calc.eval("2^63").unwrap()).is_err()
+    );
     assert!(f64::try_from(calc.eval("10^400").unwrap()).is_err());
     assert_eq!(f64::try_from(calc.eval("1/4").unwrap()).unwrap(), 0.25);
     assert_eq!(Value::from(f64::NAN).type_name(), "nil");

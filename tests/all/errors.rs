@@ -26,7 +26,10 @@ fn ambiguous_forms_are_refused_with_the_fix() {
 
 #[test]
 fn their_near_misses_are_accepted() {
-    assert_eq!(output("x = 2; 6/2*3x; 2--1; 7 % -3; [1,200]; 2e^0; (1/2)x"), "18\n3\n-2\n[1, 200]\n2\n1");
+    assert_eq!(
+        output("x = 2; 6/2*3x; 2--1; 7 % -3; [1,200]; 2e^0; (1/2)x"),
+        "18\n3\n-2\n[1, 200]\n2\n1"
+    );
     assert_eq!(output("x = 1\n\n- 2\n-3"), "-2\n-3");
     assert_eq!(output("for i in 1..2 { try { 1/i; 0 } catch m { }; [i].map(print) }"), "1\n2");
 }
@@ -91,20 +94,26 @@ fn run_time_errors_are_named() {
 
 #[test]
 fn up_to_twenty_syntax_errors_are_reported_even_in_one_block() {
-    assert_eq!(report(&format!("fn f() {{\n{}}}", "x = 1 + * 2\n".repeat(30))).matches("Error:").count(), 20);
+    assert_eq!(
+        report(&format!("fn f() {{\n{}}}", "x = 1 + * 2\n".repeat(30))).matches("Error:").count(),
+        20
+    );
 }
 
 #[test]
 fn a_report_sends_no_control_character_to_the_terminal() {
     let report = report("'\u{1b}[2J\u{c}\u{2028}' + 1");
-    assert!(!report.contains(|character: char| character.is_control() && character != '\n'), "{report:?}");
+    assert!(
+        !report.contains(|character: char| character.is_control() && character != '\n'),
+        "{report:?}"
+    );
 }
 
 #[test]
 fn reports_look_as_users_see_them() {
     let examples = [
         "8 / 2 + 12 / 0",
-        "radius = 2\npi * raduis^2",
+        "radius = 2\n\n\n\n\n\n\n\n\n\n\npi * raduis^2",
         "x = 1 + * 2\ny = (3",
         "半径 = 6/2(1+2)",
         "f(n) = if n == 0 { [][0] } else { f(n - 1) }\nmap([3], f)",

@@ -17,7 +17,14 @@ fn scripts_do_what_their_comments_expect() {
         let (output, error) = run_within(None, &text);
         let error = error.map(|error| format!("line {}: {error}", error.location().unwrap().line));
         let actual: Vec<_> = output.lines().map(String::from).chain(error).collect();
-        let first_difference = actual.iter().zip(&expected).find(|(actual, expected)| actual != expected);
-        assert_eq!((first_difference, actual.len()), (None, expected.len()), "in {}: {:?}", path.display(), actual.last());
+        let first_difference =
+            actual.iter().zip(&expected).find(|(actual, expected)| actual != expected);
+        assert_eq!(
+            (first_difference, actual.len()),
+            (None, expected.len()),
+            "in {}: {:?}",
+            path.display(),
+            actual.last()
+        );
     }
 }

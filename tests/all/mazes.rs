@@ -10,11 +10,13 @@ const ROWS: [&str; 5] = ["#######", "#S..#.#", "#.#.#.#", "#.#..G#", "#######"];
 fn solve(text: &str, options: &str) -> String {
     let mut calc = Interpreter::new();
     calc.set("text", text);
-    calc.eval(&format!("m = maze(text, method: 'bfs', {options}); [m.start, m.goal, m.steps]")).map_or_else(|error| error.render(false), |value| value.to_string())
+    calc.eval(&format!("m = maze(text, method: 'bfs', {options}); [m.start, m.goal, m.steps]"))
+        .map_or_else(|error| error.render(false), |value| value.to_string())
 }
 
 fn laid_out(separator: &str, row: impl Fn(String) -> String) -> String {
-    ROWS.map(|text| row(text.chars().map(String::from).collect::<Vec<_>>().join(separator))).join("\n")
+    ROWS.map(|text| row(text.chars().map(String::from).collect::<Vec<_>>().join(separator)))
+        .join("\n")
 }
 
 #[test]
@@ -60,7 +62,11 @@ fn a_maze_that_could_mean_two_things_is_refused_with_the_option_that_settles_it(
         ("S.E\n..G", "two different goals", "goal: 'G'"),
         ("S..\n...", "no goal", "goal: [1, 2]"),
         ("3 2\n0 0\n1 2\n0 0 0\n0 0 0", "line 2 holds only numbers", "start: [0, 0], goal: [1, 2]"),
-        ("type octile\nheight 2\nwidth 3\nmap\n..T\nS.G", "Moving AI", "start: [0, 0], goal: [1, 2]"),
+        (
+            "type octile\nheight 2\nwidth 3\nmap\n..T\nS.G",
+            "Moving AI",
+            "start: [0, 0], goal: [1, 2]",
+        ),
     ];
     for (text, words, options) in doubtful {
         assert!(solve(text, "").contains(words), "{}", solve(text, ""));
@@ -70,22 +76,42 @@ fn a_maze_that_could_mean_two_things_is_refused_with_the_option_that_settles_it(
 
 #[test]
 fn a_picture_shows_the_path_and_the_dead_ends() {
-    assert_eq!(output("maze('S.#\\n..G\\n.##')"), "S   ██\n┗━━━G\n· ████\nstart [0, 0], goal [1, 2], 3 steps");
+    assert_eq!(
+        output("maze('S.#\\n..G\\n.##')"),
+        "S   ██\n┗━━━G\n· ████\nstart [0, 0], goal [1, 2], 3 steps"
+    );
 }
 
 #[test]
 fn a_random_maze_is_a_tree() {
     // 12 rooms joined by 11 doors, all reachable, can have no loop.
-    assert_eq!(output("g = random_maze(3, 4); 7 * 9 - sum(g.map(sum)); g[0][0] = 0; len(maze(g, start: [1, 1], goal: [0, 0]).visited)"), "23\n23");
+    assert_eq!(
+        output(
+            "g = random_maze(3, 4); 7 * 9 - sum(g.map(sum)); g[0][0] = 0; len(maze(g, start: [1, 1], goal: [0, 0]).visited)"
+        ),
+        "23\n23"
+    );
 }
 
 /// The fewest moves from the first cell to the last, by relaxing every cell until nothing changes.
 fn flood(walls: &[Vec<bool>]) -> Option<usize> {
     let mut distance = vec![vec![None; 6]; 6];
     distance[0][0] = Some(0);
-    for (row, column) in (0..36 * 36).map(|turn: usize| (turn / 6 % 6, turn % 6)).filter(|&(row, column)| !walls[row][column]) {
-        let around = [(row + 1, column), (row, column + 1), (row.wrapping_sub(1), column), (row, column.wrapping_sub(1))];
-        distance[row][column] = around.iter().filter_map(|&(row, column)| Some((*distance.get(row)?.get(column)?)? + 1)).chain(distance[row][column]).min();
+    for (row, column) in (0..36 * 36)
+        .map(|turn: usize| (turn / 6 % 6, turn % 6))
+        .filter(|&(row, column)| !walls[row][column])
+    {
+        let around = [
+            (row + 1, column),
+            (row, column + 1),
+            (row.wrapping_sub(1), column),
+            (row, column.wrapping_sub(1)),
+        ];
+        distance[row][column] = around
+            .iter()
+            .filter_map(|&(row, column)| Some((*distance.get(row)?.get(column)?)? + 1))
+            .chain(distance[row][column])
+            .min();
     }
     distance[5][5]
 }

@@ -26,15 +26,23 @@ pub fn agrees(shown: &str, truth: &str, digits: usize) -> bool {
 #[test]
 fn functions_agree_with_mpmath() {
     for row in include_str!("../mpmath.tsv").lines().filter(|row| !row.starts_with('#')) {
-        let [digits, code, truth] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let [digits, code, truth] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
         let shown = output(&format!("precision({digits}); {code}"));
-        assert!(agrees(&shown, truth, digits.parse().unwrap()), "{code} is {truth}, but gave {shown}");
+        assert!(
+            agrees(&shown, truth, digits.parse().unwrap()),
+            "{code} is {truth}, but gave {shown}"
+        );
     }
 }
 
 #[test]
 fn the_prime_test_agrees_with_the_sieve_and_the_published_count() {
-    assert_eq!(output("ps = filter(0..200_000, is_prime); len(ps); ps == primes(200_000)"), "17984\ntrue");
+    assert_eq!(
+        output("ps = filter(0..200_000, is_prime); len(ps); ps == primes(200_000)"),
+        "17984\ntrue"
+    );
 }
 
 #[test]
@@ -42,17 +50,36 @@ fn pseudoprimes_are_composite() {
     // Strong pseudoprimes to base 2, strong Lucas pseudoprimes, and the squares of the Wieferich primes.
     let composites = "[1373653, 25326001, 3215031751, 3825123056546413051, 318665857834031151167461, 75077, 97439, 100127, 1093^2, 3511^2]";
     assert_eq!(output(&format!("filter({composites}, is_prime)")), "[]");
-    assert_eq!(output("filter(2..130, p => is_prime(2^p - 1))"), "[2, 3, 5, 7, 13, 17, 19, 31, 61, 89, 107, 127]");
+    assert_eq!(
+        output("filter(2..130, p => is_prime(2^p - 1))"),
+        "[2, 3, 5, 7, 13, 17, 19, 31, 61, 89, 107, 127]"
+    );
 }
 
 #[test]
 fn factors_are_prime_and_multiply_back() {
-    assert_eq!(output("all(list(1..3000) + list(10^15..10^15 + 200), n => product(factor(n)) == n and all(factor(n), is_prime))"), "true");
-    assert_eq!(output("factor(2^67 - 1); factor((2^61 - 1)^2) == fill(2, 2^61 - 1)"), "[193707721, 761838257287]\ntrue");
+    assert_eq!(
+        output(
+            "all(list(1..3000) + list(10^15..10^15 + 200), n => product(factor(n)) == n and all(factor(n), is_prime))"
+        ),
+        "true"
+    );
+    assert_eq!(
+        output("factor(2^67 - 1); factor((2^61 - 1)^2) == fill(2, 2^61 - 1)"),
+        "[193707721, 761838257287]\ntrue"
+    );
 }
 
 #[test]
 fn product_trees_agree_with_plain_loops() {
-    assert_eq!(output("f = 1; ok = true; for n in 1..400 { f *= n; ok = ok and f == n! }; ok"), "true");
-    assert_eq!(output("all(0..500 by 7, k => choose(500, k) * k! * (500 - k)! == 500! and perm(500, k) == 500! / (500 - k)!)"), "true");
+    assert_eq!(
+        output("f = 1; ok = true; for n in 1..400 { f *= n; ok = ok and f == n! }; ok"),
+        "true"
+    );
+    assert_eq!(
+        output(
+            "all(0..500 by 7, k => choose(500, k) * k! * (500 - k)! == 500! and perm(500, k) == 500! / (500 - k)!)"
+        ),
+        "true"
+    );
 }

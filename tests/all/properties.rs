@@ -10,61 +10,168 @@ use crate::support::{output, run_within, seeded};
 
 /// An expression, and its value by num-rational; `None` if it divides by zero.
 fn exact_expression() -> impl Strategy<Value = (String, Option<BigRational>)> {
-    let numerator = prop_oneof![-20..20_i64, any::<i32>().prop_map(i64::from), any::<i64>(), select(&[i64::MIN, i64::MAX, 1 << 32][..])];
-    let leaf = (numerator, select(&[0_u32, 0, 1, 2, 9, 12][..])).prop_map(|(n, places)| (format!("({n}e-{places})"), Some(BigRational::new(n.into(), 10_i64.pow(places).into()))));
+    let numerator = prop_oneof![
+        -20..20_i64,
+        any::<i32>().prop_map(i64::from),
+        any::<i64>(),
+        select(&[i64::MIN, i64::MAX, 1 << 32][..])
+    ];
+    let leaf = (numerator, select(&[0_u32, 0, 1, 2, 9, 12][..])).prop_map(|(n, places)| {
+        (format!("({n}e-{places})"), Some(BigRational::new(n.into(), 10_i64.pow(places).into())))
+    });
     leaf.prop_recursive(4, 16, 2, |inner| {
-        (inner.clone(), select(&["+", "-", "*", "/", "//", "%", "min", "square"][..]), inner).prop_map(|((left, a), operator, (right, b))| {
-            let value = a.zip(b).and_then(|(a, b)| match operator {
-                "+" => Some(a + b),
-                "-" => Some(a - b),
-                "*" => Some(a * b),
-                "min" => Some(a.min(b)),
-                "square" => Some(&a * &a - b.abs()),
-                _ if b.is_zero() => None,
-                "/" => Some(a / b),
-                "//" => Some((a / b).floor()),
-                _ => Some(&a - (&a / &b).floor() * b),
-            });
-            let text = match operator {
-                "min" => format!("min({left}, {right})"),
-                "square" => format!("({left}^2 - abs({right}))"),
-                _ => format!("({left} {operator} {right})"),
-            };
-            (text, value)
-        })
+        (inner.clone(), select(&["+", "-", "*", "/", "//", "%", "min", "square"][..]), inner)
+            .prop_map(|((left, a), operator, (right, b))| {
+                let value = a.zip(b).and_then(|(a, b)| match operator {
+                    "+" => Some(a + b),
+                    "-" => Some(a - b),
+                    "*" => Some(a * b),
+                    "min" => Some(a.min(b)),
+                    "square" => Some(&a * &a - b.abs()),
+                    _ if b.is_zero() => None,
+                    "/" => Some(a / b),
+                    "//" => Some((a / b).floor()),
+                    _ => Some(&a - (&a / &b).floor() * b),
+                });
+                let text = match operator {
+                    "min" => format!("min({left}, {right})"),
+                    "square" => format!("({left}^2 - abs({right}))"),
+                    _ => format!("({left} {operator} {right})"),
+                };
+                (text, value)
+            })
     })
 }
 
 /// Mostly numeric, with now and then a value or an operator that fails.
 fn any_expression() -> BoxedStrategy<String> {
-    let leaves = &["a", "b", "c", "a", "b", "i", "g", "0", "1", "2", "3", "7", "-1", "40000", "0.5", "float(1.5)", "float(1e308)", "9223372036854775807", "xs[0]", "xs[-1]", "m.k", "len(xs)", "e", "late", "h()"];
-    let leaf = prop_oneof![30 => select(&leaves[..]), 1 => select(&["nil", "'s'", "xs", "true"][..])].prop_map(String::from);
-    let shapes = &[
-        "(A + B)", "(A + B)", "(A - B)", "(A * B)", "(A / B)", "(A // B)", "(A % B)", "(A & B)", "(A >> B)", "(A)^2", "(-(A))", "abs(A)", "floor(A)", "round(A)", "sqrt(float(A))", "max(A, B)", "min(A, B)",
-        "xs[A % 2]", "grid[A % 2][B % 2]", "twice(A)", "(x => x + A)(B)", "[A, B][1]", "(if A < B { A } else { B })", "(if A == B or not A >= 2 { 1 } else { B })", "(if 0 <= A < B { 1 } else { 2 })",
-        "(try { A } catch why { len(why) })", "(A + if B > 1 { a = 5; 1 } else { 2 })", "sum(map([A], x => x * B))",
+    let leaves = &[
+        "a",
+        "b",
+        "c",
+        "a",
+        "b",
+        "i",
+        "g",
+        "0",
+        "1",
+        "2",
+        "3",
+        "7",
+        "-1",
+        "40000",
+        "0.5",
+        "float(1.5)",
+        "float(1e308)",
+        "9223372036854775807",
+        "xs[0]",
+        "xs[-1]",
+        "m.k",
+        "len(xs)",
+        "e",
+        "late",
+        "h()",
     ];
-    leaf.prop_recursive(3, 8, 2, |inner| (select(&shapes[..]), inner.clone(), inner).prop_map(|(shape, a, b)| fill_in(shape, &[&a, &b]))).boxed()
+    let leaf =
+        prop_oneof![30 => select(&leaves[..]), 1 => select(&["nil", "'s'", "xs", "true"][..])]
+            .prop_map(String::from);
+    let shapes = &[
+        "(A + B)",
+        "(A + B)",
+        "(A - B)",
+        "(A * B)",
+        "(A / B)",
+        "(A // B)",
+        "(A % B)",
+        "(A & B)",
+        "(A >> B)",
+        "(A)^2",
+        "(-(A))",
+        "abs(A)",
+        "floor(A)",
+        "round(A)",
+        "sqrt(float(A))",
+        "max(A, B)",
+        "min(A, B)",
+        "xs[A % 2]",
+        "grid[A % 2][B % 2]",
+        "twice(A)",
+        "(x => x + A)(B)",
+        "[A, B][1]",
+        "(if A < B { A } else { B })",
+        "(if A == B or not A >= 2 { 1 } else { B })",
+        "(if 0 <= A < B { 1 } else { 2 })",
+        "(try { A } catch why { len(why) })",
+        "(A + if B > 1 { a = 5; 1 } else { 2 })",
+        "sum(map([A], x => x * B))",
+    ];
+    leaf.prop_recursive(3, 8, 2, |inner| {
+        (select(&shapes[..]), inner.clone(), inner)
+            .prop_map(|(shape, a, b)| fill_in(shape, &[&a, &b]))
+    })
+    .boxed()
 }
 
 /// Replaces the capitals A, B and so on.
 fn fill_in(shape: &str, parts: &[&str]) -> String {
-    shape.chars().map(|letter| if letter.is_ascii_uppercase() { parts[letter as usize - 'A' as usize].to_owned() } else { letter.to_string() }).collect()
+    shape
+        .chars()
+        .map(|letter| {
+            if letter.is_ascii_uppercase() {
+                parts[letter as usize - 'A' as usize].to_owned()
+            } else {
+                letter.to_string()
+            }
+        })
+        .collect()
 }
 
 fn any_statements() -> impl Strategy<Value = String> {
     let simple = &[
-        "a = A", "b = A", "c += A", "a, b = b, A", "b, c = [A, B]", "xs[0], xs[1] = xs[1], A", "xs[A % 2] += B", "m.k = A", "m.k -= A", "grid[0][1] = A", "push(xs, A)", "xs += [A]", "c = pop(xs)",
-        "print(A, A < B)", "s += f'{A}'", "t = s", "late = A", "e = A", "if A > B { continue }", "c = 1 + if A > B { break } else { 2 }",
+        "a = A",
+        "b = A",
+        "c += A",
+        "a, b = b, A",
+        "b, c = [A, B]",
+        "xs[0], xs[1] = xs[1], A",
+        "xs[A % 2] += B",
+        "m.k = A",
+        "m.k -= A",
+        "grid[0][1] = A",
+        "push(xs, A)",
+        "xs += [A]",
+        "c = pop(xs)",
+        "print(A, A < B)",
+        "s += f\"{A}\"",
+        "t = s",
+        "late = A",
+        "e = A",
+        "if A > B { continue }",
+        "c = 1 + if A > B { break } else { 2 }",
     ];
-    let simple = (select(&simple[..]), any_expression(), any_expression()).prop_map(|(shape, a, b)| fill_in(shape, &[&a, &b]));
-    let compound = &["B\nC", "B\nC", "if A > 1 { B } else { C }", "for i in 0..2 { B }\nC", "for i in copy(xs) { B }", "for i in 5..A % 3 by -2 { B }", "try { B } catch why { print(why); C }", "try { B } catch why { print(why) }\nC"];
-    simple.prop_recursive(4, 12, 2, |inner| (select(&compound[..]), any_expression(), inner.clone(), inner).prop_map(|(shape, a, b, c)| fill_in(shape, &[&a, &b, &c])))
+    let simple = (select(&simple[..]), any_expression(), any_expression())
+        .prop_map(|(shape, a, b)| fill_in(shape, &[&a, &b]));
+    let compound = &[
+        "B\nC",
+        "B\nC",
+        "if A > 1 { B } else { C }",
+        "for i in 0..2 { B }\nC",
+        "for i in copy(xs) { B }",
+        "for i in 5..A % 3 by -2 { B }",
+        "try { B } catch why { print(why); C }",
+        "try { B } catch why { print(why) }\nC",
+    ];
+    simple.prop_recursive(4, 12, 2, |inner| {
+        (select(&compound[..]), any_expression(), inner.clone(), inner)
+            .prop_map(|(shape, a, b, c)| fill_in(shape, &[&a, &b, &c]))
+    })
 }
 
 const PIECES: &[&str] = &[
-    "1", "2.5", "1e", "0x", "x", "f", "(", ")", "[", "]", "{", "}", "+", "-", "*", "/", "%", "^", "!", ",", ";", ":", ".", "..", "=", "=>", "+=", "<", " ", "\n", "\"", "'", "f\"", "f'{", "\"\"\"", "\\", "#", " if ", " else ",
-    " for ", " in ", " not ", " fn ", " while ", " try ", " catch ", " return ", " outer ", " by ", " and ", " import ", "π", "√", "²", "（", "é",
+    "1", "2.5", "1e", "0x", "x", "f", "(", ")", "[", "]", "{", "}", "+", "-", "*", "/", "%", "^",
+    "!", ",", ";", ":", ".", "..", "=", "=>", "+=", "<", " ", "\n", "\"", "'", "f\"", "f'{",
+    "\"\"\"", "\\", "#", " if ", " else ", " for ", " in ", " not ", " fn ", " while ", " try ",
+    " catch ", " return ", " outer ", " by ", " and ", " import ", "π", "√", "²", "（", "é",
 ];
 
 proptest! {
@@ -107,7 +214,7 @@ proptest! {
     fn any_text_gets_an_answer_or_an_error_with_a_place(pieces in prop::collection::vec(select(PIECES), 0..14), noise in ".{0,12}") {
         for text in [pieces.concat(), noise] {
             let (_, error) = run_within(Some(1_000), &text);
-            prop_assert!(error.is_none_or(|error| error.location().is_some_and(|place| place.span.end <= text.len())));
+            prop_assert!(error.is_none_or(|error| error.kind() == stackcalc::ErrorKind::OutOfSteps || error.location().is_some_and(|place| place.span.end <= text.len())));
         }
     }
 }

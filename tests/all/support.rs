@@ -39,7 +39,11 @@ pub fn run_within(steps: Option<u64>, code: &str) -> (String, Option<Error>) {
         (output.text(), error)
     });
     let report = |error: &Option<Error>| error.as_ref().map(|error| error.render(false));
-    assert_eq!((&plain.0, report(&plain.1)), (&fast.0, report(&fast.1)), "the loops disagree on:\n{code}");
+    assert_eq!(
+        (&plain.0, report(&plain.1)),
+        (&fast.0, report(&fast.1)),
+        "the loops disagree on:\n{code}"
+    );
     fast
 }
 
@@ -67,8 +71,12 @@ pub fn assert_refused(table: &[(&str, &str)]) {
 
 /// The project's files that are in a folder and have an extension.
 pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
-    let found: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
+    let entries =
+        std::fs::read_dir(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
+    let found: Vec<_> = entries
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|it| it == extension))
+        .collect();
     assert!(!found.is_empty(), "{folder} has no .{extension} files");
     found
 }

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::operator::Binary;
 use crate::optimizer::{Operand, Step};
 use crate::value::{Function, Value, operators};
-use crate::vm::{Flow, Vm};
+use crate::vm::{Exit, Flow, Vm};
 
 impl Vm {
     /// Runs the step before the frame's `ip`.
@@ -35,10 +35,7 @@ impl Vm {
                     Flow::Switch => {
                         if op != Op::Return {
                             self.frame.result = to as u32;
-                            self.frame.returns_directly = self
-                                .awaited
-                                .last()
-                                .is_none_or(|(depth, ..)| *depth != self.callers.len());
+                            self.allow_exit(Exit::Direct);
                         }
                         return Ok(());
                     }

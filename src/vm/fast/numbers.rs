@@ -1,6 +1,7 @@
 //! Arithmetic on machine ints and doubles. `None` means that it is not so simple.
 
 use std::cmp::Ordering;
+use std::hint::cold_path;
 
 use crate::number::fits_double;
 use crate::operator::Binary;
@@ -19,7 +20,7 @@ pub(super) fn as_double(value: &Value) -> Option<f64> {
 
 /// Two values as doubles, if at least one is a float.
 #[inline(always)]
-pub(super) fn doubles(a: &Value, b: &Value) -> Option<(f64, f64)> {
+pub(super) fn mixed(a: &Value, b: &Value) -> Option<(f64, f64)> {
     match (a, b) {
         (&Value::Float(a), &Value::Float(b)) => Some((a, b)),
         (&Value::Float(a), b) => Some((a, as_double(b)?)),
@@ -31,12 +32,13 @@ pub(super) fn doubles(a: &Value, b: &Value) -> Option<(f64, f64)> {
 /// Whether a double kept all of its bits: it is not zero, subnormal, infinite or NaN.
 #[inline(always)]
 fn is_normal(x: f64) -> bool {
-    (x.to_bits() << 1).wrapping_sub(1 << 53) < 0x7fe << 53
+    ((x.to_bits() >> 52) as u32 + 1) & 0x7fe != 0
 }
 
 #[inline(always)]
 pub(super) fn add(a: f64, b: f64) -> Option<f64> {
-    Some(a + b).filter(|&sum| is_normal(sum) || sum == 0.0)
+    // A sum that is too small to be normal is exact.
+    Some(a + b).filter(|sum| sum.abs() <= f64::MAX)
 }
 
 #[inline(always)]
@@ -46,12 +48,20 @@ pub(super) fn subtract(a: f64, b: f64) -> Option<f64> {
 
 #[inline(always)]
 pub(super) fn multiply(a: f64, b: f64) -> Option<f64> {
-    Some(a * b).filter(|&product| is_normal(product) || a == 0.0 || b == 0.0)
+    if is_normal(a * b) {
+        return Some(a * b);
+    }
+    cold_path();
+    (a == 0.0 || b == 0.0).then_some(0.0)
 }
 
 #[inline(always)]
 pub(super) fn divide(a: f64, b: f64) -> Option<f64> {
-    Some(a / b).filter(|&quotient| is_normal(quotient) || (a == 0.0 && b != 0.0))
+    if is_normal(a / b) {
+        return Some(a / b);
+    }
+    cold_path();
+    (a == 0.0 && b != 0.0).then_some(0.0)
 }
 
 #[inline(always)]
@@ -89,7 +99,10 @@ pub(super) fn comparable(a: &Value, b: &Value) -> Option<(f64, f64)> {
     match (a, b) {
         (&Value::Float(a), &Value::Float(b)) => Some((a, b)),
         (&Value::Int(n), _) | (_, &Value::Int(n)) if !fits_double(n) => None,
-        _ => doubles(a, b),
+        _ => {
+            cold_path();
+            mixed(a, b)
+        }
     }
 }
 
@@ -98,15 +111,5 @@ pub(super) fn order(a: &Value, b: &Value) -> Option<Ordering> {
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => Some(a.cmp(b)),
         _ => comparable(a, b).and_then(|(a, b)| a.partial_cmp(&b)),
-    }
-}
-
-#[inline(always)]
-pub(super) fn equal(a: &Value, b: &Value) -> Option<bool> {
-    match (a, b) {
-        (Value::Int(a), Value::Int(b)) => Some(a == b),
-        (Value::String(a), Value::String(b)) => Some(std::rc::Rc::ptr_eq(a, b) || ***a == ***b),
-        (Value::Bool(a), Value::Bool(b)) => Some(a == b),
-        _ => comparable(a, b).map(|(a, b)| a == b),
     }
 }

@@ -1,0 +1,137 @@
+//! The REPL and the stepper, through a real pty.
+
+use std::time::Duration;
+
+use expectrl::session::OsSession;
+use expectrl::{Eof, Expect};
+
+use super::shell::{BINARY, Shell};
+
+/// rustyline turns bracketed paste on before each prompt, and off after each entry.
+const PROMPT: &str = "\x1b[?2004h";
+const ENTERED: &str = "\x1b[?2004l";
+
+pub struct Terminal(OsSession);
+
+impl Terminal {
+    fn start(command: std::process::Command) -> Self {
+        let mut session = expectrl::Session::spawn(command).unwrap();
+        session.set_expect_timeout(Some(Duration::from_secs(60)));
+        Self(session)
+    }
+
+    pub fn repl(shell: &Shell) -> Self {
+        let mut terminal = Self::start(shell.command(BINARY));
+        terminal.until(PROMPT);
+        terminal
+    }
+
+    #[track_caller]
+    fn until(&mut self, text: &str) -> String {
+        String::from_utf8_lossy(self.0.expect(text).unwrap().before())
+            .replace('\r', "")
+            .trim()
+            .to_owned()
+    }
+
+    fn press(&mut self, keys: &str) {
+        self.0.send(keys).unwrap();
+    }
+
+    /// Types an entry, and returns the answer.
+    #[track_caller]
+    pub fn enter(&mut self, keys: &str) -> String {
+        self.press(&format!("{keys}\r"));
+        self.until(ENTERED);
+        self.until(PROMPT)
+    }
+
+    fn leave(mut self) {
+        self.press("\x04");
+        self.0.expect(Eof).unwrap();
+    }
+}
+
+#[test]
+fn entries_continue_paste_and_complete() {
+    let shell = Shell::new();
+    let mut terminal = Terminal::repl(&shell);
+    assert_eq!(terminal.enter("fn twice(x) {\r2x\r}"), "");
+    assert_eq!(terminal.enter("\x1b[200~if false { 1 }\nelse { twice(4) }\x1b[201~"), "8");
+    assert_eq!(terminal.enter("twi\t(next_p\t(ans))"), "22");
+    assert_eq!(terminal.enter(":help ADD").lines().next(), Some("ADD    stack: a b → result"));
+    assert_eq!(terminal.enter("write('x')"), "x");
+    assert!(terminal.enter("2^100_000").ends_with("9376\n(30,103 digits; print(ans) shows all)"));
+    terminal.press("choose(");
+    terminal.until("choose(n, k)");
+}
+
+#[test]
+fn errors_and_ctrl_c_lose_no_variable() {
+    let shell = Shell::new();
+    let mut terminal = Terminal::repl(&shell);
+    assert!(terminal.enter("x = 5; 1/0").contains("division by zero"));
+    for _ in 0..2 {
+        terminal.press("print('go' + 'ing'); while true { }\r");
+        terminal.until("going");
+        terminal.press("\x03");
+        assert!(terminal.until(PROMPT).contains("interrupted"));
+    }
+    terminal.press("x = (6\x03");
+    terminal.until(PROMPT);
+    assert_eq!(terminal.enter("x"), "5");
+}
+
+#[test]
+fn two_windows_share_the_history() {
+    let shell = Shell::new();
+    let (mut first, mut second) = (Terminal::repl(&shell), Terminal::repl(&shell));
+    assert_eq!([first.enter("1+1"), second.enter("2+2"), first.enter("3+3")], ["2", "4", "6"]);
+    [first, second].into_iter().for_each(Terminal::leave);
+    assert_eq!(Terminal::repl(&shell).enter("\x1b[A\x1b[A"), "4");
+    assert!(shell.read(".local/state/stackcalc/history").starts_with("#V2\n1+1\n2+2\n3+3\n"));
+}
+
+#[test]
+fn a_stored_history_opens_and_a_damaged_one_is_left_alone() {
+    let shell = Shell::new();
+    shell.write(".local/state/stackcalc/history", "#V2\n(6 *\\n7)\n");
+    assert_eq!(Terminal::repl(&shell).enter("\x1b[A"), "42");
+    shell.write(".local/state/stackcalc/history", b"#V2\n\xff\n");
+    let mut terminal = Terminal::start(shell.command(BINARY));
+    assert!(terminal.until(PROMPT).contains("Warning: history will not be kept"));
+    assert_eq!(
+        (terminal.enter("1"), shell.read(".local/state/stackcalc/history")),
+        ("1".into(), "#V2\n\u{fffd}\n".into())
+    );
+}
+
+#[test]
+fn saved_work_runs_again_from_anywhere() {
+    let shell = Shell::new();
+    shell.write(".config/stackcalc/init.calc", "g = 9.81");
+    shell.write("lib.calc", "k = 3");
+    shell.write("work/old.calc", "");
+    let mut terminal = Terminal::repl(&shell);
+    for entry in
+        ["import 'lib.calc'", "1/0", "k + 1", "* 2", "- 1", ":save work/old.calc", ":reset"]
+    {
+        terminal.enter(entry);
+    }
+    assert_eq!(shell.output("cd work; stackcalc old.calc"), "4\n8\n-1\n");
+    assert!(terminal.enter("k").contains("not defined"));
+    assert_eq!([terminal.enter(":load work/old.calc"), terminal.enter("g")], ["4\n8\n-1", "9.81"]);
+    assert!(terminal.enter(":save nowhere/a.calc").contains("cannot write"));
+}
+
+#[test]
+fn the_stepper_takes_input_and_restores_the_terminal() {
+    let shell = Shell::new();
+    let mut command = shell.command(BINARY);
+    command.args(["debug", "-e", "write_file('name', input())"]);
+    let mut terminal = Terminal::start(command);
+    terminal.until("breakpoint");
+    terminal.press("cAda\rq");
+    terminal.until("\x1b[?1049l");
+    assert_eq!(shell.read("name"), "Ada");
+}
