@@ -15,11 +15,14 @@ const OUTPUT_KEPT: usize = 1 << 16;
 /// Asks the user for a line, given the prompt and the output so far. An empty answer is the end of the input.
 pub(super) type Ask = Box<dyn FnMut(&str, String) -> io::Result<String>>;
 
+/// What a read or a write gave. An `io::Error` cannot be cloned, so its parts are kept.
+type Outcome = Result<Rc<[u8]>, (io::ErrorKind, String)>;
+
 struct Record {
     files: Box<dyn Files>,
     ask: Ask,
     /// The outcome of each read and write, in order, and how many this run has used.
-    events: Vec<Result<Rc<[u8]>, (io::ErrorKind, String)>>,
+    events: Vec<Outcome>,
     replayed: usize,
     output: VecDeque<u8>,
 }
