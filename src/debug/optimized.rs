@@ -59,11 +59,7 @@ pub(crate) fn optimized_listing(main: &Chunk, vm: &mut Vm, format: Format) -> St
 fn list_fast(namer: &Namer<'_>, code: &FastCode, format: Format) -> String {
     let (chunk, depths) = (namer.chunk, namer.chunk.depths());
     let row = |(index, step): (usize, &Step)| {
-        let name = format!("{:?}", code.instructions[index])
-            .split(' ')
-            .next()
-            .unwrap_or_default()
-            .to_owned();
+        let name = code.instructions[index].opcode().to_string();
         let spell = |offset: u32| {
             Some(chunk.code[offset as usize]).map(|op| {
                 format!("{} {}", op.mnemonic(), namer.operand(op).unwrap_or_default())

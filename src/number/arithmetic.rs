@@ -260,6 +260,11 @@ pub(super) fn common_factor(numerator: i64, denominator: u32) -> u32 {
 
 #[inline]
 fn add_small((a, a_below): Small, (b, b_below): Small) -> Option<Small> {
+    // Adding a whole number leaves nothing to cancel.
+    if a_below == 1 || b_below == 1 {
+        let sum = a.checked_mul(b_below.into())?.checked_add(b.checked_mul(a_below.into())?)?;
+        return Some((sum, a_below * b_below));
+    }
     let shared = common_factor(a_below.into(), b_below);
     let (a_only, b_only) = (a_below / shared, b_below / shared);
     let sum = a.checked_mul(b_only.into())?.checked_add(b.checked_mul(a_only.into())?)?;

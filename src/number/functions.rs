@@ -104,6 +104,15 @@ impl Function {
         Number::from_real(&result?, digits)
     }
 
+    /// The value for a double, if it is an ordinary one: inside the domain, and far from any limit.
+    #[inline(always)]
+    pub fn of_double(self, x: f64) -> Option<f64> {
+        match self.on_hardware(&Number::Float(x))? {
+            Number::Float(y) if x != 0.0 => Some(y),
+            _ => None,
+        }
+    }
+
     pub(super) fn check_domain(self, x: &Number) -> Result<()> {
         let against_one = || x.abs().compare(&Number::Int(1));
         Err(NumberError::Domain(match self {
@@ -130,6 +139,7 @@ impl Function {
         matches!(*x, Number::Int(n) if n == point).then_some(value)
     }
 
+    #[inline(always)]
     fn on_hardware(self, argument: &Number) -> Option<Number> {
         let (x, error) = argument.double_and_error()?;
         let y = match self {

@@ -1,126 +1,242 @@
 //! The instructions of the fast loop.
-//!
-//! `to`, `a`, `b` and the other `u8`s are slots, `n` is an int, and `k` is an index into the code's
-//! doubles. Each form of operand has a variant of its own, so that the loop tests nothing but types.
 
-use crate::number::Rounding;
+use std::cell::Cell;
+
+use crate::number::{Function, Rounding};
 use crate::operator::Binary;
 
 /// A slot, or from [`super::WINDOW`] up a global outside the window. Reading a global list where it
 /// lies saves two changes to its reference count.
 pub(crate) type Place = u32;
 
-#[rustfmt::skip]
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Instruction {
+/// An opcode and its operands. The formula beside each [`Opcode`] says which it uses.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Instruction {
+    /// The opcode's position in [`OPCODES`].
+    pub number: u8,
+    /// This and the next two are slots, or counts of slots.
+    pub to: u8,
+    pub a: u8,
+    pub b: u8,
+    pub place: Place,
+    pub target: u32,
+    /// An int, the bits of a double, or an index.
+    pub n: i64,
+    /// How many instructions a loop repeats, or as many as fit.
+    pub length: u16,
+    /// Where in its map a field was last found, and the address of the key there.
+    pub seen_at: Cell<u16>,
+    pub seen_key: Cell<usize>,
+}
+
+impl Instruction {
+    pub fn opcode(&self) -> Opcode {
+        OPCODES[usize::from(self.number)]
+    }
+
+    /// The same operands under another opcode.
+    pub(super) fn with(self, opcode: Opcode) -> Self {
+        let number = OPCODES.iter().position(|&listed| listed == opcode);
+        Self { number: number.expect("every opcode is listed") as u8, ..self }
+    }
+}
+
+/// Where the operands of an operator are. A double stands for a decimal constant that meets a float.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Slots,
+    SlotInt,
+    IntSlot,
+    SlotDouble,
+    DoubleSlot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CallKind {
+    Ordinary,
+    /// The function is in a cell: the closure's `n`th, or the one at `place`.
+    Shared,
+    /// The callee's globals are in this code's window.
+    FromTopLevel,
+}
+
+/// Each opcode, with each value of its parameters, gets machine code of its own. So that code tests
+/// nothing but the types of values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Opcode {
     /// Always runs the plain instruction.
     Plain,
 
-    Copy { to: u8, a: u8 },
-    /// Moves a value that is not needed again.
-    Take { to: u8, a: u8 },
-    LoadInt { to: u8, n: i32 },
-    LoadBool { to: u8, truth: bool },
-    LoadNil { to: u8 },
-    LoadConstant { to: u8, index: u32 },
-    /// Copies a variable, if it has a value.
-    Load { to: u8, place: Place },
-    StoreGlobal { a: u8, global: u32 },
-    LoadShared { to: u8, cell: u8 },
-    StoreShared { a: u8, cell: u8 },
+    /// `to = a`
+    Copy,
+    /// `to = a`, which is not needed again.
+    Take,
+    /// `to = n`
+    LoadInt,
+    /// `to = n != 0`
+    LoadBool,
+    /// `to = nil`
+    LoadNil,
+    /// `to = constants[n]`
+    LoadConstant,
+    /// `to = place`, if that has a value.
+    Load,
+    /// `globals[n] = a`
+    StoreGlobal,
+    /// `to = *cell`. The cell is the closure's `n`th, or is in slot `b`.
+    LoadShared,
+    /// `*cell = a`
+    StoreShared,
 
-    Add { to: u8, a: u8, b: u8 },
-    AddInt { to: u8, a: u8, n: i32 },
-    AddDouble { to: u8, a: u8, k: u16 },
-    Subtract { to: u8, a: u8, b: u8 },
-    SubtractFromInt { to: u8, a: u8, n: i32 },
-    SubtractFromDouble { to: u8, a: u8, k: u16 },
-    Multiply { to: u8, a: u8, b: u8 },
-    MultiplyInt { to: u8, a: u8, n: i32 },
-    MultiplyDouble { to: u8, a: u8, k: u16 },
-    Divide { to: u8, a: u8, b: u8 },
-    DivideByInt { to: u8, a: u8, n: i32 },
-    DivideByDouble { to: u8, a: u8, k: u16 },
-    FloorDivide { to: u8, a: u8, b: u8 },
-    FloorDivideInt { to: u8, a: u8, n: i32 },
-    Modulo { to: u8, a: u8, b: u8 },
-    ModuloInt { to: u8, a: u8, n: i32 },
-    /// Also `//` by a power of two.
-    ShiftRight { to: u8, a: u8, bits: u8 },
-    /// Also `%` by a power of two.
-    Mask { to: u8, a: u8, n: i32 },
-    Bitwise { to: u8, a: u8, b: u8, operator: Binary },
-    Negate { to: u8, a: u8 },
-    Compare { to: u8, a: u8, b: u8, operator: Binary },
+    /// `to = a + b`, `to = a + n` or `to = n + a`, and so on.
+    Calculate(Binary, Form),
+    /// `to = -a`
+    Negate,
 
-    Jump { target: u32 },
-    Loop { target: u32 },
-    JumpIf { a: u8, when: bool, target: u32 },
-    JumpIfNil { a: u8, when: bool, target: u32 },
-    JumpIfEqual { a: u8, b: u8, when: bool, target: u32 },
-    JumpIfIn { a: u8, b: u8, when: bool, target: u32 },
-    /// A mask and the jump after it, as in `if n % 2 == 0`.
-    JumpIfMaskIsZero { a: u8, when: bool, n: i32 },
-    JumpIfLess { a: u8, b: u8, target: u32 },
-    JumpIfLessEqual { a: u8, b: u8, target: u32 },
-    JumpIfEqualInt { a: u8, n: i16, target: u32 },
-    JumpIfNotEqualInt { a: u8, n: i16, target: u32 },
-    JumpIfLessInt { a: u8, n: i16, target: u32 },
-    JumpIfLessEqualInt { a: u8, n: i16, target: u32 },
-    JumpIfGreaterInt { a: u8, n: i16, target: u32 },
-    JumpIfGreaterEqualInt { a: u8, n: i16, target: u32 },
+    /// `goto target`
+    Jump,
+    /// `goto target`, which is `length` instructions back.
+    Loop,
+    /// A `Loop` and the `JumpIfHolds` at its target, which ends the loop at `place`.
+    LoopUnless(Binary, Form),
+    /// `if a < b goto target`, and so on.
+    JumpIfHolds(Binary, Form),
+    /// `if a goto target`. This and the next four jump when the test gives their `bool`.
+    JumpIf(bool),
+    /// `if a == nil goto target`
+    JumpIfNil(bool),
+    /// `if a == constants[n] goto target`
+    JumpIfText(bool),
+    /// `if a in place goto target`
+    JumpIfIn(bool),
+    /// `if a & n == 0 goto target`: a mask and the jump after it, as in `if n % 2 == 0`.
+    JumpIfMaskIsZero(bool),
 
-    /// A range and the `ITERATE` after it, with no range made.
-    StartCount { state: u8, has_step: bool, inclusive: bool },
-    StartList { state: u8, a: u8 },
-    Next { to: u8, state: u8, target: u32 },
-    /// A `LOOP` and the `NEXT` at its target.
-    LoopNext { to: u8, state: u8, target: u32 },
+    /// A range of the `b` operands from `a` up, and the `ITERATE` after it, with no range made.
+    /// The `bool` says whether the end is included.
+    StartCount(bool),
+    /// `ITERATE` over the list `a`, with the loop's state from `to` up.
+    StartList,
+    /// `to = next(a) or goto target`
+    Next,
+    /// A `Loop` and the `Next` at its target, which ends the loop at `place`.
+    LoopNext,
 
-    Index { to: u8, index: u8, place: Place },
-    IndexInt { to: u8, n: i16, place: Place },
-    /// An index and the one after it, as in `a[i][j]`, with the row left where it lies.
-    IndexTwice { to: u8, row: u8, column: u8, place: Place },
-    SetIndex { a: u8, index: u8, place: Place },
-    Field { to: u8, name: u16, place: Place },
-    SetField { a: u8, name: u16, place: Place },
-    List { to: u8, first: u8, count: u8 },
-    Unpack { first: u8, a: u8, count: u8 },
+    /// `to = place[a]`
+    Index,
+    /// `to = place[n]`
+    IndexInt,
+    /// `to = place[a][b]`: an index and the one after it, with the row left where it lies.
+    IndexTwice,
+    /// `place[a] = b`
+    SetIndex,
+    /// `place[a] = n`: a `LoadInt` and the `SetIndex` after it.
+    SetIndexToInt,
+    /// `place[a] = n != 0`
+    SetIndexToBool,
+    /// `place[a]` and the `SetIndex` into it that follows.
+    SetIndexTwice,
+    /// `to = place[constants[n]]`
+    Field,
+    /// `place[constants[n]] = b`
+    SetField,
+    /// `to = [the b values from a up]`
+    List,
+    /// `the b slots from to up = a`
+    Unpack,
 
-    Call { to: u8, first: u8, count: u8, place: Place },
-    CallBuiltin { to: u8, first: u8, count: u8, global: u32 },
-    Return { a: u8 },
+    /// `to = place(the b values from a up)`
+    Call(CallKind),
+    /// `to = builtins[n](the b values from a up)`
+    CallBuiltin,
+    /// `return a`, from a frame of `b` slots.
+    Return,
+    /// `to = children[n]`, with what it captures.
+    Closure,
 
-    Length { to: u8, place: Place },
-    Push { to: u8, a: u8, place: Place },
-    Pop { to: u8, place: Place },
-    Get { to: u8, key: u8, default: u8, place: Place },
-    Abs { to: u8, a: u8 },
-    Sqrt { to: u8, a: u8 },
-    Float { to: u8, a: u8 },
-    Round { to: u8, a: u8, mode: Rounding },
-    Extreme { to: u8, a: u8, b: u8, is_max: bool },
+    /// `to = len(place)`
+    Length,
+    /// `to = is_empty(place)`
+    IsEmpty,
+    /// `to = push(place, b)`
+    Push,
+    /// `to = pop(place)`
+    Pop,
+    /// `to = peek(place)`
+    Peek,
+    /// `to = get(place, a, b)`
+    Get,
+    /// `to = abs(a)`
+    Abs,
+    /// `to = sqrt(a)`
+    Sqrt,
+    /// `to = sin(a)`, and so on.
+    Apply(Function),
+    /// `to = float(a)`
+    Float,
+    /// `to = floor(a)`, and so on.
+    Round(Rounding),
+    /// `to = min(a, b)`
+    Min,
+    /// `to = max(a, b)`
+    Max,
 }
 
-const _: () = assert!(size_of::<Instruction>() == 8);
+/// Every opcode, with `Plain` first and in the places that are left over.
+pub(crate) const OPCODES: [Opcode; 256] = {
+    use {Binary as B, CallKind::*, Form::*, Function::*, Opcode::*, Rounding::*};
+    #[rustfmt::skip]
+    let singles = [
+        Plain, Copy, Take, LoadInt, LoadBool, LoadNil, LoadConstant, Load, StoreGlobal, LoadShared,
+        StoreShared, Negate, Jump, Loop, JumpIf(false), JumpIf(true), JumpIfNil(false),
+        JumpIfNil(true), JumpIfText(false), JumpIfText(true), JumpIfIn(false), JumpIfIn(true),
+        JumpIfMaskIsZero(false), JumpIfMaskIsZero(true), StartCount(false), StartCount(true),
+        StartList, Next, LoopNext, Index, IndexInt, IndexTwice, SetIndex, SetIndexToInt, SetIndexToBool,
+        SetIndexTwice, Field,
+        SetField, List, Unpack, Call(Ordinary), Call(Shared), Call(FromTopLevel),
+        CallBuiltin, Return, Closure, Length, IsEmpty, Push, Pop, Peek,
+        Get, Abs, Sqrt, Apply(Exp), Apply(Ln), Apply(Sin), Apply(Cos), Apply(Atan), Float,
+        Round(Floor), Round(Ceiling), Round(Truncate), Round(Nearest), Min, Max,
+    ];
+    #[rustfmt::skip]
+    let (operators, comparisons) = ([
+        B::Equal, B::NotEqual, B::Less, B::LessEqual, B::Greater, B::GreaterEqual, B::Add,
+        B::Subtract, B::Multiply, B::Divide, B::FloorDivide, B::Modulo, B::BitAnd, B::BitOr,
+        B::BitXor, B::Power, B::ShiftLeft, B::ShiftRight,
+    ], 6);
+    let forms = [Slots, SlotInt, IntSlot, SlotDouble, DoubleSlot];
 
-impl Instruction {
-    pub(super) fn target_mut(&mut self) -> Option<&mut u32> {
-        use Instruction::*;
-        match self {
-            Jump { target } | Loop { target } | Next { target, .. } | LoopNext { target, .. } => {
-                Some(target)
+    let mut all = [Plain; 256];
+    let (front, rest) = all.split_at_mut(singles.len());
+    front.copy_from_slice(&singles);
+    let (calculations, jumps) = rest.split_at_mut(operators.len() * forms.len());
+    let mut index = 0;
+    while index < calculations.len() {
+        let (row, form) = (index / forms.len(), forms[index % forms.len()]);
+        calculations[index] = Calculate(operators[row], form);
+        if row < comparisons {
+            jumps[2 * index] = JumpIfHolds(operators[row], form);
+            jumps[2 * index + 1] = LoopUnless(operators[row], form);
+        }
+        index += 1;
+    }
+    all
+};
+
+impl std::fmt::Display for Opcode {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let constant = |form| match form {
+            Form::Slots => "",
+            Form::SlotInt | Form::IntSlot => "Int",
+            Form::SlotDouble | Form::DoubleSlot => "Double",
+        };
+        match *self {
+            Self::Calculate(operator, form) => write!(f, "{operator:?}{}", constant(form)),
+            Self::JumpIfHolds(operator, form) => write!(f, "JumpIf{operator:?}{}", constant(form)),
+            Self::LoopUnless(operator, form) => {
+                write!(f, "LoopUnless{operator:?}{}", constant(form))
             }
-            JumpIf { target, .. } | JumpIfNil { target, .. } | JumpIfEqual { target, .. } => {
-                Some(target)
-            }
-            JumpIfIn { target, .. }
-            | JumpIfLess { target, .. }
-            | JumpIfLessEqual { target, .. } => Some(target),
-            JumpIfEqualInt { target, .. } | JumpIfNotEqualInt { target, .. } => Some(target),
-            JumpIfLessInt { target, .. } | JumpIfLessEqualInt { target, .. } => Some(target),
-            JumpIfGreaterInt { target, .. } | JumpIfGreaterEqualInt { target, .. } => Some(target),
-            _ => None,
+            _ => f.write_str(format!("{self:?}").split('(').next().unwrap_or_default()),
         }
     }
 }

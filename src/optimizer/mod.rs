@@ -4,7 +4,7 @@
 //! `locals + p`, and an operator can name its operands and its destination:
 //!
 //! ```text
-//! LOAD n, PUSH 1, ADD, STORE n    becomes    AddInt { to: n, a: n, n: 1 }
+//! LOAD n, PUSH 1, ADD, STORE n    becomes    n = n + 1
 //! ```
 //!
 //! `translate` makes [`Step`]s, which say that much. `select` picks an [`Instruction`] for each, which
@@ -17,13 +17,14 @@
 //! - At a jump and at its target, every stack entry is in its own slot.
 //! - An operand is never an unassigned variable: a load that might be one is a step of its own.
 
+mod fuse;
 mod instruction;
 mod select;
 mod translate;
 
 use std::ops::Range;
 
-pub(crate) use instruction::{Instruction, Place};
+pub(crate) use instruction::{CallKind, Form, Instruction, OPCODES, Opcode, Place};
 pub(crate) use translate::translate;
 
 use crate::bytecode::{CallSite, Literal, Op};
@@ -32,18 +33,14 @@ use crate::bytecode::{CallSite, Literal, Op};
 pub(crate) const WINDOW: usize = 256;
 
 pub(crate) struct FastCode {
+    /// One for each step, and a last that never runs, so that each has one after it.
     pub instructions: Vec<Instruction>,
     pub steps: Vec<Step>,
-    /// Number constants as doubles, for when they meet a float.
-    pub doubles: Vec<f64>,
     /// For each `catch`, its offset in the plain code and in this. In order.
     pub handlers: Vec<(u32, u32)>,
     /// The globals that top-level code has as its first slots, which makes them as fast as locals.
     pub windowed: Range<usize>,
-    /// How many slots a call uses.
-    pub frame_size: usize,
-    pub parameters: u8,
-    /// Whether a local may be read before it is assigned, or lives in a cell.
+    /// Whether a local may be read before it is assigned, or a cell must be in its slot.
     pub needs_prologue: bool,
     /// The [`shadow_bit`]s of the builtins that this code takes to be unshadowed.
     pub assumes: u64,

@@ -5,9 +5,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::select::{Selector, fuse_pairs};
+use super::fuse::fuse_pairs;
+use super::select::Selector;
 use super::{Environment, FastCode, Instruction, Operand, Step, WINDOW};
-use crate::bytecode::{Chunk, Op, Variable};
+use crate::bytecode::{Chunk, Literal, Op, Variable};
 
 /// Which slots are sure to have a value.
 #[derive(Clone, Copy, Default)]
@@ -60,7 +61,7 @@ pub(crate) fn translate(chunk: &Chunk, environment: &dyn Environment) -> Option<
     let mut translator = Translator {
         chunk,
         bottom: (chunk.locals.len() + windowed.len()) as u8,
-        selector: Selector { chunk, environment, windowed, doubles: Vec::new(), assumes: 0 },
+        selector: Selector { chunk, environment, windowed, assumes: 0 },
         stack: Vec::new(),
         assigned,
         assigned_at: HashMap::default(),
@@ -73,38 +74,27 @@ pub(crate) fn translate(chunk: &Chunk, environment: &dyn Environment) -> Option<
     };
     let labels = translator.run();
     let Translator {
-        selector: Selector { windowed, doubles, assumes, .. },
+        selector: Selector { windowed, assumes, .. },
         mut instructions,
         mut steps,
         reads_unassigned,
         ..
     } = translator;
-    for target in instructions
-        .iter_mut()
-        .filter_map(Instruction::target_mut)
-        .chain(steps.iter_mut().filter_map(|step| step.target.as_mut()))
-    {
-        *target = labels[target];
+    for (instruction, step) in instructions.iter_mut().zip(&mut steps) {
+        step.target = step.target.map(|target| labels[&target]);
+        instruction.target = step.target.unwrap_or(0);
     }
+    instructions.push(Instruction::default());
     fuse_pairs(&mut instructions, &steps);
     let handlers = chunk
         .handlers
         .iter()
         .filter_map(|handler| Some((handler.target, *labels.get(&handler.target)?)))
         .collect();
-    let (frame_size, needs_prologue) =
-        (chunk.locals.len() + chunk.max_depth, reads_unassigned || !chunk.shared.is_empty());
-    Some(FastCode {
-        instructions,
-        steps,
-        doubles,
-        handlers,
-        windowed,
-        frame_size,
-        parameters: chunk.parameters as u8,
-        needs_prologue,
-        assumes,
-    })
+    // Only a function with functions inside it makes cells, or passes them on.
+    let needs_prologue =
+        reads_unassigned || !(chunk.shared.is_empty() || chunk.children.is_empty());
+    Some(FastCode { instructions, steps, handlers, windowed, needs_prologue, assumes })
 }
 
 impl Translator<'_> {
@@ -160,6 +150,11 @@ impl Translator<'_> {
             Op::Try(handler) => {
                 self.spill_where(depth, |_| true);
                 self.note_jump(handler);
+            }
+            Op::JumpIfFalse(_)
+                if self.stack[depth - 1] == Operand::Literal(Literal::Bool(true)) =>
+            {
+                self.stack.pop();
             }
             // A jump to a return may as well return.
             Op::Jump(target) if self.chunk.code[target as usize] == Op::Return => {
@@ -320,7 +315,7 @@ impl Translator<'_> {
             }
             let Some(index) = candidates.next() else {
                 step.operands = original;
-                return Instruction::Plain;
+                return Instruction::default();
             };
             step.operands[index] = self.own_slot(kept + index);
         }

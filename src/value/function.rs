@@ -1,6 +1,6 @@
 //! Functions as values, and compiled code made ready to run.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -19,6 +19,9 @@ pub(crate) struct Function {
     pub children: Vec<Rc<Function>>,
     /// Translated at the first call; `None` if the optimizer declined.
     pub fast: OnceCell<Option<FastCode>>,
+    /// The stamp of the VM that last found the translation fit to run, plus the count of parameters.
+    /// So a call checks both with one comparison.
+    pub cleared_for: Cell<u64>,
     /// The VM whose globals the code's numbers refer to.
     pub owner: u64,
 }
@@ -32,9 +35,14 @@ pub(crate) struct Loader {
 
 impl Default for Loader {
     fn default() -> Self {
-        static OWNERS: AtomicU64 = AtomicU64::new(0);
-        Self { owner: OWNERS.fetch_add(1, Relaxed), fields: HashMap::default() }
+        Self { owner: new_stamp(), fields: HashMap::default() }
     }
+}
+
+/// A number that has not been given out before, nor have the 255 after it.
+pub(crate) fn new_stamp() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(256);
+    NEXT.fetch_add(256, Relaxed)
 }
 
 impl Function {
@@ -54,7 +62,32 @@ impl Function {
                 .map(|child| Self::load(Rc::clone(child), loader, depth + 1))
                 .collect()
         });
-        Rc::new(Self { chunk, constants, children, fast: OnceCell::new(), owner: loader.owner })
+        Rc::new(Self {
+            chunk,
+            constants,
+            children,
+            fast: OnceCell::new(),
+            cleared_for: Cell::new(0),
+            owner: loader.owner,
+        })
+    }
+
+    /// The fast code of a function that is known to have some.
+    #[inline(always)]
+    pub fn translation(&self) -> &FastCode {
+        self.fast.get().and_then(Option::as_ref).expect("a fast frame has fast code")
+    }
+
+    /// A closure of a function that is written inside this one, whose call has these `locals`.
+    pub fn close_child(&self, child: usize, locals: &[Value]) -> Value {
+        let function = Rc::clone(&self.children[child]);
+        let captured = function.chunk.shared.iter().filter_map(|shared| shared.captured_from);
+        let cell = |slot: u32| match &locals[slot as usize] {
+            Value::Cell(cell) => Rc::clone(cell),
+            _ => unreachable!("a captured variable lives in a cell"),
+        };
+        let cells = captured.map(cell).collect();
+        Value::Closure(Rc::new(Closure { function, cells }))
     }
 
     #[inline]
@@ -70,8 +103,19 @@ impl Function {
 
 pub(crate) struct Closure {
     pub function: Rc<Function>,
-    /// A [`Value::Cell`] for each captured variable, in the order of the chunk's `shared`.
-    pub cells: Box<[Value]>,
+    /// The captured variables, in the order of the chunk's `shared`.
+    pub cells: Vec<Rc<SharedCell>>,
+}
+
+impl Closure {
+    /// The captured variable at an index or, if there is none, the one whose cell is in a slot.
+    #[inline(always)]
+    pub fn cell<'a>(&'a self, index: i64, slot: &'a Value) -> Option<&'a SharedCell> {
+        match (self.cells.get(index as usize), slot) {
+            (Some(cell), _) | (None, Value::Cell(cell)) => Some(cell),
+            _ => None,
+        }
+    }
 }
 
 /// A variable that closures share.

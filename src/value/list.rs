@@ -37,7 +37,10 @@ impl List {
 
 impl Drop for List {
     fn drop(&mut self) {
-        release_all(self.items.get_mut().iter_mut());
+        let items = self.items.get_mut();
+        release_all(items.iter_mut());
+        // Nothing is left to drop, so this saves a second pass.
+        items.drain(..).for_each(std::mem::forget);
     }
 }
 

@@ -13,12 +13,14 @@ mod display;
 mod function;
 mod index;
 mod iterate;
+mod key;
 mod list;
 mod map;
 mod maze;
 pub(crate) mod operators;
 mod range;
 mod release;
+mod table;
 mod text;
 mod world;
 
@@ -26,7 +28,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 pub(crate) use builtin::{Args, Body, Builtin, Host};
-pub(crate) use function::{Closure, Function, Loader, Memo, Native, SharedCell};
+pub(crate) use function::{Closure, Function, Loader, Memo, Native, SharedCell, new_stamp};
 pub(crate) use iterate::counted_loop;
 pub(crate) use list::{List, Stack};
 pub(crate) use map::Map;
@@ -46,8 +48,8 @@ use crate::number::{Big, Number, NumberError};
 pub(crate) enum Value {
     Int(i64),
     Float(f64),
-    Ratio(u32, i64),
     Bool(bool),
+    Ratio(u32, i64),
     #[default]
     Nil,
     /// What a variable holds before it is assigned. A script never sees it.
@@ -100,6 +102,11 @@ impl Value {
                 | Self::Unset
                 | Self::Builtin(_)
         )
+    }
+
+    #[inline(always)]
+    pub fn is_common(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::Float(_) | Self::Bool(_))
     }
 
     /// Overwrites a value. A plain assignment would call the drop code even for an int.

@@ -38,17 +38,30 @@ impl Text {
         self.hash.get()
     }
 
-    /// The first bytes settle most comparisons without a call.
-    #[inline]
-    pub fn is_equal(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
-            || (self.as_bytes().first() == other.as_bytes().first() && **self == **other)
+    /// Settles most comparisons without a call: by address, length or first byte.
+    #[inline(always)]
+    pub fn is_plainly_equal(&self, other: &Self) -> Option<bool> {
+        if std::ptr::eq(self, other) {
+            return Some(true);
+        }
+        let differs =
+            self.characters != other.characters || self.first_byte() != other.first_byte();
+        differs.then_some(false)
     }
 
     #[inline(always)]
-    pub fn character(&self, index: usize) -> Rc<Self> {
-        let is_ascii = self.characters() == self.text.len();
-        shared(if is_ascii { &self[index..=index] } else { self.slice(index, index + 1) })
+    fn first_byte(&self) -> Option<&u8> {
+        self.as_bytes().first()
+    }
+
+    #[inline]
+    pub fn is_equal(&self, other: &Self) -> bool {
+        self.is_plainly_equal(other).unwrap_or_else(|| **self == **other)
+    }
+
+    #[inline(always)]
+    pub fn character(&self, index: usize) -> Option<Rc<Self>> {
+        (index < self.characters()).then(|| shared(self.slice(index, index + 1)))
     }
 
     /// Strings are immutable, so this is only for one that nothing else holds.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::copying::store;
-use super::{Exit, Flow, Frame, Vm};
+use super::{Flow, Frame, Vm};
 use crate::bytecode::{CallSite, Chunk};
 use crate::error::{Fault, Result, RuntimeError};
 use crate::limits::{self, Limit};
@@ -24,17 +24,19 @@ impl Frame {
 }
 
 /// Readies a call's locals: those after the parameters have no value, and shared ones get their cells.
-pub(super) fn prologue(chunk: &Chunk, captured: &[Value], locals: &mut [Value]) {
+#[inline(never)]
+pub(super) fn prologue(chunk: &Chunk, captured: &[Rc<SharedCell>], locals: &mut [Value]) {
     locals[chunk.parameters..chunk.locals.len()]
         .iter_mut()
         .for_each(|local| local.set(Value::Unset));
     let mut captured = captured.iter();
     for shared in &chunk.shared {
         let local = &mut locals[shared.slot as usize];
-        match shared.captured_from.and_then(|_| captured.next()) {
-            Some(Value::Cell(cell)) => store!(*local, Cell(Rc::clone(cell))),
-            _ => store!(*local, Cell(Rc::new(SharedCell(RefCell::new(std::mem::take(local)))))),
-        }
+        let cell = match shared.captured_from.and_then(|_| captured.next()) {
+            Some(cell) => Rc::clone(cell),
+            None => Rc::new(SharedCell(RefCell::new(std::mem::take(local)))),
+        };
+        store(local, Value::Cell, cell);
     }
 }
 
@@ -171,7 +173,7 @@ impl Vm {
     pub(super) fn enter(
         &mut self,
         function: Rc<Function>,
-        captured: &[Value],
+        captured: &[Rc<SharedCell>],
         first: usize,
         result: usize,
     ) -> Result<()> {
@@ -183,11 +185,8 @@ impl Vm {
             prologue(chunk, captured, &mut self.stack[first..]);
         }
         self.top = first + chunk.locals.len();
-        let frame = &mut self.frame;
-        self.callers
-            .push(Frame { function: std::mem::replace(&mut frame.function, function), ..*frame });
-        (frame.ip, frame.base, frame.result) = (0, first as u32, result as u32);
-        (frame.is_fast, frame.exit) = (is_fast, Exit::Plain);
+        let frame = Frame { function, ip: 0, base: first as u32, result: result as u32, is_fast };
+        self.callers.push(std::mem::replace(&mut self.frame, frame));
         if self.observer.is_some() {
             self.notify(|observer, vm| observer.entered(vm));
         }
@@ -208,17 +207,20 @@ impl Vm {
             return false;
         };
         self.assumed |= code.assumes;
-        code.assumes & self.shadowed == 0
+        let holds = code.assumes & self.shadowed == 0;
+        if holds {
+            function.cleared_for.set(self.stamp + function.chunk.parameters as u64);
+        }
+        holds
     }
 
     pub(super) fn return_to_caller(&mut self) -> Result<Flow> {
         let (value, result) = (self.pop(), self.frame.result as usize);
-        if let Some((_, memo, key)) =
-            self.awaited.pop_if(|(depth, ..)| *depth == self.callers.len())
-        {
+        let waiting = self.awaited.pop_if(|(depth, ..)| *depth == self.callers.len());
+        self.leave(Some(&value));
+        if let Some((_, memo, key)) = waiting {
             memo.results.borrow_mut().insert(&key, value.clone(), &self.context)?;
         }
-        self.leave(Some(&value));
         self.top = result;
         self.push(value);
         Ok(Flow::Switch)

@@ -3,43 +3,74 @@
 //! A value is written as a tag and a payload. Reading all 16 bytes back at once must wait for both
 //! writes to land, which costs more than a whole instruction. So values are copied part by part.
 
-/// Overwrites a value. The new one is put together only after the old one is released, or it would
-/// wait in memory.
-macro_rules! store {
-    ($place:expr, $kind:ident($part:expr)) => {{
-        let part = $part;
-        let place: &mut Value = &mut $place;
-        place.release();
-        std::mem::forget(std::mem::replace(place, Value::$kind(part)));
+use crate::value::Value;
+
+/// Copies a value's payload to `$part`, names its variant `$make`, and evaluates `$then`. Any
+/// `$borrow` is dropped first.
+///
+/// Ints, floats and bools are told apart by branches, which are quicker than the jump through a table.
+macro_rules! in_parts {
+    ($source:expr $(, $borrow:ident)* => |$make:ident, $part:ident| $then:expr) => {{
+        macro_rules! then {
+            ($variant:expr, $payload:expr) => {{
+                let ($make, $part) = ($variant, $payload);
+                $(drop($borrow);)*
+                $then
+            }};
+        }
+        use std::rc::Rc;
+        let source: &Value = $source;
+        match (source.is_common(), source) {
+            (true, &Value::Int(n)) => then!(Value::Int, n),
+            (true, &Value::Float(x)) => then!(Value::Float, x),
+            (true, &Value::Bool(truth)) => then!(Value::Bool, truth),
+            (true, _) | (_, Value::Int(_) | Value::Float(_) | Value::Bool(_)) => unreachable!(),
+            // As a double, the denominator needs no integer register; none is left for it.
+            (_, &Value::Ratio(d, n)) => then!(|(d, n)| Value::Ratio(d as u32, n), (f64::from(d), n)),
+            (_, Value::Nil) => then!(|()| Value::Nil, ()),
+            (_, Value::Unset) => then!(|()| Value::Unset, ()),
+            (_, &Value::Builtin(it)) => then!(Value::Builtin, it),
+            (_, Value::Big(it)) => then!(Value::Big, Rc::clone(it)),
+            (_, Value::String(it)) => then!(Value::String, Rc::clone(it)),
+            (_, Value::List(it)) => then!(Value::List, Rc::clone(it)),
+            (_, Value::Map(it)) => then!(Value::Map, Rc::clone(it)),
+            (_, Value::Stack(it)) => then!(Value::Stack, Rc::clone(it)),
+            (_, Value::Range(it)) => then!(Value::Range, Rc::clone(it)),
+            (_, Value::Closure(it)) => then!(Value::Closure, Rc::clone(it)),
+            (_, Value::Memo(it)) => then!(Value::Memo, Rc::clone(it)),
+            (_, Value::Native(it)) => then!(Value::Native, Rc::clone(it)),
+            (_, Value::Maze(it)) => then!(Value::Maze, Rc::clone(it)),
+            (_, Value::Cell(it)) => then!(Value::Cell, Rc::clone(it)),
+        }
     }};
 }
 
-/// Copies a value. Any `$borrow` is dropped between reading it and writing it.
-///
-/// Two matches of three cases become plain branches. One of six would be a jump through a table,
-/// which is slower.
-macro_rules! transfer {
-    ($place:expr, $source:expr $(, $borrow:ident)*) => {
-        match *$source {
-            Value::Int(n) => { $(drop($borrow);)* store!($place, Int(n)) }
-            Value::Float(x) => { $(drop($borrow);)* store!($place, Float(x)) }
-            Value::Bool(truth) => { $(drop($borrow);)* store!($place, Bool(truth)) }
-            ref other => {
-                std::hint::cold_path();
-                match std::hint::black_box(other) {
-                    Value::List(it) => { let it = Rc::clone(it); $(drop($borrow);)* store!($place, List(it)) }
-                    Value::Map(it) => { let it = Rc::clone(it); $(drop($borrow);)* store!($place, Map(it)) }
-                    Value::String(it) => { let it = Rc::clone(it); $(drop($borrow);)* store!($place, String(it)) }
-                    rare => { let value = $crate::vm::copying::clone_rare(rare); $(drop($borrow);)* $place.set(value) }
-                }
-            }
-        }
-    };
+pub(super) use in_parts;
+
+/// Overwrites a value. The new one is put together only after the old one is released, or it would
+/// wait in memory.
+#[inline(always)]
+pub(super) fn store<T>(place: &mut Value, make: impl FnOnce(T) -> Value, part: T) {
+    place.release();
+    store_over_plain(place, make, part);
 }
 
-#[inline(never)]
-pub(super) fn clone_rare(value: &crate::value::Value) -> crate::value::Value {
-    value.clone()
+/// Overwrites a value that owns no heap.
+#[inline(always)]
+pub(super) fn store_over_plain<T>(place: &mut Value, make: impl FnOnce(T) -> Value, part: T) {
+    std::mem::forget(std::mem::replace(place, make(part)));
 }
 
-pub(super) use {store, transfer};
+#[inline(always)]
+pub(super) fn transfer(place: &mut Value, source: &Value) {
+    #[inline(never)]
+    fn transfer_any(place: &mut Value, source: &Value) {
+        in_parts!(source => |make, part| store(place, make, part));
+    }
+    match *source {
+        Value::Int(n) => store(place, Value::Int, n),
+        Value::Float(x) => store(place, Value::Float, x),
+        Value::Bool(truth) => store(place, Value::Bool, truth),
+        _ => transfer_any(place, source),
+    }
+}

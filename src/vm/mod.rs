@@ -11,7 +11,8 @@
 //!
 //! # Invariants
 //!
-//! - A call from script to script uses no native stack. A call through a builtin does.
+//! - Calls from script to script use a bounded amount of native stack. Calls through a builtin use
+//!   more, the deeper they go.
 //! - The arguments on top of the caller's operands become the callee's first locals.
 //! - No global is added while code runs.
 
@@ -24,9 +25,10 @@ mod plain;
 mod unwind;
 mod variables;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use copying::{store, transfer};
+use copying::transfer;
 pub(crate) use observer::{FrameView, Observer};
 
 use crate::bytecode::{Chunk, Globals};
@@ -34,7 +36,7 @@ use crate::error::Result;
 use crate::limits::{self, Limit};
 use crate::number::Context;
 use crate::source::Source;
-use crate::value::{Builtin, Function, Host, Loader, Memo, Value, World};
+use crate::value::{Builtin, Function, Host, Loader, Memo, Value, World, new_stamp};
 
 /// A call in progress.
 struct Frame {
@@ -46,17 +48,6 @@ struct Frame {
     /// Where the result goes.
     result: u32,
     is_fast: bool,
-    exit: Exit,
-}
-
-/// How the fast loop returns from a frame.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Exit {
-    /// By the plain instruction: the caller is plain, or a `memo` waits for the result.
-    Plain,
-    /// Straight into a fast caller.
-    Direct,
-    ToBuiltin,
 }
 
 /// What an instruction leaves the loop to do.
@@ -86,12 +77,16 @@ pub(crate) struct Vm {
     top: usize,
     frame: Frame,
     callers: Vec<Frame>,
+    /// The fast loop's calls, on their way to `callers`.
+    unfinished: RefCell<Vec<Frame>>,
     callback_depth: usize,
     /// The calls whose results a `memo` waits for: the depth, the memo and the key.
     awaited: Vec<(usize, Rc<Memo>, Value)>,
     /// The builtins that fast code relies on, and those of them that have since been shadowed.
     assumed: u64,
     shadowed: u64,
+    /// Stands for this VM with these builtins shadowed; see [`Function::cleared_for`].
+    stamp: u64,
 }
 
 impl Vm {
@@ -113,12 +108,14 @@ impl Vm {
             loader,
             stack: Vec::new(),
             top: 0,
-            frame: Frame { function, ip: 0, base: 0, result: 0, is_fast: false, exit: Exit::Plain },
+            frame: Frame { function, ip: 0, base: 0, result: 0, is_fast: false },
             callers: Vec::new(),
+            unfinished: RefCell::default(),
             callback_depth: 0,
             awaited: Vec::new(),
             assumed: 0,
             shadowed: 0,
+            stamp: new_stamp(),
         }
     }
 
@@ -133,9 +130,7 @@ impl Vm {
         let is_stale = matches!(function.fast.get(), Some(Some(code)) if function.chunk.is_top_level && code.windowed.end != self.top);
         let function =
             if is_stale { self.load(Rc::clone(&function.chunk)) } else { Rc::clone(function) };
-        let result = self.run_call(arguments, |vm, first| {
-            vm.enter(function, &[], first, first).map(|()| Flow::Switch)
-        });
+        let result = self.run_call(arguments, |vm, first| vm.enter(function, &[], first, first));
         if self.stack.len() > self.builtins.len() + (1 << 16) {
             // A deep recursion need not keep its memory.
             self.stack.truncate(self.builtins.len());
@@ -150,20 +145,15 @@ impl Vm {
     fn run_call(
         &mut self,
         arguments: &[Value],
-        start: impl FnOnce(&mut Self, usize) -> Result<Flow>,
+        start: impl FnOnce(&mut Self, usize) -> Result<()>,
     ) -> Result<Value> {
         let (first, depth) = (self.top, self.callers.len());
         self.reserve(first + arguments.len() + 1)?;
         for (slot, argument) in self.stack[first..].iter_mut().zip(arguments) {
-            transfer!(*slot, argument);
+            transfer(slot, argument);
         }
         self.top += arguments.len();
-        let outcome = start(self, first).and_then(|flow| {
-            if let Flow::Switch = flow {
-                self.allow_exit(Exit::ToBuiltin);
-            }
-            self.run_frames_above(depth)
-        });
+        let outcome = start(self, first).and_then(|()| self.run_frames_above(depth));
         self.top = first;
         outcome?;
         Ok(match self.stack[first] {
@@ -173,19 +163,10 @@ impl Vm {
         })
     }
 
-    /// Lets the fast loop return from the call that has just begun, unless a `memo` waits for it.
-    #[inline]
-    fn allow_exit(&mut self, exit: Exit) {
-        if self.awaited.last().is_none_or(|(depth, ..)| *depth != self.callers.len()) {
-            self.frame.exit = exit;
-        }
-    }
-
     #[inline]
     fn run_frames_above(&mut self, depth: usize) -> Result<()> {
         while self.callers.len() > depth {
-            if let Err(error) =
-                if self.frame.is_fast { self.run_fast(depth) } else { self.run_plain() }
+            if let Err(error) = if self.frame.is_fast { self.run_fast() } else { self.run_plain() }
             {
                 self.unwind(error, depth)?;
             }
@@ -217,9 +198,14 @@ impl Host for Vm {
     fn call(&mut self, function: &Value, arguments: &[Value]) -> Result<Value> {
         Limit::CallbackDepth.check(self.callback_depth + 1, limits::CALLBACK_DEPTH)?;
         self.callback_depth += 1;
-        let result = limits::recurse(self.callback_depth, || {
-            self.run_call(arguments, |vm, first| vm.call_value(function, first, first, &[]))
-        });
+        let start = |vm: &mut Self, first| {
+            let may_run_fast = vm.optimizes && vm.observer.is_none();
+            if may_run_fast && let Some(outcome) = vm.call_back_fast(function, first) {
+                return outcome;
+            }
+            vm.call_value(function, first, first, &[]).map(drop)
+        };
+        let result = limits::recurse(self.callback_depth, || self.run_call(arguments, start));
         self.callback_depth -= 1;
         result
     }

@@ -8,7 +8,7 @@ use crate::bytecode::{Globals, Op};
 use crate::error::Result;
 use crate::number::{Constant, Context};
 use crate::operator::Binary;
-use crate::value::{Closure, Function, Map, Range, Value, operators};
+use crate::value::{Function, Map, Range, Value, operators};
 
 impl Vm {
     /// Runs the current frame until it calls or returns.
@@ -77,13 +77,8 @@ impl Vm {
             Op::Call(site) => return self.call_site(&function.chunk.calls[site as usize]),
             Op::Return => return self.return_to_caller(),
             Op::Closure(child) => {
-                let function = Rc::clone(&function.children[child as usize]);
-                let captured =
-                    function.chunk.shared.iter().filter_map(|shared| shared.captured_from);
-                let cells = captured
-                    .map(|slot| self.stack[(self.frame.base + slot) as usize].clone())
-                    .collect();
-                self.push(Value::Closure(Rc::new(Closure { function, cells })));
+                let locals = &self.stack[self.frame.base as usize..];
+                self.push(function.close_child(child as usize, locals));
             }
             Op::Import(import) => {
                 match self.modules[function.chunk.imports[import as usize].module].take() {

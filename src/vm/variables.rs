@@ -6,7 +6,7 @@ use super::Vm;
 use crate::bytecode::{CallSite, Variable};
 use crate::error::{Result, RuntimeError};
 use crate::optimizer::{Environment, shadow_bit};
-use crate::value::{Body, Value};
+use crate::value::{Body, Value, new_stamp};
 
 impl Vm {
     /// Gives a slot to each global that has been named since the last run.
@@ -14,10 +14,10 @@ impl Vm {
         let (known, names) = (self.builtins.len(), self.globals.names());
         self.builtins.extend(names[known..].iter().map(|name| (self.find_builtin)(name)));
         self.top = names.len();
-        if known < names.len() {
-            self.stack.truncate(known);
-            self.stack.resize(names.len(), Value::Unset);
+        if self.stack.len() < names.len() {
+            self.stack.resize(names.len(), Value::Nil);
         }
+        self.stack[known..names.len()].fill(Value::Unset);
     }
 
     /// Records that accepted code, or the embedder, assigns a global.
@@ -26,6 +26,7 @@ impl Vm {
             && self.builtins.get(global as usize).is_some_and(Option::is_some)
         {
             self.shadowed |= self.assumed & shadow_bit(global);
+            self.stamp = new_stamp();
         }
         self.globals.mark_assigned(global);
     }

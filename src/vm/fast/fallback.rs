@@ -2,95 +2,92 @@
 
 use std::rc::Rc;
 
+use super::turn::{Outcome, Reason, Turn};
 use crate::bytecode::{Literal, Op};
 use crate::error::Result;
 use crate::operator::Binary;
 use crate::optimizer::{Operand, Step};
-use crate::value::{Function, Value, operators};
-use crate::vm::{Exit, Flow, Vm};
+use crate::value::{Function, Map, Value, operators};
+use crate::vm::copying::transfer;
+use crate::vm::{Flow, Vm};
+
+/// Fractions, big numbers and records come this way at every use. So their operations run within
+/// the chain, and read the operands where they lie.
+pub(super) fn apply_in_place(turn: Turn<'_, '_>) -> Outcome {
+    let (function, context) = (&*turn.machine.closure.function, turn.context());
+    let step = &function.translation().steps[turn.position()];
+    let (mut spare_a, mut spare_b) = (Value::Nil, Value::Nil);
+    let read = |operand, spare| read(operand, function, turn.stack, turn.machine.below, spare);
+    let result = match (step.op?, &step.operands[..]) {
+        (Op::Binary(operator), &[a, b]) => match (operator, read(a, &mut spare_a)) {
+            // These may grow in place.
+            (Binary::Add, Value::String(_) | Value::List(_)) => return None,
+            (_, a) => operators::binary(operator, a, read(b, &mut spare_b), context),
+        },
+        (Op::Index, &[a, b]) => read(a, &mut spare_a).index(read(b, &mut spare_b), context),
+        (Op::Map(_), operands) => make_map(&turn, operands),
+        _ => return None,
+    };
+    match (result, step.jump_if.zip(step.target)) {
+        (Ok(Value::Bool(truth)), Some((when, target))) if truth == when => turn.resume_at(target),
+        (Ok(_), Some(_)) => turn.pause(Reason::Resume),
+        (result, _) => turn.finish_in(step.to, result),
+    }
+}
+
+fn make_map(turn: &Turn<'_, '_>, operands: &[Operand]) -> Result<Value> {
+    let (function, globals) = (&*turn.machine.closure.function, &*turn.machine.below);
+    let (mut spare_key, mut spare_value) = (Value::Nil, Value::Nil);
+    let mut map = Map::with_capacity(operands.len() / 2);
+    for &[key, value] in operands.as_chunks().0 {
+        let key = read(key, function, turn.stack, globals, &mut spare_key);
+        let value = read(value, function, turn.stack, globals, &mut spare_value);
+        transfer(map.entry(key, turn.context())?, value);
+    }
+    Ok(map.into())
+}
+
+#[inline(always)]
+fn read<'v>(
+    operand: Operand,
+    function: &'v Function,
+    window: &'v [Value],
+    globals: &'v [Value],
+    spare: &'v mut Value,
+) -> &'v Value {
+    match operand {
+        Operand::Slot(slot) => &window[usize::from(slot)],
+        Operand::Global(global) => &globals[global as usize],
+        Operand::Literal(Literal::Constant(index)) => &function.constants[index as usize],
+        Operand::Literal(literal) => {
+            spare.set(function.literal(literal));
+            spare
+        }
+    }
+}
 
 impl Vm {
-    /// Runs the step before the frame's `ip`.
+    /// Runs the step before the frame's `ip` on the plain loop's stack.
     #[inline(never)]
     pub(super) fn run_step(&mut self) -> Result<()> {
         let function = Rc::clone(&self.frame.function);
-        let Some(Some(code)) = function.fast.get() else {
-            unreachable!("a fast frame has fast code")
-        };
+        let code = function.translation();
         let step = &code.steps[self.frame.ip as usize - 1];
         let window = self.frame.base as usize - code.windowed.len();
-        let (first, to) = (window + usize::from(step.first), window + usize::from(step.to));
+        let to = window + usize::from(step.to);
         let op = step.op.expect("a copy never misses");
-        let result = match self.apply_where_they_lie(&function, op, step, window)? {
-            Some(result) => result,
-            None => {
-                self.push_operands(&function, step, window);
-                match self.execute(&function, op, step.offset as usize)? {
-                    Flow::Next if to == first && step.jump_if.is_none() => return Ok(()),
-                    Flow::Next => self.pop(),
-                    Flow::Jump(_) => {
-                        self.frame.ip = step.target.unwrap_or(self.frame.ip);
-                        return Ok(());
-                    }
-                    Flow::Switch => {
-                        if op != Op::Return {
-                            self.frame.result = to as u32;
-                            self.allow_exit(Exit::Direct);
-                        }
-                        return Ok(());
-                    }
-                }
+        self.push_operands(&function, step, window);
+        match self.execute(&function, op, step.offset as usize)? {
+            Flow::Next if step.to == step.first => {}
+            Flow::Next => {
+                let result = self.pop();
+                self.stack[to].set(result);
             }
-        };
-        match (step.jump_if, step.target) {
-            (Some(when), Some(target)) if result.truth()? == when => self.frame.ip = target,
-            (Some(_), _) => {}
-            _ => self.stack[to].set(result),
+            Flow::Jump(_) => self.frame.ip = step.target.unwrap_or(self.frame.ip),
+            Flow::Switch if op == Op::Return => {}
+            Flow::Switch => self.frame.result = to as u32,
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn operand<'a>(
-        &'a self,
-        function: &'a Function,
-        operand: Operand,
-        window: usize,
-        spare: &'a mut Value,
-    ) -> &'a Value {
-        match operand {
-            Operand::Slot(slot) => &self.stack[window + usize::from(slot)],
-            Operand::Global(global) => &self.stack[global as usize],
-            Operand::Literal(Literal::Constant(index)) => &function.constants[index as usize],
-            Operand::Literal(literal) => {
-                spare.set(function.literal(literal));
-                spare
-            }
-        }
-    }
-
-    /// Fractions, big numbers and maps come this way at every use, so their operands are not copied.
-    #[inline(always)]
-    fn apply_where_they_lie(
-        &self,
-        function: &Function,
-        op: Op,
-        step: &Step,
-        window: usize,
-    ) -> Result<Option<Value>> {
-        let &[a, b] = &step.operands[..] else { return Ok(None) };
-        let (mut spare_a, mut spare_b) = (Value::Nil, Value::Nil);
-        let (a, b) = (
-            self.operand(function, a, window, &mut spare_a),
-            self.operand(function, b, window, &mut spare_b),
-        );
-        match (op, a) {
-            // These may grow in place.
-            (Op::Binary(Binary::Add), Value::String(_) | Value::List(_)) => Ok(None),
-            (Op::Binary(operator), _) => operators::binary(operator, a, b, &self.context).map(Some),
-            (Op::Index, _) => a.index(b, &self.context).map(Some),
-            _ => Ok(None),
-        }
     }
 
     /// Makes the stack what it would be on the plain loop.
@@ -100,7 +97,8 @@ impl Vm {
             if operand == Operand::Slot(own) {
                 self.top += 1;
             } else {
-                self.push(self.operand(function, operand, window, &mut Value::Nil).clone());
+                let (window, globals) = (&self.stack[window..], &self.stack);
+                self.push(read(operand, function, window, globals, &mut Value::Nil).clone());
             }
         }
     }

@@ -1,10 +1,27 @@
 //! The fast loop, which runs what [`crate::optimizer`] makes.
 //!
-//! `dispatch` is the loop. Each instruction there handles its common case, with the help of
-//! `numbers` and `heap`. On any other it *misses*, having changed nothing, and `fallback` runs the plain
-//! instruction that it stands for. So errors, big numbers and budgets are handled in one place.
+//! Each instruction is a small function that ends by calling the next one's. Read `dispatch` for the
+//! list of them, then [`turn::Turn`] for how they pass control on. `frames` starts such a chain, and
+//! makes the calls between chains.
+//!
+//! An instruction handles its common case. On any other it *misses*, having changed nothing, and
+//! `fallback` runs the plain instruction that it stands for. So errors, big numbers and budgets are
+//! handled in one place.
+//!
+//! # Invariants
+//!
+//! - A chain is quick when its calls are compiled to jumps, but is right either way: it pauses before
+//!   it is long enough to exhaust the native stack.
+//! - A list is borrowed mutably even to read it, which is the cheaper test. One in use is a miss.
+//! - No script runs inside a chain. A builtin that calls back is a miss.
 
+mod calls;
 mod dispatch;
 mod fallback;
-mod heap;
+mod frames;
+mod jumps;
+mod lists;
+mod maps;
 mod numbers;
+mod turn;
+mod variables;

@@ -1,89 +1,132 @@
-//! Arithmetic on machine ints and doubles. `None` means that it is not so simple.
+//! Instructions on machine ints and doubles.
 
-use std::cmp::Ordering;
 use std::hint::cold_path;
 
-use crate::number::fits_double;
-use crate::operator::Binary;
-use crate::value::Value;
+use super::turn::{Outcome, Turn};
+use crate::number::{DOUBLE_DIGITS, Function, Rounding, fits_double};
+use crate::operator::{Binary, Precedence};
+use crate::optimizer::Form;
+use crate::value::Value::{self, Bool, Float, Int, Ratio};
+
+#[inline(always)]
+pub(super) fn calculate(turn: Turn<'_, '_>, operator: Binary, form: Form) -> Outcome {
+    if operator.precedence() == Precedence::Comparison {
+        return compare(turn, operator, form, |turn, holds| turn.put(Bool, holds));
+    }
+    match alike(&turn, form) {
+        Some(Pair::Ints(a, b)) => turn.put(Int, on_ints(operator, a, b)?),
+        Some(Pair::Doubles(a, b)) => turn.put(Float, on_doubles(operator, a, b)?),
+        // A fraction's rounding would show in a power.
+        None if form == Form::Slots && operator != Binary::Power => turn.detour(move |turn| {
+            let (a, b) = mixed(turn.a(), turn.b())?;
+            turn.put(Float, on_doubles(operator, a, b)?)
+        }),
+        None => None,
+    }
+}
+
+/// Goes on with whether a comparison holds.
+#[inline(always)]
+pub(super) fn compare(
+    turn: Turn<'_, '_>,
+    operator: Binary,
+    form: Form,
+    then: impl FnOnce(Turn<'_, '_>, bool) -> Outcome,
+) -> Outcome {
+    match compare_alike(&turn, operator, form) {
+        Some(holds) => then(turn, holds),
+        None if form == Form::Slots => turn.detour(move |turn| {
+            let holds = match (turn.a(), turn.b(), operator) {
+                (Value::String(a), Value::String(b), Binary::Equal) => a.is_equal(b),
+                (Value::String(a), Value::String(b), Binary::NotEqual) => !a.is_equal(b),
+                // An int compares with a float exactly, so a long one must not be rounded.
+                (&Int(n), ..) | (_, &Int(n), _) if !fits_double(n) => return None,
+                (a, b, _) => mixed(a, b).map(|(a, b)| holds(operator, a, b))?,
+            };
+            then(turn, holds)
+        }),
+        None => None,
+    }
+}
+
+#[inline(always)]
+pub(super) fn compare_alike(turn: &Turn<'_, '_>, operator: Binary, form: Form) -> Option<bool> {
+    Some(match alike(turn, form)? {
+        Pair::Ints(a, b) => holds(operator, a, b),
+        Pair::Doubles(a, b) => holds(operator, a, b),
+    })
+}
+
+#[inline(always)]
+fn holds<T: PartialOrd>(operator: Binary, a: T, b: T) -> bool {
+    match operator {
+        Binary::Equal => a == b,
+        Binary::NotEqual => a != b,
+        Binary::Less => a < b,
+        Binary::LessEqual => a <= b,
+        Binary::Greater => a > b,
+        _ => a >= b,
+    }
+}
+
+enum Pair {
+    Ints(i64, i64),
+    Doubles(f64, f64),
+}
+
+/// The operands, if they are two ints, two floats, or a float and a constant.
+#[inline(always)]
+fn alike(turn: &Turn<'_, '_>, form: Form) -> Option<Pair> {
+    let n = turn.this.n;
+    Some(match (form, turn.a()) {
+        (Form::Slots, &Int(a)) if let Int(b) = *turn.b() => Pair::Ints(a, b),
+        (Form::Slots, &Float(a)) if let Float(b) = *turn.b() => Pair::Doubles(a, b),
+        (Form::SlotInt, &Int(a)) => Pair::Ints(a, n),
+        (Form::IntSlot, &Int(a)) => Pair::Ints(n, a),
+        (Form::SlotInt, &Float(a)) => Pair::Doubles(a, n as f64),
+        (Form::IntSlot, &Float(a)) => Pair::Doubles(n as f64, a),
+        (Form::SlotDouble, &Float(a)) => Pair::Doubles(a, f64::from_bits(n.cast_unsigned())),
+        (Form::DoubleSlot, &Float(a)) => Pair::Doubles(f64::from_bits(n.cast_unsigned()), a),
+        _ => {
+            cold_path();
+            return None;
+        }
+    })
+}
+
+/// Two values as doubles, if one is a float.
+#[inline(always)]
+fn mixed(a: &Value, b: &Value) -> Option<(f64, f64)> {
+    match (a, b) {
+        (&Float(a), b) => Some((a, as_double(b)?)),
+        (a, &Float(b)) => Some((as_double(a)?, b)),
+        _ => None,
+    }
+}
 
 /// A value as the double that it becomes on meeting a float.
 #[inline(always)]
-pub(super) fn as_double(value: &Value) -> Option<f64> {
+fn as_double(value: &Value) -> Option<f64> {
     match *value {
-        Value::Float(x) => Some(x),
-        Value::Int(n) => Some(n as f64),
-        Value::Ratio(d, n) if fits_double(n) => Some(n as f64 / f64::from(d)),
+        Float(x) => Some(x),
+        Int(n) => Some(n as f64),
+        Ratio(d, n) if fits_double(n) => Some(n as f64 / f64::from(d)),
         _ => None,
     }
 }
 
-/// Two values as doubles, if at least one is a float.
 #[inline(always)]
-pub(super) fn mixed(a: &Value, b: &Value) -> Option<(f64, f64)> {
-    match (a, b) {
-        (&Value::Float(a), &Value::Float(b)) => Some((a, b)),
-        (&Value::Float(a), b) => Some((a, as_double(b)?)),
-        (a, &Value::Float(b)) => Some((as_double(a)?, b)),
-        _ => None,
-    }
-}
-
-/// Whether a double kept all of its bits: it is not zero, subnormal, infinite or NaN.
-#[inline(always)]
-fn is_normal(x: f64) -> bool {
-    ((x.to_bits() >> 52) as u32 + 1) & 0x7fe != 0
-}
-
-#[inline(always)]
-pub(super) fn add(a: f64, b: f64) -> Option<f64> {
-    // A sum that is too small to be normal is exact.
-    Some(a + b).filter(|sum| sum.abs() <= f64::MAX)
-}
-
-#[inline(always)]
-pub(super) fn subtract(a: f64, b: f64) -> Option<f64> {
-    add(a, -b)
-}
-
-#[inline(always)]
-pub(super) fn multiply(a: f64, b: f64) -> Option<f64> {
-    if is_normal(a * b) {
-        return Some(a * b);
-    }
-    cold_path();
-    (a == 0.0 || b == 0.0).then_some(0.0)
-}
-
-#[inline(always)]
-pub(super) fn divide(a: f64, b: f64) -> Option<f64> {
-    if is_normal(a / b) {
-        return Some(a / b);
-    }
-    cold_path();
-    (a == 0.0 && b != 0.0).then_some(0.0)
-}
-
-#[inline(always)]
-pub(super) fn divide_evenly(a: i64, b: i64) -> Option<i64> {
-    // `checked_rem` also rejects `i64::MIN / -1`, which is one more than an `i64` holds.
-    (a.checked_rem(b)? == 0).then(|| a / b)
-}
-
-/// For a positive divisor, Euclid's division is the floored one.
-#[inline(always)]
-pub(super) fn floor_divide(a: i64, b: i64) -> Option<i64> {
-    (b > 0).then(|| a.div_euclid(b))
-}
-
-#[inline(always)]
-pub(super) fn modulo(a: i64, b: i64) -> Option<i64> {
-    (b > 0).then(|| a.rem_euclid(b))
-}
-
-#[inline(always)]
-pub(super) fn bitwise(operator: Binary, a: i64, b: i64) -> Option<i64> {
+fn on_ints(operator: Binary, a: i64, b: i64) -> Option<i64> {
     match operator {
+        Binary::Add => a.checked_add(b),
+        Binary::Subtract => a.checked_sub(b),
+        Binary::Multiply => a.checked_mul(b),
+        // `checked_rem` also rejects `i64::MIN / -1`, which is one more than an `i64` holds.
+        Binary::Divide => (a.checked_rem(b)? == 0).then(|| a / b),
+        // For a positive divisor, Euclid's division is the floored one.
+        Binary::FloorDivide => (b > 0).then(|| a.div_euclid(b)),
+        Binary::Modulo => (b > 0).then(|| a.rem_euclid(b)),
+        Binary::Power => a.checked_pow(b.try_into().ok()?),
         Binary::BitAnd => Some(a & b),
         Binary::BitOr => Some(a | b),
         Binary::BitXor => Some(a ^ b),
@@ -93,23 +136,75 @@ pub(super) fn bitwise(operator: Binary, a: i64, b: i64) -> Option<i64> {
     }
 }
 
-/// Two values as doubles that compare as the values do. A long int would be rounded.
 #[inline(always)]
-pub(super) fn comparable(a: &Value, b: &Value) -> Option<(f64, f64)> {
-    match (a, b) {
-        (&Value::Float(a), &Value::Float(b)) => Some((a, b)),
-        (&Value::Int(n), _) | (_, &Value::Int(n)) if !fits_double(n) => None,
-        _ => {
-            cold_path();
-            mixed(a, b)
-        }
+fn on_doubles(operator: Binary, a: f64, b: f64) -> Option<f64> {
+    let result = match operator {
+        // A sum that is too small to be normal is exact.
+        Binary::Add => return Some(a + b).filter(|sum| sum.abs() <= f64::MAX),
+        Binary::Subtract => return Some(a - b).filter(|sum| sum.abs() <= f64::MAX),
+        Binary::Multiply => a * b,
+        Binary::Divide => a / b,
+        Binary::Power => return Some(a.powf(b)).filter(|power| power.is_normal()),
+        _ => return None,
+    };
+    // An exponent of all zeros or all ones means that bits were lost.
+    if ((result.to_bits() >> 52) as u32 + 1) & 0x7fe != 0 {
+        return Some(result);
+    }
+    cold_path();
+    (result == 0.0 && (a == 0.0 || b == 0.0)).then_some(0.0)
+}
+
+#[inline(always)]
+pub(super) fn of_one(
+    turn: Turn<'_, '_>,
+    on_int: impl Fn(i64) -> Option<i64>,
+    on_double: impl Fn(f64) -> f64,
+) -> Outcome {
+    match *turn.a() {
+        Int(n) => turn.put(Int, on_int(n)?),
+        Float(x) => turn.put(Float, on_double(x)),
+        _ => None,
     }
 }
 
 #[inline(always)]
-pub(super) fn order(a: &Value, b: &Value) -> Option<Ordering> {
-    match (a, b) {
-        (Value::Int(a), Value::Int(b)) => Some(a.cmp(b)),
-        _ => comparable(a, b).and_then(|(a, b)| a.partial_cmp(&b)),
+pub(super) fn square_root(turn: Turn<'_, '_>) -> Outcome {
+    let Float(x @ 0.0..) = *turn.a() else { return None };
+    turn.put(Float, x.sqrt())
+}
+
+#[inline(always)]
+pub(super) fn apply(turn: Turn<'_, '_>, function: Function) -> Outcome {
+    match *turn.a() {
+        Float(x) => turn.put(Float, function.of_double(x)?),
+        _ => None,
     }
+}
+
+#[inline(always)]
+pub(super) fn to_float(turn: Turn<'_, '_>) -> Outcome {
+    let x = as_double(turn.a()).filter(|_| turn.context().precision() <= DOUBLE_DIGITS)?;
+    turn.put(Float, x)
+}
+
+#[inline(always)]
+pub(super) fn round(turn: Turn<'_, '_>, mode: Rounding) -> Outcome {
+    match *turn.a() {
+        Int(n) => turn.put(Int, n),
+        Float(x) => turn.put(Int, mode.of_double(x)?),
+        _ => None,
+    }
+}
+
+/// The first operand if the comparison holds, and otherwise the second.
+#[inline(always)]
+pub(super) fn extreme(turn: Turn<'_, '_>, comparison: Binary) -> Outcome {
+    compare(turn, comparison, Form::Slots, |turn, holds| {
+        match *if holds { turn.a() } else { turn.b() } {
+            Int(n) => turn.put(Int, n),
+            Float(x) => turn.put(Float, x),
+            _ => None,
+        }
+    })
 }

@@ -1,0 +1,105 @@
+//! What may be a map's key, and how keys are hashed, compared and copied.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use super::Value;
+use crate::error::{Result, RuntimeError};
+use crate::limits::{self, Limit};
+use crate::number::Context;
+
+/// An int is its own hash, as far as it fits, so that neighbouring keys lie together in memory.
+#[inline(always)]
+pub(super) fn hash_int(n: i64) -> u32 {
+    n as u32 ^ (((n >> 32) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+}
+
+/// Checks a key and gives its hash. One that holds a range also comes back with the list that the
+/// range stands for. A `memo`'s cache takes floats and `nil` too.
+#[inline]
+pub(super) fn hash_key(
+    key: &Value,
+    is_cache: bool,
+    context: &Context,
+) -> Result<(u32, Option<Value>)> {
+    match key {
+        Value::Int(n) => return Ok((hash_int(*n), None)),
+        Value::String(text) => return Ok((text.hash(), None)),
+        _ => {}
+    }
+    let hasher = foldhash::fast::FixedState::default().build_hasher();
+    let mut walk = KeyWalk { hasher, is_cache, has_range: false, size: 0, context };
+    walk.visit(key, 0)?;
+    let listed = walk.has_range.then(|| list_ranges(key, context, 0)).transpose()?;
+    Ok((walk.hasher.finish() as u32, listed))
+}
+
+struct KeyWalk<'a, H> {
+    hasher: H,
+    is_cache: bool,
+    has_range: bool,
+    size: usize,
+    context: &'a Context,
+}
+
+impl<H: Hasher> KeyWalk<'_, H> {
+    fn visit(&mut self, key: &Value, depth: usize) -> Result<()> {
+        self.size += 1;
+        Limit::Items.check(self.size, limits::ITEMS)?;
+        match (key, key.as_number()) {
+            (_, Some(number)) if number.is_exact() => number.hash_exact(&mut self.hasher),
+            (_, Some(float)) if self.is_cache => float.to_f64().map(f64::to_bits).hash(&mut self.hasher),
+            (_, Some(_)) => return Err(RuntimeError::new("a float cannot be a map's key, since it is approximate").hint("`round` it first")),
+            (Value::String(text), _) => text.hash().hash(&mut self.hasher),
+            (Value::Bool(truth), _) => truth.hash(&mut self.hasher),
+            (Value::Nil, _) if self.is_cache => {}
+            (Value::List(_) | Value::Range(_), _) => {
+                Limit::KeyNesting.check(depth, limits::NESTING)?;
+                self.has_range |= matches!(key, Value::Range(_));
+                self.hasher.write_u8(b'[');
+                limits::recurse(depth, || key.items(self.context)?.try_for_each(|item| self.visit(&item?, depth + 1)))?;
+            }
+            _ if self.is_cache => return Err(key.is_not("arguments that `memo` can remember: numbers, strings, bools, nil or lists of those")),
+            _ => return Err(key.is_not("a map's key: a string, an exact number, a bool or a list of those")),
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+pub(super) fn same_key(a: &Value, b: &Value, depth: usize) -> bool {
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => a == b,
+        (Value::String(a), Value::String(b)) => a.is_equal(b),
+        (Value::Bool(a), Value::Bool(b)) => a == b,
+        (Value::Nil, Value::Nil) => true,
+        (Value::List(a), Value::List(b)) => {
+            let (a, b) = (a.items.borrow(), b.items.borrow());
+            a.len() == b.len()
+                && limits::recurse(depth, || {
+                    a.iter().zip(b.iter()).all(|(a, b)| same_key(a, b, depth + 1))
+                })
+        }
+        _ => a
+            .as_number()
+            .zip(b.as_number())
+            .is_some_and(|(a, b)| a.float_digits() == b.float_digits() && a.compare(&b).is_eq()),
+    }
+}
+
+pub(super) fn copy_key(key: &Value, depth: usize) -> Value {
+    match key {
+        Value::List(list) => limits::recurse(depth, || {
+            list.items.borrow().iter().map(|item| copy_key(item, depth + 1)).collect()
+        }),
+        _ => key.clone(),
+    }
+}
+
+fn list_ranges(key: &Value, context: &Context, depth: usize) -> Result<Value> {
+    match key {
+        Value::List(_) | Value::Range(_) => limits::recurse(depth, || {
+            key.to_vec(context)?.iter().map(|item| list_ranges(item, context, depth + 1)).collect()
+        }),
+        _ => Ok(key.clone()),
+    }
+}

@@ -1,0 +1,93 @@
+//! Instructions on maps.
+
+use std::cell::RefMut;
+use std::rc::Rc;
+
+use super::turn::{Outcome, Reason, Turn};
+use super::variables::{overwrite, store_by};
+use crate::value::{Map, Value};
+use crate::vm::copying::{in_parts, transfer};
+
+#[inline(always)]
+fn map<'m>(turn: &'m Turn<'_, '_>) -> Option<RefMut<'m, Map>> {
+    if let Value::Map(map) = turn.place()? { map.try_borrow_mut().ok() } else { None }
+}
+
+#[inline(always)]
+pub(super) fn index(turn: Turn<'_, '_>) -> Outcome {
+    let mut map = map(&turn)?;
+    let position = map.position_of_simple(turn.a())??;
+    in_parts!(map.value_at(position), map => |make, part| turn.put(make, part))
+}
+
+#[inline(always)]
+pub(super) fn get(turn: Turn<'_, '_>) -> Outcome {
+    let mut map = map(&turn)?;
+    let value = match map.position_of_simple(turn.a())? {
+        Some(position) => map.value_at(position),
+        None => turn.b(),
+    };
+    in_parts!(value, map => |make, part| turn.put(make, part))
+}
+
+#[inline(always)]
+pub(super) fn jump_if_in(turn: Turn<'_, '_>, when: bool) -> Outcome {
+    let is_in = map(&turn)?.position_of_simple(turn.a())?.is_some();
+    turn.jump_if(is_in == when)
+}
+
+#[inline(always)]
+pub(super) fn set_index(turn: Turn<'_, '_>) -> Outcome {
+    let stored = map(&turn)?.entry(turn.a(), turn.context()).map(|value| transfer(value, turn.b()));
+    match stored {
+        Ok(()) => turn.pause(Reason::Resume),
+        Err(error) => turn.fail(error),
+    }
+}
+
+/// The field's value, if this map has it where the last one did. Maps made by the same code do.
+#[inline(always)]
+fn field_as_before<'m>(turn: &Turn<'_, '_>, map: &'m mut Map) -> Option<&'m mut Value> {
+    map.field_at(turn.this.seen_at.get().into(), turn.this.seen_key.get())
+}
+
+/// Searches for the field, and notes for next time where it is.
+#[inline(always)]
+fn field_anew<'m>(turn: &Turn<'_, '_>, map: &'m mut Map) -> Option<&'m mut Value> {
+    let name @ Value::String(text) = turn.constant()? else { return None };
+    let position = map.position_of_simple(name)??;
+    turn.this.seen_at.set(position as u16);
+    // The function holds this string, so no other can come to have its address.
+    turn.this.seen_key.set(Rc::as_ptr(text).addr());
+    Some(map.value_at(position))
+}
+
+#[inline(always)]
+pub(super) fn field(turn: Turn<'_, '_>) -> Outcome {
+    let mut fields = map(&turn)?;
+    if let Some(value) = field_as_before(&turn, &mut fields) {
+        return in_parts!(value, fields => |make, part| turn.put(make, part));
+    }
+    drop(fields);
+    turn.detour(|turn| {
+        let mut fields = map(&turn)?;
+        in_parts!(field_anew(&turn, &mut fields)?, fields => |make, part| turn.put(make, part))
+    })
+}
+
+#[inline(always)]
+pub(super) fn set_field(turn: Turn<'_, '_>) -> Outcome {
+    store_by(
+        turn,
+        #[inline(always)]
+        |turn, is_detour| {
+            let mut fields = map(turn)?;
+            Some(match field_as_before(turn, &mut fields) {
+                Some(value) => overwrite(value, turn.b(), is_detour),
+                None => is_detour && overwrite(field_anew(turn, &mut fields)?, turn.b(), true),
+            })
+        },
+        #[inline(always)]
+        |turn| turn.next(),
+    )
+}
