@@ -148,10 +148,8 @@ fn race(workload: &Workload) -> Vec<(String, f64)> {
 }
 
 fn main() {
-    let (scratch, chosen) = (
-        tempfile::tempdir().unwrap(),
-        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect::<Vec<_>>(),
-    );
+    let scratch = tempfile::tempdir().unwrap();
+    let chosen = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect::<Vec<_>>();
     for group in if chosen.is_empty() {
         ["vm", "exact", "shell", "native"].map(String::from).into()
     } else {

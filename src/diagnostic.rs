@@ -103,7 +103,8 @@ impl Diagnostic {
 
 /// Gives the excerpt its true line number. ariadne would call it line 1 whatever it is told.
 fn renumber(report: &str, message_lines: usize, number: usize) -> String {
-    let (extra, last) = (number.ilog10() as usize, report.lines().count() - 1);
+    let extra = number.ilog10() as usize;
+    let last = report.lines().count() - 1;
     let widen = |(index, row): (usize, &str)| match index.checked_sub(message_lines) {
         None => row.to_owned(),
         Some(2) => row.replacen(" 1 │", &format!(" {number} │"), 1),
@@ -160,7 +161,8 @@ pub(crate) fn did_you_mean<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    let (lower, length) = (name.to_lowercase(), name.chars().count());
+    let lower = name.to_lowercase();
+    let length = name.chars().count();
     let most = if length < 3 { 0 } else { (length / 3).min(3) };
     let near = candidates.into_iter().filter(|candidate| {
         *candidate != name && length <= 64 && candidate.chars().count().abs_diff(length) <= most

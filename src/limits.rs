@@ -15,7 +15,7 @@ pub(crate) const GAMMA_PRECISION: u32 = 1_000;
 /// A decimal exponent of 10^15, as a binary one.
 pub(crate) const FLOAT_EXPONENT: i64 = 3_321_928_094_887_366;
 /// A decimal exponent of 10,000, as a binary one.
-pub(crate) const ANGLE_EXPONENT: i64 = 33_223;
+pub(crate) const ANGLE_EXPONENT: i64 = 33_220;
 pub(crate) const ITEMS: usize = 100_000_000;
 pub(crate) const STRING_BYTES: usize = 1 << 30;
 pub(crate) const SCRIPT_BYTES: usize = 64 << 20;
@@ -61,12 +61,20 @@ impl fmt::Display for Limit {
         f.write_str(match self {
             Self::Nesting => "the code is nested past the limit of 1,000 levels",
             Self::CallDepth => "stack overflow: calls are nested past the limit of 200,000",
-            Self::CallbackDepth => "stack overflow: calls through builtins such as `map` are nested past the limit of 1,000",
-            Self::StackSize => "stack overflow: the calls in progress hold more than the limit of 100,000,000 values",
+            Self::CallbackDepth => {
+                "stack overflow: calls through builtins such as `map` are nested past the limit of \
+                 1,000"
+            }
+            Self::StackSize => {
+                "stack overflow: the calls in progress hold more than the limit of 100,000,000 \
+                 values"
+            }
             Self::Integer => "the number would pass the limit of 50,000,000 digits for an integer",
             Self::Precision => "the limit on precision is 1,000,000 digits",
             Self::GammaPrecision => "the limit on precision for `gamma` is 1,000 digits",
-            Self::FloatExponent => "the result would pass the limit of ±10^15 on a float's exponent",
+            Self::FloatExponent => {
+                "the result would pass the limit of ±10^15 on a float's exponent"
+            }
             Self::Angle => "the angle is past the limit of 1e10000 for a trigonometric argument",
             Self::Items => "the result would pass the limit of 100,000,000 items",
             Self::KeyNesting => "the key is nested past the limit of 1,000 levels, or holds itself",
@@ -76,7 +84,9 @@ impl fmt::Display for Limit {
             Self::Queens => "the limit for searching a board is 27 queens",
             Self::QueensOne => "the limit for `queens_one` is 10,000,000 queens",
             Self::Picture => "the limit for a picture of a board is 1,000 queens",
-            Self::ExplainedTokens => "the expression is past the limit of 1,000 tokens for a step table",
+            Self::ExplainedTokens => {
+                "the expression is past the limit of 1,000 tokens for a step table"
+            }
         })
     }
 }

@@ -24,6 +24,8 @@ pub(crate) enum Names {
     /// More code may follow, and define what a function's body uses.
     OutsideFunctions,
     None,
+    /// None, and the code will not run, so it defines nothing either.
+    OnlyListed,
 }
 
 #[derive(Debug)]
@@ -146,7 +148,7 @@ impl Session {
     ) -> Result<Rc<Function>, Failure> {
         let globals = &self.vm.globals;
         let mut errors = usage.refused_calls(globals, &Builtins);
-        if names != Names::None {
+        if matches!(names, Names::All | Names::OutsideFunctions) {
             errors.extend(usage.undefined(globals, &Builtins, names == Names::All));
         }
         if !errors.is_empty() {
@@ -157,7 +159,9 @@ impl Session {
         }
         self.unread.extend(usage.bc_settings(globals));
         self.unread.retain(|(global, _)| !usage.is_read(*global));
-        usage.written().for_each(|global| self.vm.mark_assigned(global));
+        if names != Names::OnlyListed {
+            usage.written().for_each(|global| self.vm.mark_assigned(global));
+        }
         Ok(self.vm.load(Rc::new(chunk)))
     }
 
@@ -168,8 +172,8 @@ impl Session {
     ) -> Result<Vec<(usize, Chunk)>, Failure> {
         // A file that imports the main one finds it running already.
         let mut seen = Vec::from_iter(self.module_index(Path::new(&main.source.name)).ok());
-        let (mut waiting, mut finished) =
-            (self.follow_imports(main, &mut seen, usage)?, Vec::new());
+        let mut waiting = self.follow_imports(main, &mut seen, usage)?;
+        let mut finished = Vec::new();
         while let Some((index, mut chunk)) = waiting.pop() {
             waiting.extend(self.follow_imports(&mut chunk, &mut seen, usage)?);
             finished.push((index, chunk));
@@ -184,10 +188,11 @@ impl Session {
         seen: &mut Vec<usize>,
         usage: &mut Usage,
     ) -> Result<Vec<(usize, Chunk)>, Failure> {
-        let (folder, mut compiled) =
-            (Path::new(&chunk.source.name).parent().unwrap_or(Path::new("")), Vec::new());
+        let folder = Path::new(&chunk.source.name).parent().unwrap_or(Path::new(""));
+        let mut compiled = Vec::new();
         for import in &mut chunk.imports {
-            let (path, span) = (folder.join(&import.path), import.span);
+            let path = folder.join(&import.path);
+            let span = import.span;
             let unreadable = |error: RuntimeError| {
                 Diagnostic::new(span, error.fault().to_string())
                     .help("an import's path is relative to the file that it is in")

@@ -67,7 +67,8 @@ impl Source {
 
     /// A line, without its line end.
     pub fn line_span(&self, number: usize) -> Span {
-        let (starts, index) = (self.line_starts(), number - self.first_line);
+        let starts = self.line_starts();
+        let index = number - self.first_line;
         let end = starts.get(index + 1).map_or(self.text.len() as u32, |next| next - 1);
         Span { start: starts[index], end }
     }

@@ -2,15 +2,23 @@
 
 #![no_main]
 
-fn outcome(code: &str, optimize: bool) -> String {
+fn outcome(code: &str, optimize: bool, steps: Option<u64>) -> Result<String, String> {
     let mut calc = stackcalc::Interpreter::new();
     calc.set_optimize(optimize);
     calc.eval("seed(1)").expect("seeding cannot fail");
-    calc.set_max_steps(Some(3_000));
-    calc.eval(code).map_or_else(|error| error.render(false), |value| format!("{value:?}"))
+    calc.set_max_steps(steps);
+    calc.eval(code).map(|value| format!("{value:?}")).map_err(|error| error.render(false))
 }
 
 libfuzzer_sys::fuzz_target!(|code: &str| {
-    let (fast, plain) = (outcome(code, true), outcome(code, false));
-    assert!(fast == plain || code.contains("clock"), "the loops disagree:\n{fast}\n{plain}");
+    let plain = outcome(code, false, Some(3_000));
+    let fast = outcome(code, true, Some(3_000));
+    if code.contains("clock") {
+        return;
+    }
+    assert_eq!(fast, plain);
+    // A budget keeps loops and calls off their quickest paths, so code that ends runs again without.
+    if !plain.as_ref().is_err_and(|report| report.contains("step budget")) {
+        assert_eq!(outcome(code, true, None), plain);
+    }
 });

@@ -6,27 +6,75 @@ use crate::number::{Constant, Number, Rounding};
 use crate::value::{Args, Builtin, Value};
 
 pub(super) const SETTINGS: &[Builtin] = &[
-    Builtin::constant("pi", Constant::Pi).doc("π, to the current precision.").example("pi", "3.14159265358979"),
-    Builtin::constant("tau", Constant::Tau).doc("2π, a full turn.").example("tau", "6.28318530717959"),
-    Builtin::constant("e", Constant::E).doc("The base of natural logarithms.").example("e", "2.71828182845905"),
-    Builtin::constant("phi", Constant::Phi).doc("The golden ratio.").example("phi", "1.61803398874989"),
-    Builtin::plain("precision(digits?)", precision).acts().doc("Sets the significant digits shown, or reads them. It starts at 15.").example("precision(20); 1/3", "0.33333333333333333333"),
-    Builtin::plain("exact_limit(digits?)", exact_limit).acts().doc("Sets how many digits a denominator may have before the result becomes a float, or reads it.").example("exact_limit()", "1000"),
+    Builtin::constant("pi", Constant::Pi)
+        .doc("π, to the current precision.")
+        .example("pi", "3.14159265358979"),
+    Builtin::constant("tau", Constant::Tau)
+        .doc("2π, a full turn.")
+        .example("tau", "6.28318530717959"),
+    Builtin::constant("e", Constant::E)
+        .doc("The base of natural logarithms.")
+        .example("e", "2.71828182845905"),
+    Builtin::constant("phi", Constant::Phi)
+        .doc("The golden ratio.")
+        .example("phi", "1.61803398874989"),
+    Builtin::plain("precision(digits?)", precision)
+        .acts()
+        .doc("Sets the significant digits shown, or reads them. It starts at 15.")
+        .example("precision(20); 1/3", "0.33333333333333333333"),
+    Builtin::plain("exact_limit(digits?)", exact_limit)
+        .acts()
+        .doc(
+            "Sets how many digits a denominator may have before the result becomes a float, or \
+             reads it.",
+        )
+        .example("exact_limit()", "1000"),
 ];
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("abs(x)", |args| Ok(args.number(0)?.abs().into())).doc("The size of a number, without its sign.").example("abs(-2.5)", "2.5"),
-    Builtin::plain("sign(x)", |args| Ok(Value::Int(args.number(0)?.sign()))).doc("-1, 0 or 1.").example("sign(-7)", "-1"),
-    Builtin::plain("floor(x, places?)", |args| round(args, Rounding::Floor)).doc("Rounds down, to an exact number.").example("floor(-2.5)", "-3"),
-    Builtin::plain("ceil(x, places?)", |args| round(args, Rounding::Ceiling)).doc("Rounds up, to an exact number.").example("ceil(2.001, 2)", "2.01"),
-    Builtin::plain("trunc(x, places?)", |args| round(args, Rounding::Truncate)).doc("Rounds toward zero, to an exact number.").example("trunc(-2.5)", "-2"),
-    Builtin::plain("round(x, places?)", |args| round(args, Rounding::Nearest)).doc("Rounds to the nearest, halves away from zero. Negative places round to tens, hundreds and so on.").example("round(2.675, 2)", "2.68"),
-    Builtin::plain("sqrt(x)", |args| Ok(args.number(0)?.sqrt(args.context)?.into())).doc("The square root, which is exact if it can be.").example("sqrt(2.25)", "1.5"),
-    Builtin::plain("cbrt(x)", |args| Ok(args.number(0)?.root(&Number::Int(3), args.context)?.into())).doc("The cube root.").example("cbrt(-27)", "-3"),
-    Builtin::plain("root(x, n)", |args| Ok(args.number(0)?.root(&args.number(1)?, args.context)?.into())).doc("The nth root.").example("root(32, 5)", "2"),
-    Builtin::plain("hypot(x, y, more...)", hypot).doc("The length of a vector: the square root of the sum of the squares.").example("hypot(3, 4)", "5"),
-    Builtin::plain("numerator(x)", |args| Ok(parts(args)?.0.into())).doc("The top of an exact number, in lowest terms.").example("numerator(0.75)", "3"),
-    Builtin::plain("denominator(x)", |args| Ok(parts(args)?.1.into())).doc("The bottom of an exact number, in lowest terms.").example("denominator(0.75)", "4"),
+    Builtin::plain("abs(x)", |args| Ok(args.number(0)?.abs().into()))
+        .doc("The size of a number, without its sign.")
+        .example("abs(-2.5)", "2.5"),
+    Builtin::plain("sign(x)", |args| Ok(Value::Int(args.number(0)?.sign())))
+        .doc("-1, 0 or 1.")
+        .example("sign(-7)", "-1"),
+    Builtin::plain("floor(x, places?)", |args| round(args, Rounding::Floor))
+        .doc("Rounds down, to an exact number.")
+        .example("floor(-2.5)", "-3"),
+    Builtin::plain("ceil(x, places?)", |args| round(args, Rounding::Ceiling))
+        .doc("Rounds up, to an exact number.")
+        .example("ceil(2.001, 2)", "2.01"),
+    Builtin::plain("trunc(x, places?)", |args| round(args, Rounding::Truncate))
+        .doc("Rounds toward zero, to an exact number.")
+        .example("trunc(-2.5)", "-2"),
+    Builtin::plain("round(x, places?)", |args| round(args, Rounding::Nearest))
+        .doc(
+            "Rounds to the nearest, halves away from zero. Negative places round to tens, \
+             hundreds and so on.",
+        )
+        .example("round(2.675, 2)", "2.68"),
+    Builtin::plain("sqrt(x)", |args| Ok(args.number(0)?.sqrt(args.context)?.into()))
+        .doc("The square root, which is exact if it can be.")
+        .example("sqrt(2.25)", "1.5"),
+    Builtin::plain("cbrt(x)", |args| {
+        Ok(args.number(0)?.root(&Number::Int(3), args.context)?.into())
+    })
+    .doc("The cube root.")
+    .example("cbrt(-27)", "-3"),
+    Builtin::plain("root(x, n)", |args| {
+        Ok(args.number(0)?.root(&args.number(1)?, args.context)?.into())
+    })
+    .doc("The nth root.")
+    .example("root(32, 5)", "2"),
+    Builtin::plain("hypot(x, y, more...)", hypot)
+        .doc("The length of a vector: the square root of the sum of the squares.")
+        .example("hypot(3, 4)", "5"),
+    Builtin::plain("numerator(x)", |args| Ok(parts(args)?.0.into()))
+        .doc("The top of an exact number, in lowest terms.")
+        .example("numerator(0.75)", "3"),
+    Builtin::plain("denominator(x)", |args| Ok(parts(args)?.1.into()))
+        .doc("The bottom of an exact number, in lowest terms.")
+        .example("denominator(0.75)", "4"),
 ];
 
 fn precision(args: Args<'_>) -> Result<Value> {

@@ -59,7 +59,11 @@ fn radix(value: &Value) -> Result<u8> {
 }
 
 fn not_a_number(text: &str, place: &str, context: &Context) -> RuntimeError {
-    let help = text.contains(',').then(|| "a comma could group digits or be a decimal point: `replace` it with \"\" or with \".\" first".to_owned());
+    let help = text.contains(',').then(|| {
+        "a comma could group digits or be a decimal point: `replace` it with \"\" or with \".\" \
+         first"
+            .to_owned()
+    });
     RuntimeError::new(format!("{} is not a number{place}", Value::from(text).preview(40, context)))
         .help(help)
 }

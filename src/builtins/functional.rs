@@ -43,7 +43,8 @@ pub(super) const ALL: &[Builtin] = &[
 ];
 
 fn map(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let (items, function) = (args.items(0)?, args.function(1)?);
+    let items = args.items(0)?;
+    let function = args.function(1)?;
     Ok(items.convert(|item| host.call(function, slice::from_ref(&item)))?.into())
 }
 
@@ -52,7 +53,8 @@ fn tested<'a>(
     host: &'a mut dyn Host,
     args: Args<'a>,
 ) -> Result<impl Iterator<Item = Result<(Value, bool)>>> {
-    let (items, function) = (args.items(0)?, args.function(1)?);
+    let items = args.items(0)?;
+    let function = args.function(1)?;
     Ok(items.map(move |item| {
         item.and_then(|item| {
             host.call(function, slice::from_ref(&item))?.truth().map(|passes| (item, passes))
@@ -85,7 +87,8 @@ fn count(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 }
 
 fn reduce(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let (mut items, function) = (args.items(0)?, args.function(2)?);
+    let mut items = args.items(0)?;
+    let function = args.function(2)?;
     items.try_fold(args[1].clone(), |so_far, item| host.call(function, &[so_far, item?]))
 }
 

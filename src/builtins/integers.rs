@@ -64,7 +64,7 @@ pub(super) const ALL: &[Builtin] = &[
 
 fn gcd(args: Args<'_>) -> Result<Value> {
     args.list_or_several()?
-        .try_fold(Number::Int(0), |common, item| Ok(common.gcd(&item?.number()?)?))
+        .try_fold(Number::Int(0), |common, item| Ok(common.gcd(&item?.number()?, args.context)?))
         .map(Value::from)
 }
 

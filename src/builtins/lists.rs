@@ -111,12 +111,14 @@ fn insert(args: Args<'_>) -> Result<Value> {
 }
 
 fn remove_at(args: Args<'_>) -> Result<Value> {
-    let (list, position) = (list(args)?, args[0].position(&args[1], 0, args.context)?);
+    let list = list(args)?;
+    let position = args[0].position(&args[1], 0, args.context)?;
     Ok(list.items.borrow_mut().remove(position))
 }
 
 fn fill(args: Args<'_>) -> Result<Value> {
-    let (count, each) = (args[0].count()?, 1 + args[1].nested_items(args.context)?);
+    let count = args[0].count()?;
+    let each = 1 + args[1].nested_items(args.context)?;
     Limit::Items.check(count.saturating_mul(each), limits::ITEMS)?;
     let mut items = Vec::with_capacity(count);
     for _ in 0..count {
@@ -199,7 +201,8 @@ fn permutations(args: Args<'_>) -> Result<Value> {
 }
 
 fn combinations(args: Args<'_>) -> Result<Value> {
-    let (items, size) = (args.to_vec(0)?, args[1].count()?);
+    let items = args.to_vec(0)?;
+    let size = args[1].count()?;
     let Some(left_out) = items.len().checked_sub(size) else { return Ok(Vec::new().into()) };
     // Choosing 32 is past the limit already, so a larger count need not be worked out.
     let count = Number::Int(items.len() as i64)

@@ -1,14 +1,12 @@
-//! Mazes, and pictures of both puzzles.
+//! Mazes.
 
 use std::path::Path;
-use std::time::Duration;
 
-use crate::error::{Fault, Result, RuntimeError};
+use crate::error::{Result, RuntimeError};
 use crate::limits::{self, Limit};
 use crate::puzzles::maze::{
     self, Builder, Direction, End, Legend, Maze, MazeError, Method, Position,
 };
-use crate::puzzles::queens;
 use crate::source::unify_line_ends;
 use crate::value::{Args, Builtin, Host, MazeValue, Value};
 
@@ -22,14 +20,6 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::hosted("random_maze(rows, cols)", random_maze)
         .doc("A grid of 0 and 1 with one route between any two of its rooms. It follows `seed`.")
         .example("maze(random_maze(5, 8)).found", "true"),
-    Builtin::hosted("animate(m)", animate)
-        .acts()
-        .doc("Replays a maze's search on a terminal, then prints the maze.")
-        .example("animate(maze(\"S.G\"))", "S━━━G\nstart [0, 0], goal [0, 2], 2 steps"),
-    Builtin::hosted("save_picture(x, path)", save_picture)
-        .acts()
-        .doc("Writes a maze, or a queens solution, as an SVG file.")
-        .example("save_picture(maze(), \"maze.svg\")", ""),
 ];
 
 fn refusal(error: MazeError) -> RuntimeError {
@@ -118,8 +108,8 @@ fn from_rows(rows: &[Value], legend: &Legend, args: Args<'_>) -> Result<Maze> {
     let columns = rows.iter().try_fold(0, |widest, row| {
         row.length().map(|length| length.max(widest)).ok_or_else(|| row.is_not("a row of cells"))
     })?;
-    let (mut builder, mut text) =
-        (Builder::new(rows.len(), columns, legend).map_err(refusal)?, String::new());
+    let mut builder = Builder::new(rows.len(), columns, legend).map_err(refusal)?;
+    let mut text = String::new();
     for (row, cells) in rows.iter().enumerate() {
         for (column, cell) in cells.items(args.context)?.enumerate() {
             text.clear();
@@ -141,7 +131,8 @@ fn solve_file(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 }
 
 fn random_maze(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let (rows, columns) = (args[0].count()?, args[1].count()?);
+    let rows = args[0].count()?;
+    let columns = args[1].count()?;
     if rows == 0 || columns == 0 {
         return Err(RuntimeError::new("a maze needs at least 1 row and 1 column of rooms"));
     }
@@ -152,63 +143,4 @@ fn random_maze(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
         .chunks(side(columns))
         .map(|row| row.iter().map(|&is_wall| usize::from(is_wall)).collect::<Value>())
         .collect())
-}
-
-/// Shows `count` states of a search, if a picture of this size fits on a terminal. A long search
-/// skips states, so that no animation takes much more than ten seconds.
-pub(super) fn play(
-    host: &mut dyn Host,
-    args: Args<'_>,
-    (width, height): (usize, usize),
-    count: usize,
-    mut draw: impl FnMut(usize, bool) -> String,
-) -> Result<()> {
-    let world = host.world();
-    world.flush()?;
-    let Some(terminal) = world.terminal.as_mut().filter(|terminal| {
-        terminal.size().is_some_and(|(columns, rows)| width <= columns && height < rows)
-    }) else {
-        return Ok(());
-    };
-    let stride = count.div_ceil(400).max(1);
-    let pause = Duration::from_millis((10_000 * stride / count.max(1)).clamp(25, 150) as u64);
-    let shown = (0..count).step_by(stride).try_for_each(|state| {
-        args.context.budget.step()?;
-        Ok(terminal.show_frame(&draw(state, world.color), pause).map_err(Fault::Output)?)
-    });
-    terminal.show_frame("", Duration::ZERO).map_err(Fault::Output)?;
-    shown
-}
-
-fn animate(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let Value::Maze(maze) = &args[0] else {
-        return Err(args[0].is_not("a solved maze").hint("write `animate(maze(…))`"));
-    };
-    let solved = &maze.solved;
-    play(
-        host,
-        args,
-        (2 * solved.columns(), solved.rows() + 1),
-        solved.visited().len(),
-        |state, color| solved.after(state + 1).picture(color),
-    )?;
-    host.world().print(args.values, "", "\n", args.context).map(|()| Value::Nil)
-}
-
-fn save_picture(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let svg = match &args[0] {
-        Value::Maze(maze) => maze.solved.svg(),
-        Value::List(_) | Value::Range(_) => queens::board_svg(&super::queens::solution(args)?),
-        other => return Err(other.is_not("a maze or a queens solution")),
-    };
-    let path = args.text(1)?;
-    if Path::new(path).extension().is_some_and(|extension| {
-        ["png", "jpg", "jpeg", "gif", "pdf"]
-            .iter()
-            .any(|other| extension.eq_ignore_ascii_case(other))
-    }) {
-        return Err(RuntimeError::new("a picture is saved as SVG, but this name says otherwise")
-            .hint("end the name with `.svg`"));
-    }
-    host.world().write_file(path, &svg).map(|()| Value::Nil)
 }

@@ -10,6 +10,7 @@ mod integers;
 mod lists;
 mod maps;
 mod mazes;
+mod pictures;
 mod queens;
 mod sorting;
 mod statistics;
@@ -35,6 +36,7 @@ pub(crate) static TOPICS: &[(&str, &[Builtin])] = &[
     ("System", system::ALL),
     ("Mazes", mazes::ALL),
     ("Queens", queens::ALL),
+    ("Pictures", pictures::ALL),
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Builtin> {

@@ -1,21 +1,32 @@
 //! The n-queens puzzle.
 
-use super::mazes::{play, square};
+use super::mazes::square;
 use crate::error::{Result, RuntimeError};
 use crate::limits::{self, Limit};
 use crate::puzzles::queens::{self, Board};
 use crate::value::{Args, Builtin, Host, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::hosted("queens(n?, unique:, placed:)", count).doc("How many ways n queens can stand on an n by n board with none attacking another. n is 8 if left out.").example("queens(8)", "92"),
-    Builtin::plain("queens_list(n?, limit:, unique:, placed:)", list).doc("The solutions in order. Each gives the column of the queen in every row.").example("queens_list(4)", "[[1, 3, 0, 2], [2, 0, 3, 1]]"),
-    Builtin::plain("queens_one(n)", one).doc("Some solution, even for millions of queens; `nil` for 2 and 3.").example("queens_one(4)", "[1, 3, 0, 2]"),
-    Builtin::plain("queens_checks(n?)", |args| Ok(queens::checks(size(args)?, &args.context.budget)?.into())).doc("How many placements the textbook's search tests for conflict.").example("queens_checks(8)", "15720"),
-    Builtin::plain("board(solution)", |args| solution(args).map(|columns| queens::board(&columns, columns.len(), false).into())).doc("A picture of a solution, as a string.").example("board([0])", "┌───┐\n│ Q │\n└───┘"),
-    Builtin::hosted("animate_queens(n?)", animate).acts().doc("Replays the backtracking that reaches the first solution, then prints it.").example("animate_queens(3)", "there is no solution for 3 queens"),
+    Builtin::hosted("queens(n?, unique:, placed:)", count)
+        .doc(
+            "How many ways n queens can stand on an n by n board with none attacking another. n \
+             is 8 if left out.",
+        )
+        .example("queens(8)", "92"),
+    Builtin::plain("queens_list(n?, limit:, unique:, placed:)", list)
+        .doc("The solutions in order. Each gives the column of the queen in every row.")
+        .example("queens_list(4)", "[[1, 3, 0, 2], [2, 0, 3, 1]]"),
+    Builtin::plain("queens_one(n)", one)
+        .doc("Some solution, even for millions of queens; `nil` for 2 and 3.")
+        .example("queens_one(4)", "[1, 3, 0, 2]"),
+    Builtin::plain("queens_checks(n?)", |args| {
+        Ok(queens::checks(size(args)?, &args.context.budget)?.into())
+    })
+    .doc("How many placements the textbook's search tests for conflict.")
+    .example("queens_checks(8)", "15720"),
 ];
 
-fn size(args: Args<'_>) -> Result<usize> {
+pub(super) fn size(args: Args<'_>) -> Result<usize> {
     let size = args.get(0).map_or(Ok(8), Value::count)?;
     Limit::Queens.check(size, limits::QUEENS).map_err(|limit| {
         RuntimeError::from(limit).hint("`queens_one(n)` gives one solution for a larger board")
@@ -25,8 +36,8 @@ fn size(args: Args<'_>) -> Result<usize> {
 
 /// The board with its placed queens, and whether only unique solutions are wanted.
 fn problem(args: Args<'_>) -> Result<(Board, bool)> {
-    let (mut board, unique) =
-        (Board::new(size(args)?), args.option("unique").map_or(Ok(false), Value::truth)?);
+    let mut board = Board::new(size(args)?);
+    let unique = args.option("unique").map_or(Ok(false), Value::truth)?;
     for queen in
         args.option("placed").map_or(Ok(Vec::new()), |placed| placed.to_vec(args.context))?
     {
@@ -60,10 +71,8 @@ fn count(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 
 fn list(args: Args<'_>) -> Result<Value> {
     let (board, unique) = problem(args)?;
-    let (wanted, most) = (
-        args.option("limit").map_or(Ok(usize::MAX), Value::count)?,
-        limits::ITEMS / (board.size() + 1),
-    );
+    let wanted = args.option("limit").map_or(Ok(usize::MAX), Value::count)?;
+    let most = limits::ITEMS / (board.size() + 1);
     let too_many = || {
         RuntimeError::from(Limit::Items)
             .hint("ask for fewer with `limit:`, or count them with `queens(n)`")
@@ -93,47 +102,4 @@ fn one(args: Args<'_>) -> Result<Value> {
     Limit::QueensOne.check(size, limits::QUEENS_ONE)?;
     args.context.budget.spend(size)?;
     Ok(queens::one_solution(size).map(Value::from_iter).into())
-}
-
-/// The first argument, as columns on a board.
-pub(super) fn solution(args: Args<'_>) -> Result<Vec<usize>> {
-    let (Value::List(_) | Value::Range(_), Some(size)) = (&args[0], args[0].length()) else {
-        return Err(args[0]
-            .is_not("a solution, which is a list of columns")
-            .hint("`queens_one(8)` gives one"));
-    };
-    Limit::Picture.check(size, limits::PICTURE_SIDE)?;
-    args.items(0)?.convert(|column| match column.integer()? {
-        column if (0..size as i64).contains(&column) => Ok(column as usize),
-        column => Err(RuntimeError::new(format!("column {column} is outside a board of {size}"))
-            .hint("columns count from 0")),
-    })
-}
-
-fn animate(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let (size, mut last, mut moves) = (size(args)?, Vec::new(), 0_usize);
-    // A long search keeps fewer and fewer of its moves.
-    let (mut kept, mut stride) = (Vec::new(), 1);
-    queens::search(&Board::new(size), &args.context.budget, |placed| {
-        if moves % stride == 0 {
-            kept.push((moves, placed.to_vec()));
-        }
-        if kept.len() > 2000 {
-            stride *= 2;
-            kept.retain(|(number, _)| number % stride == 0);
-        }
-        moves += 1;
-        placed.clone_into(&mut last);
-        placed.len() < size
-    })?;
-    play(host, args, (3 * size + 2, size + 3), kept.len(), |state, color| {
-        format!("{}\nmove {}", queens::board(&kept[state].1, size, color), kept[state].0)
-    })?;
-    let world = host.world();
-    let picture = if last.len() == size {
-        queens::board(&last, size, world.color)
-    } else {
-        format!("there is no solution for {size} queens")
-    };
-    world.write(&(picture + "\n")).map(|()| Value::Nil)
 }

@@ -6,9 +6,18 @@ use crate::error::{Result, RuntimeError};
 use crate::value::{Args, Builtin, Host, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::hosted("sort(xs, key:)", sort).doc("A new list in ascending order. Equal items keep their order. `key` gives what to compare.").example("sort([-3, 1, 2], key: abs)", "[1, 2, -3]"),
-    Builtin::hosted("min(xs, more..., key:)", |host, args| extreme(host, args, Ordering::Less)).doc("The least of a list, or of several values.").example("min(4, 2, 8)", "2"),
-    Builtin::hosted("max(xs, more..., key:)", |host, args| extreme(host, args, Ordering::Greater)).doc("The greatest of a list, or of several values.").example("max([\"a\", \"ccc\"], key: len)", "ccc"),
+    Builtin::hosted("sort(xs, key:)", sort)
+        .doc(
+            "A new list in ascending order. Equal items keep their order. `key` gives what to \
+             compare.",
+        )
+        .example("sort([-3, 1, 2], key: abs)", "[1, 2, -3]"),
+    Builtin::hosted("min(xs, more..., key:)", |host, args| extreme(host, args, Ordering::Less))
+        .doc("The least of a list, or of several values.")
+        .example("min(4, 2, 8)", "2"),
+    Builtin::hosted("max(xs, more..., key:)", |host, args| extreme(host, args, Ordering::Greater))
+        .doc("The greatest of a list, or of several values.")
+        .example("max([\"a\", \"ccc\"], key: len)", "ccc"),
 ];
 
 fn key_of(host: &mut dyn Host, args: Args<'_>, item: &Value) -> Result<Value> {
@@ -60,8 +69,8 @@ pub(super) fn merge_sort<T>(
     }
     let mut merged = Vec::with_capacity(items.len());
     let back = items.split_off(items.len() / 2);
-    let (mut front, mut back) =
-        (merge_sort(items, order)?.into_iter(), merge_sort(back, order)?.into_iter());
+    let mut front = merge_sort(items, order)?.into_iter();
+    let mut back = merge_sort(back, order)?.into_iter();
     while let ([a, ..], [b, ..]) = (front.as_slice(), back.as_slice()) {
         merged.extend(if order(a, b)?.is_gt() { back.next() } else { front.next() });
     }

@@ -35,7 +35,9 @@ fn total(
     numbers: impl Iterator<Item = Result<Number>>,
     context: &Context,
 ) -> Result<(Number, i64)> {
-    let (mut sum, mut lost, mut count) = (Number::Int(0), 0.0, 0);
+    let mut sum = Number::Int(0);
+    let mut lost = 0.0;
+    let mut count = 0;
     for number in numbers {
         let number = number?;
         let next = sum.add(&number, context)?;
@@ -83,7 +85,8 @@ fn median(args: Args<'_>) -> Result<Value> {
 }
 
 fn variance(args: Args<'_>) -> Result<Number> {
-    let (context, mean) = (args.context, mean(numbers(args)?, args.context)?);
+    let context = args.context;
+    let mean = mean(numbers(args)?, args.context)?;
     let squares = numbers(args)?
         .map(|number| Ok(number?.subtract(&mean, context)?.power(&Number::Int(2), context)?));
     match total(squares, context)? {

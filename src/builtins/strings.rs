@@ -83,7 +83,8 @@ fn split(args: Args<'_>) -> Result<Value> {
 }
 
 fn join(args: Args<'_>) -> Result<Value> {
-    let (mut text, separator) = (String::new(), args.get(1).map_or(Ok(""), |_| args.text(1))?);
+    let mut text = String::new();
+    let separator = args.get(1).map_or(Ok(""), |_| args.text(1))?;
     for (index, item) in args.items(0)?.enumerate() {
         text.push_str(if index == 0 { "" } else { separator });
         item?.write(&mut text, args.context)?;
@@ -93,7 +94,9 @@ fn join(args: Args<'_>) -> Result<Value> {
 }
 
 fn replace(args: Args<'_>) -> Result<Value> {
-    let (text, old, new) = (args.text(0)?, args.text(1)?, args.text(2)?);
+    let text = args.text(0)?;
+    let old = args.text(1)?;
+    let new = args.text(2)?;
     if old.is_empty() {
         return Err(RuntimeError::new("the part to replace is empty"));
     }
@@ -107,7 +110,8 @@ fn replace(args: Args<'_>) -> Result<Value> {
 }
 
 fn repeat(args: Args<'_>) -> Result<Value> {
-    let (text, count) = (args.text(0)?, args[1].count()?);
+    let text = args.text(0)?;
+    let count = args[1].count()?;
     Limit::String.check(text.len().saturating_mul(count), limits::STRING_BYTES)?;
     args.context.budget.spend(text.len() * count)?;
     Ok(text.repeat(count).into())

@@ -129,7 +129,8 @@ fn assert(args: Args<'_>) -> Result<Value> {
 
 fn random_int(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     args[0].integer().and(args[1].integer())?;
-    let (context, low) = (args.context, args.number(0)?);
+    let context = args.context;
+    let low = args.number(0)?;
     let span = args.number(1)?.subtract(&low, context)?;
     if span.is_negative() {
         return Err(RuntimeError::new(

@@ -28,7 +28,8 @@ impl Globals {
     /// The number of a name, which is given one if it is new.
     pub fn number(&mut self, name: &str) -> u32 {
         self.find(name).unwrap_or_else(|| {
-            let (name, number) = (Rc::<str>::from(name), self.names.len() as u32);
+            let name = Rc::<str>::from(name);
+            let number = self.names.len() as u32;
             self.numbers.insert(Rc::clone(&name), number);
             self.names.push(name);
             self.assigned.push(false);

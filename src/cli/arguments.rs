@@ -18,7 +18,8 @@ Examples:
   stackcalc convert --to infix 'AB+C*'     Change notation
   stackcalc debug loan.calc                Step through, forwards and back
 
-Exit status: 0; 1 for an error in the program; 2 for wrong usage or an unreadable file; 130 for Ctrl-C.";
+Exit status: 0; 1 for an error in the program; 2 for wrong usage or an unreadable file; 130 for \
+                        Ctrl-C.";
 
 /// An exact calculator and small scripting language that shows how it works
 #[derive(Parser)]
@@ -65,10 +66,8 @@ pub(super) struct Settings {
 }
 
 fn precision(text: &str) -> Result<u32, String> {
-    let (context, digits) = (
-        crate::number::Context::default(),
-        text.parse().map_err(|_| "expected a whole number of digits")?,
-    );
+    let context = crate::number::Context::default();
+    let digits = text.parse().map_err(|_| "expected a whole number of digits")?;
     context
         .set_precision(digits)
         .map(|()| context.precision())
@@ -98,6 +97,7 @@ pub(super) struct Program {
     #[arg(required_unless_present = "code")]
     pub file: Option<PathBuf>,
     /// The script's `args`
+    #[arg(allow_negative_numbers = true)]
     pub args: Vec<String>,
 }
 
@@ -158,7 +158,7 @@ pub(super) enum Command {
         /// The notation given [default: the one that fits]
         #[arg(long, value_name = "NOTATION")]
         from: Option<Notation>,
-        /// Truncate `/` between integers, as Java and C do
+        /// Truncate `/` and `%` between integers, as Java and C do
         #[arg(long)]
         integer_division: bool,
         /// How to lay it out

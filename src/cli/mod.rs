@@ -10,14 +10,14 @@ mod system;
 mod tools;
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use arguments::{Arguments, Command, Run, Settings};
 use clap::CommandFactory;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::error::{Fault, RuntimeError, io_reason};
 use crate::limits::{self, Limit, Stop};
 use crate::notation::{self, Notation};
@@ -89,12 +89,26 @@ fn read_script(path: &Path) -> Result<Arc<Source>, Exit> {
         let message = format!("cannot read `{name}`: {}", io_reason(&error));
         match error.kind() {
             io::ErrorKind::FileTooLarge => RuntimeError::new(message).into(),
-            io::ErrorKind::NotFound if !name.ends_with(".calc") => usage(
-                message,
-                format!("to calculate, put the code after -e: stackcalc -e '{name}'"),
-            ),
             _ => usage(message, None),
         }
+    })
+}
+
+/// Reads the script that the first of the words names. If there is none, they may be code.
+fn read_named_script(words: &[PathBuf]) -> Result<Arc<Source>, Exit> {
+    read_script(&words[0]).map_err(|mut exit| {
+        let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+        if let Exit::Usage(error) = &mut exit
+            && !words[0].ends_with(".calc")
+            && !Path::new(&*words[0]).exists()
+        {
+            let grammar = Arguments::command();
+            let commands = grammar.get_subcommands().map(|command| command.get_name());
+            let as_code =
+                format!("to calculate, put the code after -e: stackcalc -e '{}'", words.join(" "));
+            error.help = did_you_mean(&words[0], commands).or(Some(as_code));
+        }
+        exit
     })
 }
 
@@ -164,20 +178,21 @@ impl App {
             .map(|code| (Source::new("<-e>", code), Names::OutsideFunctions))
             .collect();
         let is_terminal = || io::stdin().is_terminal();
-        let reads_input =
-            match file {
-                Some(file) if !sources.is_empty() => return Err(usage(
+        let reads_input = match file {
+            Some(file) if !sources.is_empty() => {
+                return Err(usage(
                     format!("`{}` comes after the code of -e", file.display()),
                     "put all the code in one pair of quotes; to use a script from -e, `import` it"
                         .to_owned(),
-                )),
-                Some(file) if file.as_os_str() == "-" => true,
-                Some(file) => {
-                    sources.push((read_script(file)?, Names::All));
-                    run.interactive
-                }
-                None => run.interactive || sources.is_empty(),
-            };
+                ));
+            }
+            Some(file) if file.as_os_str() == "-" => true,
+            Some(_) => {
+                sources.push((read_named_script(&run.script)?, Names::All));
+                run.interactive
+            }
+            None => run.interactive || sources.is_empty(),
+        };
         if reads_input && is_terminal() && (run.interactive || file.is_none()) {
             return repl::run(self, &sources);
         }
@@ -206,10 +221,9 @@ impl App {
         source: &Arc<Source>,
         names: Names,
         follows_expression: bool,
-    ) -> Result<Script, Exit> {
+    ) -> Result<(), Exit> {
         let script = self.compile(source, names, follows_expression)?;
-        self.session.run(&script)?;
-        Ok(script)
+        Ok(self.session.run(&script).map(drop)?)
     }
 
     /// Checks a file by itself, and gives the exit status that it deserves.

@@ -172,8 +172,9 @@ impl View {
     }
 
     fn source_lines(&self, area: Rect) -> Vec<Line<'_>> {
-        let (source, span, height) =
-            (&self.snapshot.source, self.snapshot.span, inner_height(area));
+        let source = &self.snapshot.source;
+        let span = self.snapshot.span;
+        let height = inner_height(area);
         let current = source.line_number(span.start);
         let line = |number: usize| {
             let whole = source.line_span(number);
@@ -221,7 +222,8 @@ impl View {
     fn code_lines(&self, height: usize) -> Vec<Line<'_>> {
         let Snapshot { code, offset, .. } = &self.snapshot;
         let line = |row: &crate::debug::listing::Row| {
-            let (label, is_next) = (row.label.as_deref().unwrap_or(""), row.offset == *offset);
+            let label = row.label.as_deref().unwrap_or("");
+            let is_next = row.offset == *offset;
             let text = format!(
                 "{label:<3}{:>3}{}{} {}",
                 row.offset,

@@ -14,7 +14,8 @@ use crate::debug::stepper::{Screen, Snapshot, debug};
 use crate::session::Names;
 use crate::source::Source;
 
-const FACTORIAL: &str = "fn factorial(n) {\n    if n == 1 { return 1 }\n    n * factorial(n - 1)\n}\nprint(\"start\")\nfactorial(4)";
+const FACTORIAL: &str = "fn factorial(n) {\n    if n == 1 { return 1 }\n    n * factorial(n - \
+                         1)\n}\nprint(\"start\")\nfactorial(4)";
 
 #[derive(Default)]
 struct Scripted {
@@ -27,10 +28,8 @@ struct Scripted {
 impl Screen for Scripted {
     fn pause(&mut self, snapshot: Snapshot, breakpoints: &mut BTreeSet<usize>) -> Command {
         breakpoints.clone_from(&self.breakpoints);
-        let (view, mut terminal) = (
-            View::new(snapshot, breakpoints.clone(), false),
-            Terminal::new(TestBackend::new(80, 24)).unwrap(),
-        );
+        let view = View::new(snapshot, breakpoints.clone(), false);
+        let mut terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
         terminal.draw(|frame| view.draw(frame)).unwrap();
         self.screens.push(terminal.backend().to_string());
         self.commands.get(self.screens.len() - 1).copied().unwrap_or(Quit)

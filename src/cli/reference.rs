@@ -7,23 +7,29 @@ use crate::diagnostic::did_you_mean;
 const KEYWORDS: &[(&str, &str)] = &[
     (
         "if else",
-        "if x > 0 { \"up\" } else if x < 0 { \"down\" } else { \"flat\" }\n  Chooses a block. It is an expression too.",
+        "if x > 0 { \"up\" } else if x < 0 { \"down\" } else { \"flat\" }\n  Chooses a block. It \
+         is an expression too.",
     ),
     (
         "for in by",
-        "for i in 1..9 by 2 { print(i) }\n  Loops over a range, list, string, map or stack. `x in xs` tests for an item.",
+        "for i in 1..9 by 2 { print(i) }\n  Loops over a range, list, string, map or stack. `x in \
+         xs` tests for an item.",
     ),
     (
         "while break continue",
-        "while n > 1 { n //= 2 }\n  Loops while a condition holds. `break` leaves a loop, and `continue` starts its next pass.",
+        "while n > 1 { n //= 2 }\n  Loops while a condition holds. `break` leaves a loop, and \
+         `continue` starts its next pass.",
     ),
     (
         "fn return outer",
-        "fn area(r) { pi * r^2 }     or     area(r) = pi * r^2\n  Defines a function, whose value is its last expression unless it says `return`.\n  A name that it assigns is local, unless it says `outer name` first.",
+        "fn area(r) { pi * r^2 }     or     area(r) = pi * r^2\n  Defines a function, whose value \
+         is its last expression unless it says `return`.\n  A name that it assigns is local, \
+         unless it says `outer name` first.",
     ),
     (
         "try catch",
-        "try { 1 / x } catch message { print(message) }\n  Runs the second block if the first has an error.",
+        "try { 1 / x } catch message { print(message) }\n  Runs the second block if the first has \
+         an error.",
     ),
     ("import", "import \"finance.calc\"\n  Runs a file once. It shares the global variables."),
     (
@@ -31,6 +37,13 @@ const KEYWORDS: &[(&str, &str)] = &[
         "x > 0 and not (y == 1 or y == 2)\n  Combine conditions, which must be `true` or `false`.",
     ),
     ("xor", "12 xor 10\n  The bits that are set in just one of two ints. `^` is a power."),
+    (
+        "+ - * / // % ^ !",
+        "7 / 2 is 3.5, 7 // 2 is 3, 7 % 2 is 1, 7^2 is 49, and 4! is 24\n  `//` rounds down, and \
+         the remainder `%` takes the divisor's sign.",
+    ),
+    (".. ..<", "1..5, 0..<n, 10..0 by -2\n  A range. `..` includes its end, and `..<` does not."),
+    ("=>", "map(xs, x => x^2)\n  A function with no name."),
     ("nil", "nil\n  No value. It is not printed at the top level."),
     ("ans", "ans * 2\n  The last result. A line that starts with * / ^ or % continues from it."),
 ];
@@ -67,8 +80,16 @@ pub(super) fn help(name: &str) -> Result<String, Option<String>> {
             .map(|(title, builtins)| wrapped(title, builtins.iter().map(|builtin| builtin.name)))
             .collect()),
         ("instructions", ..) => Ok(wrapped("Instructions", Op::reference().map(|op| op.mnemonic))),
-        _ => Err(did_you_mean(name, topics())),
+        // An instruction's name is offered only for one in capitals.
+        _ => Err(did_you_mean(
+            name,
+            topics().filter(|topic| is_capitals(topic) == is_capitals(name)),
+        )),
     }
+}
+
+fn is_capitals(name: &str) -> bool {
+    !name.contains(char::is_lowercase)
 }
 
 /// Everything that `help` knows.

@@ -13,7 +13,7 @@ impl Program {
     pub(super) fn load(&self) -> Result<(Arc<Source>, Names), Exit> {
         match &self.file {
             Some(path) => Ok((read_script(path)?, Names::All)),
-            None => Ok((Source::new("<-e>", self.code.join("\n")), Names::OutsideFunctions)),
+            None => Ok((Source::new("<-e>", self.code.join("\n\n")), Names::OutsideFunctions)),
         }
     }
 }
@@ -25,8 +25,11 @@ impl App {
         optimized: bool,
         format: Format,
     ) -> Result<(), Exit> {
-        let script = self.compile(source, Names::None, false)?;
-        let (chunk, vm) = (&script.function.chunk, &mut self.session.vm);
+        // The optimizer asks which globals the code assigns.
+        let names = if optimized { Names::None } else { Names::OnlyListed };
+        let script = self.compile(source, names, false)?;
+        let chunk = &script.function.chunk;
+        let vm = &mut self.session.vm;
         let text = if optimized {
             debug::optimized_listing(chunk, vm, format)
         } else {
@@ -91,7 +94,8 @@ impl App {
         integer_division: bool,
         format: Format,
     ) -> Result<(), Exit> {
-        let (source, from) = (Source::new("<expression>", text), self.given_notation(from));
+        let source = Source::new("<expression>", text);
+        let from = self.given_notation(from);
         // A method that is for one notation settles an expression that would fit two.
         let natural = method
             .and_then(Method::notation)
@@ -100,9 +104,12 @@ impl App {
         let explanation = expression.and_then(|expression| {
             notation::explain(&expression, method, integer_division, &self.session.vm.context)
         });
+        let terminal = self.session.vm.world.terminal.as_ref();
+        let width = terminal.and_then(|terminal| terminal.size()).map(|(columns, _)| columns);
         self.write(&table::render_explanation(
             &explanation.map_err(|error| error.within(&source))?,
             format,
+            width,
         ))
     }
 }

@@ -35,8 +35,9 @@ impl Compiler<'_, '_> {
 
     /// Compiles a condition whose value is wanted.
     pub(super) fn truth_value(&mut self, node: NodeId) {
-        let (fails, end, span) =
-            (self.emitter().label(), self.emitter().label(), self.ast.span(node));
+        let fails = self.emitter().label();
+        let end = self.emitter().label();
+        let span = self.ast.span(node);
         self.branch(node, false, fails);
         let emitter = self.emitter();
         emitter.emit(Op::Push(Literal::Bool(true)), span);
@@ -94,8 +95,8 @@ impl Compiler<'_, '_> {
         let mut cleanup = None;
         self.expression(first);
         for (index, &(operator, right)) in links.iter().enumerate() {
-            let (span, is_middle) =
-                (self.ast.span(first).to(self.ast.span(right)), index + 1 < links.len());
+            let span = self.ast.span(first).to(self.ast.span(right));
+            let is_middle = index + 1 < links.len();
             // A middle operand serves two links. A name can be read again; anything else is kept.
             let is_kept = is_middle && !matches!(self.ast.node(right), Node::Name);
             self.expression(right);

@@ -175,7 +175,12 @@ impl Compiler<'_, '_> {
                 let index = append(&mut self.emitter().chunk.formats, format);
                 self.emit(Op::Format(index), hole);
             }
-            None => self.refuse(self.ast.span(format), "unknown format", "a format is [<^>][+][0][width][,][.places][f|e|x|X|b|o], such as `>10,.2`; x, b and o take no places or commas"),
+            None => self.refuse(
+                self.ast.span(format),
+                "unknown format",
+                "a format is [<^>][+][0][width][,][.places][f|e|x|X|b|o], such as `>10,.2`; x, b \
+                 and o take no places or commas",
+            ),
         }
     }
 }

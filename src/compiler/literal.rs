@@ -9,7 +9,8 @@ use crate::syntax::literal::{string_content, superscript_digits, unescape};
 
 impl Compiler<'_, '_> {
     pub(super) fn number(&mut self, node: NodeId) {
-        let (text, span) = (self.text(node), self.ast.span(node));
+        let text = self.text(node);
+        let span = self.ast.span(node);
         let parsed = match self.ast.node(node) {
             Node::Superscript => Number::parse(&superscript_digits(text), self.unit.context),
             _ => Number::parse(text, self.unit.context),
@@ -28,7 +29,8 @@ impl Compiler<'_, '_> {
 
     /// What a string, or a piece of an f-string, says.
     pub(super) fn string_value(&mut self, node: NodeId) -> String {
-        let (text, span) = (&self.unit.source.text, self.ast.span(node));
+        let text = &self.unit.source.text;
+        let span = self.ast.span(node);
         let is_piece = matches!(self.ast.node(node), Node::Text);
         unescape(text, if is_piece { span } else { string_content(text, span) }, is_piece)
             .unwrap_or_else(|error| {
@@ -38,13 +40,14 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn string(&mut self, node: NodeId) {
-        let (constant, span) =
-            (Constant::String(self.string_value(node).into()), self.ast.span(node));
+        let constant = Constant::String(self.string_value(node).into());
+        let span = self.ast.span(node);
         self.emitter().push_constant(constant, span);
     }
 
     pub(super) fn field_name(&mut self, name: NodeId) {
-        let (constant, span) = (Constant::Field(self.text(name).into()), self.ast.span(name));
+        let constant = Constant::Field(self.text(name).into());
+        let span = self.ast.span(name);
         self.emitter().push_constant(constant, span);
     }
 }

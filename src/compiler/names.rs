@@ -136,7 +136,8 @@ impl Usage {
             "False" => "false",
             "None" | "null" | "NULL" => "nil",
             "append" => "push",
-            "length" => "len",
+            "length" | "size" => "len",
+            "top" => "peek",
             "sorted" => "sort",
             "reversed" => "reverse",
             "strip" => "trim",
@@ -150,6 +151,13 @@ impl Usage {
             "quit" | "halt" => "exit()",
             "println" | "printf" => "print",
             "elif" => "else if",
+            "math" | "Math" => {
+                return Some(
+                    "the functions and constants need no prefix: `sqrt(2)`, `pi`".to_owned(),
+                );
+            }
+            "console" => "print(…)",
+            "help" => return Some("in the REPL, write `:help` or `:help NAME`".to_owned()),
             _ if let Some(factor) =
                 name.strip_prefix('x').filter(|rest| rest.parse::<u64>().is_ok_and(|n| n > 2)) =>
             {
@@ -192,7 +200,8 @@ impl Usage {
             let help = match name {
                 _ if globals.is_assigned(global) => return None,
                 "scale" => {
-                    "division is exact here; `precision(n)` sets the digits shown, and `round(x, n)` rounds to n places"
+                    "division is exact here; `precision(n)` sets the digits shown, and `round(x, \
+                     n)` rounds to n places"
                 }
                 "ibase" => "write `0xff`, `0b101`, `0o17` or `number(\"zz\", 36)`",
                 "obase" => "write `hex(n)`, `bin(n)`, `oct(n)` or `base(n, radix)`",

@@ -23,13 +23,23 @@ impl Compiler<'_, '_> {
                 _ => return,
             };
         };
-        let (start, middle, right) =
-            (self.ast.span(edge).start, self.ast.span(operand).start, self.ast.span(right));
+        let start = self.ast.span(edge).start;
+        let middle = self.ast.span(operand).start;
+        let right = self.ast.span(right);
         let part = |start, end| abbreviate(self.unit.source.slice(Span { start, end }), 30);
-        let (operator, first, second) =
-            (part(start, middle), part(middle, right.start), part(right.start, right.end));
-        let help =
-            format!("write `({operator}{first})*{second}` or `{operator}({first}*{second})`");
+        let operator = part(start, middle);
+        let first = part(middle, right.start);
+        let second = part(right.start, right.end);
+        // The product may go on, as in `4/3πr³`.
+        let rest = &self.unit.source.text[right.end as usize..];
+        let more = if rest.starts_with(|it: char| it.is_alphabetic() || "(√".contains(it)) {
+            "…"
+        } else {
+            ""
+        };
+        let help = format!(
+            "write `({operator}{first})*{second}{more}` or `{operator}({first}*{second}{more})`"
+        );
         self.refuse(
             Span { start, end: right.end },
             "this is ambiguous: the implied multiplication could come first or last",
@@ -42,7 +52,12 @@ impl Compiler<'_, '_> {
         let span = || self.ast.span(left).to(self.ast.span(right));
         match (operator, self.ast.node(left), self.ast.node(right)) {
             (Binary::Power, _, Node::Number) if has_radix_prefix(self.text(right)) => {
-                self.refuse(span(), "this is ambiguous: `^` is a power, but next to such a number it often means `xor`", "write `xor`, or write the exponent in decimal");
+                self.refuse(
+                    span(),
+                    "this is ambiguous: `^` is a power, but next to such a number it often means \
+                     `xor`",
+                    "write `xor`, or write the exponent in decimal",
+                );
             }
             (Binary::Multiply, Node::List(_), _) | (Binary::Multiply, _, Node::List(_)) => {
                 self.refuse(
@@ -68,7 +83,8 @@ impl Compiler<'_, '_> {
         };
         let first = operators.next().and_then(direction);
         if first.is_none() || operators.any(|operator| direction(operator) != first) {
-            let help = "a chain is all `<` and `<=`, all `>` and `>=`, or all `==`; otherwise use `and`, or brackets";
+            let help = "a chain is all `<` and `<=`, all `>` and `>=`, or all `==`; otherwise use \
+                        `and`, or brackets";
             self.refuse(self.ast.span(node), "these comparisons do not make a chain", help);
         }
     }
@@ -78,7 +94,8 @@ impl Compiler<'_, '_> {
         if self.unit.scope.try_depth > 0 {
             return;
         }
-        let (span, chunk) = (self.ast.span(node), &self.unit.scope.emitter.chunk);
+        let span = self.ast.span(node);
+        let chunk = &self.unit.scope.emitter.chunk;
         let help = match (self.ast.node(self.ast.unbracketed(node)), chunk.code.last()) {
             (Node::Call(..), Some(&Op::Call(site))) => {
                 let site = &chunk.calls[site as usize];

@@ -74,7 +74,8 @@ impl Compiler<'_, '_> {
 
     fn declare_variables(&mut self, function: &Function) {
         for &parameter in &function.parameters {
-            let (name, span) = (self.text(parameter), self.ast.span(parameter));
+            let name = self.text(parameter);
+            let span = self.ast.span(parameter);
             if !matches!(self.ast.node(parameter), Node::Name) {
                 self.refuse(
                     span,
@@ -95,7 +96,12 @@ impl Compiler<'_, '_> {
         for binding in &function.bindings {
             let name = self.unit.source.slice(binding.name);
             match (binding.is_outer, self.unit.scope.slots.contains_key(name)) {
-                (true, true) => self.refuse(binding.name, format!("`{name}` is already local to this function"), "`outer` must come before any assignment to the name, and cannot name a parameter"),
+                (true, true) => self.refuse(
+                    binding.name,
+                    format!("`{name}` is already local to this function"),
+                    "`outer` must come before any assignment to the name, and cannot name a \
+                     parameter",
+                ),
                 (true, false) => _ = outer_names.insert(name),
                 (false, false) if !outer_names.contains(name) => _ = self.unit.scope.declare(name),
                 (false, _) => {}

@@ -110,7 +110,8 @@ impl Compiler<'_, '_> {
     }
 
     fn conditional(&mut self, node: NodeId, parts: &[NodeId], wanted: Use) {
-        let (end, depth) = (self.emitter().label(), self.emitter().depth);
+        let end = self.emitter().label();
+        let depth = self.emitter().depth;
         let (branches, otherwise) = parts.as_chunks::<2>();
         for (index, &[condition, body]) in branches.iter().enumerate() {
             let next = self.emitter().label();
@@ -133,7 +134,9 @@ impl Compiler<'_, '_> {
 
     fn attempt(&mut self, span: Span, body: NodeId, name: NodeId, handler: NodeId, wanted: Use) {
         let emitter = self.emitter();
-        let (catch, end, depth) = (emitter.label(), emitter.label(), emitter.depth);
+        let catch = emitter.label();
+        let end = emitter.label();
+        let depth = emitter.depth;
         emitter.jump(Op::Try, catch, span);
         let start = emitter.offset();
         self.unit.scope.try_depth += 1;
@@ -153,7 +156,9 @@ impl Compiler<'_, '_> {
     /// Compiles a loop. `head` starts each pass, and jumps to the label that it is given to end the loop.
     fn repeat(&mut self, body: NodeId, head: impl FnOnce(&mut Self, super::emit::Label)) {
         let emitter = self.emitter();
-        let (start, end, depth) = (emitter.label(), emitter.label(), emitter.depth);
+        let start = emitter.label();
+        let end = emitter.label();
+        let depth = emitter.depth;
         emitter.place(start);
         self.unit.scope.loops.push(Loop { start, end, depth });
         head(self, end);
@@ -168,7 +173,8 @@ impl Compiler<'_, '_> {
         self.expression(sequence);
         self.emit(Op::Iterate, sequence);
         self.repeat(body, |compiler, end| {
-            let (span, targets) = (compiler.ast.span(names), compiler.ast.list(names));
+            let span = compiler.ast.span(names);
+            let targets = compiler.ast.list(names);
             compiler.emitter().jump(Op::Next, end, span);
             if targets.len() > 1 {
                 compiler.emit(Op::Unpack(targets.len() as u32), names);

@@ -10,8 +10,10 @@ use serde_json::json;
 
 use super::Format;
 use super::table::escape_markdown;
-use super::trace::DEEPEST_INDENT;
 use crate::diagnostic::printable;
+
+/// Deeper calls are indented no further.
+pub(super) const DEEPEST_INDENT: usize = 24;
 
 pub(super) struct CallTree {
     format: Format,

@@ -44,7 +44,8 @@ pub(crate) fn shown_length(chunk: &Chunk) -> usize {
 
 /// A chunk and all the functions inside it, each before its own.
 pub(crate) fn with_functions(main: &Chunk) -> Vec<&Chunk> {
-    let (mut all, mut waiting) = (Vec::new(), vec![main]);
+    let mut all = Vec::new();
+    let mut waiting = vec![main];
     while let Some(chunk) = waiting.pop() {
         all.push(chunk);
         waiting.extend(chunk.children.iter().rev().map(|child| &**child));
@@ -122,7 +123,8 @@ impl<'a> Namer<'a> {
     }
 
     pub fn rows(&self) -> Vec<Row> {
-        let (chunk, depths) = (self.chunk, self.chunk.depths());
+        let chunk = self.chunk;
+        let depths = self.chunk.depths();
         let row = |(offset, &op): (usize, &Op)| {
             let (pops, pushes) = op.stack_effect(chunk);
             let depth = depths[offset].map(|before| before - pops + pushes);
@@ -162,7 +164,9 @@ impl<'a> Namer<'a> {
     }
 
     fn text(&self) -> String {
-        let (rows, source, mut out) = (self.rows(), &self.chunk.source, heading(self.chunk) + "\n");
+        let rows = self.rows();
+        let source = &self.chunk.source;
+        let mut out = heading(self.chunk) + "\n";
         let operand = |row: &Row| printable(&abbreviate(row.operand.as_deref().unwrap_or(""), 40));
         let op_width = rows.iter().map(|row| row.op.len()).fold(6, usize::max);
         let operand_width = rows.iter().map(|row| operand(row).width()).fold(6, usize::max);
@@ -177,10 +181,9 @@ impl<'a> Namer<'a> {
                 let _ = writeln!(out, "    │ RPN: {}", printable(&rpn));
             }
             for row in run {
-                let (label, depth) = (
-                    row.label.as_ref().map(|label| format!("{label}:")).unwrap_or_default(),
-                    row.depth.map_or("never runs".to_owned(), |depth| format!("depth {depth}")),
-                );
+                let label = row.label.as_ref().map(|label| format!("{label}:")).unwrap_or_default();
+                let depth =
+                    row.depth.map_or("never runs".to_owned(), |depth| format!("depth {depth}"));
                 let _ = writeln!(
                     out,
                     "{label:<4}{:>3}  {:<op_width$} {} {depth}",

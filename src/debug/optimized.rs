@@ -38,7 +38,7 @@ pub(crate) fn optimized_listing(main: &Chunk, vm: &mut Vm, format: Format) -> St
             false => optimizer::translate(chunk, &AtFirstCall(vm)),
         };
         let reason = if chunk.is_top_level && !chunk.has_loop {
-            "it has no loop"
+            "each instruction runs only once"
         } else {
             "its frame is too large"
         };
@@ -48,7 +48,7 @@ pub(crate) fn optimized_listing(main: &Chunk, vm: &mut Vm, format: Format) -> St
             }
             (None, Format::Json) => list_chunk(chunk, &vm.globals, format),
             (None, _) => format!(
-                "{}\nThis runs on the plain loop, since {reason}.\n",
+                "{}\nThis is left as it is, since {reason}.\n",
                 list_chunk(chunk, &vm.globals, format)
             ),
         }
@@ -57,7 +57,8 @@ pub(crate) fn optimized_listing(main: &Chunk, vm: &mut Vm, format: Format) -> St
 }
 
 fn list_fast(namer: &Namer<'_>, code: &FastCode, format: Format) -> String {
-    let (chunk, depths) = (namer.chunk, namer.chunk.depths());
+    let chunk = namer.chunk;
+    let depths = namer.chunk.depths();
     let row = |(index, step): (usize, &Step)| {
         let name = code.instructions[index].opcode().to_string();
         let spell = |offset: u32| {
@@ -74,12 +75,10 @@ fn list_fast(namer: &Namer<'_>, code: &FastCode, format: Format) -> String {
             step.covers.clone().filter_map(spell).collect::<Vec<_>>().join(", "),
         ]
     };
-    let (header, rows) = (
-        ["", "instruction", "does", "stands for"],
-        code.steps.iter().enumerate().map(row).collect::<Vec<_>>(),
-    );
+    let header = ["", "instruction", "does", "stands for"];
+    let rows = code.steps.iter().enumerate().map(row).collect::<Vec<_>>();
     match format {
-        Format::Text => format!("{}\n{}", heading(chunk), text_table(&header, &rows)),
+        Format::Text => format!("{}\n{}", heading(chunk), text_table(&header, &rows, None)),
         Format::Markdown => format!(
             "### {}\n\n{}",
             escape_markdown(&heading(chunk)),

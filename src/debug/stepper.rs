@@ -102,10 +102,9 @@ pub(crate) fn debug(
     prepare: impl Fn(&mut Session) -> std::result::Result<Script, Failure>,
 ) -> std::result::Result<(), Failure> {
     let asker = Rc::clone(&screen);
-    let (journal, seed) = (
-        Journal::new(files, Box::new(move |prompt, output| asker.borrow_mut().ask(prompt, output))),
-        fastrand::u64(..),
-    );
+    let journal =
+        Journal::new(files, Box::new(move |prompt, output| asker.borrow_mut().ask(prompt, output)));
+    let seed = fastrand::u64(..);
     let stepper = Rc::new(RefCell::new(Stepper {
         screen,
         journal: journal.clone(),
@@ -114,8 +113,10 @@ pub(crate) fn debug(
         failure: None,
     }));
     while stepper.borrow().goal.is_some() {
-        let (mut session, step) = (Session::default(), Rc::new(Cell::new(0)));
-        let (world, clock) = (&mut session.vm.world, Rc::clone(&step));
+        let mut session = Session::default();
+        let step = Rc::new(Cell::new(0));
+        let world = &mut session.vm.world;
+        let clock = Rc::clone(&step);
         journal.rewind();
         (world.output, world.errors) = (Box::new(journal.clone()), Box::new(journal.clone()));
         world.input = Some(Box::new(journal.clone()));
@@ -150,9 +151,11 @@ pub(crate) fn debug(
 
 impl Observer for Run {
     fn before(&mut self, vm: &Vm) -> Result<()> {
-        let (frame, depth, step) = (vm.current_frame(), vm.depth(), self.step.get());
-        let (line, is_hidden) =
-            (frame.chunk.line_of(frame.offset), frame.offset >= shown_length(frame.chunk));
+        let frame = vm.current_frame();
+        let depth = vm.depth();
+        let step = self.step.get();
+        let line = frame.chunk.line_of(frame.offset);
+        let is_hidden = frame.offset >= shown_length(frame.chunk);
         let (last_depth, last_line, last_offset) =
             std::mem::replace(&mut self.previous, (depth, line, frame.offset));
         if is_hidden && depth > 1 {

@@ -1,6 +1,7 @@
 //! Tables, as aligned text or as Markdown.
 
 use clap::ValueEnum;
+use comfy_table::{ColumnConstraint, ContentArrangement};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
@@ -8,17 +9,30 @@ use super::Format;
 use crate::diagnostic::printable;
 use crate::notation::{Explanation, Step};
 
+const NARROWEST_LAST_COLUMN: usize = 28;
+
 /// Pads to a width in terminal columns.
 pub(crate) fn padded(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
 
-pub(crate) fn text_table(header: &[&str], rows: &[Vec<String>]) -> String {
+/// To fit a `width`, the cells wrap: those of the last column first.
+pub(crate) fn text_table(header: &[&str], rows: &[Vec<String>], width: Option<usize>) -> String {
     let mut table = comfy_table::Table::new();
     table
         .load_style(comfy_table::presets::UTF8_FULL_CONDENSED)
         .set_header(header)
         .add_rows(rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
+    if let Some(width) = width {
+        let widths = table.column_max_content_widths();
+        let others = widths.iter().rev().skip(1).map(|&it| usize::from(it) + 3).sum::<usize>();
+        table
+            .set_content_arrangement(ContentArrangement::Dynamic)
+            .set_width(width.try_into().unwrap_or(u16::MAX));
+        if others + NARROWEST_LAST_COLUMN <= width {
+            table.set_constraints(vec![ColumnConstraint::ContentWidth; widths.len() - 1]);
+        }
+    }
     table.to_string().replace('┆', "│") + "\n"
 }
 
@@ -44,7 +58,11 @@ pub(crate) fn markdown_table(header: &[&str], rows: &[Vec<String>]) -> String {
         + &rows.iter().map(|row| markdown_row(row)).collect::<String>()
 }
 
-pub(crate) fn render_explanation(explanation: &Explanation, format: Format) -> String {
+pub(crate) fn render_explanation(
+    explanation: &Explanation,
+    format: Format,
+    width: Option<usize>,
+) -> String {
     let Explanation { method, columns, steps, drawing, result } = explanation;
     let header = [&["token"], *columns, &["why"]].concat();
     let cells = |step: &Step| {
@@ -57,7 +75,7 @@ pub(crate) fn render_explanation(explanation: &Explanation, format: Format) -> S
     let rows: Vec<Vec<_>> = steps.iter().map(cells).collect();
     match (format, drawing) {
         (Format::Text, Some(drawing)) => format!("{drawing}\n"),
-        (Format::Text, None) => format!("{}result: {result}\n", text_table(&header, &rows)),
+        (Format::Text, None) => format!("{}result: {result}\n", text_table(&header, &rows, width)),
         // No token has a backtick in it.
         (Format::Markdown, Some(drawing)) => format!("```text\n{drawing}\n```\n"),
         (Format::Markdown, None) => {

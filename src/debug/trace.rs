@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use serde_json::json;
 
 use super::Format;
-use super::calls::CallTree;
+use super::calls::{CallTree, DEEPEST_INDENT};
 use super::listing::{Namer, labels, shown_length};
 use super::table::{markdown_row, markdown_table, padded};
 use crate::bytecode::Chunk;
@@ -19,8 +19,6 @@ use crate::value::Value;
 use crate::vm::{Observer, Vm};
 
 pub(crate) const DEFAULT_LIMIT: usize = 10_000;
-/// Deeper calls are indented no further.
-pub(super) const DEEPEST_INDENT: usize = 24;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Options {
@@ -119,10 +117,8 @@ impl Tracer {
     /// `stack` is `None` if the instruction ended the program.
     fn finish_row(&mut self, stack: Option<Vec<String>>) {
         if let Some(Row { function, depth, offset, op, operand, line }) = self.running.take() {
-            let (shown, items) = (
-                operand.as_deref().unwrap_or(""),
-                stack.as_ref().map_or("(stopped)".to_owned(), |stack| stack.join("  ")),
-            );
+            let shown = operand.as_deref().unwrap_or("");
+            let items = stack.as_ref().map_or("(stopped)".to_owned(), |stack| stack.join("  "));
             self.write(&match self.options.format {
                 Format::Text => {
                     let instruction = format!("{}{op} {}", "│ ".repeat((depth - 1).min(DEEPEST_INDENT)), abbreviate(shown, 20));
@@ -156,7 +152,8 @@ impl Tracer {
 
 impl Observer for Handle {
     fn before(&mut self, vm: &Vm) -> Result<()> {
-        let (tracer, frame) = (&mut *self.0.borrow_mut(), vm.current_frame());
+        let tracer = &mut *self.0.borrow_mut();
+        let frame = vm.current_frame();
         let width = if tracer.options.format == Format::Json { 1000 } else { 30 };
         let stack = tracer.running.is_some().then(|| {
             frame.operands.iter().map(|value| value.preview(width, &vm.context)).collect()
@@ -164,7 +161,8 @@ impl Observer for Handle {
         tracer.finish_row(stack);
         if !tracer.options.calls && frame.offset < shown_length(frame.chunk) && tracer.admits_row()
         {
-            let (chunk, op) = (frame.chunk, frame.chunk.code[frame.offset]);
+            let chunk = frame.chunk;
+            let op = frame.chunk.code[frame.offset];
             let operand = Namer::new(
                 chunk,
                 &vm.globals,
@@ -184,7 +182,8 @@ impl Observer for Handle {
     }
 
     fn entered(&mut self, vm: &Vm) {
-        let (tracer, frame) = (&mut *self.0.borrow_mut(), vm.current_frame());
+        let tracer = &mut *self.0.borrow_mut();
+        let frame = vm.current_frame();
         if tracer.options.calls && !frame.chunk.is_top_level {
             let arguments = || {
                 frame

@@ -97,6 +97,7 @@ impl Interpreter {
         if !Arc::ptr_eq(&program.owner, &self.interrupt) {
             return Err(Error::new("the program was compiled by another interpreter"));
         }
+        self.begin();
         self.execute(&program.script, Echo::Silent)
     }
 
@@ -111,7 +112,6 @@ impl Interpreter {
     }
 
     fn execute(&mut self, script: &Script, echo: Echo) -> Result<Value, Error> {
-        self.begin();
         self.session.vm.world.echo = echo;
         let outcome = self.session.run(script);
         let flushed = self.session.vm.world.flush();
@@ -134,7 +134,8 @@ impl Interpreter {
         self.session.vm.global(name).map(|value| self.wrap(value.clone()))
     }
 
-    /// Makes a Rust function a global that scripts can call. Its errors can be caught by `try`.
+    /// Makes a Rust function a global that scripts can call. Its errors, of whatever kind, can be
+    /// caught by `try`.
     ///
     /// ```
     /// use stackcalc::{Error, Interpreter};

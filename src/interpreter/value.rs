@@ -5,11 +5,12 @@ use std::str::FromStr;
 
 use super::Error;
 use crate::error::RuntimeError;
-use crate::number::{Context, Number};
+use crate::number::{Context, Format, Number};
 use crate::session::Failure;
 use crate::value as inner;
 
-/// Any value of the language. It displays as `print` would show it.
+/// Any value of the language. It displays as `print` would show it, and `{:.2}` rounds a number that
+/// holds so many places.
 ///
 /// Make one with `From`, or parse an exact number from text; read one with `TryFrom`.
 ///
@@ -55,7 +56,17 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let context = self.context();
-        f.pad(&self.inner.to_text(&context).unwrap_or_else(|_| self.inner.preview(1000, &context)))
+        let places = f.precision().and_then(|places| Format::parse(&format!(".{places}")));
+        let rounded = places.and_then(|format| self.inner.format(&format, &context).ok());
+        let text = rounded.or_else(|| self.inner.to_text(&context).ok());
+        let text = text.unwrap_or_else(|| self.inner.preview(1000, &context));
+        // `pad` would also take the precision as a length to cut the text to.
+        let width = f.width().unwrap_or(0);
+        match f.align() {
+            Some(fmt::Alignment::Right) => write!(f, "{text:>width$}"),
+            Some(fmt::Alignment::Center) => write!(f, "{text:^width$}"),
+            _ => write!(f, "{text:<width$}"),
+        }
     }
 }
 

@@ -69,10 +69,16 @@ impl Evaluator<'_> {
         numbers: &[Number],
         are_c_integers: bool,
     ) -> number::Result {
-        let (a, b, context) = (&numbers[0], &numbers[numbers.len() - 1], self.context);
+        let a = &numbers[0];
+        let b = &numbers[numbers.len() - 1];
+        let context = self.context;
         match operator {
             Operator::Binary(Binary::Divide) if self.integer_division && are_c_integers => {
                 a.divide(b, context)?.round(Rounding::Truncate, 0, context)
+            }
+            Operator::Binary(Binary::Modulo) if self.integer_division && are_c_integers => {
+                let size = a.abs().apply(Binary::Modulo, &b.abs(), context)?;
+                Ok(if a.is_negative() { size.negate() } else { size })
             }
             Operator::Binary(operator) => a.apply(operator, b, context),
             Operator::Negate => Ok(a.negate()),

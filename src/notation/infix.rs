@@ -1,7 +1,7 @@
 //! Reads infix: decides what each `-` and `x` is, inserts implied products, and checks that
 //! operands, operators and brackets are in order.
 
-use super::token::{Kind, Operator, Token, lex};
+use super::token::{FUNCTIONS, Kind, Operator, Token, lex, superscript};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::operator::{Binary, is_space, plain_spelling};
 use crate::source::Span;
@@ -31,7 +31,12 @@ pub(super) fn read(text: &str, span: Span) -> Result<Vec<Token>, Diagnostic> {
         multiplies: false,
     };
     while let Some(token) = reader.next(span.start)? {
-        if reader.wants_operand { reader.operand(token)? } else { reader.operator(token)? }
+        if reader.wants_operand {
+            reader.operand(token)?
+        } else {
+            reader.operator(token)?
+        }
+        reader.raised_power()?;
     }
     match (reader.brackets.pop(), reader.tokens.last()) {
         (Some(bracket), _) => Err(bracket
@@ -45,6 +50,18 @@ pub(super) fn read(text: &str, span: Span) -> Result<Vec<Token>, Diagnostic> {
     }
 }
 
+fn is_doubled_star(text: &str) -> bool {
+    text.starts_with("**") || text.starts_with("＊＊")
+}
+
+/// Whether a text starts with a power or a factorial, which bind tighter than a sign.
+fn takes_left_operand(text: &str) -> bool {
+    let text = text.trim_start_matches(is_space);
+    is_doubled_star(text)
+        || superscript(text).is_some()
+        || text.starts_with(|next| "^$↑!".contains(plain_spelling(next)))
+}
+
 impl Reader<'_> {
     fn after(&self, token: &Token) -> &str {
         &self.text[token.span.range().end..]
@@ -55,14 +72,9 @@ impl Reader<'_> {
         let Some(token) = lex(self.text, position, |_| self.wants_operand)? else {
             return Ok(None);
         };
-        let following = self.after(&token).trim_start_matches(is_space);
-        let is_doubled_star = |text: &str| text.starts_with("**") || text.starts_with("＊＊");
         Ok(Some(match token.kind {
             // In `-2^10` the sign is not the number's.
-            Kind::Number
-                if is_doubled_star(following)
-                    || following.starts_with(|next| "^$↑!".contains(plain_spelling(next))) =>
-            {
+            Kind::Number if takes_left_operand(self.after(&token)) => {
                 lex(self.text, position, |_| false)?.unwrap_or(token)
             }
             Kind::Operator(Operator::TIMES)
@@ -80,6 +92,28 @@ impl Reader<'_> {
             }
             _ => token,
         }))
+    }
+
+    /// Reads the `²` of `x²` as `^ 2`.
+    fn raised_power(&mut self) -> Result<(), Diagnostic> {
+        let start = self.tokens.last().map_or(0, |last| last.span.range().end);
+        let Some((text, length)) = superscript(&self.text[start..]).filter(|_| !self.wants_operand)
+        else {
+            return Ok(());
+        };
+        let span = Span::new(start..start + length);
+        let exponent = Token { kind: Kind::Number, text, span };
+        if exponent.text.parse::<i64>().is_err() || takes_left_operand(&self.text[start + length..])
+        {
+            return Err(exponent
+                .error("this power is unclear")
+                .help("write it with `^` and brackets"));
+        }
+        let kind = Kind::Operator(Operator::Binary(Binary::Power));
+        self.operator(Token { kind, text: "^".to_owned(), span })?;
+        self.operand(exponent)?;
+        self.multiplies = false;
+        Ok(())
     }
 
     /// Whether a name that follows an operand starts with the `x` of `3 x 4` or `(3+4)x5`.
@@ -185,12 +219,13 @@ impl Reader<'_> {
                 return self.operand(token);
             }
             _ => {
-                return Err(token
-                    .error(format!(
-                        "{} is left over: an operator is missing before it",
-                        token.quoted()
-                    ))
-                    .help("write `*` to multiply"));
+                let mut help = "write `*` to multiply".to_owned();
+                if (last.kind, token.kind) == (Kind::Name, Kind::Open) {
+                    help += &format!("; the only functions are {}", FUNCTIONS.join(" "));
+                }
+                let message =
+                    format!("{} is left over: an operator is missing before it", token.quoted());
+                return Err(token.error(message).help(help));
             }
         }
         self.tokens.push(token);

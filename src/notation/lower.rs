@@ -61,7 +61,8 @@ pub(crate) fn lower_on_stack(
     globals: &mut Globals,
     context: &Context,
 ) -> Result<(Chunk, Usage), Diagnostic> {
-    let (span, mut chunk) = (Span::new(0..source.text.len()), Chunk::new("main", false, source));
+    let span = Span::new(0..source.text.len());
+    let mut chunk = Chunk::new("main", false, source);
     (chunk.parameters, chunk.locals) = (depth, vec!["".into(); depth]);
     let mut lowering = Lowering {
         source,

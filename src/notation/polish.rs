@@ -3,7 +3,7 @@
 use super::Notation;
 use super::token::{Kind, Operator, Token, lex_all};
 use crate::diagnostic::{Diagnostic, plural};
-use crate::operator::{is_space, plain_spelling};
+use crate::operator::{Binary, is_space, plain_spelling};
 use crate::source::Span;
 
 fn is_separator(character: char) -> bool {
@@ -44,7 +44,23 @@ pub(super) fn read(text: &str, span: Span, notation: Notation) -> Result<Vec<Tok
             .collect();
         balance(&mut tokens, notation, x_is_times).is_ok().then_some(tokens)
     };
-    readings.find_map(balanced).ok_or(error)
+    let with_powers = || {
+        let mut tokens = join_stars(&whole, text);
+        balance(&mut tokens, notation, false).is_ok().then_some(tokens)
+    };
+    readings.find_map(balanced).or_else(with_powers).ok_or(error)
+}
+
+/// Makes a power of each `**`.
+fn join_stars(tokens: &[Token], text: &str) -> Vec<Token> {
+    let is_star = |token: &Token| matches!(token.text.as_str(), "*" | "＊");
+    let runs = tokens.chunk_by(|a, b| is_star(a) && is_star(b) && a.span.end == b.span.start);
+    let power = Kind::Operator(Operator::Binary(Binary::Power));
+    runs.flat_map(|run| match run {
+        [a, b] => vec![Token::new(power, text, a.span.range().start, a.text.len() + b.text.len())],
+        _ => run.to_vec(),
+    })
+    .collect()
 }
 
 /// Makes an operand of each letter, and of each digit or each run of digits.

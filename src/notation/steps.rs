@@ -93,8 +93,13 @@ pub(crate) fn explain(
         _ => evaluator.stack.remove(0).text,
     };
     let drawing = (method == Method::Tree).then(|| {
-        let [prefix, infix, postfix] = [Notation::Prefix, Notation::Infix, Notation::Postfix].map(|notation| tree.write(notation));
-        format!("{}\n\npre-order  (prefix):  {prefix}\nin-order   (infix):   {infix}\npost-order (postfix): {postfix}", tree.draw())
+        let [prefix, infix, postfix] = [Notation::Prefix, Notation::Infix, Notation::Postfix]
+            .map(|notation| tree.write(notation));
+        format!(
+            "{}\n\npre-order  (prefix):  {prefix}\nin-order   (infix):   {infix}\npost-order \
+             (postfix): {postfix}",
+            tree.draw()
+        )
     });
     Ok(Explanation { method, columns, steps, drawing, result })
 }
@@ -124,7 +129,8 @@ fn evaluation_steps(
     expression: &Expression,
     evaluator: &mut Evaluator<'_>,
 ) -> Result<Vec<Step>, Diagnostic> {
-    let (tree, is_prefix) = (&expression.tree, evaluator.top_is_first);
+    let tree = &expression.tree;
+    let is_prefix = evaluator.top_is_first;
     let order = if is_prefix {
         tree.traverse(Notation::Prefix).into_iter().rev().collect()
     } else {
@@ -163,9 +169,11 @@ fn yard_steps(
     if backwards {
         tokens.reverse();
     }
-    let (mut yard, mut steps) = (Yard { backwards, ..Yard::default() }, Vec::new());
+    let mut yard = Yard { backwards, ..Yard::default() };
+    let mut steps = Vec::new();
     for token in tokens.into_iter().map(Some).chain([None]) {
-        let (before, waiting) = (yard.output.len(), yard.operators.last().copied());
+        let before = yard.output.len();
+        let waiting = yard.operators.last().copied();
         if let Some(token) = token {
             yard.take(token)
         } else {
@@ -226,7 +234,7 @@ fn between_note(arriving: &Token, waiting: Option<&Token>, action: Option<String
     };
     let reason = match theirs.precedence().cmp(&ours.precedence()) {
         std::cmp::Ordering::Equal => format!(
-            "Equals group from the {}",
+            "Equal ranks group from the {}",
             if ours.precedence().groups_right_to_left() { "right" } else { "left" }
         ),
         std::cmp::Ordering::Greater => {

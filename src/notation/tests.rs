@@ -60,10 +60,12 @@ proptest! {
 
     #[test]
     fn the_shunting_yard_gives_the_compilers_rpn_and_bytecode(text in infix(&["a", "b", "7", "2.5"])) {
-        let (text, mut session) = (format!("1 + {text}"), Session::default());
+        let text = format!("1 + {text}");
+        let mut session = Session::default();
         let script = session.compile(&Source::new("", &*text), Names::None, false).unwrap();
         let postfix = last_output(&read_as(&text, Notation::Infix), Method::ShuntingYard).join(" ");
-        let (listed, line) = (listing(&script.function.chunk, &session.vm.globals, Format::Text), format!("RPN: {postfix}\n"));
+        let listed = listing(&script.function.chunk, &session.vm.globals, Format::Text);
+        let line = format!("RPN: {postfix}\n");
         prop_assert!(listed.contains(&line), "{postfix}\n{listed}");
         let (chunk, _) = lower_lines(&Source::new("", postfix), Notation::Postfix, &mut session.vm.globals, &Context::default()).unwrap();
         prop_assert_eq!(&chunk.code, &script.function.chunk.code);
@@ -71,7 +73,8 @@ proptest! {
 
     #[test]
     fn every_method_and_the_vm_give_one_value(text in infix(&["1", "3", "7", "2.5", "0"])) {
-        let (expression, mut session) = (read_as(&text, Notation::Infix), Session::default());
+        let expression = read_as(&text, Notation::Infix);
+        let mut session = Session::default();
         let script = session.compile(&Source::new("", &*text), Names::All, false).unwrap();
         let value = session.run(&script).ok().map(|value| value.number().unwrap().to_exact_text(&Context::default()).unwrap());
         for method in [Method::TwoStack, Method::Postfix, Method::Prefix] {

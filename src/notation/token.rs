@@ -15,7 +15,7 @@ pub(super) enum Operator {
     Function(&'static str),
 }
 
-const FUNCTIONS: [&str; 11] =
+pub(super) const FUNCTIONS: [&str; 11] =
     ["sqrt", "abs", "exp", "ln", "sin", "cos", "tan", "floor", "ceil", "min", "max"];
 
 impl Operator {
@@ -101,6 +101,15 @@ fn starts_with_number(text: &str) -> bool {
     )
 }
 
+/// The plain spelling of the superscripts that a text starts with, and their length in bytes.
+pub(super) fn superscript(text: &str) -> Option<(String, usize)> {
+    let plain =
+        |raised| "⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars().zip("0123456789-".chars()).find(|pair| pair.0 == raised);
+    let pairs: Vec<_> = text.chars().map_while(plain).collect();
+    let length = pairs.iter().map(|pair| pair.0.len_utf8()).sum();
+    (length > 0).then(|| (pairs.iter().map(|pair| pair.1).collect(), length))
+}
+
 pub(super) fn starts_with_negative_number(text: &str) -> bool {
     text.strip_prefix(|sign| plain_spelling(sign) == '-').is_some_and(starts_with_number)
 }
@@ -139,6 +148,7 @@ pub(super) fn lex(
         ')' | ']' | '}' => Kind::Close,
         ',' => Kind::Comma,
         'π' => Kind::Name,
+        '√' => Kind::Operator(Operator::Function("sqrt")),
         _ if first.is_alphabetic() || first == '_' => {
             let word = language::lex(text, start)
                 .next()
@@ -159,7 +169,10 @@ pub(super) fn lex(
                 Span::new(start..start + first.len_utf8()),
                 format!("unexpected character `{first}`"),
             );
-            return Err(error.help("the operators are + - * / % ^ $ ! and =, and the functions are sqrt abs exp ln sin cos tan floor ceil min max"));
+            return Err(error.help(
+                "the operators are + - * / % ^ $ ! and =, and the functions are sqrt abs exp ln \
+                 sin cos tan floor ceil min max",
+            ));
         }
     };
     Ok(Some(Token::new(kind, text, start, first.len_utf8())))
@@ -170,7 +183,8 @@ pub(super) fn lex_all(
     span: Span,
     takes_sign: impl Fn(usize) -> bool,
 ) -> Result<Vec<Token>, Diagnostic> {
-    let (text, mut tokens) = (&text[..span.range().end], Vec::<Token>::new());
+    let text = &text[..span.range().end];
+    let mut tokens = Vec::<Token>::new();
     while let Some(token) =
         lex(text, tokens.last().map_or(span.start, |last| last.span.end) as usize, &takes_sign)?
     {

@@ -29,7 +29,8 @@ impl Tree {
         tokens: impl Iterator<Item = &'a Token>,
         backwards: bool,
     ) -> Result<Self, Diagnostic> {
-        let (mut nodes, mut stack) = (Vec::<Node>::new(), Vec::<usize>::new());
+        let mut nodes = Vec::<Node>::new();
+        let mut stack = Vec::<usize>::new();
         for token in tokens {
             let mut children =
                 stack.split_off(stack.len() - token.operator().map_or(0, Operator::operands));
@@ -58,7 +59,8 @@ impl Tree {
 
     /// The nodes in prefix order, or else in postfix order.
     pub(super) fn traverse(&self, notation: Notation) -> Vec<usize> {
-        let (mut order, mut waiting) = (Vec::new(), vec![self.root()]);
+        let mut order = Vec::new();
+        let mut waiting = vec![self.root()];
         while let Some(index) = waiting.pop() {
             order.push(index);
             let children = self.nodes[index].children.iter();
@@ -83,7 +85,8 @@ impl Tree {
                 .collect::<Vec<_>>()
                 .join(" ");
         }
-        let (mut text, mut waiting) = (String::new(), vec![Piece::Subtree(self.root())]);
+        let mut text = String::new();
+        let mut waiting = vec![Piece::Subtree(self.root())];
         while let Some(piece) = waiting.pop() {
             match piece {
                 Piece::Text(part) => text.push_str(part),
@@ -165,12 +168,15 @@ impl Tree {
                 _ => break left,
             }
         };
-        let (mut lines, mut level) = (Vec::new(), vec![(self.root(), 0)]);
+        let mut lines = Vec::new();
+        let mut level = vec![(self.root(), 0)];
         let put = |line: &mut String, column: usize, text: &str| {
             line.extend([&" ".repeat(column.saturating_sub(line.width())), text])
         };
         while !level.is_empty() {
-            let (mut labels, mut branches, mut next) = (String::new(), String::new(), Vec::new());
+            let mut labels = String::new();
+            let mut branches = String::new();
+            let mut next = Vec::new();
             for (index, left) in level {
                 let column = start((index, left));
                 put(&mut labels, column, label(index));

@@ -68,7 +68,8 @@ impl<'a> Analysis<'a> {
         }
         // exp(x) = 2^twos × exp(x - twos × ln 2). A small argument is left short, which is quicker.
         let scale = self.bits;
-        let (mut rest, mut twos) = (x.to_fixed(scale + 64), 0);
+        let mut rest = x.to_fixed(scale + 64);
+        let mut twos = 0;
         if x.top() > 2 {
             twos = (x.to_f64().unwrap_or(0.0) * std::f64::consts::LOG2_E).round() as i64;
             rest -= series::ln_2(scale + 64, self.budget)? * twos;
@@ -152,7 +153,8 @@ impl<'a> Analysis<'a> {
         let needed = self.bits + x.top() as usize;
         let mut scale = needed + GUARD;
         loop {
-            let (angle, quarter) = (x.to_fixed(scale), series::pi(scale - 1, self.budget)?);
+            let angle = x.to_fixed(scale);
+            let quarter = series::pi(scale - 1, self.budget)?;
             let turns = (&angle + (&quarter >> 1_usize)).div_euclid(&quarter);
             let rest = angle - &turns * quarter;
             if (&rest).unsigned_abs().bit_len() >= needed {
@@ -187,7 +189,8 @@ impl<'a> Analysis<'a> {
             return Ok(slope.clone());
         }
         let scale = self.bits + slope.leading_zeros();
-        let (mut vector, mut sum) = ((series::one(scale), slope.to_fixed(scale)), IBig::ZERO);
+        let mut vector = (series::one(scale), slope.to_fixed(scale));
+        let mut sum = IBig::ZERO;
         for shift in [8, 8].into_iter().chain(piece_lengths(scale)) {
             let piece = (&vector.1 << shift) / &vector.0;
             if !piece.is_zero() {
@@ -227,13 +230,15 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn asinh(self, x: &Real) -> Result<Real> {
-        let (bits, square) = (self.bits, x.multiply(x, self.bits));
+        let bits = self.bits;
+        let square = x.multiply(x, self.bits);
         let excess = square.divide(&square.add(&one(), bits).sqrt(bits).add(&one(), bits), bits);
         Ok(self.ln_1p(&x.abs().add(&excess, bits))?.times_sign(x.sign()))
     }
 
     pub fn acosh(self, x: &Real) -> Result<Real> {
-        let (bits, distance) = (self.bits, x.subtract(&one(), self.bits));
+        let bits = self.bits;
+        let distance = x.subtract(&one(), self.bits);
         self.ln_1p(&distance.add(&distance.multiply(&x.add(&one(), bits), bits).sqrt(bits), bits))
     }
 

@@ -1,11 +1,13 @@
 //! `+ - * / // %`. Each tries machine words first, then doubles, then big numbers.
 
+use std::f64::consts::LOG2_10;
 use std::rc::Rc;
 
-use dashu_int::ops::{BitTest, DivRem};
+use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::{IBig, Sign};
 use dashu_ratio::RBig;
 
+use super::gcd::{SHORT_BITS, gcd};
 use super::real::Real;
 use super::{
     Big, Context, DOUBLE_DIGITS, Number, NumberError, Result, Rounding, bits_for, check_size,
@@ -136,6 +138,7 @@ impl Number {
                 };
                 check_size(size(&a) + size(&b)).map(|()| &*a * &*b)?
             }
+            _ if b.numerator().bit_len() > SHORT_BITS => return divide_by_long(&a, &b, context),
             _ => divide_fractions(&a, &b),
         })
     }
@@ -239,6 +242,23 @@ fn divide_fractions(a: &RBig, b: &RBig) -> RBig {
     a / b
 }
 
+/// Unless nearly all of a long divisor cancels, the quotient is a float, and that shows early.
+fn divide_by_long(a: &RBig, b: &RBig, context: &Context) -> Result {
+    let above = a.numerator() * b.denominator() * b.numerator().sign();
+    let below = b.numerator().unsigned_abs() * a.denominator();
+    let longest = (f64::from(context.exact_limit.get()) * LOG2_10) as usize + 4;
+    let least_bits = below.bit_len().saturating_sub(longest);
+    match gcd((&above).unsigned_abs(), below.clone(), least_bits, &context.budget)? {
+        Some(common) => context.settle(RBig::from_parts(above / &common, below / common)),
+        None => {
+            let digits = context.digits_for(&[]);
+            let quotient =
+                Real::new(above, 0).divide(&Real::new(below.into(), 0), bits_for(digits));
+            Number::from_real(&quotient, digits)
+        }
+    }
+}
+
 /// The greatest common divisor of any numerator and a denominator, by Stein's method.
 #[inline]
 pub(super) fn common_factor(numerator: i64, denominator: u32) -> u32 {
@@ -266,7 +286,8 @@ fn add_small((a, a_below): Small, (b, b_below): Small) -> Option<Small> {
         return Some((sum, a_below * b_below));
     }
     let shared = common_factor(a_below.into(), b_below);
-    let (a_only, b_only) = (a_below / shared, b_below / shared);
+    let a_only = a_below / shared;
+    let b_only = b_below / shared;
     let sum = a.checked_mul(b_only.into())?.checked_add(b.checked_mul(a_only.into())?)?;
     // Only a factor that the denominators share can cancel.
     let common = common_factor(sum, shared);
@@ -275,7 +296,8 @@ fn add_small((a, a_below): Small, (b, b_below): Small) -> Option<Small> {
 
 #[inline]
 fn multiply_small((a, a_below): Small, (b, b_below): Small) -> Option<Small> {
-    let (first, second) = (common_factor(a, b_below), common_factor(b, a_below));
+    let first = common_factor(a, b_below);
+    let second = common_factor(b, a_below);
     Some((
         (a / i64::from(first)).checked_mul(b / i64::from(second))?,
         (a_below / second).checked_mul(b_below / first)?,

@@ -54,8 +54,10 @@ impl Format {
         }
         let rest = &mut &*text;
         let align = take(rest, "<^>");
-        let (plus, zeros) = (take(rest, "+").is_some(), take(rest, "0").is_some());
-        let (width, commas) = (count(rest).unwrap_or(0), take(rest, ",").is_some());
+        let plus = take(rest, "+").is_some();
+        let zeros = take(rest, "0").is_some();
+        let width = count(rest).unwrap_or(0);
+        let commas = take(rest, ",").is_some();
         let places = if take(rest, ".").is_some() { Some(count(rest)?) } else { None };
         let radix =
             |radix, upper| (places.is_none() && !commas).then_some(Style::Radix { radix, upper });

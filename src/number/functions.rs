@@ -74,6 +74,9 @@ pub(super) fn corrected(result: f64, correction: f64) -> Option<Number> {
 impl Function {
     pub fn of(self, x: &Number, context: &Context) -> Result {
         self.check_domain(x)?;
+        if matches!(self, Self::Sin | Self::Cos | Self::Tan) {
+            x.require_angle()?;
+        }
         if let Some(exact) = self.exact_value(x) {
             return Ok(Number::Int(exact));
         }
@@ -84,7 +87,8 @@ impl Function {
             return Ok(result);
         }
         let bits = bits_for(digits);
-        let (analysis, argument) = (Analysis::new(bits, &context.budget), x.argument(bits));
+        let analysis = Analysis::new(bits, &context.budget);
+        let argument = x.argument(bits);
         let result = match self {
             Self::Exp => analysis.exp(&argument),
             Self::Ln => analysis.ln(&argument),
@@ -108,7 +112,7 @@ impl Function {
     #[inline(always)]
     pub fn of_double(self, x: f64) -> Option<f64> {
         match self.on_hardware(&Number::Float(x))? {
-            Number::Float(y) if x != 0.0 => Some(y),
+            Number::Float(y) if x != 0.0 && x.abs() < 1e15 => Some(y),
             _ => None,
         }
     }
@@ -235,6 +239,16 @@ impl Number {
             below + x.numerator().bit_len().min(below + limits::ANGLE_EXPONENT as usize)
         });
         self.real(bits + 128 + 2 * length)
+    }
+
+    /// A float that does not hold all the digits before its point could be any angle.
+    fn require_angle(&self) -> Result<()> {
+        match self {
+            Self::Float(x) if x.abs() < 1e15 => Ok(()),
+            _ if self.is_exact() => Ok(()),
+            _ if self.real(0).top() > limits::ANGLE_EXPONENT => Err(Limit::Angle.into()),
+            _ => self.require_places(0),
+        }
     }
 
     pub fn atan2(&self, x: &Self, context: &Context) -> Result {

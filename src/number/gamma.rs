@@ -41,7 +41,8 @@ fn ln_gamma(analysis: Analysis<'_>, x: &Real) -> Result<Real> {
     let mut sum =
         x.subtract(&Real::from_f64(0.5), bits).multiply(&analysis.ln(x)?, bits).subtract(x, bits);
     sum = sum.add(&analysis.ln(&analysis.pi()?.scale(1))?.scale(-1), bits);
-    let (square, mut power) = (x.multiply(x, bits), x.clone());
+    let square = x.multiply(x, bits);
+    let mut power = x.clone();
     // With x at least half the precision, each term is 8 bits or more below the last, on average.
     for (k, tangent) in (1_usize..).zip(tangent_numbers(bits / 8 + 2)) {
         // |B(2k)| / 2k = T(k) / (4^k (4^k - 1))

@@ -3,20 +3,26 @@
 use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::modular::Reduced;
-use dashu_int::ops::{BitTest, Gcd, SquareRoot, UnsignedAbs};
+use dashu_int::ops::{BitTest, SquareRoot, UnsignedAbs};
 
+use super::arithmetic::common_factor;
+use super::gcd::gcd;
 use super::{Context, Number, NumberError, Result};
 use crate::limits::{self, Budget, Limit};
 
 impl Number {
-    pub fn gcd(&self, other: &Self) -> Result {
+    pub fn gcd(&self, other: &Self, context: &Context) -> Result {
+        if let (Self::Int(a), Self::Int(b)) = (self, other)
+            && let Ok(b @ 1..) = u32::try_from(*b)
+        {
+            return Ok(Self::Int(common_factor(*a, b).into()));
+        }
         let (a, b) = ((&*self.integer()?).unsigned_abs(), (&*other.integer()?).unsigned_abs());
-        // dashu panics when both are zero.
-        Ok(if a.is_zero() { b } else { a.gcd(b) }.into())
+        Ok(gcd(a, b, 0, &context.budget)?.unwrap_or_default().into())
     }
 
     pub fn lcm(&self, other: &Self, context: &Context) -> Result {
-        let common = self.gcd(other)?;
+        let common = self.gcd(other, context)?;
         if common.is_zero() {
             Ok(common)
         } else {
@@ -30,11 +36,9 @@ impl Number {
 
     /// `self^exponent % modulus`. A negative exponent takes the modular inverse.
     pub fn powmod(&self, exponent: &Self, modulus: &Self, context: &Context) -> Result {
-        let (base, count, size) = (
-            self.integer()?,
-            (&*exponent.integer()?).unsigned_abs(),
-            (&*modulus.integer()?).unsigned_abs(),
-        );
+        let base = self.integer()?;
+        let count = (&*exponent.integer()?).unsigned_abs();
+        let size = (&*modulus.integer()?).unsigned_abs();
         if size.is_zero() {
             return Err(NumberError::DivisionByZero);
         }

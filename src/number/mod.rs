@@ -19,6 +19,7 @@ mod decimal;
 mod format;
 mod functions;
 mod gamma;
+mod gcd;
 mod integers;
 mod parse;
 mod power;
@@ -154,7 +155,8 @@ impl Context {
     fn settle(&self, fraction: RBig) -> Result {
         check_size(fraction.numerator().bit_len() as f64 - 1.0)?;
         let limit = self.exact_limit.get() as usize;
-        let (bits, bound) = (fraction.denominator().bit_len() as f64, limit as f64 * LOG2_10);
+        let bits = fraction.denominator().bit_len() as f64;
+        let bound = limit as f64 * LOG2_10;
         let too_long =
             bits > bound && (bits > bound + 1.0 || *fraction.denominator() >= power_of_ten(limit));
         let exact = Number::from(fraction);

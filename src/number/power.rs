@@ -165,7 +165,8 @@ pub(super) fn integer_power(base: &UBig, exponent: u64, budget: &Budget) -> Resu
 
 /// A whole power of a positive fraction; `None` if its denominator would make it a float anyway.
 fn exact_power(base: &RBig, exponent: &IBig, context: &Context) -> Result<Option<Number>> {
-    let (mut above, mut below) = (base.numerator().unsigned_abs(), base.denominator().clone());
+    let mut above = base.numerator().unsigned_abs();
+    let mut below = base.denominator().clone();
     if *exponent < IBig::ZERO {
         std::mem::swap(&mut above, &mut below);
     }
@@ -210,8 +211,9 @@ pub(super) fn exact_integer_root(n: &UBig, degree: &UBig) -> Option<UBig> {
 /// the base. This finds the candidate in the continued fraction of the estimate, and checks it.
 fn exact_log(x: &RBig, base: &RBig, estimate: f64) -> Option<Number> {
     let length = |x: &RBig| x.numerator().bit_len().max(x.denominator().bit_len()) as f64;
-    let (mut previous, mut current, mut rest) =
-        ((1.0, 0.0), (estimate.floor(), 1.0), estimate - estimate.floor());
+    let mut previous = (1.0, 0.0);
+    let mut current = (estimate.floor(), 1.0);
+    let mut rest = estimate - estimate.floor();
     while (current.0 / current.1 - estimate).abs() > 1e-14 * estimate.abs() {
         let term = (1.0 / rest).floor();
         rest = 1.0 / rest - term;

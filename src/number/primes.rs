@@ -7,7 +7,7 @@ use dashu_int::{IBig, UBig};
 use super::integers::modular_power;
 use super::power::exact_integer_root;
 use super::{Context, Number, NumberError, Result};
-use crate::limits::{Budget, Limit};
+use crate::limits::{self, Budget, Limit};
 
 /// The 100,000,001st prime: a list that reached it would pass the limit on items.
 const FIRST_UNLISTABLE_PRIME: u64 = 2_038_074_751;
@@ -42,10 +42,10 @@ impl Number {
                 break;
             }
             if &rest % divisor == 0 {
-                factors.extend(std::iter::repeat_n(
-                    UBig::from(divisor),
-                    rest.remove(&divisor.into()).unwrap_or(0),
-                ));
+                let count = rest.remove(&divisor.into()).unwrap_or(0);
+                Limit::Items.check(factors.len() + count, limits::ITEMS)?;
+                context.budget.spend(count)?;
+                factors.extend(std::iter::repeat_n(UBig::from(divisor), count));
             }
         }
         let mut unsplit = vec![rest];
@@ -149,7 +149,9 @@ fn passes_lucas(n: &UBig, ring: &ConstDivisor, budget: &Budget) -> Result<bool> 
     let ((odd, twos), q, zero) =
         (split_twos(n + 1_u8), ring.reduce(IBig::from((1 - d) / 4)), ring.reduce(0));
     // V(k), V(k + 1) and Q^k, as k takes on the bits of `odd` from the top.
-    let (mut v, mut next, mut q_power) = (ring.reduce(2), ring.reduce(1), ring.reduce(1));
+    let mut v = ring.reduce(2);
+    let mut next = ring.reduce(1);
+    let mut q_power = ring.reduce(1);
     for bit in (0..odd.bit_len()).rev() {
         budget.step()?;
         let between = &v * &next - &q_power;
@@ -176,7 +178,9 @@ fn passes_lucas(n: &UBig, ring: &ConstDivisor, budget: &Budget) -> Result<bool> 
 
 /// The Jacobi symbol `(d / n)` for a `d` that is 1 modulo 4, which makes it `(n / |d|)`.
 fn jacobi(d: i64, n: &UBig) -> i8 {
-    let (mut top, mut bottom, mut sign) = (n % d.unsigned_abs(), d.unsigned_abs(), 1);
+    let mut top = n % d.unsigned_abs();
+    let mut bottom = d.unsigned_abs();
+    let mut sign = 1;
     while top != 0 {
         let twos = top.trailing_zeros();
         top >>= twos;
@@ -202,8 +206,9 @@ fn find_factor(n: &UBig, budget: &Budget) -> Result<UBig> {
     let mut batch: u64 = 128;
     loop {
         increment += ring.reduce(1);
-        let (mut hare, mut tortoise, mut product) =
-            (ring.reduce(2), ring.reduce(2), ring.reduce(1));
+        let mut hare = ring.reduce(2);
+        let mut tortoise = ring.reduce(2);
+        let mut product = ring.reduce(1);
         for step in 1_u64.. {
             hare = hare.sqr() + &increment;
             product *= &hare - &tortoise;

@@ -38,8 +38,8 @@ impl Real {
     }
 
     pub(super) fn from_f64(x: f64) -> Self {
-        let (biased, fraction) =
-            ((x.to_bits() >> 52 & 0x7ff) as i64, x.to_bits() & ((1 << 52) - 1));
+        let biased = (x.to_bits() >> 52 & 0x7ff) as i64;
+        let fraction = x.to_bits() & ((1 << 52) - 1);
         let mantissa = if biased == 0 { fraction } else { fraction | 1 << 52 };
         Self::from_parts(Sign::from(x < 0.0), mantissa.into(), biased.max(1) - 1075)
     }

@@ -62,8 +62,8 @@ impl Number {
         check_size(places.unsigned_abs() as f64 * LOG2_10)?;
         self.require_places(places)?;
         context.budget.step()?;
-        let (units, ten) =
-            (self.scaled(places, mode), power_of_ten(places.unsigned_abs() as usize));
+        let units = self.scaled(places, mode);
+        let ten = power_of_ten(places.unsigned_abs() as usize);
         Ok(if places > 0 { RBig::from_parts(units, ten).into() } else { (units * ten).into() })
     }
 

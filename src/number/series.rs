@@ -40,7 +40,8 @@ impl Series<'_> {
         let Run { below, sum, .. } = self.run(1, self.count + 1)?;
         // The division needs no more bits than the answer has.
         let excess = below.bit_len().saturating_sub(scale + 64);
-        let (up, down) = (scale, self.shift * self.count as usize + excess);
+        let up = scale;
+        let down = self.shift * self.count as usize + excess;
         let sum = if up >= down { sum << (up - down) } else { sum >> (down - up) };
         Ok(sum / (below >> excess))
     }
@@ -51,7 +52,8 @@ impl Series<'_> {
             return Ok(Run { sum: &above * weight, above, below });
         }
         let middle = first.midpoint(end);
-        let (left, right) = (self.run(first, middle)?, self.run(middle, end)?);
+        let left = self.run(first, middle)?;
+        let right = self.run(middle, end)?;
         self.budget.step()?;
         let sum = ((left.sum * &right.below) << (self.shift * (end - middle) as usize))
             + &left.above * right.sum;

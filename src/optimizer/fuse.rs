@@ -13,7 +13,8 @@ pub(super) fn fuse_pairs(instructions: &mut [Instruction], steps: &[Step]) {
 }
 
 fn fuse(instructions: &[Instruction], steps: &[Step], at: usize) -> Option<Instruction> {
-    let (first, second) = (instructions[at].clone(), &instructions[at + 1]);
+    let first = instructions[at].clone();
+    let second = &instructions[at + 1];
     if first.opcode() == O::Loop {
         let head = &instructions[first.target as usize];
         let length = (at + 1 - first.target as usize).try_into().unwrap_or(u16::MAX);

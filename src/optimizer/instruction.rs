@@ -199,11 +199,12 @@ pub(crate) const OPCODES: [Opcode; 256] = {
         Round(Floor), Round(Ceiling), Round(Truncate), Round(Nearest), Min, Max,
     ];
     #[rustfmt::skip]
-    let (operators, comparisons) = ([
+    let operators = [
         B::Equal, B::NotEqual, B::Less, B::LessEqual, B::Greater, B::GreaterEqual, B::Add,
         B::Subtract, B::Multiply, B::Divide, B::FloorDivide, B::Modulo, B::BitAnd, B::BitOr,
         B::BitXor, B::Power, B::ShiftLeft, B::ShiftRight,
-    ], 6);
+    ];
+    let comparisons = 6;
     let forms = [Slots, SlotInt, IntSlot, SlotDouble, DoubleSlot];
 
     let mut all = [Plain; 256];
@@ -212,7 +213,8 @@ pub(crate) const OPCODES: [Opcode; 256] = {
     let (calculations, jumps) = rest.split_at_mut(operators.len() * forms.len());
     let mut index = 0;
     while index < calculations.len() {
-        let (row, form) = (index / forms.len(), forms[index % forms.len()]);
+        let row = index / forms.len();
+        let form = forms[index % forms.len()];
         calculations[index] = Calculate(operators[row], form);
         if row < comparisons {
             jumps[2 * index] = JumpIfHolds(operators[row], form);

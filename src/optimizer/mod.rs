@@ -68,6 +68,8 @@ pub(crate) struct Step {
     /// The plain instructions that the step stands for.
     pub covers: Range<u32>,
     pub operands: Vec<Operand>,
+    /// For the sum in `xs[i] += …`, the container and the key, which lie under the inputs.
+    pub updated: Option<[Operand; 2]>,
     /// The slot where the first input would lie on the stack.
     pub first: u8,
     /// The slot for the result, which is `first` unless a `STORE` follows.

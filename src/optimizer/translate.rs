@@ -9,6 +9,7 @@ use super::fuse::fuse_pairs;
 use super::select::Selector;
 use super::{Environment, FastCode, Instruction, Operand, Step, WINDOW};
 use crate::bytecode::{Chunk, Literal, Op, Variable};
+use crate::operator::Binary;
 
 /// Which slots are sure to have a value.
 #[derive(Clone, Copy, Default)]
@@ -100,8 +101,9 @@ pub(crate) fn translate(chunk: &Chunk, environment: &dyn Environment) -> Option<
 impl Translator<'_> {
     /// Returns where each label has ended up.
     fn run(&mut self) -> HashMap<u32, u32> {
-        let (depths, mut labels, mut falls_through) =
-            (self.chunk.depths(), HashMap::default(), true);
+        let depths = self.chunk.depths();
+        let mut labels = HashMap::default();
+        let mut falls_through = true;
         while let Some(&op) = self.chunk.code.get(self.offset as usize) {
             if let Some(depth) = depths[self.offset as usize] {
                 if self.targets.contains(&self.offset) {
@@ -203,12 +205,14 @@ impl Translator<'_> {
     }
 
     fn copy(&mut self, position: usize, to: u8, covered_until: u32) {
-        let (operands, first) = (vec![self.stack[position]], self.bottom + position as u8);
+        let operands = vec![self.stack[position]];
+        let first = self.bottom + position as u8;
         let step = Step {
             op: None,
             offset: self.offset,
             covers: self.uncovered..covered_until,
             operands,
+            updated: None,
             first,
             to,
             jump_if: None,
@@ -233,6 +237,7 @@ impl Translator<'_> {
             offset: self.offset,
             covers: 0..0,
             operands: self.stack[kept..].to_vec(),
+            updated: None,
             first,
             to: first,
             jump_if: None,
@@ -244,8 +249,9 @@ impl Translator<'_> {
         {
             self.reads_unassigned |= !self.assigned.contains(slot as u8);
         }
-        let (bottom, is_top_level, changes_globals) =
-            (self.bottom, self.chunk.is_top_level, self.may_change_globals(op));
+        let bottom = self.bottom;
+        let is_top_level = self.chunk.is_top_level;
+        let changes_globals = self.may_change_globals(op);
         self.spill_where(kept, |entry| match entry {
             _ if step.target.is_some() => true,
             Operand::Slot(slot) => {
@@ -257,6 +263,11 @@ impl Translator<'_> {
         let instruction = self.select_with_spills(&mut step, kept);
         if let Some(target) = step.target.filter(|&target| target > self.offset) {
             self.note_jump(target);
+        }
+        if self.chunk.code[self.offset as usize..]
+            .starts_with(&[Op::Binary(Binary::Add), Op::UpdateIndex])
+        {
+            step.updated = self.stack[..kept].last_chunk().copied();
         }
         self.stack.truncate(kept);
         if absorbs_next {

@@ -17,6 +17,8 @@ fn svg_document(columns: usize, rows: usize, title: &str, drawing: &str) -> Stri
     let unit = (600 / columns.max(rows).max(1)).clamp(2, 60);
     let (width, height) = (columns * unit, rows * unit);
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {columns} {rows}\" width=\"{width}\" height=\"{height}\" role=\"img\">\n<title>{title}</title>\n{drawing}</svg>\n"
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {columns} {rows}\" \
+         width=\"{width}\" height=\"{height}\" \
+         role=\"img\">\n<title>{title}</title>\n{drawing}</svg>\n"
     )
 }

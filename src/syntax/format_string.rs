@@ -15,7 +15,8 @@ impl Scanner {
         let content = string_content(text, span).range();
         let inside = &text[..content.end];
         self.push(token(Kind::FormatStart, span.range().start, content.start));
-        let (mut piece_start, mut position) = (content.start, content.start);
+        let mut piece_start = content.start;
+        let mut position = content.start;
         while position < content.end {
             position += match &inside.as_bytes()[position..] {
                 [b'\\', b'u', b'{', rest @ ..] => {
@@ -71,8 +72,12 @@ impl Scanner {
             }
         }
         let close = close.unwrap_or_else(|| {
-            let help = "close it with `}`, or write `{{` for a brace; a string inside it needs the other kind of quote";
-            self.fail(Diagnostic::new(Span::new(start..start + 1), "unclosed `{` in an f-string").help(help));
+            let help = "close it with `}`, or write `{{` for a brace; a string inside it needs \
+                        the other kind of quote";
+            self.fail(
+                Diagnostic::new(Span::new(start..start + 1), "unclosed `{` in an f-string")
+                    .help(help),
+            );
             text.len()..text.len()
         });
         self.feed(token(Kind::CloseHole, close.start, close.end), text);

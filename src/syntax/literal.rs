@@ -29,7 +29,8 @@ pub(crate) fn string_content(text: &str, span: Span) -> Span {
 
 /// Resolves the escapes in a string's content and, in an f-string, its doubled braces.
 pub(crate) fn unescape(text: &str, span: Span, is_format: bool) -> Result<String, Diagnostic> {
-    let (mut rest, mut result) = (&text[span.range()], String::new());
+    let mut rest = &text[span.range()];
+    let mut result = String::new();
     while let Some(index) =
         rest.find(|character| character == '\\' || (is_format && "{}".contains(character)))
     {

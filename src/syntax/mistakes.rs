@@ -65,6 +65,7 @@ impl Mistake {
             Expected::Value => "a value",
             Expected::Name | Expected::Parameter => "a name",
             Expected::Block => "`{` to start a block",
+            Expected::Closer if self.found.kind == Kind::Comma => "a closing bracket",
             Expected::Closer => "a comma or a closing bracket",
             Expected::StatementEnd => "an operator or the end of the statement",
             Expected::MapColon => "`:` after a map's key",
@@ -102,6 +103,7 @@ impl Mistake {
         let line = tokens[index..]
             .iter()
             .take_while(|token| !token.kind.separates_statements() && token.kind != Kind::End);
+        let earlier = index.checked_sub(2).map_or(Kind::End, |index| tokens[index].kind);
         let help = match (left, right) {
             ("def" | "define" | "function" | "func", _) => {
                 return foreign("define a function with `fn name(x) { … }` or `name(x) = …`");
@@ -110,6 +112,12 @@ impl Mistake {
                 return foreign("assign with just `name = value`");
             }
             ("global" | "nonlocal", _) => return foreign("write `outer name`"),
+            ("lambda", _) => return foreign("a function with no name is written `x => x + 1`"),
+            ("from", _) => {
+                return foreign(
+                    "the builtins need no import; for a file, write `import \"name.calc\"`",
+                );
+            }
             (_, "elif" | "elseif" | "elsif") | ("elif" | "elseif" | "elsif", _) => {
                 return foreign("write `else if`");
             }
@@ -118,8 +126,17 @@ impl Mistake {
             }
             (_, "then" | "do") => return None,
             (_, "mod") => "write `%` for a remainder".to_owned(),
+            (_, "div") => "write `//` to divide and round down".to_owned(),
+            (_, "is") => "write `==` to compare".to_owned(),
+            ("of", _) if earlier == Kind::Percent => {
+                "`%` is a remainder: 15% of 80 is `80 * 15/100`".to_owned()
+            }
+            _ if earlier == Kind::DoubleSlash && before.kind == Kind::Name => {
+                "`//` divides; a comment starts with `#`".to_owned()
+            }
             (_, "not") => "only `in` can follow `not` here".to_owned(),
-            ("print", _) => "a call needs brackets: `print(…)`".to_owned(),
+            ("print" | "assert", _) => format!("a call needs brackets: `{left}(…)`"),
+            ("help", _) => format!("in the REPL, write `:help {right}`"),
             (_, "x" | "X") if tokens[index + 1].kind.starts_operand() => {
                 format!("write `*` to multiply, as in `{left} * …`")
             }
@@ -132,14 +149,20 @@ impl Mistake {
                 && right.len() == 3 =>
             {
                 format!(
-                    "write `{left}_{right}` if it is one number, or put an operator or a comma between the two"
+                    "write `{left}_{right}` if it is one number, or put an operator or a comma \
+                     between the two"
                 )
+            }
+            _ if (before.kind, self.found.kind, after)
+                == (Kind::Number, Kind::Number, Kind::Slash) =>
+            {
+                format!("a mixed number is a sum: write `({left} + {right}/…)`")
             }
             _ if self.expected == Expected::Closer => {
                 "put a comma between items, or `*` to multiply".to_owned()
             }
             _ if before.kind == Kind::Name && self.found.kind == Kind::Number => {
-                format!("write `{left} * {right}` to multiply, or `{left}({right})` to call")
+                format!("write `{left}({right})` to call, or `{left} * {right}` to multiply")
             }
             _ => "write `*` to multiply, or `;` between two statements".to_owned(),
         };
@@ -153,7 +176,8 @@ impl Mistake {
         use Kind::*;
         let help = match (self.expected, before, self.found.kind) {
             (Expected::Block | Expected::Closer, _, Assign) => {
-                "write `==` to compare; an assignment is a statement, and an option is written `name: value`"
+                "write `==` to compare; an assignment is a statement, and an option is written \
+                 `name: value`"
             }
             (Expected::StatementEnd, _, Assign) => {
                 "write `==` to compare; assign to several names with `a, b = 1, 1`"
@@ -172,7 +196,9 @@ impl Mistake {
             (Expected::Value, None, Dot) => {
                 "to continue a chain of calls on a new line, put the whole chain in brackets"
             }
-            (Expected::Value, None, Star | Caret) => {
+            (Expected::Value, None, Assign) => "a calculation needs no `=` in front",
+            (Expected::Closer, _, Comma) => "each index has brackets of its own: `grid[row][col]`",
+            (Expected::Value, None, Star | Caret | And | Or) => {
                 "to continue a line, end the line before with the operator"
             }
             (Expected::Value, Some(OpenBracket), Through | Until | Colon)
@@ -182,7 +208,8 @@ impl Mistake {
             }
             (Expected::Block, ..) => "a block goes in braces: `if x > 0 { … }`",
             (Expected::MapColon, ..) => {
-                "a `{` where a value is expected starts a map, such as `{name: 1}`; a function of several statements needs `fn`"
+                "a `{` where a value is expected starts a map, such as `{name: 1}`; a function of \
+                 several statements needs `fn`"
             }
             (Expected::Name, Some(For), OpenParen) => "a loop is written `for i in 1..10 { … }`",
             (Expected::Closer | Expected::StatementEnd, _, For) => {

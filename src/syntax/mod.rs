@@ -47,7 +47,8 @@ pub(crate) fn parse(
     loop {
         let is_last = scanner.scan_batch(text);
         errors.append(&mut scanner.errors);
-        let (tokens, depth) = (&scanner.tokens, scanner.deepest);
+        let tokens = &scanner.tokens;
+        let depth = scanner.deepest;
         let mut work = || {
             let statements = parser::run(tokens, &mut state);
             errors.extend(

@@ -13,8 +13,14 @@ pub(super) fn false_continuation(token: Token, text: &str) -> Option<Diagnostic>
         && text[token.span.range().end..].starts_with(is_space);
     is_spaced_sign.then(|| {
         let sign = &text[token.span.range()];
-        Diagnostic::new(token.span, "this line reads as a continuation of the one before, but is a new statement")
-            .help(format!("to continue, end the line before with `{sign}`; for a sign, leave out the space after it"))
+        Diagnostic::new(
+            token.span,
+            "this line reads as a continuation of the one before, but is a new statement",
+        )
+        .help(format!(
+            "to continue, end the line before with `{sign}`; for a sign, leave out the space \
+             after it"
+        ))
     })
 }
 
@@ -34,7 +40,8 @@ struct Statement<'a> {
 /// Checks a top-level statement whose brackets match.
 pub(super) fn check(tokens: &[Token], text: &str, errors: &mut Vec<Diagnostic>) {
     let statement = Statement { tokens, text };
-    let (mut commas, mut outer) = (Commas::default(), Vec::new());
+    let mut commas = Commas::default();
+    let mut outer = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
         let refusal = match token.kind {
             Kind::Plus | Kind::Minus | Kind::Ampersand | Kind::Bar | Kind::Bang
@@ -119,12 +126,27 @@ impl Statement<'_> {
             false => self.kind(index + 2) == Kind::Name,
         };
         match self.kind(index) {
-            Kind::Ampersand => self.refuse_pair(index, "`&&` is not an operator here", "write `and`"),
+            Kind::Ampersand => {
+                self.refuse_pair(index, "`&&` is not an operator here", "write `and`")
+            }
             Kind::Bar => self.refuse_pair(index, "`||` is not an operator here", "write `or`"),
-            Kind::Bang if after_operand => self.refuse_pair(index, "`!!` is ambiguous: it may mean a double factorial", "write `(n!)!` for the factorial of a factorial, or `product(n..1 by -2)` for the double factorial"),
+            Kind::Bang if after_operand => self.refuse_pair(
+                index,
+                "`!!` is ambiguous: it may mean a double factorial",
+                "write `(n!)!` for the factorial of a factorial, or `product(n..1 by -2)` for the \
+                 double factorial",
+            ),
             Kind::Bang => self.bang(index),
-            Kind::Plus if is_increment => self.refuse_pair(index, "there is no `++` operator", "write `i += 1`, as a statement of its own"),
-            Kind::Minus if is_increment => self.refuse_pair(index, "there is no `--` operator", "write `i -= 1`, as a statement of its own, or `-(-i)` to negate twice"),
+            Kind::Plus if is_increment => self.refuse_pair(
+                index,
+                "there is no `++` operator",
+                "write `i += 1`, as a statement of its own",
+            ),
+            Kind::Minus if is_increment => self.refuse_pair(
+                index,
+                "there is no `--` operator",
+                "write `i -= 1`, as a statement of its own, or `-(-i)` to negate twice",
+            ),
             _ => None,
         }
     }
@@ -146,7 +168,8 @@ impl Statement<'_> {
             Kind::Minus => self.is_glued(index.wrapping_sub(1)),
             next => !next.starts_operand(),
         };
-        let help = "for a percentage, divide by 100: 10% of 200 is `200 * 10/100`; for a remainder by a negative number, write `a % -b`";
+        let help = "for a percentage, divide by 100: 10% of 200 is `200 * 10/100`; for a \
+                    remainder by a negative number, write `a % -b`";
         is_percent_sign.then(|| {
             Diagnostic::new(
                 self.tokens[index].span,
@@ -174,10 +197,8 @@ impl Statement<'_> {
                 if matches!(self.spelling(index + 2), "e" | "E")
                     && !matches!(self.kind(index + 3), Caret | Superscript) =>
             {
-                let (number, span) = (
-                    abbreviate(self.spelling(index), 20),
-                    self.tokens[index].span.to(self.tokens[index + 2].span),
-                );
+                let number = abbreviate(self.spelling(index), 20);
+                let span = self.tokens[index].span.to(self.tokens[index + 2].span);
                 let help = format!(
                     "finish the exponent, as in `{number}e3`, or write `{number} * {}`",
                     self.spelling(index + 2)

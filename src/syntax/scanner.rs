@@ -66,6 +66,8 @@ pub(crate) struct Scanner {
     line_is_blank: bool,
     statement_start: usize,
     statement_is_broken: bool,
+    /// How long the text was when it last ended inside a string of several lines.
+    string_open_at: Option<usize>,
 }
 
 impl Scanner {
@@ -93,16 +95,28 @@ impl Scanner {
             line_is_blank: true,
             statement_start: 0,
             statement_is_broken: false,
+            string_open_at: None,
         }
     }
 
     /// Scans what has been added to `text`, which ends in a newline, since the last call.
     pub fn resume(&mut self, text: &str) -> Progress {
+        // An open string is lexed again only when a line may close it.
+        if let Some(seen) = self.string_open_at.take()
+            && !text[seen..].contains("\"\"\"")
+        {
+            self.string_open_at = Some(text.len());
+            return Progress::Unfinished;
+        }
         for token in lex(text, self.position) {
             if token.kind == Kind::Invalid && mistakes::is_long_string(&text[token.span.range()]) {
+                self.string_open_at = Some(text.len());
                 return Progress::Unfinished;
             }
             self.feed(token, text);
+            if !self.errors.is_empty() {
+                break;
+            }
         }
         match (self.previous.kind, self.closed.enclosure) {
             _ if !self.errors.is_empty() => Progress::Finished,

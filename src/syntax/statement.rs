@@ -132,10 +132,8 @@ fn assign(ast: &mut Ast, target: NodeId, assignment: Assignment) -> NodeId {
             {
                 return define(ast, name, ast.items(parameters).to_vec(), body);
             }
-            let (targets, values) = (
-                bind_all(ast, &[&[target], &other_targets[..]].concat(), false),
-                ast.add_bare_list(&values),
-            );
+            let targets = bind_all(ast, &[&[target], &other_targets[..]].concat(), false);
+            let values = ast.add_bare_list(&values);
             ast.join(Node::Assign { targets, values }, targets, values)
         }
     }

@@ -144,7 +144,8 @@ pub(crate) fn number_length(text: &str) -> usize {
         matches!(rest, ['e' | 'E', '0'..='9', ..] | ['e' | 'E', '+' | '-', '0'..='9', ..])
     };
     let has_prefix = matches!(ahead(0), ['0', 'x' | 'X' | 'b' | 'B' | 'o' | 'O', ..]);
-    let (mut previous, mut has_point) = (' ', has_prefix);
+    let mut previous = ' ';
+    let mut has_point = has_prefix;
     for (offset, character) in text.char_indices() {
         let next = ahead(offset);
         let belongs = match next {

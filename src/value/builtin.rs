@@ -42,7 +42,9 @@ pub(crate) struct Builtin {
 impl Builtin {
     pub const fn new(signature: &'static str, body: Body) -> Self {
         let (bytes, mut index) = (signature.as_bytes(), 0);
-        let (mut name_length, mut least, mut most) = (bytes.len(), 0, 0_usize);
+        let mut name_length = bytes.len();
+        let mut least = 0;
+        let mut most = 0_usize;
         while index < bytes.len() {
             match (bytes[index], bytes[index.saturating_sub(1)]) {
                 (b'(', _) => name_length = index,

@@ -103,7 +103,10 @@ impl Value {
                     with_article(self.type_name()),
                     with_article(other.type_name())
                 );
-                return Err(RuntimeError::new(message).hint("numbers, strings and lists can each be ordered among themselves; `number(text)` reads a number"));
+                return Err(RuntimeError::new(message).hint(
+                    "numbers, strings and lists can each be ordered among themselves; \
+                     `number(text)` reads a number",
+                ));
             }
             (Self::List(_) | Self::Range(_), Self::List(_) | Self::Range(_))
             | (Self::Stack(_), Self::Stack(_))
@@ -143,11 +146,9 @@ impl Value {
         question: Question,
         context: &Context,
     ) -> Result<Ordering> {
-        let (mut pair, mut outer, mut watch) = (
-            Pair { a: self.clone(), b: other.clone(), position: 0 },
-            Vec::new(),
-            CycleWatch::default(),
-        );
+        let mut pair = Pair { a: self.clone(), b: other.clone(), position: 0 };
+        let mut outer = Vec::new();
+        let mut watch = CycleWatch::default();
         loop {
             context.budget.step()?;
             let answer = match pair.next_items(context)? {

@@ -11,7 +11,8 @@ use crate::number::Context;
 impl Value {
     /// How many items a deep copy would hold. Refuses a cycle, and more than the limit.
     pub fn nested_items(&self, context: &Context) -> Result<usize> {
-        let (mut path, mut watch) = (vec![(self.clone(), 0)], CycleWatch::default());
+        let mut path = vec![(self.clone(), 0)];
+        let mut watch = CycleWatch::default();
         let mut total = self.address().and(self.length()).unwrap_or(0);
         while let Some((container, position)) = path.last_mut() {
             if let Some(inner) = container.next_container(position) {

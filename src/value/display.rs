@@ -71,7 +71,8 @@ impl Printer<'_> {
         if value.address().is_none() {
             return self.simple(value);
         }
-        let (mut path, mut addresses) = (Vec::<Open>::new(), HashSet::default());
+        let mut path = Vec::<Open>::new();
+        let mut addresses = HashSet::default();
         let mut next = Some(value.clone());
         while self.enough.is_none_or(|enough| self.out.len() <= enough) {
             self.context.budget.step()?;

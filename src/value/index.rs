@@ -24,11 +24,10 @@ impl Value {
                     with_article(self.type_name()),
                     index.preview(40, context)
                 ));
+                let name = if matches!(&***field, "length" | "size") { "len" } else { field };
+                let is_name = name.chars().all(|it| it.is_alphabetic() || it == '_');
                 Err(error.help(
-                    field
-                        .chars()
-                        .all(char::is_alphabetic)
-                        .then(|| format!("to call a function, add brackets: `.{}()`", &***field)),
+                    is_name.then(|| format!("to call a function, add brackets: `.{name}()`")),
                 ))
             }
             (Self::Stack(_), _) => Err(self
@@ -63,7 +62,8 @@ impl Value {
     /// Resolves an index, which counts from the back if it is negative. `extra` allows so many
     /// places past the last item.
     pub fn position(&self, index: &Self, extra: usize, context: &Context) -> Result<usize> {
-        let (written, length) = (i128::from(index.integer()?), self.sliceable_length()? as i128);
+        let written = i128::from(index.integer()?);
+        let length = self.sliceable_length()? as i128;
         let position = if written < 0 { written + length } else { written };
         if (0..length + extra as i128).contains(&position) {
             Ok(position as usize)
@@ -116,19 +116,18 @@ impl Value {
     }
 
     fn slice(&self, range: &Range, context: &Context) -> Result<Self> {
-        let (start, end) = (Self::from(range.start.clone()), Self::from(range.end.clone()));
-        let (step, length) = (
-            i128::from(Self::from(range.step.clone()).integer()?),
-            self.sliceable_length()? as i128,
-        );
+        let start = Self::from(range.start.clone());
+        let end = Self::from(range.end.clone());
+        let step = i128::from(Self::from(range.step.clone()).integer()?);
+        let length = self.sliceable_length()? as i128;
         let resolve = |index: &Self| {
             index
                 .integer()
                 .map(i128::from)
                 .map(|index| if index < 0 { index + length } else { index })
         };
-        let (first, last) =
-            (resolve(&start)?, resolve(&end)? - if range.inclusive { 0 } else { step.signum() });
+        let first = resolve(&start)?;
+        let last = resolve(&end)? - if range.inclusive { 0 } else { step.signum() };
         let count = if (last - first) * step.signum() < 0 { 0 } else { (last - first) / step + 1 };
         // An empty slice may start or stop one place outside.
         let slack = i128::from(count == 0);
@@ -187,8 +186,14 @@ impl Value {
         match (self, self.length()) {
             (Self::List(list), Some(length)) if length == count => Ok(list.items.borrow().clone()),
             (Self::Range(_), Some(length)) if length == count => self.to_vec(context),
-            (Self::List(_) | Self::Range(_), Some(length)) => Err(RuntimeError::new(format!("cannot unpack {} of length {length} into {count} names", with_article(self.type_name())))),
-            _ => Err(self.is_not("a list to unpack").hint("to loop over a map's keys and values, write `for k, v in items(m)`; `list(text)` gives a string's characters")),
+            (Self::List(_) | Self::Range(_), Some(length)) => Err(RuntimeError::new(format!(
+                "cannot unpack {} of length {length} into {count} names",
+                with_article(self.type_name())
+            ))),
+            _ => Err(self.is_not("a list to unpack").hint(
+                "to loop over a map's keys and values, write `for k, v in items(m)`; `list(text)` \
+                 gives a string's characters",
+            )),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use super::Value;
+use super::{Range, Value};
 use crate::error::{Result, RuntimeError};
 use crate::limits::{self, Limit};
 use crate::number::Context;
@@ -47,19 +47,42 @@ impl<H: Hasher> KeyWalk<'_, H> {
         Limit::Items.check(self.size, limits::ITEMS)?;
         match (key, key.as_number()) {
             (_, Some(number)) if number.is_exact() => number.hash_exact(&mut self.hasher),
-            (_, Some(float)) if self.is_cache => float.to_f64().map(f64::to_bits).hash(&mut self.hasher),
-            (_, Some(_)) => return Err(RuntimeError::new("a float cannot be a map's key, since it is approximate").hint("`round` it first")),
+            (_, Some(float)) if self.is_cache => {
+                float.to_f64().map(f64::to_bits).hash(&mut self.hasher)
+            }
+            (_, Some(_)) => {
+                return Err(RuntimeError::new(
+                    "a float cannot be a map's key, since it is approximate",
+                )
+                .hint("`round` it first"));
+            }
             (Value::String(text), _) => text.hash().hash(&mut self.hasher),
             (Value::Bool(truth), _) => truth.hash(&mut self.hasher),
             (Value::Nil, _) if self.is_cache => {}
+            // A function can tell a range from the list that it equals.
+            (Value::Range(range), _) if self.is_cache => {
+                range_parts(range).iter().try_for_each(|part| self.visit(part, depth))?
+            }
             (Value::List(_) | Value::Range(_), _) => {
+                Limit::Items.check(key.length().unwrap_or(0), limits::ITEMS)?;
                 Limit::KeyNesting.check(depth, limits::NESTING)?;
                 self.has_range |= matches!(key, Value::Range(_));
                 self.hasher.write_u8(b'[');
-                limits::recurse(depth, || key.items(self.context)?.try_for_each(|item| self.visit(&item?, depth + 1)))?;
+                limits::recurse(depth, || {
+                    key.items(self.context)?.try_for_each(|item| self.visit(&item?, depth + 1))
+                })?;
             }
-            _ if self.is_cache => return Err(key.is_not("arguments that `memo` can remember: numbers, strings, bools, nil or lists of those")),
-            _ => return Err(key.is_not("a map's key: a string, an exact number, a bool or a list of those")),
+            _ if self.is_cache => {
+                return Err(key.is_not(
+                    "arguments that `memo` can remember: numbers, strings, bools, nil or lists of \
+                     those",
+                ));
+            }
+            _ => {
+                return Err(
+                    key.is_not("a map's key: a string, an exact number, a bool or a list of those")
+                );
+            }
         }
         Ok(())
     }
@@ -72,6 +95,9 @@ pub(super) fn same_key(a: &Value, b: &Value, depth: usize) -> bool {
         (Value::String(a), Value::String(b)) => a.is_equal(b),
         (Value::Bool(a), Value::Bool(b)) => a == b,
         (Value::Nil, Value::Nil) => true,
+        (Value::Range(a), Value::Range(b)) => {
+            range_parts(a).iter().zip(&range_parts(b)).all(|(a, b)| same_key(a, b, depth))
+        }
         (Value::List(a), Value::List(b)) => {
             let (a, b) = (a.items.borrow(), b.items.borrow());
             a.len() == b.len()
@@ -84,6 +110,11 @@ pub(super) fn same_key(a: &Value, b: &Value, depth: usize) -> bool {
             .zip(b.as_number())
             .is_some_and(|(a, b)| a.float_digits() == b.float_digits() && a.compare(&b).is_eq()),
     }
+}
+
+fn range_parts(range: &Range) -> [Value; 5] {
+    let [start, end, step] = [&range.start, &range.end, &range.step].map(|it| it.clone().into());
+    [start, end, step, range.inclusive.into(), range.has_written_step.into()]
 }
 
 pub(super) fn copy_key(key: &Value, depth: usize) -> Value {

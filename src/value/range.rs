@@ -30,8 +30,10 @@ impl Range {
         inclusive: bool,
         context: &Context,
     ) -> Result<Value> {
-        let (start, end, has_written_step, step) =
-            (start.number()?, end.number()?, step.is_some(), step.map_or(Ok(ONE), Value::number)?);
+        let start = start.number()?;
+        let end = end.number()?;
+        let has_written_step = step.is_some();
+        let step = step.map_or(Ok(ONE), Value::number)?;
         if step.is_zero() {
             return Err(RuntimeError::new("a range's step cannot be zero"));
         }

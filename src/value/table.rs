@@ -26,7 +26,8 @@ impl Table {
     /// The buckets to try. The stride depends on every bit of the hash, and is odd, so it reaches all.
     #[inline(always)]
     fn probes(&self, hash: u32) -> impl Iterator<Item = usize> + use<> {
-        let (mask, mut index) = (self.buckets.len() - 1, hash as usize);
+        let mask = self.buckets.len() - 1;
+        let mut index = hash as usize;
         let stride = (u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize | 1;
         std::iter::repeat_with(move || {
             let bucket = index & mask;

@@ -16,6 +16,14 @@ fn holders(value: &Value) -> usize {
     }
 }
 
+fn is_the_same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::String(a), Value::String(b)) => Rc::ptr_eq(a, b),
+        (Value::List(a), Value::List(b)) => Rc::ptr_eq(a, b),
+        _ => false,
+    }
+}
+
 impl Vm {
     /// Does the `ADD` of the top two values in place, if that can be done unseen. `next` is the
     /// instruction after it.
@@ -35,16 +43,28 @@ impl Vm {
             let end = self.frame.end();
             self.stack[self.top..end].iter_mut().for_each(Value::release);
         }
-        // The variable that is about to be overwritten may let go early.
-        let variable = match (holders(&self.stack[left]), next) {
-            (1, _) => None,
-            (2, Op::Store(variable)) if self.holds(variable, &self.stack[left]) => Some(variable),
-            _ => return Ok(false),
+        // The variable or item that is about to be overwritten may let go early.
+        let is_shared = holders(&self.stack[left]) > 1;
+        let is_replaced = match next {
+            Op::Store(variable) => is_the_same(&self.peek(variable), &self.stack[left]),
+            Op::UpdateIndex => {
+                self.updated_item(left).is_some_and(|it| is_the_same(&it, &self.stack[left]))
+            }
+            _ => false,
         };
+        if holders(&self.stack[left]) > 1 + usize::from(is_replaced) {
+            return Ok(false);
+        }
         let more = self.pop();
         let items =
             if let Value::List(_) = more { more.to_vec(&self.context)? } else { Vec::new() };
-        variable.map(|variable| self.replace(variable, Value::Nil));
+        match next {
+            _ if !is_shared => {}
+            Op::Store(variable) => _ = self.replace(variable, Value::Nil),
+            _ => {
+                self.stack[left - 2].set_index(&self.stack[left - 1], Value::Nil, &self.context)?
+            }
+        }
         match (&mut self.stack[left], more) {
             (Value::String(text), Value::String(more)) => {
                 Rc::get_mut(text).expect("nothing else holds it").append(&more)
@@ -54,5 +74,17 @@ impl Vm {
             }
         }
         Ok(true)
+    }
+
+    /// The item of `xs[i] += …`, whose container and key lie under the operand at `left`.
+    fn updated_item(&self, left: usize) -> Option<Value> {
+        let [
+            container @ (Value::List(_) | Value::Map(_)),
+            key @ (Value::Int(_) | Value::String(_)),
+        ] = &self.stack[left - 2..left]
+        else {
+            return None;
+        };
+        container.index(key, &self.context).ok()
     }
 }

@@ -85,7 +85,8 @@ impl Vm {
                 return Err(RuntimeError::new("this function belongs to another interpreter"));
             }
             Value::Closure(closure) => {
-                let (chunk, given) = (&closure.function.chunk, self.top - first);
+                let chunk = &closure.function.chunk;
+                let given = self.top - first;
                 if given != chunk.parameters {
                     return Err(Fault::ArgumentCount {
                         function: chunk.name.to_string(),
@@ -215,7 +216,8 @@ impl Vm {
     }
 
     pub(super) fn return_to_caller(&mut self) -> Result<Flow> {
-        let (value, result) = (self.pop(), self.frame.result as usize);
+        let value = self.pop();
+        let result = self.frame.result as usize;
         let waiting = self.awaited.pop_if(|(depth, ..)| *depth == self.callers.len());
         self.leave(Some(&value));
         if let Some((_, memo, key)) = waiting {

@@ -119,6 +119,18 @@ impl Vm {
         }
     }
 
+    /// Top-level fast code has the layout of the globals built in, so new ones call for a new copy.
+    fn refreshed(&mut self, function: &Rc<Function>) -> Rc<Function> {
+        match function.fast.get() {
+            Some(Some(code))
+                if function.chunk.is_top_level && code.windowed.end != self.builtins.len() =>
+            {
+                self.load(Rc::clone(&function.chunk))
+            }
+            _ => Rc::clone(function),
+        }
+    }
+
     pub fn load(&mut self, chunk: Rc<Chunk>) -> Rc<Function> {
         Function::load(chunk, &mut self.loader, 0)
     }
@@ -126,10 +138,7 @@ impl Vm {
     /// Runs a script's top level, or a function that captures nothing.
     pub fn run(&mut self, function: &Rc<Function>, arguments: &[Value]) -> Result<Value> {
         self.make_room_for_globals();
-        // Top-level fast code has the layout of the globals built in.
-        let is_stale = matches!(function.fast.get(), Some(Some(code)) if function.chunk.is_top_level && code.windowed.end != self.top);
-        let function =
-            if is_stale { self.load(Rc::clone(&function.chunk)) } else { Rc::clone(function) };
+        let function = self.refreshed(function);
         let result = self.run_call(arguments, |vm, first| vm.enter(function, &[], first, first));
         if self.stack.len() > self.builtins.len() + (1 << 16) {
             // A deep recursion need not keep its memory.

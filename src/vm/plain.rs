@@ -83,6 +83,7 @@ impl Vm {
             Op::Import(import) => {
                 match self.modules[function.chunk.imports[import as usize].module].take() {
                     Some(module) => {
+                        let module = self.refreshed(&module);
                         return self.enter(module, &[], self.top, self.top).map(|()| Flow::Switch);
                     }
                     None => self.push(Value::Nil),
@@ -112,11 +113,15 @@ impl Vm {
                 self.apply(2, |inputs, context| inputs[0].index_from(&inputs[1], context))?
             }
             Op::SetIndex => {
-                let (index, container, value) = (self.pop(), self.pop(), self.pop());
+                let index = self.pop();
+                let container = self.pop();
+                let value = self.pop();
                 container.set_index(&index, value, &self.context)?;
             }
             Op::UpdateIndex => {
-                let (value, index, container) = (self.pop(), self.pop(), self.pop());
+                let value = self.pop();
+                let index = self.pop();
+                let container = self.pop();
                 container.set_index(&index, value, &self.context)?;
             }
             Op::Format(format) => self.apply(1, |inputs, context| {

@@ -25,7 +25,8 @@ impl Vm {
     #[cold]
     pub(super) fn unwind(&mut self, mut error: RuntimeError, depth: usize) -> Result<()> {
         while self.callers.len() > depth {
-            let (function, offset) = (Rc::clone(&self.frame.function), self.frame.offset());
+            let function = Rc::clone(&self.frame.function);
+            let offset = self.frame.offset();
             let chunk = &function.chunk;
             if let Some(handler) = chunk.handler_at(offset).filter(|_| error.is_catchable()) {
                 self.top = self.frame.operands() + handler.depth as usize;

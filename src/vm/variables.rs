@@ -1,7 +1,5 @@
 //! Reading and writing variables, and the table of globals.
 
-use std::rc::Rc;
-
 use super::Vm;
 use crate::bytecode::{CallSite, Variable};
 use crate::error::{Result, RuntimeError};
@@ -11,7 +9,8 @@ use crate::value::{Body, Value, new_stamp};
 impl Vm {
     /// Gives a slot to each global that has been named since the last run.
     pub(crate) fn make_room_for_globals(&mut self) {
-        let (known, names) = (self.builtins.len(), self.globals.names());
+        let known = self.builtins.len();
+        let names = self.globals.names();
         self.builtins.extend(names[known..].iter().map(|name| (self.find_builtin)(name)));
         self.top = names.len();
         if self.stack.len() < names.len() {
@@ -72,14 +71,6 @@ impl Vm {
         }
     }
 
-    /// Whether a variable holds this very string or list.
-    pub(super) fn holds(&self, variable: Variable, value: &Value) -> bool {
-        match (self.peek(variable), value) {
-            (Value::String(a), Value::String(b)) => Rc::ptr_eq(&a, b),
-            (other, _) => other.address().is_some() && other.address() == value.address(),
-        }
-    }
-
     #[inline]
     pub(super) fn read(&self, variable: Variable) -> Result<Value> {
         match self.peek(variable) {
@@ -115,7 +106,8 @@ impl Vm {
                 (
                     name,
                     format!(
-                        "a name that a function assigns is local to it; to use the `{name}` outside, write `outer {name}` first"
+                        "a name that a function assigns is local to it; to use the `{name}` \
+                         outside, write `outer {name}` first"
                     ),
                 )
             }

@@ -25,7 +25,8 @@ fn nothing_outside_is_reachable_until_it_is_granted() {
         assert!(text(&mut calc, code).contains("no access"), "{code}");
     }
     assert_eq!(calc.eval("exit(3)").unwrap_err().kind(), ErrorKind::Exit(3));
-    let (output, errors) = (Captured::default(), Captured::default());
+    let output = Captured::default();
+    let errors = Captured::default();
     calc.set_output(output.clone());
     calc.set_error_output(errors.clone());
     calc.set_input("Ada\r\n".as_bytes());
@@ -63,7 +64,8 @@ fn compiled_code_follows_later_changes() {
 
 #[test]
 fn code_stays_with_its_own_interpreter() {
-    let (mut first, mut second) = (Interpreter::new(), Interpreter::new());
+    let mut first = Interpreter::new();
+    let mut second = Interpreter::new();
     let program = first.compile("1").unwrap();
     assert!(second.run(&program).unwrap_err().message().contains("another interpreter"));
     second.set("f", first.eval("k = 2; f(x) = k * x; f(1); f").unwrap());
@@ -101,4 +103,28 @@ fn files_are_imported_once_relative_to_their_importer() {
     assert_eq!(text(&mut calc, "runs = 0; import 'lib/a.calc'; import 'lib/b.calc'; runs"), "11");
     assert_eq!(text(&mut calc, "import './lib/a.calc'; runs"), "11");
     assert!(text(&mut calc, "import 'gone.calc'").contains("cannot read `gone.calc`"));
+}
+
+#[test]
+fn a_precision_rounds_a_value_and_never_cuts_it() {
+    let mut calc = Interpreter::new();
+    let [third, word] = ["1000/3", "'word'"].map(|code| calc.eval(code).unwrap());
+    assert_eq!(format!("{third:>8.2}|{word:.2}"), "  333.33|word");
+}
+
+#[test]
+fn an_import_that_failed_runs_again_among_new_globals() {
+    struct Library;
+    impl Files for Library {
+        fn open(&mut self, _: &Path) -> io::Result<Box<dyn Read>> {
+            Ok(Box::new(&b"total = 0; for i in 1..3 { total += i / divisor }"[..]))
+        }
+    }
+    let mut calc = Interpreter::new();
+    calc.set_files(Library);
+    calc.set("divisor", 0);
+    let program = calc.compile("import 'lib.calc'; total").unwrap();
+    assert_eq!(calc.run(&program).unwrap_err().message(), "division by zero");
+    calc.eval("newer = 5; divisor = 2").unwrap();
+    assert_eq!(calc.run(&program).unwrap().to_string(), "3");
 }

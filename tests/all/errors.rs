@@ -47,6 +47,15 @@ fn other_languages_spellings_get_ours() {
         ("True", "`true`"),
         ("xs = [0]; xs * 3", "`fill(3, 0)`"),
         ("$5", "currency"),
+        ("15% of 80", "`80 * 15/100`"),
+        ("1 1/2", "mixed number"),
+        ("1 + 2 // add them", "`#`"),
+        ("lambda x: x", "`x => x + 1`"),
+        ("g = [[1]]; g[0, 0]", "`grid[row][col]`"),
+        ("=1+2", "no `=`"),
+        ("Math.sqrt(4)", "no prefix"),
+        ("[1].length", "`.len()`"),
+        ("stack().top()", "`peek`"),
     ]);
 }
 

@@ -5,7 +5,8 @@ use crate::support::{files, run_within};
 #[test]
 fn scripts_do_what_their_comments_expect() {
     for path in files("tests/language", "calc") {
-        let (text, mut expected) = (std::fs::read_to_string(&path).unwrap(), Vec::new());
+        let text = std::fs::read_to_string(&path).unwrap();
+        let mut expected = Vec::new();
         for (number, line) in (1..).zip(text.lines()) {
             if let Some((_, output)) = line.split_once("# expect: ") {
                 expected.push(output.to_owned());

@@ -30,6 +30,7 @@ fn the_way_a_maze_is_saved_changes_nothing() {
         plain.replace('.', " ").replace('#', "█"),
         plain.replace('#', "%").replace('.', " ").replace('S', "P").replace('G', "."),
         format!("\nMy first maze\n\n7 5\n{plain}\n\n"),
+        format!("Test 1\n{plain}\nS = start, G = goal"),
         laid_out("", |row| format!("    {row}  ")),
         laid_out(" ", |row| row),
         laid_out(" ", |row| row.replace('.', " ")),
@@ -60,6 +61,8 @@ fn a_maze_that_could_mean_two_things_is_refused_with_the_option_that_settles_it(
         ("S.?\n..G", "[0, 2] (line 1)", "wall: '?'"),
         ("S.S\n..G", "second start", "start: [0, 0]"),
         ("S.E\n..G", "two different goals", "goal: 'G'"),
+        ("0 0 -1\n-1 0 0", "`-1` at [0, 2]", "wall: '-1'"),
+        ("Start: 0 0\n000\n000", "line 1 may give them", "start: [0, 0], goal: [1, 2]"),
         ("S..\n...", "no goal", "goal: [1, 2]"),
         ("3 2\n0 0\n1 2\n0 0 0\n0 0 0", "line 2 holds only numbers", "start: [0, 0], goal: [1, 2]"),
         (
@@ -75,6 +78,13 @@ fn a_maze_that_could_mean_two_things_is_refused_with_the_option_that_settles_it(
 }
 
 #[test]
+fn a_space_separates_cells_only_if_something_else_is_open() {
+    assert_eq!(solve("['S #', '# #', '# E']", ""), "[[0, 0], [2, 2], 4]");
+    assert!(solve("0 1 0\n0 10\n0 0 0", "").contains("`10` at [1, 1]"));
+    assert!(solve("#####\n#S.\t#\n#..G#\n#####", "").contains("at [1, 3]"));
+}
+
+#[test]
 fn a_picture_shows_the_path_and_the_dead_ends() {
     assert_eq!(
         output("maze('S.#\\n..G\\n.##')"),
@@ -87,7 +97,8 @@ fn a_random_maze_is_a_tree() {
     // 12 rooms joined by 11 doors, all reachable, can have no loop.
     assert_eq!(
         output(
-            "g = random_maze(3, 4); 7 * 9 - sum(g.map(sum)); g[0][0] = 0; len(maze(g, start: [1, 1], goal: [0, 0]).visited)"
+            "g = random_maze(3, 4); 7 * 9 - sum(g.map(sum)); g[0][0] = 0; len(maze(g, start: [1, \
+             1], goal: [0, 0]).visited)"
         ),
         "23\n23"
     );
@@ -122,7 +133,8 @@ proptest! {
     #[test]
     fn searches_agree_with_a_flood_fill(mut walls in prop::collection::vec(prop::collection::vec(prop::bool::weighted(0.3), 6), 6), order in Just(vec!['D', 'R', 'U', 'L']).prop_shuffle()) {
         (walls[0][0], walls[5][5]) = (false, false);
-        let (grid, order) = (format!("{walls:?}").replace("true", "1").replace("false", "0"), String::from_iter(order));
+        let grid = format!("{walls:?}").replace("true", "1").replace("false", "0");
+        let order = String::from_iter(order);
         let code = format!("g = {grid}; m = maze(g, start: [0, 0], goal: [5, 5], order: '{order}'); print(maze(g, start: [0, 0], goal: [5, 5], method: 'bfs').steps, m.found)
             all(1..<len(m.path), i => abs(m.path[i][0] - m.path[i - 1][0]) + abs(m.path[i][1] - m.path[i - 1][1]) == 1 and g[m.path[i][0]][m.path[i][1]] == 0)");
         prop_assert_eq!(output(&code), flood(&walls).map_or("nil false\ntrue".to_owned(), |steps| format!("{steps} true\ntrue")));

@@ -3,7 +3,7 @@
 use num_rational::BigRational;
 use num_traits::{Pow, Signed, Zero};
 
-use crate::support::output;
+use crate::support::{output, report};
 
 /// A decimal as an integer and a power of ten.
 pub fn decimal(text: &str) -> (num_bigint::BigInt, i64) {
@@ -48,7 +48,8 @@ fn the_prime_test_agrees_with_the_sieve_and_the_published_count() {
 #[test]
 fn pseudoprimes_are_composite() {
     // Strong pseudoprimes to base 2, strong Lucas pseudoprimes, and the squares of the Wieferich primes.
-    let composites = "[1373653, 25326001, 3215031751, 3825123056546413051, 318665857834031151167461, 75077, 97439, 100127, 1093^2, 3511^2]";
+    let composites = "[1373653, 25326001, 3215031751, 3825123056546413051, \
+                      318665857834031151167461, 75077, 97439, 100127, 1093^2, 3511^2]";
     assert_eq!(output(&format!("filter({composites}, is_prime)")), "[]");
     assert_eq!(
         output("filter(2..130, p => is_prime(2^p - 1))"),
@@ -60,7 +61,8 @@ fn pseudoprimes_are_composite() {
 fn factors_are_prime_and_multiply_back() {
     assert_eq!(
         output(
-            "all(list(1..3000) + list(10^15..10^15 + 200), n => product(factor(n)) == n and all(factor(n), is_prime))"
+            "all(list(1..3000) + list(10^15..10^15 + 200), n => product(factor(n)) == n and \
+             all(factor(n), is_prime))"
         ),
         "true"
     );
@@ -78,8 +80,25 @@ fn product_trees_agree_with_plain_loops() {
     );
     assert_eq!(
         output(
-            "all(0..500 by 7, k => choose(500, k) * k! * (500 - k)! == 500! and perm(500, k) == 500! / (500 - k)!)"
+            "all(0..500 by 7, k => choose(500, k) * k! * (500 - k)! == 500! and perm(500, k) == \
+             500! / (500 - k)!)"
         ),
         "true"
     );
+}
+
+#[test]
+fn long_integers_cancel() {
+    // gcd(a^m - 1, a^n - 1) is a^gcd(m, n) - 1, and powers of different primes share nothing.
+    let code = "a = 3^190_000; b = 5^125_000; c = 7^50_000
+        gcd(a * c, b * c) == c; gcd(2^600_000 - 1, 2^400_000 - 1) == 2^200_000 - 1
+        as_fraction((-6a) / (4a)); type(a / b); round(ln(a / b) / (190_000ln(3) - 125_000ln(5)), 9)";
+    assert_eq!(output(code), "true\ntrue\n-3/2\nfloat\n1");
+}
+
+#[test]
+fn a_float_too_large_to_fix_an_angle_is_refused() {
+    assert!(report("sin(exp(100))").contains("needs 44 digits of precision"));
+    // From mpmath.
+    assert!(output("precision(60); sin(exp(100))").starts_with("0.14219812365823"));
 }

@@ -86,6 +86,18 @@ fn any_expression() -> BoxedStrategy<String> {
         "(A & B)",
         "(A >> B)",
         "(A)^2",
+        "(A)^3",
+        "2^(A % 70)",
+        "(A)^(float(B) % 3)",
+        "(0.5 - A)",
+        "(7 // A)",
+        "sin(float(A))",
+        "ln(float(A))",
+        "ceil(A)",
+        "peek(xs)",
+        "get(m, A, B)",
+        "(if A % 2 == 0 { 1 } else if 0.5 < B { 2 } else { 3 })",
+        "(if s == '' or A in m { 1 } else { 2 })",
         "(-(A))",
         "abs(A)",
         "floor(A)",
@@ -138,6 +150,10 @@ fn any_statements() -> impl Strategy<Value = String> {
         "m.k = A",
         "m.k -= A",
         "grid[0][1] = A",
+        "grid[i % 2][i % 2] = a",
+        "xs[i % 2] = 7",
+        "m[A] = true",
+        "m.w = s; m.w += 'x'; t = m.w; m.w += 'y'",
         "push(xs, A)",
         "xs += [A]",
         "c = pop(xs)",
@@ -157,6 +173,7 @@ fn any_statements() -> impl Strategy<Value = String> {
         "if A > 1 { B } else { C }",
         "for i in 0..2 { B }\nC",
         "for i in copy(xs) { B }",
+        "n = 0; while n < 2 { n += 1; a = A }\nB",
         "for i in 5..A % 3 by -2 { B }",
         "try { B } catch why { print(why); C }",
         "try { B } catch why { print(why) }\nC",
@@ -181,6 +198,23 @@ proptest! {
     fn exact_arithmetic_agrees_with_num_rational((code, value) in exact_expression()) {
         let shown = output(&format!("for once in 1..1 {{ print(try {{ as_fraction({code}) }} catch why {{ why }}) }}"));
         prop_assert_eq!(shown, value.map_or("division by zero".to_owned(), |value| value.to_string()));
+    }
+
+    #[test]
+    fn a_map_keeps_the_order_and_contents_of_a_list_of_pairs(changes in prop::collection::vec((0..40_i64, 0..3_usize, prop::bool::weighted(0.6)), 0..120)) {
+        let mut pairs: Vec<(String, usize)> = Vec::new();
+        let mut code = "m = {}\nfor once in 1..1 {\n".to_owned();
+        for (turn, (n, kind, is_set)) in changes.into_iter().enumerate() {
+            let key = [(n << 32).to_string(), format!("\"k{n}\""), format!("[{n}]")][kind].clone();
+            match (is_set, pairs.iter().position(|pair| pair.0 == key)) {
+                (true, Some(at)) => pairs[at].1 = turn,
+                (true, None) => pairs.push((key.clone(), turn)),
+                (false, _) => pairs.retain(|pair| pair.0 != key),
+            }
+            code += &if is_set { format!("m[{key}] = {turn}\n") } else { format!("if {key} in m {{ remove(m, {key}) }}\n") };
+        }
+        let shown: Vec<_> = pairs.iter().map(|(key, value)| format!("{key}: {value}")).collect();
+        prop_assert_eq!(output(&(code + "}\nm")), format!("{{{}}}", shown.join(", ")));
     }
 
     #[test]

@@ -31,7 +31,8 @@ impl Write for Captured {
 #[track_caller]
 pub fn run_within(steps: Option<u64>, code: &str) -> (String, Option<Error>) {
     let [plain, fast] = [false, true].map(|optimize| {
-        let (mut calc, output) = (Interpreter::new(), Captured::default());
+        let mut calc = Interpreter::new();
+        let output = Captured::default();
         calc.set_optimize(optimize);
         calc.set_max_steps(steps);
         calc.set_output(output.clone());

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
+use super::transcript::Saved;
 use super::{Repl, describe};
 use crate::cli::{Exit, read_script, reference, system, usage};
 use crate::debug::table::padded;
@@ -26,7 +27,7 @@ pub(super) const COMMANDS: &[(&str, &str, &str)] = &[
     ("postfix", "EXPR", "rewrite in postfix"),
     ("prefix", "EXPR", "rewrite in prefix"),
     ("infix", "EXPR", "rewrite in infix"),
-    ("notation", "NAME", "calculate in infix, prefix or postfix (with dup swap drop clear)"),
+    ("notation", "NAME", "use infix, prefix, or postfix with dup swap drop clear"),
     ("load", "FILE", "run a script"),
     ("save", "FILE", "write the entries that succeeded, as a script"),
     ("reset", "", "forget the variables and settings"),
@@ -34,8 +35,8 @@ pub(super) const COMMANDS: &[(&str, &str, &str)] = &[
 ];
 
 const INTRODUCTION: &str = "\
-Type an expression, such as 2^100 or 1/3, or a statement, such as f(x) = x^2 + 1.
-`ans` is the last result. Tab completes, Ctrl-R searches the history, and Ctrl-C stops.
+Type an expression, such as 2^100, or a statement, such as f(x) = x^2 + 1.
+`ans` is the last result. Tab completes, Ctrl-R searches, and Ctrl-C stops.
 ";
 
 fn path(argument: &str) -> PathBuf {
@@ -64,6 +65,11 @@ impl Repl<'_> {
                     .unwrap_or("`:help` lists them".to_owned()),
             ));
         };
+        // In a paste, only code goes on past the end of a command's line.
+        if let Some((first, rest)) = line.split_once('\n').filter(|_| *takes != "CODE") {
+            self.command(first.trim_end())?;
+            return self.entry(rest.trim());
+        }
         if takes.is_empty() != argument.is_empty() && !takes.starts_with('[') {
             return Err(usage(
                 format!("the command is written `{}`", format!(":{name} {takes}").trim_end()),
@@ -77,21 +83,14 @@ impl Repl<'_> {
             "bytecode" => self.bytecode(&source),
             "trace" | "calls" => {
                 let script = self.app.compile(&source, Names::OutsideFunctions, false)?;
-                trace::trace(
-                    &mut self.app.session,
-                    &script,
-                    trace::Options {
-                        calls: name == "calls",
-                        limit: trace::DEFAULT_LIMIT,
-                        format: Format::Text,
-                    },
-                )?;
-                self.transcript.add(
-                    &script.function.chunk,
-                    self.app.settings.notation,
-                    &self.app.session.vm,
-                );
-                Ok(())
+                let options = trace::Options {
+                    calls: name == "calls",
+                    limit: trace::DEFAULT_LIMIT,
+                    format: Format::Text,
+                };
+                self.record(&script, self.app.settings.notation, |session| {
+                    trace::trace(session, &script, options)
+                })
             }
             "explain" | "tree" => self.app.explain(
                 argument,
@@ -112,9 +111,7 @@ impl Repl<'_> {
                     Names::OutsideFunctions,
                     false,
                 )?;
-                self.app.session.run(&script)?;
-                self.transcript.add(&script.function.chunk, Notation::Infix, &self.app.session.vm);
-                Ok(())
+                self.record(&script, Notation::Infix, |session| session.run(&script).map(drop))
             }
             "save" => self.save(argument),
             "reset" => {
@@ -176,7 +173,10 @@ impl Repl<'_> {
 
     fn save(&mut self, argument: &str) -> Result<(), Exit> {
         let path = path(argument);
-        let text = self.transcript.save(&path).map_err(|error| {
+        if self.transcript.is_empty() {
+            return Err(usage("there is nothing to save yet", None));
+        }
+        let Saved { text, backup } = self.transcript.save(&path).map_err(|error| {
             usage(format!("cannot write `{}`: {}", path.display(), io_reason(&error)), None)
         })?;
         self.app.write(&format!(
@@ -184,6 +184,15 @@ impl Repl<'_> {
             plural(text.lines().count(), "line"),
             path.display()
         ))?;
+        if let Some(backup) = backup {
+            self.app.write(&format!("what it held before is in {}\n", backup.display()))?;
+        }
+        if self.transcript.has_gap {
+            self.warn(
+                "an entry changed a variable and then failed; the file has it as a comment"
+                    .to_owned(),
+            );
+        }
         if let Err(failure) = system::session(self.app.settings).compile(
             &Source::new(&path.to_string_lossy(), text),
             Names::All,

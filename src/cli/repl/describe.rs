@@ -57,10 +57,8 @@ fn describe_number(number: &Number, context: &Context) -> Result<String> {
         };
         // Only the ends are written out: all of 50,000,000 digits would take a minute.
         let dropped = number.size_in_digits() - 60;
-        let (first, last) = (
-            ends(dropped as i64)?.0.to_text(context)?,
-            format!("{:0>30}", ends(30)?.1.to_text(context)?),
-        );
+        let first = ends(dropped as i64)?.0.to_text(context)?;
+        let last = format!("{:0>30}", ends(30)?.1.to_text(context)?);
         let sign = if number.is_negative() { "-" } else { "" };
         return Ok(format!(
             "{sign}{}{last}\n({} digits; {SEE_ALL})",

@@ -174,6 +174,10 @@ impl Hinter for Assistant {
     type Hint = Parameters;
 
     fn hint(&self, line: &str, cursor: usize, _: &Context<'_>) -> Option<Parameters> {
+        // rustyline has no prompt for the later lines of an entry.
+        if line.ends_with('\n') && cursor == line.len() {
+            return Some(Parameters("    (unfinished: go on, or Ctrl-C)".to_owned()));
+        }
         // For each open bracket, the name before it.
         let (mut open, mut name) = (Vec::new(), None);
         for token in lex(line, 0) {

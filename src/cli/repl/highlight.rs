@@ -5,7 +5,8 @@ use crate::syntax::token::{KEYWORDS, Kind, Token, lex};
 
 /// The bracket at the cursor, or just before it, and its partner.
 fn matching_pair(tokens: &[Token], cursor: usize) -> Option<[usize; 2]> {
-    let (mut open, mut pairs) = (Vec::new(), Vec::new());
+    let mut open = Vec::new();
+    let mut pairs = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
         if token.kind.opens() {
             open.push(index);
@@ -24,7 +25,9 @@ fn matching_pair(tokens: &[Token], cursor: usize) -> Option<[usize; 2]> {
 
 pub(super) fn highlight(line: &str, cursor: usize) -> String {
     let tokens: Vec<_> = lex(line, 0).collect();
-    let (pair, mut out, mut written) = (matching_pair(&tokens, cursor), String::new(), 0);
+    let pair = matching_pair(&tokens, cursor);
+    let mut out = String::new();
+    let mut written = 0;
     for (index, token) in tokens.iter().enumerate() {
         let text = &line[token.span.range()];
         let code = match token.kind {

@@ -21,12 +21,13 @@ use transcript::Transcript;
 
 use super::{App, Exit, read_script, system, usage};
 use crate::diagnostic::Diagnostic;
-use crate::error::Fault;
+use crate::error::{Fault, RuntimeError};
 use crate::notation::{self, Notation};
 use crate::operator::plain_spelling;
-use crate::session::{Failure, Names};
+use crate::session::{Failure, Names, Script, Session};
 use crate::source::{Source, Span};
 use crate::value::{Echo, Value};
+use crate::vm::Vm;
 
 struct Repl<'a> {
     app: &'a mut App,
@@ -133,8 +134,12 @@ impl Repl<'_> {
     }
 
     fn entry(&mut self, text: &str) -> Result<(), Exit> {
+        let topic = text
+            .strip_prefix("help ")
+            .filter(|it| it.chars().all(|it| it.is_alphanumeric() || it == '_'));
+        let word = if topic.is_some() { "help" } else { text };
         let is_bare_command =
-            matches!(text, "help" | "quit" | "exit") && self.app.session.vm.global(text).is_none();
+            matches!(word, "help" | "quit" | "exit") && self.app.session.vm.global(word).is_none();
         if let Some(command) = text.strip_prefix(':').or(is_bare_command.then_some(text)) {
             return self.command(command);
         }
@@ -151,13 +156,33 @@ impl Repl<'_> {
     }
 
     fn run_and_record(&mut self, source: &Arc<Source>) -> Result<(), Exit> {
-        let script = self.app.run_source(source, Names::OutsideFunctions, false)?;
-        self.transcript.add(
-            &script.function.chunk,
-            self.app.settings.notation,
-            &self.app.session.vm,
-        );
-        Ok(())
+        let script = self.app.compile(source, Names::OutsideFunctions, false)?;
+        self.record(&script, self.app.settings.notation, |session| session.run(&script).map(drop))
+    }
+
+    /// Runs a script by way of `run`, and notes it for `:save`.
+    fn record(
+        &mut self,
+        script: &Script,
+        notation: Notation,
+        run: impl FnOnce(&mut Session) -> Result<(), RuntimeError>,
+    ) -> Result<(), Exit> {
+        let chunk = &script.function.chunk;
+        let session = &mut self.app.session;
+        let variables = |vm: &Vm| -> Vec<_> {
+            let glance = |value: &Value| value.preview(200, &vm.context.unlimited());
+            transcript::stored(chunk, vm).map(|name| vm.global(name).map(glance)).collect()
+        };
+        let before = variables(&session.vm);
+        let outcome = run(session);
+        match outcome {
+            Ok(()) => self.transcript.add(chunk, notation, &session.vm),
+            Err(_) if variables(&session.vm) != before => {
+                self.transcript.add_failure(&chunk.source.text)
+            }
+            Err(_) => {}
+        }
+        Ok(outcome?)
     }
 
     /// One line of the RPN calculator. An error leaves the stack as it was.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::bytecode::{Chunk, Op, Variable};
 use crate::notation::Notation;
 use crate::number::Context;
-use crate::operator::plain_spelling;
+use crate::syntax::token::{Kind, lex};
 use crate::value::Value;
 use crate::vm::Vm;
 
@@ -17,11 +17,38 @@ enum Piece {
 }
 
 #[derive(Default)]
-pub(super) struct Transcript(Vec<Piece>);
+pub(super) struct Transcript {
+    pieces: Vec<Piece>,
+    /// Whether an entry that is left out has changed a variable.
+    pub has_gap: bool,
+}
+
+pub(super) struct Saved {
+    pub text: String,
+    /// Where the file's old contents went, if the new ones do not include them.
+    pub backup: Option<PathBuf>,
+}
+
+/// The globals that top-level code assigns.
+pub(super) fn stored<'a>(chunk: &'a Chunk, vm: &'a Vm) -> impl Iterator<Item = &'a str> {
+    chunk.code.iter().filter_map(|op| match op {
+        Op::Store(Variable::Global(global)) => Some(vm.globals.name(*global)),
+        _ => None,
+    })
+}
 
 impl Transcript {
+    pub fn is_empty(&self) -> bool {
+        self.pieces.is_empty()
+    }
+
+    pub fn add_failure(&mut self, text: &str) {
+        self.has_gap = true;
+        text.lines().for_each(|line| self.add_line(format!("# failed part-way: {line}")));
+    }
+
     pub fn add_line(&mut self, line: String) {
-        self.0.push(Piece::Text(line + "\n"));
+        self.pieces.push(Piece::Text(line + "\n"));
     }
 
     pub fn add(&mut self, chunk: &Chunk, notation: Notation, vm: &Vm) {
@@ -30,14 +57,15 @@ impl Transcript {
             return self.add_effects(chunk, notation, vm);
         }
         // Right after another line, a leading sign would be refused as a false continuation.
-        if text.trim_start().starts_with(|first| "+-".contains(plain_spelling(first))) {
+        let first = lex(text, 0).find(|token| !matches!(token.kind, Kind::Comment | Kind::Newline));
+        if first.is_some_and(|token| matches!(token.kind, Kind::Plus | Kind::Minus)) {
             self.add_line(String::new());
         }
-        let (folder, mut written) =
-            (Path::new(&chunk.source.name).parent().unwrap_or(Path::new("")), 0);
+        let folder = Path::new(&chunk.source.name).parent().unwrap_or(Path::new(""));
+        let mut written = 0;
         for import in &chunk.imports {
             let path = folder.join(&import.path);
-            self.0.extend([
+            self.pieces.extend([
                 Piece::Text(text[written..import.span.range().start].to_owned()),
                 Piece::Import(path.canonicalize().unwrap_or(path)),
             ]);
@@ -54,30 +82,21 @@ impl Transcript {
             .text
             .lines()
             .for_each(|line| self.add_line(format!("# {}: {line}", notation.name())));
-        let stored = chunk.code.iter().filter_map(|op| {
-            if let Op::Store(Variable::Global(global)) = op {
-                Some(vm.globals.name(*global))
-            } else {
-                None
-            }
-        });
-        for name in stored.chain(["ans"]) {
+        for name in stored(chunk, vm).chain(["ans"]) {
             let context = vm.context.unlimited();
-            let written =
-                vm.global(name).and_then(Value::as_number).and_then(|number| {
-                    match number.is_exact() {
-                        true => number.to_exact_text(&context).ok(),
-                        false => {
-                            number.to_text(&context).ok().map(|digits| format!("float({digits})"))
-                        }
-                    }
-                });
-            self.0.extend(written.map(|value| Piece::Text(format!("{name} = {value}\n"))));
+            let written = vm.global(name).and_then(Value::as_number).and_then(|number| {
+                context.chosen_precision.set(number.float_digits());
+                match number.is_exact() {
+                    true => number.to_exact_text(&context).ok(),
+                    false => number.to_text(&context).ok().map(|digits| format!("float({digits})")),
+                }
+            });
+            self.pieces.extend(written.map(|value| Piece::Text(format!("{name} = {value}\n"))));
         }
     }
 
-    /// Replaces the file whole or not at all, and returns what was written.
-    pub fn save(&self, path: &Path) -> io::Result<String> {
+    /// Replaces the file whole or not at all.
+    pub fn save(&self, path: &Path) -> io::Result<Saved> {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().unwrap_or(&path).canonicalize()?;
         let spell = |piece: &Piece| match piece {
@@ -87,7 +106,7 @@ impl Transcript {
                     .preview(usize::MAX / 4, &Context::default())
             }
         };
-        let text: String = self.0.iter().map(spell).collect();
+        let text: String = self.pieces.iter().map(spell).collect();
         let mut builder = tempfile::Builder::new();
         match path.metadata() {
             Ok(existing) if !existing.is_file() => {
@@ -105,7 +124,19 @@ impl Transcript {
         let mut file = builder.tempfile_in(folder)?;
         file.write_all(text.as_bytes())?;
         file.as_file().sync_all()?;
+        let backup = back_up(&path, &text)?;
         file.persist(&path)?;
-        Ok(text)
+        Ok(Saved { text, backup })
     }
+}
+
+/// Copies a file to the first free name of `FILE.1.bak`, `FILE.2.bak` and so on, unless its
+/// replacement says all that it does.
+fn back_up(path: &Path, replacement: &str) -> io::Result<Option<PathBuf>> {
+    let Ok(length) = path.metadata().map(|file| file.len()) else { return Ok(None) };
+    let is_included = length <= replacement.len() as u64
+        && std::fs::read_to_string(path).is_ok_and(|old| replacement.contains(old.trim_end()));
+    let mut names = (1..).map(|number| path.with_added_extension(format!("{number}.bak")));
+    let free = names.find(|name| name.symlink_metadata().is_err()).filter(|_| !is_included);
+    free.map(|backup| std::fs::copy(path, &backup).map(|_| backup)).transpose()
 }

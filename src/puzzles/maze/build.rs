@@ -161,7 +161,8 @@ impl<'a> Builder<'a> {
                 ));
             }
             let help = format!(
-                "say what it is: `wall: \"{0}\"`, `open: \"{0}\"`, `start: \"{0}\"` or `goal: \"{0}\"`",
+                "say what it is: `wall: \"{0}\"`, `open: \"{0}\"`, `start: \"{0}\"` or `goal: \
+                 \"{0}\"`",
                 shown()
             );
             return Err(MazeError::new(
@@ -233,7 +234,8 @@ impl<'a> Builder<'a> {
         option: Option<&End>,
         marked: Option<usize>,
     ) -> Result<Option<usize>, MazeError> {
-        let (rows, columns) = (self.maze.cells.len() / self.maze.columns, self.maze.columns);
+        let rows = self.maze.cells.len() / self.maze.columns;
+        let columns = self.maze.columns;
         let help = format!("give an open cell as `{name}: [row, col]`, counting from 0");
         match option {
             Some(End::Marked(mark)) if marked.is_none() => Err(MazeError::new(
@@ -245,7 +247,8 @@ impl<'a> Builder<'a> {
             {
                 Err(MazeError::new(
                     format!(
-                        "the {name} [{row}, {column}] is outside the maze of {rows} rows and {columns} columns, where all is wall"
+                        "the {name} [{row}, {column}] is outside the maze of {rows} rows and \
+                         {columns} columns, where all is wall"
                     ),
                     help,
                 ))
@@ -266,7 +269,8 @@ impl<'a> Builder<'a> {
         start: Option<usize>,
         goal: Option<usize>,
     ) -> Result<(usize, usize), MazeError> {
-        let (maze, columns) = (&self.maze, self.maze.columns);
+        let maze = &self.maze;
+        let columns = self.maze.columns;
         let open = || (0..maze.cells.len()).filter(|&index| maze.state(index) != Cell::Wall);
         let is_on_edge = |index: usize| {
             index < columns || index + columns >= maze.cells.len() || (index + 1) % columns <= 1
@@ -280,7 +284,8 @@ impl<'a> Builder<'a> {
             | (None, Some(goal), &[start])
             | (None, None, &[start, goal]) => return Ok((start, goal)),
             (None, None, _) => {
-                let help = "if walls and open cells are the other way round, say so: `wall: \"0\", open: \"1\"`";
+                let help = "if walls and open cells are the other way round, say so: `wall: \
+                            \"0\", open: \"1\"`";
                 return open().next().zip(open().next_back()).ok_or_else(|| {
                     MazeError::new("the maze is all wall, so it has no start", help)
                 });
@@ -289,7 +294,8 @@ impl<'a> Builder<'a> {
             _ => "goal",
         };
         let message = format!(
-            "the maze has no {missing}: nothing marks one, and the outer wall has {} gaps to choose from",
+            "the maze has no {missing}: nothing marks one, and the outer wall has {} gaps to \
+             choose from",
             gaps.len()
         );
         Err(MazeError::new(

@@ -11,7 +11,8 @@ pub(crate) fn generate(
     random: &mut fastrand::Rng,
     budget: &Budget,
 ) -> Result<Vec<bool>, Stop> {
-    let (height, width) = (2 * rows + 1, 2 * columns + 1);
+    let height = 2 * rows + 1;
+    let width = 2 * columns + 1;
     let mut is_wall = vec![true; height * width];
     let mut trail = vec![width + 1];
     is_wall[width + 1] = false;

@@ -32,7 +32,9 @@ const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 pub(crate) fn read(text: &str, legend: &Legend) -> Result<Maze, MazeError> {
     let all: Vec<_> = (1..).zip(text.lines()).map(|(number, text)| Line { number, text }).collect();
-    let (mut lines, mut dialect, mut doubt) = (trim_blank(&all), Dialect::Common, None);
+    let mut lines = trim_blank(&all);
+    let mut dialect = Dialect::Common;
+    let mut doubt = None;
     if let Some(end) = moving_ai_header(lines) {
         (lines, dialect, doubt) = (
             trim_blank(&lines[end..]),
@@ -40,10 +42,24 @@ pub(crate) fn read(text: &str, legend: &Legend) -> Result<Maze, MazeError> {
             Some("a Moving AI map marks neither".to_owned()),
         );
     }
+    let has_trees = lines.iter().filter(|line| line.text.contains(['T', 't'])).nth(2).is_some();
+    let mut is_skipped = |line: &Line<'_>| {
+        let is_skipped = !opens_list(line.text) && is_title(line.text, legend, has_trees);
+        if is_skipped && may_place_an_end(line.text) {
+            doubt = Some(format!("line {} may give them", line.number));
+        }
+        is_skipped
+    };
     while let [first, rest @ ..] = lines
         && !rest.is_empty()
-        && !opens_list(first.text)
-        && is_title(first.text, legend)
+        && is_skipped(first)
+    {
+        lines = trim_blank(rest);
+    }
+    while let [rest @ .., last] = lines
+        && !rest.is_empty()
+        && !last.text.contains([']', '}'])
+        && is_skipped(last)
     {
         lines = trim_blank(rest);
     }
@@ -114,8 +130,19 @@ fn moving_ai_header(lines: &[Line<'_>]) -> Option<usize> {
     Some(start + 1 + lines[start..].iter().take(8).position(|line| starts_with(line, "map"))?)
 }
 
-/// A title has a word in it. A row with one or two strange letters is a row with a mistake.
-fn is_title(text: &str, legend: &Legend) -> bool {
+/// Whether a line is something like `start: 1 1`.
+fn may_place_an_end(text: &str) -> bool {
+    let text = text.to_lowercase();
+    let mut words = text.split(|character: char| !character.is_alphabetic());
+    let numbers =
+        text.split(|character: char| !character.is_ascii_digit()).filter(|it| !it.is_empty());
+    words.any(|word| matches!(word, "start" | "goal" | "end" | "exit" | "finish"))
+        && numbers.count() >= 2
+}
+
+/// A title or a caption has a word in it. A row with one or two strange letters is a row with a
+/// mistake. A word such as "Test" could be a row only if the walls are trees, written `T`.
+fn is_title(text: &str, legend: &Legend, has_trees: bool) -> bool {
     let is_word = |word: &str| {
         let mut letters: Vec<_> = word.chars().take(64).flat_map(char::to_uppercase).collect();
         letters.sort_unstable();
@@ -124,7 +151,8 @@ fn is_title(text: &str, legend: &Legend) -> bool {
         let is_a_run = word.chars().count() > 3 * letters.len();
         !is_a_run
             && (letters.len() >= 4
-                || (letters.len() == 3 && strange > 0)
+                || (letters.len() == 3
+                    && (strange > 0 || (letters.contains(&'T') && !has_trees && word.len() == 4)))
                 || (strange > 1 && !word.is_ascii()))
     };
     text.split(|character: char| !character.is_alphabetic())
@@ -241,7 +269,9 @@ impl Cut {
             || texts()
                 .any(|text| text.contains('0') || (text.contains('.') && !text.contains('%')));
         let is_used = |&separator: &char| {
-            !legend.knows(separator) && texts().any(|text| text.trim().contains(separator))
+            // One in a row or two of many is a stray character.
+            let rows_with_it = texts().filter(|text| text.trim().contains(separator)).count();
+            !legend.knows(separator) && 3 * rows_with_it > rows.len()
         };
         if let Some(separator) = SEPARATORS.into_iter().find(is_used) {
             let filled = |text| {
@@ -250,10 +280,8 @@ impl Cut {
                     .filter(|(_, field)| !unquoted(field).is_empty())
                     .map(|(index, _)| index)
             };
-            let (first, last) = (
-                texts().filter_map(|text| filled(text).next()).min(),
-                texts().filter_map(|text| filled(text).last()).max(),
-            );
+            let first = texts().filter_map(|text| filled(text).next()).min();
+            let last = texts().filter_map(|text| filled(text).last()).max();
             return Self::Fields {
                 separator,
                 first: first.unwrap_or(0),
@@ -265,9 +293,18 @@ impl Cut {
             word.chars().count() == 1
                 || word.strip_suffix(".0").is_some_and(|whole| whole == "0" || whole == "1")
         };
+        let is_in_words = |text: &&str| text.split_whitespace().nth(1).is_some();
+        let are_all =
+            |test: &dyn Fn(&str) -> bool| texts().all(|text| text.split_whitespace().all(test));
+        // Numbers with spaces between are cells, whatever their length.
+        let is_numeric = || {
+            2 * texts().filter(is_in_words).count() > rows.len()
+                && are_all(&|word| is_cell(word) || word.parse::<i32>().is_ok())
+                && texts().any(|text| text.split_whitespace().any(|word| word == "0"))
+        };
         if names_open
-            && texts().all(|text| text.split_whitespace().all(is_cell))
-            && texts().any(|text| text.split_whitespace().count() > 1)
+            && texts().any(|text| is_in_words(&text))
+            && (are_all(&is_cell) || is_numeric())
         {
             return Self::Words;
         }
@@ -278,7 +315,12 @@ impl Cut {
             .unwrap_or(0);
         let width =
             filled().map(|text| text.trim_end().chars().count() - indent).max().unwrap_or(0);
+        // Spaces may be separators only if that leaves something to be open.
+        let is_open_cell = |text: &str| {
+            text.trim_end().chars().skip(indent).step_by(2).any(|it| it == ' ' || it == '.')
+        };
         let is_spaced = rows.len() > 1
+            && (names_open || texts().any(is_open_cell))
             && texts()
                 .all(|text| text.chars().skip(indent + 1).step_by(2).all(char::is_whitespace));
         Self::Characters { indent, stride: 1 + usize::from(is_spaced), width }

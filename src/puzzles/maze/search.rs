@@ -54,7 +54,9 @@ impl Maze {
         order: [Direction; 4],
         budget: &Budget,
     ) -> Result<Solved, Stop> {
-        let (mut visited, mut queued, mut here) = (vec![self.start as u32], 0, self.start);
+        let mut visited = vec![self.start as u32];
+        let mut queued = 0;
+        let mut here = self.start;
         self.set_state(here, Cell::Abandoned);
         let head = loop {
             budget.step()?;

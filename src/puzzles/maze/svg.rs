@@ -30,7 +30,8 @@ impl Solved {
             .collect();
         let _ = writeln!(
             drawing,
-            "<polyline fill=\"none\" stroke=\"#1b998b\" stroke-width=\".36\" stroke-linecap=\"round\" stroke-linejoin=\"round\" points=\"{}\"/>",
+            "<polyline fill=\"none\" stroke=\"#1b998b\" stroke-width=\".36\" \
+             stroke-linecap=\"round\" stroke-linejoin=\"round\" points=\"{}\"/>",
             corners.join(" ")
         );
         for (Position { row, column }, letter, fill) in
@@ -38,8 +39,9 @@ impl Solved {
         {
             let _ = writeln!(
                 drawing,
-                "<g transform=\"translate({column}.5 {row}.5) scale(.05)\"><circle r=\"9\" fill=\"{fill}\"/>\
-                 <text y=\"4\" font-size=\"11\" font-family=\"sans-serif\" font-weight=\"bold\" text-anchor=\"middle\" fill=\"#fff\">{letter}</text></g>"
+                "<g transform=\"translate({column}.5 {row}.5) scale(.05)\"><circle r=\"9\" \
+                 fill=\"{fill}\"/><text y=\"4\" font-size=\"11\" font-family=\"sans-serif\" \
+                 font-weight=\"bold\" text-anchor=\"middle\" fill=\"#fff\">{letter}</text></g>"
             );
         }
         svg_document(columns, rows, &format!("Maze: {}", self.summary()), &drawing)
@@ -49,12 +51,10 @@ impl Solved {
     fn runs(&self, state: Cell) -> String {
         let mut path = String::new();
         for row in 0..self.rows() {
-            let (cells, mut column) = (
-                (0..self.columns())
-                    .map(|column| self.cell(Position { row, column }))
-                    .collect::<Vec<_>>(),
-                0,
-            );
+            let cells = (0..self.columns())
+                .map(|column| self.cell(Position { row, column }))
+                .collect::<Vec<_>>();
+            let mut column = 0;
             for run in cells.chunk_by(Cell::eq) {
                 if run[0] == state {
                     let _ = write!(path, "M{column} {row}h{0}v1h-{0}z", run.len());

@@ -75,7 +75,9 @@ fn in_turn(
     budget: &Budget,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<u64, Stop> {
-    let (mut counter, mut total, mut outcome) = (Counter::new(size), 0, Ok(()));
+    let mut counter = Counter::new(size);
+    let mut total = 0;
+    let mut outcome = Ok(());
     for (done, job) in jobs.iter().enumerate() {
         let mut proceed = |placed| {
             progress(done, jobs.len());
@@ -96,8 +98,9 @@ fn in_parallel(
     budget: &Budget,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<u64, Stop> {
-    let (next_job, placed, stopped) =
-        (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));
+    let next_job = AtomicUsize::new(0);
+    let placed = AtomicUsize::new(0);
+    let stopped = AtomicBool::new(false);
     let work = || {
         let mut counter = Counter::new(size);
         let mut proceed = |more| {

@@ -72,7 +72,9 @@ fn drain<S: Simd>(
     mut shallowest: usize,
     proceed: &mut dyn FnMut(usize) -> bool,
 ) -> Option<u64> {
-    let (mut row, mut solutions, mut placed) = (shallowest, 0, 0);
+    let mut row = shallowest;
+    let mut solutions = 0;
+    let mut placed = 0;
     while shallowest + 1 < board.size() {
         let length = piles[row].length;
         if length >= SWEEP || (row == shallowest && length > 0) {
@@ -107,8 +109,9 @@ fn drain<S: Simd>(
 fn sweep<S: Simd>(simd: S, pile: &mut Pile, children: &mut Pile, allowed: u32, taken: u32) {
     let (lanes, end) = (S::u32s::LEN, pile.length);
     let start = end.saturating_sub(SWEEP);
-    let (zero, allowed, taken) =
-        (S::u32s::splat(simd, 0), S::u32s::splat(simd, allowed), S::u32s::splat(simd, taken));
+    let zero = S::u32s::splat(simd, 0);
+    let allowed = S::u32s::splat(simd, allowed);
+    let taken = S::u32s::splat(simd, taken);
     // Lanes past the end get no queen, and so neither stay nor have children.
     zero.store_slice(&mut pile.free[end..end + lanes]);
     let (mut kept, mut born) = (start, children.length);
@@ -120,7 +123,9 @@ fn sweep<S: Simd>(simd: S, pile: &mut Pile, children: &mut Pile, allowed: u32, t
         let queen = free & (zero - free);
         let untried = free ^ queen;
         kept += pack::<S>(pile, kept, [columns, left, right, untried], untried.simd_ne(zero));
-        let (columns, left, right) = (columns | queen, (left | queen) << 1, (right | queen) >> 1);
+        let columns = columns | queen;
+        let left = (left | queen) << 1;
+        let right = (right | queen) >> 1;
         let free = allowed & !(columns | left | right);
         born += pack::<S>(
             children,

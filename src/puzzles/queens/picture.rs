@@ -34,13 +34,14 @@ pub(crate) fn board_svg(columns: &[usize]) -> String {
     let size = columns.len();
     // The crown is a shape, since a viewer may have no font with chess pieces.
     let mut drawing = format!(
-        "<defs><pattern id=\"squares\" width=\"2\" height=\"2\" patternUnits=\"userSpaceOnUse\">\
-         <path fill=\"#f0d9b5\" d=\"M0 0h2v2H0z\"/><path fill=\"#b58863\" d=\"M1 0h1v1H1zM0 1h1v1H0z\"/></pattern>\n\
-         <g id=\"queen\" transform=\"scale(.01)\" fill=\"#1f2430\">\
-         <path d=\"M27 70L16 32L37 54L38 24L50 51L62 24L63 54L84 32L73 70zM26 74h48v9H26z\"/>\
-         <circle cx=\"16\" cy=\"30\" r=\"5\"/><circle cx=\"38\" cy=\"21\" r=\"5\"/>\
-         <circle cx=\"62\" cy=\"21\" r=\"5\"/><circle cx=\"84\" cy=\"30\" r=\"5\"/></g></defs>\n\
-         <rect width=\"{size}\" height=\"{size}\" fill=\"url(#squares)\"/>\n"
+        "<defs><pattern id=\"squares\" width=\"2\" height=\"2\" \
+         patternUnits=\"userSpaceOnUse\"><path fill=\"#f0d9b5\" d=\"M0 0h2v2H0z\"/><path \
+         fill=\"#b58863\" d=\"M1 0h1v1H1zM0 1h1v1H0z\"/></pattern>\n<g id=\"queen\" \
+         transform=\"scale(.01)\" fill=\"#1f2430\"><path d=\"M27 70L16 32L37 54L38 24L50 51L62 \
+         24L63 54L84 32L73 70zM26 74h48v9H26z\"/><circle cx=\"16\" cy=\"30\" r=\"5\"/><circle \
+         cx=\"38\" cy=\"21\" r=\"5\"/><circle cx=\"62\" cy=\"21\" r=\"5\"/><circle cx=\"84\" \
+         cy=\"30\" r=\"5\"/></g></defs>\n<rect width=\"{size}\" height=\"{size}\" \
+         fill=\"url(#squares)\"/>\n"
     );
     for (row, column) in columns.iter().enumerate() {
         let _ = writeln!(drawing, "<use href=\"#queen\" x=\"{column}\" y=\"{row}\"/>");

@@ -89,7 +89,8 @@ fn unchanged_by_turns(board: &Board, row: usize, budget: &Budget) -> Result<u64,
     }
     let last = board.size() - 1;
     let with_pair = |bit: u32| {
-        let (mut board, column) = (board.clone(), bit.trailing_zeros() as usize);
+        let mut board = board.clone();
+        let column = bit.trailing_zeros() as usize;
         board.place(row, column);
         board.place(last - row, last - column);
         unchanged_by_turns(&board, row + 1, budget)

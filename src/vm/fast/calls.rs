@@ -133,7 +133,8 @@ fn give_any_result(turn: Turn<'_, '_>) -> Outcome {
 pub(super) fn builtin(mut turn: Turn<'_, '_>) -> Outcome {
     let builtin = turn.machine.surroundings.builtins[turn.this.n as usize];
     let Some(&Builtin { body: Body::Plain(body), .. }) = builtin else { return None };
-    let (context, arguments) = (turn.context(), turn.row());
+    let context = turn.context();
+    let arguments = turn.row();
     let result = body(Args::new(arguments, &[], context));
     arguments.iter_mut().for_each(Value::release);
     turn.finish(result)

@@ -14,9 +14,11 @@ use crate::vm::{Flow, Vm};
 /// Fractions, big numbers and records come this way at every use. So their operations run within
 /// the chain, and read the operands where they lie.
 pub(super) fn apply_in_place(turn: Turn<'_, '_>) -> Outcome {
-    let (function, context) = (&*turn.machine.closure.function, turn.context());
+    let function = &*turn.machine.closure.function;
+    let context = turn.context();
     let step = &function.translation().steps[turn.position()];
-    let (mut spare_a, mut spare_b) = (Value::Nil, Value::Nil);
+    let mut spare_a = Value::Nil;
+    let mut spare_b = Value::Nil;
     let read = |operand, spare| read(operand, function, turn.stack, turn.machine.below, spare);
     let result = match (step.op?, &step.operands[..]) {
         (Op::Binary(operator), &[a, b]) => match (operator, read(a, &mut spare_a)) {
@@ -36,8 +38,10 @@ pub(super) fn apply_in_place(turn: Turn<'_, '_>) -> Outcome {
 }
 
 fn make_map(turn: &Turn<'_, '_>, operands: &[Operand]) -> Result<Value> {
-    let (function, globals) = (&*turn.machine.closure.function, &*turn.machine.below);
-    let (mut spare_key, mut spare_value) = (Value::Nil, Value::Nil);
+    let function = &*turn.machine.closure.function;
+    let globals = &*turn.machine.below;
+    let mut spare_key = Value::Nil;
+    let mut spare_value = Value::Nil;
     let mut map = Map::with_capacity(operands.len() / 2);
     for &[key, value] in operands.as_chunks().0 {
         let key = read(key, function, turn.stack, globals, &mut spare_key);
@@ -92,12 +96,15 @@ impl Vm {
 
     /// Makes the stack what it would be on the plain loop.
     fn push_operands(&mut self, function: &Function, step: &Step, window: usize) {
-        self.top = window + usize::from(step.first);
-        for (own, &operand) in (step.first..).zip(&step.operands) {
+        let under = step.updated.as_ref().map_or(&[][..], |operands| operands);
+        let first = step.first - under.len() as u8;
+        self.top = window + usize::from(first);
+        for (own, &operand) in (first..).zip(under.iter().chain(&step.operands)) {
             if operand == Operand::Slot(own) {
                 self.top += 1;
             } else {
-                let (window, globals) = (&self.stack[window..], &self.stack);
+                let window = &self.stack[window..];
+                let globals = &self.stack;
                 self.push(read(operand, function, window, globals, &mut Value::Nil).clone());
             }
         }

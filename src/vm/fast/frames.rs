@@ -42,7 +42,8 @@ impl Vm {
     pub(in crate::vm) fn run_fast(&mut self) -> Result<()> {
         let surroundings = surroundings!(self);
         let closure = &Closure { function: Rc::clone(&self.frame.function), cells: Vec::new() };
-        let (code, ip) = (closure.function.translation(), self.frame.ip as usize);
+        let code = closure.function.translation();
+        let ip = self.frame.ip as usize;
         let fuel = self.fuel();
         let (below, stack) =
             self.stack.split_at_mut(self.frame.base as usize - code.windowed.len());
@@ -68,7 +69,8 @@ impl Vm {
         first: usize,
     ) -> Option<Result<()>> {
         let surroundings = surroundings!(self);
-        let (fuel, depth) = (self.fuel(), self.callers.len());
+        let fuel = self.fuel();
+        let depth = self.callers.len();
         let (globals, locals) = self.stack.split_at_mut(first);
         let Value::Closure(closure) = callee else { return None };
         let pause =

@@ -73,7 +73,8 @@ pub(super) fn repeat_unless(mut turn: Turn<'_, '_>, operator: Binary, form: Form
 
 #[inline(always)]
 pub(super) fn start_count(mut turn: Turn<'_, '_>, inclusive: bool) -> Outcome {
-    let (second, third) = (turn.this.a.wrapping_add(1), turn.this.a.wrapping_add(2));
+    let second = turn.this.a.wrapping_add(1);
+    let third = turn.this.a.wrapping_add(2);
     let step = if turn.this.b == 3 { turn.slot(third) } else { &Int(1) };
     let (&Int(start), &Int(end), &Int(step)) = (turn.a(), turn.slot(second), step) else {
         return None;
@@ -161,7 +162,8 @@ fn take_item(
 }
 
 fn next_of_any_kind(turn: Turn<'_, '_>) -> Outcome {
-    let (context, target) = (turn.context(), turn.this.target);
+    let context = turn.context();
+    let target = turn.this.target;
     match Value::next_in_loop(&mut turn.stack[usize::from(turn.this.a)..][..3], context).transpose()
     {
         Some(item) => turn.finish(item),

@@ -31,7 +31,8 @@ fn character(turn: Turn<'_, '_>) -> Outcome {
 #[inline(always)]
 pub(super) fn index_by_constant(turn: Turn<'_, '_>) -> Outcome {
     let List(list) = turn.place()? else { return None };
-    let (items, n) = (list.items.try_borrow_mut().ok()?, turn.this.n);
+    let items = list.items.try_borrow_mut().ok()?;
+    let n = turn.this.n;
     let index = if n < 0 { items.len() as i64 + n } else { n };
     in_parts!(items.get(usize::try_from(index).ok()?)?, items => |make, part| turn.put(make, part))
 }
@@ -75,7 +76,8 @@ pub(super) fn set_index_twice(turn: Turn<'_, '_>) -> Outcome {
         #[inline(always)]
         |turn, is_detour| {
             let (List(grid), &Int(row)) = (turn.place()?, turn.a()) else { return None };
-            let (rows, second) = (grid.items.try_borrow_mut().ok()?, turn.following());
+            let rows = grid.items.try_borrow_mut().ok()?;
+            let second = turn.following();
             set_item(rows.get(row as usize)?, turn.slot(second.a), turn.slot(second.b), is_detour)
         },
         #[inline(always)]

@@ -12,8 +12,10 @@ fn transcripts_hold() {
         for case in std::fs::read_to_string(path).unwrap().split("\n\n") {
             let marked =
                 |mark| case.lines().filter_map(|line| line.strip_prefix(mark)).collect::<Vec<_>>();
-            let (shell, script, commands, errors) =
-                (Shell::new(), marked("> ").join("\n"), marked("$ ").join("\n"), marked("! "));
+            let shell = Shell::new();
+            let script = marked("> ").join("\n");
+            let commands = marked("$ ").join("\n");
+            let errors = marked("! ");
             shell.write("case.calc", &script);
             let output =
                 shell.run(if commands.is_empty() { "stackcalc case.calc" } else { &commands });

@@ -38,8 +38,8 @@ fn it_answers_each_statement_as_a_co_process() {
     let shell = Shell::new();
     let mut child =
         shell.command(BINARY).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut answers) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut input = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for (question, answer) in [
         ("1\n", "1"),
         ("(2 +\n3)\r", "5"),
@@ -124,7 +124,8 @@ fn colour_comes_only_when_asked_for() {
 
 #[test]
 fn bash_completes_commands() {
-    let line = "eval \"$(stackcalc completions bash)\"; COMP_WORDS=(stackcalc byt); COMP_CWORD=1; _stackcalc stackcalc byt stackcalc; echo ${COMPREPLY[@]}";
+    let line = "eval \"$(stackcalc completions bash)\"; COMP_WORDS=(stackcalc byt); COMP_CWORD=1; \
+                _stackcalc stackcalc byt stackcalc; echo ${COMPREPLY[@]}";
     assert_eq!(Shell::new().output(line), "bytecode\n");
 }
 
@@ -134,9 +135,10 @@ fn pictures_are_well_formed_svg() {
     shell.output(
         "stackcalc -e 'save_picture(maze(), \"m.svg\"); save_picture(queens_one(6), \"q.svg\")'",
     );
-    let (maze, queens) = (shell.read("m.svg"), shell.read("q.svg"));
-    let (maze, queens) =
-        (roxmltree::Document::parse(&maze).unwrap(), roxmltree::Document::parse(&queens).unwrap());
+    let maze = shell.read("m.svg");
+    let queens = shell.read("q.svg");
+    let maze = roxmltree::Document::parse(&maze).unwrap();
+    let queens = roxmltree::Document::parse(&queens).unwrap();
     assert_eq!(
         maze.descendants().find_map(|node| node.attribute("points")),
         Some("1.5,1.5 1.5,2.5 3.5,2.5 3.5,6.5 5.5,6.5")

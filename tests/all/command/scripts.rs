@@ -8,7 +8,8 @@ const RUNS: &[(&str, &str, &str)] = &[
     (
         "stack_menu",
         "pop\npush 1\npush 2\npush 3\npush 4\npush 5\npop\nshow\nexit\n",
-        "the stack is empty\nthe stack is full: its capacity is 4\npopped 4\nstack[2]=3\nstack[1]=2\nstack[0]=1\n",
+        "the stack is empty\nthe stack is full: its capacity is 4\npopped \
+         4\nstack[2]=3\nstack[1]=2\nstack[0]=1\n",
     ),
     ("tokens", "", ""),
     ("two_stack", "", "7*2+12-5 = 21\n1-2*3+4 = -1\n(3+4)*5-6 = 29\n"),
@@ -17,7 +18,8 @@ const RUNS: &[(&str, &str, &str)] = &[
     (
         "recursion",
         "",
-        "3 2 1 go! 1 2 3 done\n24\ndisc 1: A to C\ndisc 2: A to B\ndisc 1: C to B\ndisc 3: A to C\ndisc 1: B to A\ndisc 2: B to C\ndisc 1: A to C\n7 moves\n",
+        "3 2 1 go! 1 2 3 done\n24\ndisc 1: A to C\ndisc 2: A to B\ndisc 1: C to B\ndisc 3: A to \
+         C\ndisc 1: B to A\ndisc 2: B to C\ndisc 1: A to C\n7 moves\n",
     ),
     ("traversal", "", "[1, 2, 3, 4, 5, 6]\n[\"A\", \"B\", \"D\", \"C\", \"E\"]\n"),
     ("maze", "", "1 2 2 2 0 0 1\n1 1 1 2 0 0 1\n"),
@@ -38,7 +40,8 @@ fn every_script_gives_its_answer_on_both_loops() {
         let shell = Shell::new();
         shell.write("input", input);
         let output = shell.output(&format!("stackcalc scripts/{name}.calc < input"));
-        assert!(output.contains(answer), "{name}:\n{output}");
+        let is_right = if answer.is_empty() { output.is_empty() } else { output.contains(answer) };
+        assert!(is_right, "{name}:\n{output}");
         // A trace runs on the plain loop.
         assert_eq!(
             shell

@@ -26,7 +26,8 @@ impl Shell {
     }
 
     pub fn command(&self, program: &str) -> Command {
-        let (mut command, home) = (Command::new(program), self.0.path());
+        let mut command = Command::new(program);
+        let home = self.0.path();
         let path = format!(
             "{}:{}",
             Path::new(BINARY).parent().unwrap().display(),

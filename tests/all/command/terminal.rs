@@ -85,7 +85,8 @@ fn errors_and_ctrl_c_lose_no_variable() {
 #[test]
 fn two_windows_share_the_history() {
     let shell = Shell::new();
-    let (mut first, mut second) = (Terminal::repl(&shell), Terminal::repl(&shell));
+    let mut first = Terminal::repl(&shell);
+    let mut second = Terminal::repl(&shell);
     assert_eq!([first.enter("1+1"), second.enter("2+2"), first.enter("3+3")], ["2", "4", "6"]);
     [first, second].into_iter().for_each(Terminal::leave);
     assert_eq!(Terminal::repl(&shell).enter("\x1b[A\x1b[A"), "4");
@@ -122,6 +123,31 @@ fn saved_work_runs_again_from_anywhere() {
     assert!(terminal.enter("k").contains("not defined"));
     assert_eq!([terminal.enter(":load work/old.calc"), terminal.enter("g")], ["4\n8\n-1", "9.81"]);
     assert!(terminal.enter(":save nowhere/a.calc").contains("cannot write"));
+}
+
+#[test]
+fn saving_loses_nothing_silently() {
+    let shell = Shell::new();
+    shell.write("data.csv", "1,2\n");
+    let mut terminal = Terminal::repl(&shell);
+    assert!(terminal.enter(":save data.csv").contains("nothing to save"));
+    terminal.enter("x = 1");
+    assert!(terminal.enter(":save data.csv").contains("data.csv.1.bak"));
+    assert_eq!([shell.read("data.csv"), shell.read("data.csv.1.bak")], ["x = 1\n", "1,2\n"]);
+    terminal.enter("x = 2; 1/0");
+    let answer = terminal.enter(":save data.csv");
+    assert!(answer.contains("changed a variable and then failed") && !answer.contains(".bak"));
+    assert_eq!(shell.read("data.csv"), "x = 1\n# failed part-way: x = 2; 1/0\n");
+}
+
+#[test]
+fn commands_can_be_pasted_and_a_listing_defines_nothing() {
+    let shell = Shell::new();
+    let mut terminal = Terminal::repl(&shell);
+    terminal.enter(":bytecode log = 1");
+    assert!(terminal.enter("log(100)").contains("ambiguous"));
+    assert!(terminal.enter("help sin").starts_with("sin(x)"));
+    assert_eq!(terminal.enter("\x1b[200~:notation postfix\n1 2 +\x1b[201~"), "1: 3");
 }
 
 #[test]

@@ -39,7 +39,8 @@ fn listings_and_traces() {
         "bytecode --optimized -e 'f(xs, i) = if i % 2 == 0 { xs[i] + 1 } else { f(xs, i - 1) }'",
         "trace -e 'double(x) = 2x; print(double(4))'",
         "trace -e '\"a|*b\"' --format markdown",
-        "trace --calls -e 'f(n) = if n == 0 { 1/0 } else { print(n); try { f(n - 1) } catch m { 7 } }; f(2)'",
+        "trace --calls -e 'f(n) = if n == 0 { 1/0 } else { print(n); try { f(n - 1) } catch m { 7 \
+         } }; f(2)'",
     ]));
 }
 
@@ -76,4 +77,19 @@ fn a_trace_stops_at_its_limit_and_the_program_goes_on() {
             && text(&output.stdout).ends_with("output: 100\n")
     );
     assert!(text(&output.stderr).contains("--limit"));
+}
+
+#[test]
+fn pasted_powers_and_roots_convert() {
+    let convert = |words: &str| Shell::new().output(&format!("stackcalc convert {words}"));
+    assert_eq!(convert("--to postfix '√(x²+y⁻¹)'"), "x 2 ^ y -1 ^ + √\n");
+    assert_eq!(convert("--to postfix '-2²'"), "2 2 ^ neg\n");
+    assert_eq!(convert("--to infix 'a b **'"), "a ** b\n");
+    assert_eq!(convert("--to infix 'abc**'"), "a * (b * c)\n");
+}
+
+#[test]
+fn integer_division_gives_the_remainder_of_c() {
+    assert_eq!(rows("explain --integer-division '-7 2 %'")[0]["result"], "-1");
+    assert_eq!(rows("explain --integer-division '7 -2 %'")[0]["result"], "1");
 }
