@@ -172,7 +172,7 @@ fn any_statements() -> impl Strategy<Value = String> {
         "B\nC",
         "if A > 1 { B } else { C }",
         "for i in 0..2 { B }\nC",
-        "for i in copy(xs) { B }",
+        "for i in [2, len(xs), a] { B }",
         "n = 0; while n < 2 { n += 1; a = A }\nB",
         "for i in 5..A % 3 by -2 { B }",
         "try { B } catch why { print(why); C }",
