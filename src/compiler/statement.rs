@@ -153,7 +153,7 @@ impl Compiler<'_, '_> {
         self.emitter().place(end);
     }
 
-    /// Compiles a loop. `head` starts each pass, and jumps to the label that it is given to end the loop.
+    /// Compiles a loop. `head` starts each pass, and ends the loop by jumping to the given label.
     fn repeat(&mut self, body: NodeId, head: impl FnOnce(&mut Self, super::emit::Label)) {
         let emitter = self.emitter();
         let start = emitter.label();

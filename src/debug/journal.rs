@@ -12,7 +12,8 @@ use crate::value::{Files, Input};
 /// How much of the output's end is kept, in bytes.
 const OUTPUT_KEPT: usize = 1 << 16;
 
-/// Asks the user for a line, given the prompt and the output so far. An empty answer is the end of the input.
+/// Asks the user for a line, given the prompt and the output so far.
+/// An empty answer is the end of the input.
 pub(super) type Ask = Box<dyn FnMut(&str, String) -> io::Result<String>>;
 
 /// What a read or a write gave. An `io::Error` cannot be cloned, so its parts are kept.

@@ -218,8 +218,17 @@ impl<'a> Namer<'a> {
     }
 
     fn json(&self) -> String {
-        let instruction = |row: &Row| json!({"op": row.op, "operand": row.operand, "depth": row.depth, "line": row.line, "label": row.label});
-        json!({"name": &*self.chunk.name, "code": self.rows().iter().map(instruction).collect::<Vec<_>>()}).to_string()
+        let instruction = |row: &Row| {
+            json!({
+                "op": row.op,
+                "operand": row.operand,
+                "depth": row.depth,
+                "line": row.line,
+                "label": row.label,
+            })
+        };
+        let code: Vec<_> = self.rows().iter().map(instruction).collect();
+        json!({"name": &*self.chunk.name, "code": code}).to_string()
     }
 }
 

@@ -85,8 +85,17 @@ fn list_fast(namer: &Namer<'_>, code: &FastCode, format: Format) -> String {
             markdown_table(&header, &rows)
         ),
         Format::Json => {
-            let instruction = |(row, step): (&Vec<String>, &Step)| json!({"op": row[1], "operand": row[2], "depth": depths[step.covers.end as usize], "line": chunk.line_of(step.offset as usize), "plain": row[3]});
-            json!({"name": &*chunk.name, "code": rows.iter().zip(&code.steps).map(instruction).collect::<Vec<_>>()}).to_string()
+            let instruction = |(row, step): (&Vec<String>, &Step)| {
+                json!({
+                    "op": row[1],
+                    "operand": row[2],
+                    "depth": depths[step.covers.end as usize],
+                    "line": chunk.line_of(step.offset as usize),
+                    "plain": row[3],
+                })
+            };
+            let code: Vec<_> = rows.iter().zip(&code.steps).map(instruction).collect();
+            json!({"name": &*chunk.name, "code": code}).to_string()
         }
     }
 }

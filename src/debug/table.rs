@@ -92,10 +92,8 @@ pub(crate) fn render_explanation(
                 object
             };
             let method = method.to_possible_value().map(|value| value.get_name().to_owned());
-            format!(
-                "{}\n",
-                json!({"method": method, "steps": steps.iter().map(step).collect::<Vec<_>>(), "result": result})
-            )
+            let steps: Vec<_> = steps.iter().map(step).collect();
+            format!("{}\n", json!({"method": method, "steps": steps, "result": result}))
         }
     }
 }

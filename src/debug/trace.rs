@@ -121,11 +121,30 @@ impl Tracer {
             let items = stack.as_ref().map_or("(stopped)".to_owned(), |stack| stack.join("  "));
             self.write(&match self.options.format {
                 Format::Text => {
-                    let instruction = format!("{}{op} {}", "│ ".repeat((depth - 1).min(DEEPEST_INDENT)), abbreviate(shown, 20));
-                    printable(format!("{line:>4}  {}  {items}", padded(&instruction, 32)).trim_end()) + "\n"
+                    let indent = "│ ".repeat((depth - 1).min(DEEPEST_INDENT));
+                    let instruction =
+                        padded(&format!("{indent}{op} {}", abbreviate(shown, 20)), 32);
+                    printable(format!("{line:>4}  {instruction}  {items}").trim_end()) + "\n"
                 }
-                Format::Markdown => markdown_row(&[&*function, &line.to_string(), &offset.to_string(), op, shown, &items]),
-                Format::Json => format!("{}\n", json!({"function": &*function, "offset": offset, "op": op, "operand": operand, "line": line, "stack": stack.unwrap_or_default()})),
+                Format::Markdown => markdown_row(&[
+                    &*function,
+                    &line.to_string(),
+                    &offset.to_string(),
+                    op,
+                    shown,
+                    &items,
+                ]),
+                Format::Json => {
+                    let row = json!({
+                        "function": &*function,
+                        "offset": offset,
+                        "op": op,
+                        "operand": operand,
+                        "line": line,
+                        "stack": stack.unwrap_or_default(),
+                    });
+                    format!("{row}\n")
+                }
             });
         }
         self.write_printed();

@@ -151,11 +151,17 @@ try_from! {
         _ => Err(value.inner.is_not("an int that fits in 64 bits")),
     };
     /// Takes any number within a double's range, and rounds it to the nearest.
-    f64 => |value| value.inner.number()?.to_f64().ok_or_else(|| RuntimeError::new("the number is outside the range of an f64"));
+    f64 => |value| {
+        let double = value.inner.number()?.to_f64();
+        double.ok_or_else(|| RuntimeError::new("the number is outside the range of an f64"))
+    };
     /// Takes `true` or `false`.
     bool => |value| value.inner.truth();
     /// Takes a string. For the text of any value, use `to_string`.
     String => |value| Ok(value.inner.text()?.to_string());
     /// Takes the items that `for` would give.
-    Vec<Value> => |value| value.inner.items(&value.context())?.convert(|inner| Ok(Value { inner, precision: value.precision }));
+    Vec<Value> => |value| {
+        let wrap = |inner| Ok(Value { inner, precision: value.precision });
+        value.inner.items(&value.context())?.convert(wrap)
+    };
 }

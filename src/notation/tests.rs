@@ -56,10 +56,17 @@ fn last_output(expression: &Expression, method: Method) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 400,
+        rng_seed: RngSeed::Fixed(2026),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
-    fn the_shunting_yard_gives_the_compilers_rpn_and_bytecode(text in infix(&["a", "b", "7", "2.5"])) {
+    fn the_shunting_yard_gives_the_compilers_rpn_and_bytecode(
+        text in infix(&["a", "b", "7", "2.5"]),
+    ) {
         let text = format!("1 + {text}");
         let mut session = Session::default();
         let script = session.compile(&Source::new("", &*text), Names::None, false).unwrap();
@@ -67,7 +74,13 @@ proptest! {
         let listed = listing(&script.function.chunk, &session.vm.globals, Format::Text);
         let line = format!("RPN: {postfix}\n");
         prop_assert!(listed.contains(&line), "{postfix}\n{listed}");
-        let (chunk, _) = lower_lines(&Source::new("", postfix), Notation::Postfix, &mut session.vm.globals, &Context::default()).unwrap();
+        let (chunk, _) = lower_lines(
+            &Source::new("", postfix),
+            Notation::Postfix,
+            &mut session.vm.globals,
+            &Context::default(),
+        )
+        .unwrap();
         prop_assert_eq!(&chunk.code, &script.function.chunk.code);
     }
 
@@ -76,27 +89,43 @@ proptest! {
         let expression = read_as(&text, Notation::Infix);
         let mut session = Session::default();
         let script = session.compile(&Source::new("", &*text), Names::All, false).unwrap();
-        let value = session.run(&script).ok().map(|value| value.number().unwrap().to_exact_text(&Context::default()).unwrap());
+        let value = session
+            .run(&script)
+            .ok()
+            .map(|value| value.number().unwrap().to_exact_text(&Context::default()).unwrap());
         for method in [Method::TwoStack, Method::Postfix, Method::Prefix] {
             prop_assert_eq!(&result(&expression, method), &value);
         }
     }
 
     #[test]
-    fn every_conversion_keeps_the_tree(text in infix(&["a", "bc", "7", "-2", "a $ b", "(x = -1)", "-4!"])) {
+    fn every_conversion_keeps_the_tree(
+        text in infix(&["a", "bc", "7", "-2", "a $ b", "(x = -1)", "-4!"]),
+    ) {
         let expression = read_as(&text, Notation::Infix);
         for notation in [Notation::Infix, Notation::Prefix, Notation::Postfix] {
-            prop_assert_eq!(read_as(&expression.tree.write(notation), notation).tree.write(Notation::Postfix), expression.tree.write(Notation::Postfix));
+            let again = read_as(&expression.tree.write(notation), notation);
+            prop_assert_eq!(
+                again.tree.write(Notation::Postfix),
+                expression.tree.write(Notation::Postfix)
+            );
         }
-        let scanned: Vec<_> = last_output(&expression, Method::ToPrefix).into_iter().rev().collect();
+        let scanned: Vec<_> =
+            last_output(&expression, Method::ToPrefix).into_iter().rev().collect();
         prop_assert_eq!(scanned.join(" "), expression.tree.write(Notation::Prefix));
     }
 
     #[test]
     fn any_text_gets_tables_or_an_error(text in r"([ab12x.,+*/^!=()\[\] π（-]|max|neg|é){0,9}") {
         match detect(&text, None, None) {
-            Ok(expression) => prop_assert!([Method::Tree, Method::ToPrefix, Method::ShuntingYard].iter().all(|&method| result(&expression, method).is_some())),
-            Err(error) => prop_assert!(error.within(&Source::new("", &*text)).render(false).starts_with("Error")),
+            Ok(expression) => prop_assert!(
+                [Method::Tree, Method::ToPrefix, Method::ShuntingYard]
+                    .iter()
+                    .all(|&method| result(&expression, method).is_some())
+            ),
+            Err(error) => prop_assert!(
+                error.within(&Source::new("", &*text)).render(false).starts_with("Error")
+            ),
         }
     }
 }

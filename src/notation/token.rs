@@ -4,6 +4,7 @@ use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::number::{Context, Number};
 use crate::operator::{Binary, Precedence, is_space, plain_spelling};
 use crate::source::Span;
+use crate::syntax::literal::{lowered, superscript_digits};
 use crate::syntax::token::{self as language, number_length};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,11 +104,9 @@ fn starts_with_number(text: &str) -> bool {
 
 /// The plain spelling of the superscripts that a text starts with, and their length in bytes.
 pub(super) fn superscript(text: &str) -> Option<(String, usize)> {
-    let plain =
-        |raised| "⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars().zip("0123456789-".chars()).find(|pair| pair.0 == raised);
-    let pairs: Vec<_> = text.chars().map_while(plain).collect();
-    let length = pairs.iter().map(|pair| pair.0.len_utf8()).sum();
-    (length > 0).then(|| (pairs.iter().map(|pair| pair.1).collect(), length))
+    let ends = |raised| matches!(lowered(raised), None | Some('+'));
+    let length = text.find(ends).unwrap_or(text.len());
+    (length > 0).then(|| (superscript_digits(&text[..length]), length))
 }
 
 pub(super) fn starts_with_negative_number(text: &str) -> bool {

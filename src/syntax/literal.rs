@@ -9,14 +9,15 @@ pub(crate) fn has_radix_prefix(number: &str) -> bool {
     number.chars().nth(1).is_some_and(|second| "xXbBoO".contains(plain_spelling(second)))
 }
 
+/// The digit or sign that a superscript stands for.
+pub(crate) fn lowered(raised: char) -> Option<char> {
+    let mut pairs = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻".chars().zip("0123456789+-".chars());
+    pairs.find(|pair| pair.0 == raised).map(|pair| pair.1)
+}
+
 /// `⁻³` as `-3`.
 pub(crate) fn superscript_digits(text: &str) -> String {
-    text.chars()
-        .filter_map(|raised| {
-            "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻".chars().zip("0123456789+-".chars()).find(|pair| pair.0 == raised)
-        })
-        .map(|pair| pair.1)
-        .collect()
+    text.chars().filter_map(lowered).collect()
 }
 
 /// The part of a whole string token that is between its quotes.

@@ -131,12 +131,19 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn searches_agree_with_a_flood_fill(mut walls in prop::collection::vec(prop::collection::vec(prop::bool::weighted(0.3), 6), 6), order in Just(vec!['D', 'R', 'U', 'L']).prop_shuffle()) {
+    fn searches_agree_with_a_flood_fill(
+        mut walls in prop::collection::vec(prop::collection::vec(prop::bool::weighted(0.3), 6), 6),
+        order in Just(vec!['D', 'R', 'U', 'L']).prop_shuffle(),
+    ) {
         (walls[0][0], walls[5][5]) = (false, false);
         let grid = format!("{walls:?}").replace("true", "1").replace("false", "0");
         let order = String::from_iter(order);
         let code = format!("g = {grid}; m = maze(g, start: [0, 0], goal: [5, 5], order: '{order}'); print(maze(g, start: [0, 0], goal: [5, 5], method: 'bfs').steps, m.found)
             all(1..<len(m.path), i => abs(m.path[i][0] - m.path[i - 1][0]) + abs(m.path[i][1] - m.path[i - 1][1]) == 1 and g[m.path[i][0]][m.path[i][1]] == 0)");
-        prop_assert_eq!(output(&code), flood(&walls).map_or("nil false\ntrue".to_owned(), |steps| format!("{steps} true\ntrue")));
+        prop_assert_eq!(
+            output(&code),
+            flood(&walls)
+                .map_or("nil false\ntrue".to_owned(), |steps| format!("{steps} true\ntrue"))
+        );
     }
 }

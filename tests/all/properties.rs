@@ -196,12 +196,19 @@ proptest! {
 
     #[test]
     fn exact_arithmetic_agrees_with_num_rational((code, value) in exact_expression()) {
-        let shown = output(&format!("for once in 1..1 {{ print(try {{ as_fraction({code}) }} catch why {{ why }}) }}"));
-        prop_assert_eq!(shown, value.map_or("division by zero".to_owned(), |value| value.to_string()));
+        let shown = output(&format!(
+            "for once in 1..1 {{ print(try {{ as_fraction({code}) }} catch why {{ why }}) }}"
+        ));
+        prop_assert_eq!(
+            shown,
+            value.map_or("division by zero".to_owned(), |value| value.to_string())
+        );
     }
 
     #[test]
-    fn a_map_keeps_the_order_and_contents_of_a_list_of_pairs(changes in prop::collection::vec((0..40_i64, 0..3_usize, prop::bool::weighted(0.6)), 0..120)) {
+    fn a_map_keeps_the_order_and_contents_of_a_list_of_pairs(
+        changes in prop::collection::vec((0..40_i64, 0..3_usize, prop::bool::weighted(0.6)), 0..120),
+    ) {
         let mut pairs: Vec<(String, usize)> = Vec::new();
         let mut code = "m = {}\nfor once in 1..1 {\n".to_owned();
         for (turn, (n, kind, is_set)) in changes.into_iter().enumerate() {
@@ -211,14 +218,22 @@ proptest! {
                 (true, None) => pairs.push((key.clone(), turn)),
                 (false, _) => pairs.retain(|pair| pair.0 != key),
             }
-            code += &if is_set { format!("m[{key}] = {turn}\n") } else { format!("if {key} in m {{ remove(m, {key}) }}\n") };
+            code += &if is_set {
+                format!("m[{key}] = {turn}\n")
+            } else {
+                format!("if {key} in m {{ remove(m, {key}) }}\n")
+            };
         }
         let shown: Vec<_> = pairs.iter().map(|(key, value)| format!("{key}: {value}")).collect();
         prop_assert_eq!(output(&(code + "}\nm")), format!("{{{}}}", shown.join(", ")));
     }
 
     #[test]
-    fn a_printed_number_reads_back_the_same(units: i64, exponent in -40..40, double in prop::num::f64::NORMAL) {
+    fn a_printed_number_reads_back_the_same(
+        units: i64,
+        exponent in -40..40,
+        double in prop::num::f64::NORMAL,
+    ) {
         prop_assert_eq!(output(&format!("x = {units}e{exponent}; number(str(x)) == x")), "true");
         let shown = output(&format!("float({double:e})"));
         prop_assert_eq!(shown.parse::<f64>(), format!("{double:.14e}").parse());
@@ -227,28 +242,56 @@ proptest! {
 
     #[test]
     fn a_result_agrees_with_itself_at_twice_the_precision(
-        shape in select(&["exp(A)", "ln(A)", "sin(A)", "cos(A)", "tan(A)", "atan(A)", "sinh(A)", "tanh(A)", "asinh(A)", "acos(1/(1 + A))", "gamma(A)", "sqrt(A)", "A^1.7", "log(3, 1 + A)"][..]),
+        shape in select(&[
+            "exp(A)", "ln(A)", "sin(A)", "cos(A)", "tan(A)", "atan(A)", "sinh(A)", "tanh(A)",
+            "asinh(A)", "acos(1/(1 + A))", "gamma(A)", "sqrt(A)", "A^1.7", "log(3, 1 + A)",
+        ][..]),
         (above, below, digits) in (1..100_000, 7..100_000, select(&[5_usize, 15, 15, 16, 60][..])),
     ) {
         let code = fill_in(shape, &[&format!("({above}/{below})")]);
-        let [shown, finer] = [digits, 2 * digits].map(|digits| output(&format!("precision({digits}); {code}")));
+        let [shown, finer] =
+            [digits, 2 * digits].map(|digits| output(&format!("precision({digits}); {code}")));
         prop_assert!(agrees(&shown, &finer, digits), "{code}: {shown} against {finer}");
     }
 
     #[test]
-    fn both_loops_agree_on_random_programs(body in any_statements(), in_function: bool, shadows: bool, steps in prop_oneof![4 => Just(None), 1 => (0..40_u64).prop_map(Some)]) {
-        let work = format!("a, b, c, i, s, t = 3, 4, float(2), 0, '', ''\nxs, m, grid = [1, 2, 3], {{k: 5}}, [[1, 2], [3, 4]]\nfor pass in 1..3 {{\n{body}\n}}\nprint(a, b, c, s, t, xs, m, grid)\nif false {{ late = 0 }}");
+    fn both_loops_agree_on_random_programs(
+        body in any_statements(),
+        in_function: bool,
+        shadows: bool,
+        steps in prop_oneof![4 => Just(None), 1 => (0..40_u64).prop_map(Some)],
+    ) {
+        let work = format!(
+            "a, b, c, i, s, t = 3, 4, float(2), 0, '', ''
+            xs, m, grid = [1, 2, 3], {{k: 5}}, [[1, 2], [3, 4]]
+            for pass in 1..3 {{\n{body}\n}}
+            print(a, b, c, s, t, xs, m, grid)
+            if false {{ late = 0 }}"
+        );
         let work = if in_function { format!("fn main() {{\n{work}\n}}\nmain()") } else { work };
         let shadow = if shadows { "abs(x) = 1; len = 4" } else { "" };
-        let (_, error) = run_within(steps, &format!("g = 1; twice(x) = 2x; fn h() {{ outer g; g += 1; g }}\n{shadow}\n{work}"));
-        prop_assert!(error.as_ref().is_none_or(|error| error.kind() != stackcalc::ErrorKind::Compile), "{}", error.unwrap().render(false));
+        let (_, error) = run_within(
+            steps,
+            &format!("g = 1; twice(x) = 2x; fn h() {{ outer g; g += 1; g }}\n{shadow}\n{work}"),
+        );
+        prop_assert!(
+            error.as_ref().is_none_or(|error| error.kind() != stackcalc::ErrorKind::Compile),
+            "{}",
+            error.unwrap().render(false)
+        );
     }
 
     #[test]
-    fn any_text_gets_an_answer_or_an_error_with_a_place(pieces in prop::collection::vec(select(PIECES), 0..14), noise in ".{0,12}") {
+    fn any_text_gets_an_answer_or_an_error_with_a_place(
+        pieces in prop::collection::vec(select(PIECES), 0..14),
+        noise in ".{0,12}",
+    ) {
         for text in [pieces.concat(), noise] {
             let (_, error) = run_within(Some(1_000), &text);
-            prop_assert!(error.is_none_or(|error| error.kind() == stackcalc::ErrorKind::OutOfSteps || error.location().is_some_and(|place| place.span.end <= text.len())));
+            prop_assert!(
+                error.is_none_or(|error| error.kind() == stackcalc::ErrorKind::OutOfSteps
+                    || error.location().is_some_and(|place| place.span.end <= text.len()))
+            );
         }
     }
 }
