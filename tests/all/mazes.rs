@@ -56,6 +56,21 @@ fn unmarked_ends_are_gaps_or_else_the_first_and_last_open_cells() {
 }
 
 #[test]
+fn cells_saved_as_floats_are_one_cell_each() {
+    for tail in [".", ".0", ".00", "E+00", ".000000000000000000e+00"] {
+        for separator in [" ", ","] {
+            let row = |cells: [u8; 3]| cells.map(|cell| format!("{cell}{tail}")).join(separator);
+            let (top, bottom) = (row([0, 1, 0]), row([0, 0, 0]));
+            for text in [format!("{top}\n{bottom}"), format!("[[{top}]\n [{bottom}]]")] {
+                assert_eq!(solve(&text, ""), "[[0, 0], [1, 2], 3]", "{text}");
+            }
+        }
+    }
+    assert!(solve("0.0 0.5 0.0\n0.0 0.0 0.0", "").contains("`0.5` at [0, 1]"));
+    assert_eq!(solve("0.0 -1.0 0.0\n0.0 0.0 0.0", "wall: '-1'"), "[[0, 0], [1, 2], 3]");
+}
+
+#[test]
 fn a_maze_that_could_mean_two_things_is_refused_with_the_option_that_settles_it() {
     let doubtful = [
         ("S.?\n..G", "[0, 2] (line 1)", "wall: '?'"),

@@ -35,6 +35,13 @@ enum Meaning {
     Goal,
 }
 
+/// The digits of a whole number that was saved as a float: `1.0`, `1.` or `1.000e+00`.
+pub(super) fn whole_part(text: &str) -> Option<&str> {
+    let (whole, rest) = text.split_at(text.find(['.', 'e', 'E'])?);
+    let exponent = rest.strip_prefix('.').map_or(rest, |zeros| zeros.trim_start_matches('0'));
+    (whole.parse::<i32>().is_ok() && matches!(exponent, "" | "e+00" | "E+00")).then_some(whole)
+}
+
 impl Legend {
     fn meaning(&self, text: &str, dialect: Dialect) -> Option<Meaning> {
         let upper = text.to_uppercase();
@@ -60,17 +67,7 @@ impl Legend {
             | ("1" | "#" | "%" | "*" | "@" | "+" | "-" | "|" | "█" | "T", _) => Meaning::Wall,
             ("S" | "A" | "P", _) => unless_given(&self.start, Meaning::Start),
             ("E" | "G" | "B" | "F", _) => unless_given(&self.goal, Meaning::Goal),
-            // Spreadsheets write 1 as 1.0.
-            (number, _)
-                if let Some((whole, zeros)) =
-                    number.split_once('.').filter(|(whole, _)| !whole.is_empty()) =>
-            {
-                return zeros
-                    .bytes()
-                    .all(|digit| digit == b'0')
-                    .then(|| self.meaning(whole, dialect))?;
-            }
-            _ => return None,
+            (number, _) => return self.meaning(whole_part(number)?, dialect),
         })
     }
 

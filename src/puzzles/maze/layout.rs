@@ -1,6 +1,6 @@
 //! Finds the grid in a file as people save it, and cuts it into cells.
 
-use super::build::{Builder, Dialect, Legend};
+use super::build::{Builder, Dialect, Legend, whole_part};
 use super::{Maze, MazeError, Position};
 
 #[derive(Clone, Copy)]
@@ -289,18 +289,15 @@ impl Cut {
                 empty_is_open: !names_open,
             };
         }
-        let is_cell = |word: &str| {
-            word.chars().count() == 1
-                || word.strip_suffix(".0").is_some_and(|whole| whole == "0" || whole == "1")
-        };
+        let is_cell = |word: &str| whole_part(word).unwrap_or(word).chars().count() == 1;
         let is_in_words = |text: &&str| text.split_whitespace().nth(1).is_some();
         let are_all =
             |test: &dyn Fn(&str) -> bool| texts().all(|text| text.split_whitespace().all(test));
         // Numbers with spaces between are cells, whatever their length.
         let is_numeric = || {
             2 * texts().filter(is_in_words).count() > rows.len()
-                && are_all(&|word| is_cell(word) || word.parse::<i32>().is_ok())
-                && texts().any(|text| text.split_whitespace().any(|word| word == "0"))
+                && are_all(&|word| is_cell(word) || word.parse::<f64>().is_ok())
+                && !are_all(&|word| whole_part(word).unwrap_or(word) != "0")
         };
         if names_open
             && texts().any(|text| is_in_words(&text))
