@@ -110,7 +110,8 @@ impl Selector<'_> {
     fn place_of(&self, variable: Variable) -> Option<Place> {
         match variable {
             Variable::Global(global) => place(self.slot_of(variable).map_or(Global(global), Slot)),
-            Variable::Local(slot) | Variable::Shared(slot) => Some(slot),
+            Variable::Local(slot) => Some(slot),
+            Variable::Shared(_) => None,
         }
     }
 
@@ -289,6 +290,6 @@ fn copy(step: &Step, it: Instruction) -> Option<Instruction> {
 
 /// Names the `b` operands from `a` up, if each lies in its own slot of the stack.
 fn in_a_row(step: &Step, it: Instruction) -> Option<Instruction> {
-    let are_in_place = (step.first..).zip(&step.operands).all(|(own, &it)| it == Slot(own));
+    let are_in_place = (step.first..=u8::MAX).zip(&step.operands).all(|(own, &it)| it == Slot(own));
     are_in_place.then_some(Instruction { a: step.first, b: step.operands.len() as u8, ..it })
 }

@@ -307,6 +307,11 @@ impl Translator<'_> {
             Op::Call(site) => {
                 self.selector.environment.sure_builtin(&self.chunk.calls[site as usize]).is_none()
             }
+            // To append in place, an addition empties the variable that it is about to be stored in.
+            Op::Binary(Binary::Add) => matches!(
+                self.chunk.code[self.offset as usize + 1],
+                Op::Store(variable) if self.selector.slot_of(variable).is_none()
+            ),
             _ => matches!(op, Op::Store(_) | Op::Print | Op::Import(_)),
         }
     }

@@ -22,6 +22,20 @@ pub(crate) struct Range {
     lands_on_end: bool,
 }
 
+/// How many whole steps fit in a distance, and whether they cover all of it.
+fn whole_steps(distance: &Number, step: &Number, context: &Context) -> Result<(Number, bool)> {
+    if distance.is_exact() && step.is_exact() {
+        let (steps, rest) = distance.floor_divide(step, context)?;
+        return Ok((steps, rest.is_zero()));
+    }
+    let steps = distance.divide(step, context)?;
+    let nearest = steps.round(Rounding::Nearest, 0, context)?;
+    if steps.subtract(&nearest, context)?.abs().compare(&TOLERANCE).is_le() {
+        return Ok((nearest, true));
+    }
+    Ok((steps.round(Rounding::Floor, 0, context)?, false))
+}
+
 impl Range {
     pub fn value(
         start: &Value,
@@ -37,20 +51,9 @@ impl Range {
         if step.is_zero() {
             return Err(RuntimeError::new("a range's step cannot be zero"));
         }
-        let mut steps = end.subtract(&start, context)?.divide(&step, context)?;
-        let mut lands_on_end = false;
-        if !steps.is_exact() {
-            let nearest = steps.round(Rounding::Nearest, 0, context)?;
-            if steps.subtract(&nearest, context)?.abs().compare(&TOLERANCE).is_le() {
-                (steps, lands_on_end) =
-                    (nearest, inclusive && !(start.is_exact() && step.is_exact()));
-            }
-        }
-        let length = if inclusive {
-            steps.round(Rounding::Floor, 0, context)?.add(&ONE, context)?
-        } else {
-            steps.round(Rounding::Ceiling, 0, context)?
-        };
+        let (steps, reaches_end) = whole_steps(&end.subtract(&start, context)?, &step, context)?;
+        let lands_on_end = reaches_end && inclusive && !(start.is_exact() && step.is_exact());
+        let length = if reaches_end && !inclusive { steps } else { steps.add(&ONE, context)? };
         let length = if length.is_negative() { Number::Int(0) } else { length };
         Ok(Value::Range(Rc::new(Self {
             start,

@@ -60,6 +60,22 @@ fn a_frame_too_large_for_the_fast_loop_still_runs() {
 }
 
 #[test]
+fn globals_may_fill_the_fast_loops_window() {
+    let assignments: String = (0..260).map(|n| format!("v{n} = {n}\n")).collect();
+    for (body, printed) in [("print(i, v259)", "1 259"), ("print(f'{i}{i}{i}{i}')", "1111")] {
+        assert_eq!(output(&format!("{assignments}for i in 1..1 {{ {body} }}")), printed);
+    }
+}
+
+#[test]
+fn an_exact_range_is_measured_without_a_fraction() {
+    let items = |range| output(&format!("exact_limit(5); for i in {range} {{ write(i, ' ') }}"));
+    assert_eq!(items("0..<2000000001 by 2000000000"), "0 2000000000");
+    assert_eq!(items("0..1999999999 by 2000000000"), "0");
+    assert!(run_within(Some(2), "for i in 0..<3 by 2 { }").1.is_none());
+}
+
+#[test]
 fn deep_values_are_compared_copied_printed_and_freed() {
     assert_eq!(
         output("a = []; for i in 1..100_000 { a = [{k: a}] }; a == copy(a); len(str(a))"),

@@ -99,7 +99,7 @@ impl Vm {
         let under = step.updated.as_ref().map_or(&[][..], |operands| operands);
         let first = step.first - under.len() as u8;
         self.top = window + usize::from(first);
-        for (own, &operand) in (first..).zip(under.iter().chain(&step.operands)) {
+        for (own, &operand) in (first..=u8::MAX).zip(under.iter().chain(&step.operands)) {
             if operand == Operand::Slot(own) {
                 self.top += 1;
             } else {

@@ -107,7 +107,7 @@ pub(super) fn unpack(turn: Turn<'_, '_>) -> Outcome {
     let List(list) = turn.a() else { return None };
     let list = Rc::clone(list);
     let items =
-        Some(list.items.borrow()).filter(|items| items.len() == usize::from(turn.this.b))?;
+        list.items.try_borrow_mut().ok().filter(|items| items.len() == usize::from(turn.this.b))?;
     for (slot, item) in turn.stack[usize::from(turn.this.to)..].iter_mut().zip(items.iter()) {
         transfer(slot, item);
     }
