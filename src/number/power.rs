@@ -9,7 +9,7 @@ use dashu_ratio::RBig;
 use super::analysis::Analysis;
 use super::functions::{Function, corrected};
 use super::{Context, DOUBLE_DIGITS, Number, NumberError, Result, bits_for, check_size, log2};
-use crate::limits::Budget;
+use crate::limits::{self, Budget};
 
 const ONE: Number = Number::Int(1);
 
@@ -46,13 +46,16 @@ impl Number {
                 magnitude,
             );
         }
+        let mut digits = context.digits_for(&[self, exponent]);
         if let (Some(base), Some(exponent)) = (self.fraction(), exponent.fraction())
             && let Some(root) = exact_root(&base, exponent.denominator())
-            && let Some(result) = exact_power(&root, exponent.numerator(), context)?
         {
-            return Ok(result);
+            if let Some(result) = exact_power(&root, exponent.numerator(), context)? {
+                return Ok(result);
+            }
+            digits = digits.saturating_add(digits_shared_with_one(&root, exponent.numerator()));
         }
-        self.approximate_power(exponent, context)
+        self.approximate_power(exponent, digits.min(limits::PRECISION), context)
     }
 
     /// Whether this power of a negative number is negative; `None` if it is not real.
@@ -65,8 +68,7 @@ impl Number {
         }
     }
 
-    fn approximate_power(&self, exponent: &Self, context: &Context) -> Result {
-        let digits = context.digits_for(&[self, exponent]);
+    fn approximate_power(&self, exponent: &Self, digits: u32, context: &Context) -> Result {
         if digits == DOUBLE_DIGITS
             && let (Some((x, x_error)), Some((y, y_error))) =
                 (self.double_and_error(), exponent.double_and_error())
@@ -181,6 +183,14 @@ fn exact_power(base: &RBig, exponent: &IBig, context: &Context) -> Result<Option
     context
         .settle(RBig::from_parts(above.into(), integer_power(&below, count, &context.budget)?))
         .map(Some)
+}
+
+/// About how many digits of a power would cancel if 1 were subtracted. A fraction that is too long
+/// to keep carries that many more, so that `1 - (1 - p)^n` is as right for a large `n` as a small.
+fn digits_shared_with_one(base: &RBig, exponent: &IBig) -> u32 {
+    let distance = (base.numerator() - base.denominator()).unsigned_abs();
+    let bits = log2(base.denominator()) - log2(&distance) - log2(&exponent.unsigned_abs());
+    (bits / LOG2_10) as u32
 }
 
 /// The root of a positive fraction, if it is rational.
