@@ -1,5 +1,7 @@
 //! From one type to another.
 
+use std::mem::replace;
+
 use crate::error::{Result, RuntimeError};
 use crate::limits::{self, Limit};
 use crate::number::{Context, Number, Rounding};
@@ -25,7 +27,7 @@ pub(super) const ALL: &[Builtin] = &[
         .doc("Reads a signed literal or `a/b`; with a radix, an int in that base.")
         .example("number(\"ff\", 16)", "255"),
     Builtin::plain("numbers(text)", numbers)
-        .doc("Reads all the numbers that space separates.")
+        .doc("Reads all the numbers that space separates, each as `number` does.")
         .example("numbers(\"1 2.5 -3\")", "[1, 2.5, -3]"),
     Builtin::plain("as_fraction(x)", |args| {
         Ok(args.number(0)?.to_fraction_text(args.context)?.into())
@@ -58,12 +60,42 @@ fn radix(value: &Value) -> Result<u8> {
         .ok_or_else(|| RuntimeError::new("a radix must be between 2 and 36"))
 }
 
+/// The no-break and thin spaces with which some locales write 1 234 567.
+const GROUPING_SPACES: [char; 3] = ['\u{a0}', '\u{2009}', '\u{202f}'];
+
+/// Cuts a line at its spaces, but for those that group digits.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let is_digit = |character: char| character.is_ascii_digit();
+    let separates = move |&(start, space): &(usize, &str)| {
+        !(space.starts_with(GROUPING_SPACES)
+            && line[..start].ends_with(is_digit)
+            && line[start + space.len()..].chars().take_while(|&it| is_digit(it)).count() == 3)
+    };
+    let gaps = line.match_indices(is_space).filter(separates).chain([(line.len(), "")]);
+    gaps.scan(0, |start, (end, space)| Some(&line[replace(start, end + space.len())..end]))
+        .filter(|word| !word.is_empty())
+}
+
 fn not_a_number(text: &str, place: &str, context: &Context) -> RuntimeError {
-    let help = text.contains(',').then(|| {
-        "a comma could group digits or be a decimal point: `replace` it with \"\" or with \".\" \
-         first"
-            .to_owned()
-    });
+    let help = match (text.rfind('.'), text.rfind(',')) {
+        _ if let Some(space) = text.trim().chars().find(|it| GROUPING_SPACES.contains(it)) => {
+            Some(format!(
+                "a special space groups its digits: `replace` \"\\u{{{:x}}}\" with \"\" first",
+                u32::from(space)
+            ))
+        }
+        (Some(point), Some(comma)) if point < comma && text.matches(',').count() == 1 => Some(
+            "if `.` groups digits and `,` is the decimal point, `replace` \".\" with \"\" and then \
+             \",\" with \".\"; if the comma separates values, `replace` it with \" \""
+                .to_owned(),
+        ),
+        (_, Some(_)) => Some(
+            "`replace` the commas first: with \" \" if they separate values, \"\" if they group \
+             digits, or \".\" if they are decimal points"
+                .to_owned(),
+        ),
+        _ => None,
+    };
     RuntimeError::new(format!("{} is not a number{place}", Value::from(text).preview(40, context)))
         .help(help)
 }
@@ -89,7 +121,7 @@ fn number(args: Args<'_>) -> Result<Value> {
 fn numbers(args: Args<'_>) -> Result<Value> {
     let mut all = Vec::new();
     for (line_number, line) in (1..).zip(args.text(0)?.lines()) {
-        for word in line.split(is_space).filter(|word| !word.is_empty()) {
+        for word in words(line) {
             args.context.budget.step()?;
             Limit::Items.check(all.len() + 1, limits::ITEMS)?;
             all.push(

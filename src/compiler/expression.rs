@@ -175,12 +175,21 @@ impl Compiler<'_, '_> {
                 let index = append(&mut self.emitter().chunk.formats, format);
                 self.emit(Op::Format(index), hole);
             }
-            None => self.refuse(
-                self.ast.span(format),
-                "unknown format",
-                "a format is [<^>][+][0][width][,][.places][f|e|x|X|b|o], such as `>10,.2`; x, b \
-                 and o take no places or commas",
-            ),
+            None => {
+                self.refuse(self.ast.span(format), "unknown format", format_help(self.text(format)))
+            }
+        }
+    }
+}
+
+fn format_help(format: &str) -> &'static str {
+    match format.chars().last() {
+        Some('d' | 's') => "leave out the letter: ints and strings need none",
+        Some('%') => "for a percentage, multiply by 100, as in `{100 * x:.1}%`",
+        _ if format.contains('{') => "a format is fixed; to pad by a variable, use `repeat`",
+        _ => {
+            "a format is [<^>][+][0][width][,][.places][f|e|x|X|b|o], such as `>10,.2`; x, b and o \
+             take no places or commas, and `<` and `^` no `0`"
         }
     }
 }

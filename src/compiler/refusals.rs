@@ -37,9 +37,14 @@ impl Compiler<'_, '_> {
         } else {
             ""
         };
-        let help = format!(
-            "write `({operator}{first})*{second}{more}` or `{operator}({first}*{second}{more})`"
-        );
+        let help = match operator.strip_suffix('^') {
+            Some(name @ ("sin" | "cos" | "tan" | "ln")) if !first.starts_with('-') => {
+                format!("write `{name}{second}^{first}`")
+            }
+            _ => format!(
+                "write `({operator}{first})*{second}{more}` or `{operator}({first}*{second}{more})`"
+            ),
+        };
         self.refuse(
             Span { start, end: right.end },
             "this is ambiguous: the implied multiplication could come first or last",

@@ -220,7 +220,9 @@ impl Reader<'_> {
             }
             _ => {
                 let mut help = "write `*` to multiply".to_owned();
-                if (last.kind, token.kind) == (Kind::Name, Kind::Open) {
+                if last.is_times_sign() {
+                    help += "; `x` is times only with a space on each side, or before a number";
+                } else if (last.kind, token.kind) == (Kind::Name, Kind::Open) {
                     help += &format!("; the only functions are {}", FUNCTIONS.join(" "));
                 }
                 let message =

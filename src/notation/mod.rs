@@ -91,10 +91,13 @@ pub(crate) fn detect(
             }
         });
     };
-    let starts_negative =
-        first.notation == Notation::Infix && token::starts_with_negative_number(text.trim_start());
+    // `-2^10` and `x1+x2` fit prefix too, but nobody means that.
+    let start = text.trim_start();
+    let is_plainly_infix = first.notation == Notation::Infix
+        && (token::starts_with_negative_number(start)
+            || matches!(start.as_bytes(), [b'x' | b'X', b'0'..=b'9', ..]));
     match fits.find(|other| {
-        !starts_negative
+        !is_plainly_infix
             && other.tree.write(Notation::Postfix) != first.tree.write(Notation::Postfix)
     }) {
         Some(other) => {

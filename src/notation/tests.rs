@@ -149,3 +149,8 @@ fn a_malformed_exercise_is_refused_at_its_token() {
         );
     }
 }
+
+#[test]
+fn a_numbered_x_is_a_name() {
+    assert_eq!(detect("x1+x2", None, None).unwrap().tree.write(Notation::Postfix), "x1 x2 +");
+}

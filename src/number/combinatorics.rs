@@ -9,6 +9,11 @@ use crate::limits::{Budget, Limit};
 
 impl Number {
     pub fn factorial(&self, context: &Context) -> Result {
+        if self.is_exact() && !self.is_integer() {
+            return Err(NumberError::Domain(
+                "a factorial needs an integer; for a fraction, write `gamma(x + 1)`",
+            ));
+        }
         let n = self.natural("a negative number has no factorial")?;
         let n = u64::try_from(n).map_err(|_| Limit::Integer)?;
         if n <= 20 {

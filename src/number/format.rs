@@ -55,7 +55,11 @@ impl Format {
         let rest = &mut &*text;
         let align = take(rest, "<^>");
         let plus = take(rest, "+").is_some();
+        // Zeros after a number would change it.
         let zeros = take(rest, "0").is_some();
+        if zeros && matches!(align, Some('<' | '^')) {
+            return None;
+        }
         let width = count(rest).unwrap_or(0);
         let commas = take(rest, ",").is_some();
         let places = if take(rest, ".").is_some() { Some(count(rest)?) } else { None };

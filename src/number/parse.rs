@@ -52,6 +52,11 @@ impl Number {
         };
         let text = in_ascii(text);
         let Some((above, below)) = text.split_once('/') else { return signed(&text) };
+        // `01/2024` and `1/05` are dates.
+        let is_padded = |text: &str| matches!(text.trim().as_bytes(), [b'0', b'0'..=b'9', ..]);
+        if is_padded(above) || is_padded(below) {
+            return Ok(None);
+        }
         signed(above)?
             .zip(signed(below)?)
             .map(|(above, below)| above.divide(&below, context))

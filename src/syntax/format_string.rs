@@ -61,7 +61,14 @@ impl Scanner {
             match next.kind {
                 Kind::CloseBrace if self.is_directly_in_hole() => close = Some(next.span.range()),
                 Kind::Colon if self.is_directly_in_hole() => {
-                    let Some(length) = text[after..].find('}') else { break };
+                    // A brace inside a format is refused with the format.
+                    let mut depth = 1;
+                    let Some(length) = text[after..].find(|character| {
+                        depth += i32::from(character == '{') - i32::from(character == '}');
+                        depth == 0
+                    }) else {
+                        break;
+                    };
                     self.push(token(Kind::FormatSpec, after, after + length));
                     close = Some(after + length..after + length + 1);
                 }

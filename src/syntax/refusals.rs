@@ -7,21 +7,34 @@ use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::limits;
 use crate::operator::{is_space, plain_spelling};
 
-/// A line that starts with `+ ` or `- `, after a line that ends in an expression.
-pub(super) fn false_continuation(token: Token, text: &str) -> Option<Diagnostic> {
-    let is_spaced_sign = matches!(token.kind, Kind::Plus | Kind::Minus)
-        && text[token.span.range().end..].starts_with(is_space);
-    is_spaced_sign.then(|| {
+/// A line that starts with `+ ` or `- `, after a line that ends in an expression. In a block, where
+/// no stray value would be printed, so is a sign that is indented under the line before.
+pub(super) fn false_continuation(token: Token, text: &str, in_block: bool) -> Option<Diagnostic> {
+    if !matches!(token.kind, Kind::Plus | Kind::Minus) {
+        return None;
+    }
+    let is_spaced = text[token.span.range().end..].starts_with(is_space);
+    (is_spaced || (in_block && is_indented_further(&text[..token.span.range().start]))).then(|| {
         let sign = &text[token.span.range()];
+        let fix = if is_spaced { "leave out the space after it" } else { "indent it no further" };
         Diagnostic::new(
             token.span,
             "this line reads as a continuation of the one before, but is a new statement",
         )
-        .help(format!(
-            "to continue, end the line before with `{sign}`; for a sign, leave out the space \
-             after it"
-        ))
+        .help(format!("to continue, end the line before with `{sign}`; for a sign, {fix}"))
     })
+}
+
+/// Whether a text ends in a deeper indent than its last whole line has, with no block opened there.
+fn is_indented_further(text: &str) -> bool {
+    let mut lines = text.rsplit('\n');
+    let (indent, before) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
+    let code = before.trim_start_matches(is_space);
+    let earlier_indent = &before[..before.len() - code.len()];
+    indent.len() > earlier_indent.len()
+        && indent.starts_with(earlier_indent)
+        && !code.starts_with('#')
+        && code.matches('{').count() <= code.matches('}').count()
 }
 
 /// The commas of one bracket, or of a statement outside every bracket.
@@ -211,6 +224,7 @@ impl Statement<'_> {
                     .help(help),
                 )
             }
+            (Number, Minus) if self.spelling(index).len() == 4 => self.date(index),
             (Number, And | Or | Xor | In | Not | NotIn | If | Else | By)
                 if self.is_glued(index) =>
             {
@@ -226,6 +240,19 @@ impl Statement<'_> {
             }
             _ => None,
         }
+    }
+
+    /// `2024-01-15`. Without a zero in front of the month or the day, it is a subtraction.
+    fn date(&self, year: usize) -> Option<Diagnostic> {
+        let span = self.tokens[year].span.to(self.tokens.get(year + 4)?.span);
+        let text = &self.text[span.range()];
+        let &[_, _, _, _, b'-', month, _, b'-', day, _] = text.as_bytes() else { return None };
+        let is_date =
+            (month == b'0' || day == b'0') && text.bytes().filter(u8::is_ascii_digit).count() == 8;
+        is_date.then(|| {
+            Diagnostic::new(span, "this looks like a date, and there are no dates")
+                .help(format!("to subtract, write `{}`", text.replace('-', " - ")))
+        })
     }
 
     fn is_between_digits(&self, comma: usize) -> bool {
@@ -261,7 +288,10 @@ impl Statement<'_> {
         None
     }
 
-    fn comma_in_number(&self, comma: usize) -> Diagnostic {
+    fn comma_in_number(&self, mut comma: usize) -> Diagnostic {
+        while comma > 2 && self.is_between_digits(comma - 2) && self.digits_after(comma - 2) == 3 {
+            comma -= 2;
+        }
         let last = (comma..)
             .step_by(2)
             .take(10)

@@ -178,7 +178,8 @@ impl Scanner {
         self.settle_newline(token, text);
         if std::mem::take(&mut self.follows_expression)
             && self.previous.kind == Kind::Newline
-            && let Some(refusal) = refusals::false_continuation(token, text)
+            && let Some(refusal) =
+                refusals::false_continuation(token, text, !self.outer_levels.is_empty())
         {
             self.fail(refusal);
         }

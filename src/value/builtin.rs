@@ -117,8 +117,13 @@ impl Builtin {
         if let Some(unknown) =
             options.iter().find(|name| self.options().all(|known| known != &***name))
         {
-            return Err(RuntimeError::new(format!("`{}` has no option `{unknown}`", self.name))
-                .help(did_you_mean(unknown, self.options()).unwrap_or_else(usage)));
+            let help = match self.name {
+                "print" => "`write` prints its values with no spaces and no line end".to_owned(),
+                _ => did_you_mean(unknown, self.options()).unwrap_or_else(usage),
+            };
+            return Err(
+                RuntimeError::new(format!("`{}` has no option `{unknown}`", self.name)).help(help)
+            );
         }
         if (self.least..=self.most).contains(&given) {
             return Ok(());

@@ -18,6 +18,10 @@ fn ambiguous_forms_are_refused_with_the_fix() {
         ("1...5", "two dots"),
         ("xs = [3]; 3in xs", "keyword"),
         ("x = 1\n  + 2", "continuation"),
+        ("fn f(x) {\n  return x^2\n    -3*x\n}", "continuation"),
+        ("2024-12-25 - 2024-01-01", "date"),
+        ("max(1,200,000)", "`1_200_000`"),
+        ("sin^2(1)", "`sin(1)^2`"),
         ("1 < 2 > 0", "chain"),
         ("for i in 1..3 { i^2 }", "no effect"),
         ("x = 1; while false { x == 2 }", "write `=`"),
@@ -30,7 +34,8 @@ fn their_near_misses_are_accepted() {
         output("x = 2; 6/2*3x; 2--1; 7 % -3; [1,200]; 2e^0; (1/2)x"),
         "18\n3\n-2\n[1, 200]\n2\n1"
     );
-    assert_eq!(output("x = 1\n\n- 2\n-3"), "-2\n-3");
+    assert_eq!(output("x = 1\n\n- 2\n-3\n2000-10-15"), "-2\n-3\n1975");
+    assert_eq!(output("fn f(x) { y = x\n  -y }\nfn g(x) {\n  y = x\n  -y\n}\nf(g(2))"), "2");
     assert_eq!(output("for i in 1..2 { try { 1/i; 0 } catch m { }; [i].map(print) }"), "1\n2");
 }
 
@@ -56,7 +61,25 @@ fn other_languages_spellings_get_ours() {
         ("Math.sqrt(4)", "no prefix"),
         ("[1].length", "`.len()`"),
         ("stack().top()", "`peek`"),
+        ("f'{5:3d}'", "leave out the letter"),
+        ("f'{0.5:.1%}'", "multiply by 100"),
+        ("w = 5; f'{5:{w}}'", "a format is fixed"),
+        ("f'{42:<06}'", "no `0`"),
+        ("print(1, end: '')", "`write`"),
+        ("0.5!", "`gamma(x + 1)`"),
     ]);
+}
+
+#[test]
+fn data_that_could_be_misread_is_refused() {
+    assert_refused(&[
+        ("numbers('1\u{202f}234.50')", "\"\\u{202f}\""),
+        ("numbers('5 2\u{a0}000')", "\"\\u{a0}\""),
+        ("numbers('1,2,3')", "if they separate values"),
+        ("numbers('1.234,56')", "if `.` groups digits"),
+        ("numbers('01/2024 300')", "not a number"),
+    ]);
+    assert_eq!(output("numbers(' 1\u{a0}2\u{a0}\u{a0}300\t0/5 007 ')"), "[1, 2, 300, 0, 7]");
 }
 
 #[test]

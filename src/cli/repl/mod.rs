@@ -20,14 +20,13 @@ use rustyline::error::ReadlineError;
 use transcript::Transcript;
 
 use super::{App, Exit, read_script, system, usage};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::error::{Fault, RuntimeError};
 use crate::notation::{self, Notation};
-use crate::operator::plain_spelling;
+use crate::operator::{is_space, plain_spelling};
 use crate::session::{Failure, Names, Script, Session};
 use crate::source::{Source, Span};
 use crate::value::{Echo, Value};
-use crate::vm::Vm;
 
 struct Repl<'a> {
     app: &'a mut App,
@@ -82,6 +81,11 @@ pub(super) fn run(app: &mut App, scripts: &[(Arc<Source>, Names)]) -> Result<(),
             Err(error) => return Err(broken(error)),
         }
     }
+}
+
+fn starts_with_spaced_sign(text: &str) -> bool {
+    text.strip_prefix(|first| "+-".contains(plain_spelling(first)))
+        .is_some_and(|rest| rest.starts_with(is_space))
 }
 
 impl Repl<'_> {
@@ -151,6 +155,15 @@ impl Repl<'_> {
             Notation::Infix if text.starts_with(|first| "*/^%".contains(plain_spelling(first))) => {
                 self.run_and_record(&source(format!("ans {text}")))
             }
+            Notation::Infix
+                if starts_with_spaced_sign(text) && self.app.session.vm.global("ans").is_some() =>
+            {
+                let line = abbreviate(text, 40);
+                Err(usage(
+                    "this is ambiguous: the sign could continue from `ans`, or start a new number",
+                    format!("write `ans {line}`; for a sign, leave out the space after it"),
+                ))
+            }
             _ => self.run_and_record(&source(text.to_owned())),
         }
     }
@@ -169,15 +182,11 @@ impl Repl<'_> {
     ) -> Result<(), Exit> {
         let chunk = &script.function.chunk;
         let session = &mut self.app.session;
-        let variables = |vm: &Vm| -> Vec<_> {
-            let glance = |value: &Value| value.preview(200, &vm.context.unlimited());
-            transcript::stored(chunk, vm).map(|name| vm.global(name).map(glance)).collect()
-        };
-        let before = variables(&session.vm);
+        let before = transcript::glance(&session.vm);
         let outcome = run(session);
         match outcome {
             Ok(()) => self.transcript.add(chunk, notation, &session.vm),
-            Err(_) if variables(&session.vm) != before => {
+            Err(_) if transcript::glance(&session.vm) != before => {
                 self.transcript.add_failure(&chunk.source.text)
             }
             Err(_) => {}

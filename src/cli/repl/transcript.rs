@@ -29,8 +29,14 @@ pub(super) struct Saved {
     pub backup: Option<PathBuf>,
 }
 
+/// The start and the length of every variable, which shows most changes at a bounded cost.
+pub(super) fn glance(vm: &Vm) -> Vec<(String, Option<usize>)> {
+    let context = Context::default();
+    vm.global_values().map(|(_, value)| (value.preview(1_000, &context), value.length())).collect()
+}
+
 /// The globals that top-level code assigns.
-pub(super) fn stored<'a>(chunk: &'a Chunk, vm: &'a Vm) -> impl Iterator<Item = &'a str> {
+fn stored<'a>(chunk: &'a Chunk, vm: &'a Vm) -> impl Iterator<Item = &'a str> {
     chunk.code.iter().filter_map(|op| match op {
         Op::Store(Variable::Global(global)) => Some(vm.globals.name(*global)),
         _ => None,

@@ -114,8 +114,7 @@ fn saved_work_runs_again_from_anywhere() {
     shell.write("lib.calc", "k = 3");
     shell.write("work/old.calc", "");
     let mut terminal = Terminal::repl(&shell);
-    for entry in
-        ["import 'lib.calc'", "1/0", "k + 1", "* 2", "- 1", ":save work/old.calc", ":reset"]
+    for entry in ["import 'lib.calc'", "1/0", "k + 1", "* 2", "-1", ":save work/old.calc", ":reset"]
     {
         terminal.enter(entry);
     }
@@ -138,6 +137,19 @@ fn saving_loses_nothing_silently() {
     let answer = terminal.enter(":save data.csv");
     assert!(answer.contains("changed a variable and then failed") && !answer.contains(".bak"));
     assert_eq!(shell.read("data.csv"), "x = 1\n# failed part-way: x = 2; 1/0\n");
+    terminal.enter("xs = list(1..5000)");
+    terminal.enter("pop(xs) + 'a'");
+    terminal.enter(":save data.csv");
+    assert!(shell.read("data.csv").ends_with("# failed part-way: pop(xs) + 'a'\n"));
+}
+
+#[test]
+fn a_spaced_sign_does_not_throw_away_the_running_total() {
+    let shell = Shell::new();
+    let mut terminal = Terminal::repl(&shell);
+    terminal.enter("1250");
+    assert!(terminal.enter("+ 300").contains("`ans + 300`"));
+    assert_eq!(terminal.enter("* 2"), "2500");
 }
 
 #[test]
