@@ -21,7 +21,12 @@ impl Number {
             {
                 return Ok(Self::Int(result));
             }
-            (_, Self::Int(2)) => return self.multiply(self, context),
+            (_, Self::Int(2)) => {
+                let square = self.multiply(self, context)?;
+                if square.is_exact() == self.is_exact() {
+                    return Ok(square);
+                }
+            }
             _ => {}
         }
         if self.is_zero() && exponent.is_negative() {
@@ -180,9 +185,8 @@ fn exact_power(base: &RBig, exponent: &IBig, context: &Context) -> Result<Option
     if below.is_one() {
         return Ok(Some(above.into()));
     }
-    context
-        .settle(RBig::from_parts(above.into(), integer_power(&below, count, &context.budget)?))
-        .map(Some)
+    let below = integer_power(&below, count, &context.budget)?;
+    Ok(Some(context.settle(RBig::from_parts(above.into(), below))?).filter(Number::is_exact))
 }
 
 /// About how many digits of a power would cancel if 1 were subtracted. A fraction that is too long
