@@ -160,7 +160,7 @@ impl Repl<'_> {
             {
                 let line = abbreviate(text, 40);
                 Err(usage(
-                    "this is ambiguous: the sign could continue from `ans`, or start a new number",
+                    "this is ambiguous: it could continue from `ans`, or be a signed number",
                     format!("write `ans {line}`; for a sign, leave out the space after it"),
                 ))
             }
