@@ -31,8 +31,12 @@ pub(super) struct Saved {
 
 /// The start and the length of every variable, which shows most changes at a bounded cost.
 pub(super) fn glance(vm: &Vm) -> Vec<(String, Option<usize>)> {
-    let context = Context::default();
-    vm.global_values().map(|(_, value)| (value.preview(1_000, &context), value.length())).collect()
+    const CHARACTERS: u32 = 1_000;
+    let context = vm.context.unlimited();
+    context.chosen_precision.update(|digits| digits.map(|digits| digits.min(CHARACTERS)));
+    vm.global_values()
+        .map(|(_, value)| (value.preview(CHARACTERS as usize, &context), value.length()))
+        .collect()
 }
 
 /// The globals that top-level code assigns.

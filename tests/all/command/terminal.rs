@@ -141,6 +141,10 @@ fn saving_loses_nothing_silently() {
     terminal.enter("pop(xs) + 'a'");
     terminal.enter(":save data.csv");
     assert!(shell.read("data.csv").ends_with("# failed part-way: pop(xs) + 'a'\n"));
+    terminal.enter("precision(30); x = pi");
+    terminal.enter("x += 1e-20; 1/0");
+    terminal.enter(":save data.csv");
+    assert!(shell.read("data.csv").ends_with("# failed part-way: x += 1e-20; 1/0\n"));
 }
 
 #[test]
