@@ -7,9 +7,28 @@ use ariadne::{Color, Config, Label, Report, ReportKind};
 
 use crate::source::{Source, Span};
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Severity {
+    #[default]
+    Error,
+    Warning,
+    /// A result that could not be checked.
+    Note,
+}
+
+impl Severity {
+    fn heading(self) -> &'static str {
+        match self {
+            Self::Error => "Error",
+            Self::Warning => "Warning",
+            Self::Note => "note",
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Diagnostic {
-    pub is_warning: bool,
+    pub severity: Severity,
     pub message: String,
     pub source: Option<Arc<Source>>,
     pub span: Span,
@@ -36,6 +55,10 @@ impl Diagnostic {
         Self { label: Some(label.into()), ..self }
     }
 
+    pub fn warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
     pub fn within(self, source: &Arc<Source>) -> Self {
         Self { source: Some(Arc::clone(source)), ..self }
     }
@@ -60,11 +83,7 @@ impl Diagnostic {
             .as_ref()
             .map(|help| format!("Help: {}\n", printable(help)))
             .unwrap_or_default();
-        format!(
-            "{}: {}\n{help}",
-            if self.is_warning { "Warning" } else { "Error" },
-            printable(&self.message)
-        )
+        format!("{}: {}\n{help}", self.severity.heading(), printable(&self.message))
     }
 
     fn render_excerpt(&self, source: &Source, color: bool) -> String {
@@ -72,10 +91,10 @@ impl Diagnostic {
         const PLACE: &str = "\u{1}";
         let (line, column) = source.position(self.span.start);
         let (excerpt, underline) = excerpt(source, self.span);
-        let (kind, tint) = if self.is_warning {
-            (ReportKind::Warning, Color::Yellow)
-        } else {
-            (ReportKind::Error, Color::Red)
+        let (kind, tint) = match self.severity {
+            Severity::Error => (ReportKind::Error, Color::Red),
+            Severity::Warning => (ReportKind::Warning, Color::Yellow),
+            Severity::Note => (ReportKind::Advice, Color::Cyan),
         };
         let label = Label::new((PLACE, underline.clone()))
             .with_message(printable(self.label.as_deref().unwrap_or("here")));
@@ -89,7 +108,9 @@ impl Diagnostic {
         }
         let mut bytes = Vec::new();
         let _ = report.finish().write((PLACE, ariadne::Source::from(excerpt)), &mut bytes);
-        let mut text = String::from_utf8_lossy(&bytes).into_owned();
+        // ariadne colours a custom heading even when colour is off, so we rename one of its own.
+        let mut text =
+            String::from_utf8_lossy(&bytes).replacen(&kind.to_string(), self.severity.heading(), 1);
         if let Some(start) = text.find(PLACE) {
             let length = text[start..].find(' ').unwrap_or(PLACE.len());
             text.replace_range(

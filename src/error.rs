@@ -7,9 +7,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::diagnostic::{Diagnostic, plural};
+use crate::diagnostic::{Diagnostic, Severity, plural};
 use crate::limits::{Limit, Stop};
-use crate::number::NumberError;
+use crate::number::{Doubt, Note, NumberError};
 use crate::operator::Binary;
 use crate::source::{Source, Span};
 
@@ -97,7 +97,9 @@ impl RuntimeError {
     pub fn is_catchable(&self) -> bool {
         !matches!(
             self.0.fault,
-            Fault::Number(NumberError::Stop(_)) | Fault::Output(_) | Fault::Exit(_)
+            Fault::Number(NumberError::Stop(_) | NumberError::Unchecked(_))
+                | Fault::Output(_)
+                | Fault::Exit(_)
         )
     }
 
@@ -116,7 +118,27 @@ impl RuntimeError {
                 .then(|| "the divisor here is 0".to_owned()),
             help: help.clone().or_else(|| fault.usual_fix()),
             calls: if trace.len() > 1 { call_stack(trace) } else { Vec::new() },
-            is_warning: false,
+            severity: Severity::Error,
+        }
+    }
+}
+
+impl Note {
+    pub fn to_diagnostic(&self) -> Diagnostic {
+        let error = RuntimeError::from(NumberError::Unchecked(self.doubt)).to_diagnostic();
+        let (source, span) = self.place.clone().unzip();
+        let message = match self.doubt {
+            Doubt::Tie { places } => {
+                format!("these agree to {places} places; taken as equal, but not proved")
+            }
+            Doubt::TooLong => "too long to check from here on; later digits may be wrong".into(),
+        };
+        Diagnostic {
+            severity: Severity::Note,
+            message,
+            source,
+            span: span.unwrap_or_default(),
+            ..error
         }
     }
 }
@@ -161,6 +183,9 @@ impl Fault {
                     "call `precision({})` before computing the number",
                     needed + 5
                 ));
+            }
+            Self::Number(NumberError::Unchecked(Doubt::TooLong)) => {
+                "if approximate is fine, start from `float(…)`, which gets no note"
             }
             Self::Number(NumberError::NotInteger { .. }) => {
                 "`//` divides to an int, and `round` or `floor` makes one"
@@ -219,6 +244,12 @@ impl fmt::Display for Fault {
                     f,
                     "this needs {needed} digits of precision, but the float holds only {held}"
                 ),
+                NumberError::Unchecked(Doubt::Tie { places }) => {
+                    write!(f, "these agree to {places} places, but are not proved to be equal")
+                }
+                NumberError::Unchecked(Doubt::TooLong) => {
+                    f.write_str("too long to check from here on")
+                }
                 NumberError::Limit(limit) => limit.fmt(f),
                 NumberError::Stop(Stop::Interrupted) => f.write_str("interrupted"),
                 NumberError::Stop(Stop::OutOfSteps) => {

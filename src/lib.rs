@@ -46,4 +46,5 @@ mod vm;
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;
 pub use interpreter::{Error, ErrorKind, Interpreter, Interrupter, Location, Program, Value};
+pub use number::Checking;
 pub use value::Files;

@@ -16,6 +16,12 @@ pub(crate) const GAMMA_PRECISION: u32 = 1_000;
 pub(crate) const FLOAT_EXPONENT: i64 = 3_321_928_094_887_366;
 /// A decimal exponent of 10,000, as a binary one.
 pub(crate) const ANGLE_EXPONENT: i64 = 33_220;
+/// What each top-level statement may spend on checking floats: recipes, units of work of about a
+/// nanosecond each, bits at the default precision, and printed numbers that top the first two up.
+pub(crate) const RECIPES: usize = 12_000;
+pub(crate) const CHECKING_WORK: u64 = 60_000_000;
+pub(crate) const CHECKING_BITS: usize = 16_384;
+pub(crate) const CHECKED_OUTPUTS: usize = 20_000;
 pub(crate) const ITEMS: usize = 100_000_000;
 pub(crate) const STRING_BYTES: usize = 1 << 30;
 pub(crate) const SCRIPT_BYTES: usize = 64 << 20;

@@ -94,7 +94,7 @@ impl Default for Session {
 }
 
 impl Session {
-    /// Starts a new count of steps.
+    /// Starts a run: a new count of steps, and no notes yet.
     pub fn set_budget(
         &mut self,
         interrupt: &Arc<std::sync::atomic::AtomicBool>,
@@ -102,6 +102,8 @@ impl Session {
     ) {
         Rc::get_mut(&mut self.vm.context).expect("only a run shares the context").budget =
             Budget::new(Arc::clone(interrupt), steps);
+        self.vm.context.checks.notes.clear();
+        self.vm.context.checks.renew();
     }
 
     /// Compiles a source and all that it imports.

@@ -32,10 +32,10 @@ pub(super) const SETTINGS: &[Builtin] = &[
 ];
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("abs(x)", |args| Ok(args.number(0)?.abs().into()))
+    Builtin::plain("abs(x)", |args| Ok(args.number(0)?.abs(args.context)?.into()))
         .doc("The size of a number, without its sign.")
         .example("abs(-2.5)", "2.5"),
-    Builtin::plain("sign(x)", |args| Ok(Value::Int(args.number(0)?.sign())))
+    Builtin::plain("sign(x)", |args| Ok(Value::Int(args.number(0)?.sign(args.context)?)))
         .doc("-1, 0 or 1.")
         .example("sign(-7)", "-1"),
     Builtin::plain("floor(x, places?)", |args| round(args, Rounding::Floor))

@@ -21,7 +21,7 @@ pub(super) const ALL: &[Builtin] = &[
     .doc("A number, or text, cut to a whole number.")
     .example("int(\"-2.7\")", "-2"),
     Builtin::plain("float(x)", |args| Ok(number_or_text(args)?.to_float(args.context)?.into()))
-        .doc("A number, or text, as a float: approximate, and quick in long loops.")
+        .doc("A number, or text, as a plain float: quick in long loops, and never checked.")
         .example("type(float(1))", "float"),
     Builtin::plain("number(text, radix?)", number)
         .doc("Reads a signed literal or `a/b`; with a radix, an int in that base.")

@@ -85,7 +85,7 @@ fn digits(args: Args<'_>) -> Result<Value> {
     args[0].integer()?;
     Ok(args
         .number(0)?
-        .abs()
+        .abs_stored()
         .to_text(args.context)?
         .bytes()
         .map(|digit| usize::from(digit - b'0'))

@@ -48,7 +48,7 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("combinations(xs, k)", combinations)
         .doc("Every choice of k of the items.")
         .example("combinations(1..3, 2)", "[[1, 2], [1, 3], [2, 3]]"),
-    Builtin::plain("same(a, b)", |args| Ok(args[0].is_same(&args[1]).into()))
+    Builtin::plain("same(a, b)", same)
         .doc("Whether two values are one and the same, and not merely equal.")
         .example("same([1], [1])", "false"),
 ];
@@ -90,6 +90,13 @@ fn len(args: Args<'_>) -> Result<Value> {
             .map(Value::from)
             .ok_or_else(|| other.is_not("a list, range, string, map or stack")),
     }
+}
+
+fn same(args: Args<'_>) -> Result<Value> {
+    Ok(Value::Bool(match args[0].as_number() {
+        Some(_) => args[0].equals(&args[1], args.context)?,
+        None => args[0].is_same(&args[1]),
+    }))
 }
 
 fn list(args: Args<'_>) -> Result<&List> {

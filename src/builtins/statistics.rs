@@ -41,14 +41,17 @@ fn total(
     for number in numbers {
         let number = number?;
         let next = sum.add(&number, context)?;
-        if let Number::Float(next) = next
-            && let (Some(a), Some(b)) = (sum.to_f64(), number.to_f64())
+        if let Number::Float(next) = *next.stored()
+            && let (Some(a), Some(b)) = (sum.stored_f64(), number.stored_f64())
         {
             lost += if a.abs() >= b.abs() { (a - next) + b } else { (b - next) + a };
         }
         (sum, count) = (next, count + 1);
     }
-    Ok((if lost == 0.0 { sum } else { sum.add(&Number::Float(lost), context)? }, count))
+    if lost != 0.0 {
+        sum = sum.storing(sum.add(&Number::Float(lost), context)?, context)?;
+    }
+    Ok((sum, count))
 }
 
 /// Multiplies neighbours of like size, as a binary counter carries, which suits big numbers.
@@ -77,7 +80,8 @@ fn mean(numbers: impl Iterator<Item = Result<Number>>, context: &Context) -> Res
 fn median(args: Args<'_>) -> Result<Value> {
     let numbers = args.list_or_several()?.convert(|item| item.number())?;
     let sorted = super::sorting::merge_sort(numbers, &mut |a, b| {
-        Ok(args.context.budget.step().map(|()| a.compare(b))?)
+        args.context.budget.step()?;
+        Ok(a.compare(b, args.context)?)
     })?;
     let middle =
         sorted.get(sorted.len().saturating_sub(1) / 2..=sorted.len() / 2).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! The code of one function, or of a script's top level.
 
+use std::iter::Peekable;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -23,6 +24,8 @@ pub(crate) struct Chunk {
     /// The most values that the operand stack ever holds.
     pub max_depth: usize,
     pub has_loop: bool,
+    /// Where each top-level statement starts. Each has its own budget for checking floats.
+    pub statements: Vec<u32>,
     pub constants: Vec<Constant>,
     pub calls: Vec<CallSite>,
     pub formats: Vec<Format>,
@@ -95,6 +98,7 @@ impl Chunk {
             shared: Vec::new(),
             max_depth: 0,
             has_loop: false,
+            statements: Vec::new(),
             constants: Vec::new(),
             calls: Vec::new(),
             formats: Vec::new(),
@@ -102,6 +106,12 @@ impl Chunk {
             imports: Vec::new(),
             children: Vec::new(),
         }
+    }
+
+    /// The starts of the top-level statements, from an offset on.
+    pub fn statements_from(&self, offset: u32) -> Peekable<impl Iterator<Item = u32>> {
+        let first = self.statements.partition_point(|&start| start < offset);
+        self.statements[first..].iter().copied().peekable()
     }
 
     /// The innermost `try` block around an instruction.

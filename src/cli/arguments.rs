@@ -63,6 +63,12 @@ pub(super) struct Settings {
     /// Stop after this many loop passes, calls and items worked on by builtins
     #[arg(long, global = true, value_name = "N")]
     pub max_steps: Option<u64>,
+    /// Fail where a digit or a comparison cannot be checked, in place of the note
+    #[arg(long, global = true)]
+    pub strict: bool,
+    /// Round floats at each operation, with no checking and no notes
+    #[arg(long, global = true, conflicts_with = "strict")]
+    pub unchecked: bool,
 }
 
 fn precision(text: &str) -> Result<u32, String> {

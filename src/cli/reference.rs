@@ -44,6 +44,11 @@ const KEYWORDS: &[(&str, &str)] = &[
     ),
     (".. ..<", "1..5, 0..<n, 10..0 by -2\n  A range. `..` includes its end, and `..<` does not."),
     ("=>", "map(xs, x => x^2)\n  A function with no name."),
+    (
+        "note unchecked",
+        "x = float(0.4)\n  Digits and comparisons are checked; a note says where they could not be.\n  \
+         What starts from `float` is approximate: it is marked (unchecked), and gets no note.",
+    ),
     ("nil", "nil\n  No value. It is not printed at the top level."),
     ("ans", "ans * 2\n  The last result. A line that starts with * / ^ or % continues from it."),
 ];

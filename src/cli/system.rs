@@ -13,6 +13,7 @@ use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
 use super::arguments::Settings;
+use crate::number::Checking;
 use crate::session::Session;
 use crate::source::TextReader;
 use crate::value::{Files, ReaderInput, Terminal};
@@ -49,6 +50,11 @@ fn is_dumb_terminal() -> bool {
 }
 
 pub(super) fn apply(settings: Settings, session: &mut Session) {
+    session.vm.context.checks.notes.checking.set(match settings {
+        Settings { strict: true, .. } => Checking::Strict,
+        Settings { unchecked: true, .. } => Checking::Off,
+        _ => Checking::Notes,
+    });
     session.set_budget(&INTERRUPT, settings.max_steps);
     session.vm.context.chosen_precision.set(settings.precision);
 }
@@ -66,6 +72,7 @@ pub(super) fn session(settings: Settings) -> Session {
     world.input = Some(Box::new(ReaderInput(TextReader::new(StandardInput))));
     world.files = Some(Box::new(Disk));
     world.terminal = Some(Box::new(Console::default()));
+    world.note_color = Some(uses_color(settings.color, &io::stderr()));
     world.color = uses_color(settings.color, &io::stdout());
     session
 }

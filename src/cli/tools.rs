@@ -7,7 +7,7 @@ use super::{App, Exit, read_script, stream};
 use crate::debug::{self, Format, listing, table, trace};
 use crate::notation::{self, Method, Notation};
 use crate::session::Names;
-use crate::source::Source;
+use crate::source::{Source, Span};
 
 impl Program {
     pub(super) fn load(&self) -> Result<(Arc<Source>, Names), Exit> {
@@ -110,6 +110,7 @@ impl App {
             &explanation.map_err(|error| error.within(&source))?,
             format,
             width,
-        ))
+        ))?;
+        Ok(self.session.vm.report_notes(&source, Span::new(0..source.text.len()))?)
     }
 }

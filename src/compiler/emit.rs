@@ -60,6 +60,10 @@ impl Emitter {
         self.emit(Op::Call(index), span);
     }
 
+    pub fn begin_statement(&mut self) {
+        self.chunk.statements.push(self.offset());
+    }
+
     pub fn last_span(&self) -> Span {
         self.chunk.spans.last().copied().unwrap_or_default()
     }

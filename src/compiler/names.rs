@@ -213,7 +213,7 @@ impl Usage {
                 ),
                 Some(help.to_owned()),
             );
-            Some((global, Diagnostic { is_warning: true, ..error }))
+            Some((global, error.warning()))
         };
         self.writes.iter().filter_map(warning)
     }

@@ -37,6 +37,7 @@ impl Compiler<'_, '_> {
     /// Says whether the statement is an expression.
     pub(super) fn top_level_statement(&mut self, node: NodeId) -> bool {
         let kind = self.ast.node(node);
+        self.emitter().begin_statement();
         if let Node::Import(path) = kind {
             let import =
                 Import { path: self.string_value(path), span: self.ast.span(path), module: 0 };

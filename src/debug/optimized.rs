@@ -120,6 +120,7 @@ fn describe(namer: &Namer<'_>, code: &FastCode, step: &Step) -> String {
     };
     let operands: Vec<_> = step.operands.iter().map(name).collect();
     let formula = match step.op {
+        None if operands.is_empty() => return "new checking budget".to_owned(),
         None => operands.concat(),
         Some(Op::Binary(operator)) => operands.join(&format!(" {} ", operator.symbol())),
         Some(Op::Index) => format!("{}[{}]", operands[0], operands[1]),

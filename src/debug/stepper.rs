@@ -119,6 +119,7 @@ pub(crate) fn debug(
         let clock = Rc::clone(&step);
         journal.rewind();
         (world.output, world.errors) = (Box::new(journal.clone()), Box::new(journal.clone()));
+        world.note_color = Some(false);
         world.input = Some(Box::new(journal.clone()));
         world.files = Some(Box::new(journal.clone()));
         (world.random, world.clock) =

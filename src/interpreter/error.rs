@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::diagnostic::Diagnostic;
 use crate::error::Fault;
 use crate::limits::Stop;
-use crate::number::NumberError;
+use crate::number::{Note, NumberError};
 use crate::session::Failure;
 use crate::source::Span;
 
@@ -39,6 +39,8 @@ pub enum ErrorKind {
     OutOfSteps,
     /// The script called `exit` with this status.
     Exit(u8),
+    /// A digit or a decision could not be checked; see [`Checking`](crate::Checking).
+    Unchecked,
 }
 
 /// Where an [`Error`] is.
@@ -67,11 +69,16 @@ impl Error {
             Failure::Run(error) => match *error.fault() {
                 Fault::Number(NumberError::Stop(Stop::Interrupted)) => ErrorKind::Interrupted,
                 Fault::Number(NumberError::Stop(Stop::OutOfSteps)) => ErrorKind::OutOfSteps,
+                Fault::Number(NumberError::Unchecked(_)) => ErrorKind::Unchecked,
                 Fault::Exit(status) => ErrorKind::Exit(status),
                 _ => ErrorKind::Runtime,
             },
         };
         Self { kind, reports: failure.diagnostics() }
+    }
+
+    pub(super) fn from_note(note: &Note) -> Self {
+        Self { kind: ErrorKind::Unchecked, reports: vec![note.to_diagnostic()] }
     }
 
     /// What sort of error it is.

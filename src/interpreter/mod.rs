@@ -12,6 +12,7 @@ pub use error::{Error, ErrorKind, Location};
 pub use value::Value;
 
 use crate::error::RuntimeError;
+use crate::number::{Checking, Context};
 use crate::session::{Failure, Names, Script, Session};
 use crate::source::{Source, TextReader};
 use crate::value::{self as inner, Echo, Files, Native, ReaderInput};
@@ -113,7 +114,16 @@ impl Interpreter {
 
     fn execute(&mut self, script: &Script, echo: Echo) -> Result<Value, Error> {
         self.session.vm.world.echo = echo;
-        let outcome = self.session.run(script);
+        let outcome = self.session.run(script).and_then(|value| {
+            // The result is there to be read, so any doubt about its digits belongs to this run.
+            if let inner::Value::Checked(_) = value {
+                let (vm, chunk) = (&mut self.session.vm, &script.function.chunk);
+                vm.context.checks.renew();
+                value.to_text(&vm.context)?;
+                vm.report_notes(&chunk.source, chunk.spans[chunk.spans.len() - 1])?;
+            }
+            Ok(value)
+        });
         let flushed = self.session.vm.world.flush();
         outcome
             .and_then(|value| flushed.map(|()| self.wrap(value)))
@@ -121,7 +131,7 @@ impl Interpreter {
     }
 
     fn wrap(&self, inner: inner::Value) -> Value {
-        Value { inner, precision: self.session.vm.context.chosen_precision.get() }
+        Value::within(inner, &self.session.vm.context)
     }
 
     /// Sets a global variable. A function that another interpreter made can be held, but not called.
@@ -153,11 +163,9 @@ impl Interpreter {
         name: &str,
         function: impl Fn(&[Value]) -> Result<Value, Error> + 'static,
     ) {
-        let body = move |arguments: &[inner::Value], precision| {
-            let arguments: Vec<_> = arguments
-                .iter()
-                .map(|argument| Value { inner: argument.clone(), precision })
-                .collect();
+        let body = move |arguments: &[inner::Value], context: &Context| {
+            let arguments: Vec<_> =
+                arguments.iter().map(|argument| Value::within(argument.clone(), context)).collect();
             function(&arguments).map(|result| result.inner).map_err(|error| {
                 RuntimeError::new(error.message()).help(error.help().map(str::to_owned))
             })
@@ -199,6 +207,24 @@ impl Interpreter {
     /// ```
     pub fn set_max_steps(&mut self, steps: Option<u64>) {
         self.max_steps = steps;
+    }
+
+    /// Sets how far floats are checked.
+    pub fn set_checking(&mut self, checking: Checking) {
+        self.session.vm.context.checks.notes.checking.set(checking);
+    }
+
+    /// What could not be checked in the last run, or in reading values since: at most one note of
+    /// each kind. Each is the error that [`Checking::Strict`] would have made of it.
+    ///
+    /// ```
+    /// let mut calc = stackcalc::Interpreter::new();
+    /// assert_eq!(calc.eval("sin(1)^2 + cos(1)^2 == 1")?.to_string(), "true");
+    /// assert!(calc.notes()[0].message().ends_with("taken as equal, but not proved"));
+    /// # Ok::<(), stackcalc::Error>(())
+    /// ```
+    pub fn notes(&self) -> Vec<Error> {
+        self.session.vm.context.checks.notes.all().iter().map(Error::from_note).collect()
     }
 
     /// With `false`, all code runs on the plain stack machine: more slowly, to the same results.

@@ -1,11 +1,12 @@
 //! Values as the embedder sees them.
 
 use std::fmt;
+use std::rc::Rc;
 use std::str::FromStr;
 
 use super::Error;
 use crate::error::RuntimeError;
-use crate::number::{Context, Format, Number};
+use crate::number::{Checks, Context, Format, Notes, Number};
 use crate::session::Failure;
 use crate::value as inner;
 
@@ -26,7 +27,9 @@ use crate::value as inner;
 pub struct Value {
     pub(super) inner: inner::Value,
     /// The precision that was set when the interpreter handed it over.
-    pub(super) precision: Option<u32>,
+    precision: Option<u32>,
+    /// Reading a checked float can raise a note, which goes to the interpreter that made it.
+    notes: Option<Rc<Notes>>,
 }
 
 fn public(error: RuntimeError) -> Error {
@@ -45,11 +48,17 @@ impl Value {
     }
 
     fn new(inner: impl Into<inner::Value>) -> Self {
-        Self { inner: inner.into(), precision: None }
+        Self { inner: inner.into(), precision: None, notes: None }
+    }
+
+    pub(super) fn within(inner: inner::Value, context: &Context) -> Self {
+        let notes = Some(Rc::clone(&context.checks.notes));
+        Self { inner, precision: context.chosen_precision.get(), notes }
     }
 
     fn context(&self) -> Context {
-        Context { chosen_precision: self.precision.into(), ..Context::default() }
+        let checks = Checks::new(self.notes.clone().unwrap_or_default());
+        Context { chosen_precision: self.precision.into(), checks, ..Context::default() }
     }
 }
 
@@ -87,7 +96,7 @@ impl FromStr for Value {
     }
 }
 
-/// Makes a float. The language has no infinity or NaN, so those become `nil`.
+/// Makes a plain float, which is not checked. The language has no infinity or NaN, so those become `nil`.
 impl From<f64> for Value {
     fn from(x: f64) -> Self {
         Self::new(x.is_finite().then_some(inner::Value::Float(x)))
@@ -152,7 +161,7 @@ try_from! {
     };
     /// Takes any number within a double's range, and rounds it to the nearest.
     f64 => |value| {
-        let double = value.inner.number()?.to_f64();
+        let double = value.inner.number()?.to_f64(&value.context())?;
         double.ok_or_else(|| RuntimeError::new("the number is outside the range of an f64"))
     };
     /// Takes `true` or `false`.
@@ -161,7 +170,7 @@ try_from! {
     String => |value| Ok(value.inner.text()?.to_string());
     /// Takes the items that `for` would give.
     Vec<Value> => |value| {
-        let wrap = |inner| Ok(Value { inner, precision: value.precision });
+        let wrap = |inner| Ok(Value { inner, precision: value.precision, notes: value.notes.clone() });
         value.inner.items(&value.context())?.convert(wrap)
     };
 }

@@ -4,7 +4,7 @@ use super::token::{Kind, Operator, Token};
 use crate::diagnostic::Diagnostic;
 use crate::error::Fault;
 use crate::number::{self, Context, Function, Number, Rounding};
-use crate::operator::Binary;
+use crate::operator::{Binary, plain_spelling};
 
 pub(super) struct Entry {
     pub text: String,
@@ -77,14 +77,14 @@ impl Evaluator<'_> {
                 a.divide(b, context)?.round(Rounding::Truncate, 0, context)
             }
             Operator::Binary(Binary::Modulo) if self.integer_division && are_c_integers => {
-                let size = a.abs().apply(Binary::Modulo, &b.abs(), context)?;
-                Ok(if a.is_negative() { size.negate() } else { size })
+                let size = a.abs_stored().apply(Binary::Modulo, &b.abs_stored(), context)?;
+                Ok(if a.is_negative() { size.negate_stored() } else { size })
             }
             Operator::Binary(operator) => a.apply(operator, b, context),
-            Operator::Negate => Ok(a.negate()),
+            Operator::Negate => a.negate(context),
             Operator::Factorial => a.factorial(context),
             Operator::Function("sqrt") => a.sqrt(context),
-            Operator::Function("abs") => Ok(a.abs()),
+            Operator::Function("abs") => a.abs(context),
             Operator::Function("exp") => Function::Exp.of(a, context),
             Operator::Function("ln") => Function::Ln.of(a, context),
             Operator::Function("sin") => Function::Sin.of(a, context),
@@ -92,8 +92,12 @@ impl Evaluator<'_> {
             Operator::Function("tan") => Function::Tan.of(a, context),
             Operator::Function("floor") => a.round(Rounding::Floor, 0, context),
             Operator::Function("ceil") => a.round(Rounding::Ceiling, 0, context),
-            Operator::Function("min") => Ok(if b.compare(a).is_lt() { b } else { a }.clone()),
-            Operator::Function("max") => Ok(if b.compare(a).is_gt() { b } else { a }.clone()),
+            Operator::Function("min") => {
+                Ok(if b.compare(a, context)?.is_lt() { b } else { a }.clone())
+            }
+            Operator::Function("max") => {
+                Ok(if b.compare(a, context)?.is_gt() { b } else { a }.clone())
+            }
             Operator::Function(_) | Operator::Assign => {
                 unreachable!("the functions are a closed list, and `=` has a name as an operand")
             }
@@ -103,8 +107,9 @@ impl Evaluator<'_> {
 
 /// One operation in infix, with brackets round any fraction or negative number.
 fn spell(token: &Token, operator: Operator, operands: &[Entry]) -> String {
+    let is_minus = |sign| plain_spelling(sign) == '-';
     let wrapped = |index: usize| match &operands[index] {
-        Entry { text, number: Some(number), .. } if number.is_negative() || text.contains('/') => {
+        Entry { text, number: Some(_), .. } if text.starts_with(is_minus) || text.contains('/') => {
             format!("({text})")
         }
         entry => entry.text.clone(),

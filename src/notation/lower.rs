@@ -39,6 +39,7 @@ pub(crate) fn lower_lines(
         .filter(|(_, line)| !matches!(super::token::lex(line, 0, |_| false), Ok(None)));
     let lower = |(number, _)| {
         let span = source.line_span(number);
+        lowering.emitter.begin_statement();
         if lowering.tree(&super::read(&source.text, span, notation)?.tree)? {
             lowering.emitter.emit(Op::Print, span);
         }

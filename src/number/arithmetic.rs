@@ -7,10 +7,11 @@ use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::{IBig, Sign};
 use dashu_ratio::RBig;
 
+use super::checked::{Operation, UNUSED};
 use super::gcd::{SHORT_BITS, gcd};
 use super::real::Real;
 use super::{
-    Big, Context, DOUBLE_DIGITS, Number, NumberError, Result, Rounding, bits_for, check_size,
+    Big, Context, DOUBLE_DIGITS, Kind, Number, NumberError, Result, Rounding, bits_for, check_size,
 };
 use crate::operator::{Binary, Unary};
 
@@ -35,7 +36,7 @@ impl Number {
 
     pub fn apply_unary(&self, operator: Unary, context: &Context) -> Result {
         match operator {
-            Unary::Negate => Ok(self.negate()),
+            Unary::Negate => self.negate(context),
             Unary::Plus => Ok(self.clone()),
             Unary::BitNot => Ok((!&*self.integer()?).into()),
             Unary::SquareRoot => self.sqrt(context),
@@ -45,48 +46,55 @@ impl Number {
         }
     }
 
-    pub fn negate(&self) -> Self {
+    pub fn negate(&self, context: &Context) -> Result {
+        Operation::Negate.apply(self, &UNUSED, context)
+    }
+
+    pub fn abs(&self, context: &Context) -> Result {
+        Operation::Abs.apply(self, &UNUSED, context)
+    }
+
+    pub fn negate_stored(&self) -> Self {
         match self {
             Self::Int(n) => n.checked_neg().map_or_else(|| (-i128::from(*n)).into(), Self::Int),
             Self::Ratio(d, n) if *n != i64::MIN => Self::Ratio(*d, -n),
             Self::Float(x) => Self::Float(-x),
-            _ => match self.big() {
+            Self::Checked(checked) => checked.stored.negate_stored(),
+            Self::Ratio(..) | Self::Big(_) => match self.big() {
                 Some(Big::Float { value, digits }) => {
                     Self::Big(Rc::new(Big::Float { value: value.negate(), digits: *digits }))
                 }
-                _ => (-self.fraction().unwrap_or_default().into_owned()).into(),
+                _ => (-self.exact_fraction().into_owned()).into(),
             },
         }
     }
 
-    pub fn abs(&self) -> Self {
-        if self.is_negative() { self.negate() } else { self.clone() }
+    pub fn abs_stored(&self) -> Self {
+        if self.stored_sign() < 0 { self.negate_stored() } else { self.stored().clone() }
     }
 
     pub fn add(&self, other: &Self, context: &Context) -> Result {
         self.in_words(other, context, add_small)
-            .map_or_else(|| self.combine(Binary::Add, other, context), Ok)
+            .map_or_else(|| Operation::Add.apply(self, other, context), Ok)
     }
 
     pub fn subtract(&self, other: &Self, context: &Context) -> Result {
         let difference =
             self.in_words(other, context, |a, (n, d)| add_small(a, (n.checked_neg()?, d)));
-        difference.map_or_else(|| self.combine(Binary::Subtract, other, context), Ok)
+        difference.map_or_else(|| Operation::Subtract.apply(self, other, context), Ok)
     }
 
     pub fn multiply(&self, other: &Self, context: &Context) -> Result {
         self.in_words(other, context, multiply_small)
-            .map_or_else(|| self.combine(Binary::Multiply, other, context), Ok)
+            .map_or_else(|| Operation::Multiply.apply(self, other, context), Ok)
     }
 
     pub fn divide(&self, other: &Self, context: &Context) -> Result {
-        if other.is_zero() {
-            return Err(NumberError::DivisionByZero);
-        }
         let quotient = self.in_words(other, context, |a, (n, d)| {
-            multiply_small(a, (i64::from(d) * n.signum(), u32::try_from(n.unsigned_abs()).ok()?))
+            let below = u32::try_from(n.unsigned_abs()).ok().filter(|&below| below > 0)?;
+            multiply_small(a, (i64::from(d) * n.signum(), below))
         });
-        quotient.map_or_else(|| self.combine(Binary::Divide, other, context), Ok)
+        quotient.map_or_else(|| Operation::Divide.apply(self, other, context), Ok)
     }
 
     #[inline]
@@ -113,8 +121,11 @@ impl Number {
         }
     }
 
-    /// `+ - * /` for operands of any kind. A divisor is not zero.
-    fn combine(&self, operator: Binary, other: &Self, context: &Context) -> Result {
+    /// `+ - * /` for exact numbers and plain floats.
+    pub(super) fn combine(&self, operator: Binary, other: &Self, context: &Context) -> Result {
+        if operator == Binary::Divide && other.is_zero() {
+            return Err(NumberError::DivisionByZero);
+        }
         if !self.is_exact() || !other.is_exact() {
             return self.combine_floats(operator, other, context.digits_for(&[self, other]));
         }
@@ -128,7 +139,7 @@ impl Number {
             check_size(result.bit_len() as f64 - 1.0)?;
             return Ok(result.into());
         }
-        let (a, b) = (self.fraction().unwrap_or_default(), other.fraction().unwrap_or_default());
+        let (a, b) = (self.exact_fraction(), other.exact_fraction());
         context.settle(match operator {
             Binary::Add => &*a + &*b,
             Binary::Subtract => &*a - &*b,
@@ -145,7 +156,7 @@ impl Number {
 
     fn combine_floats(&self, operator: Binary, other: &Self, digits: u32) -> Result {
         if digits == DOUBLE_DIGITS
-            && let (Some(a), Some(b)) = (self.to_f64(), other.to_f64())
+            && let (Some(a), Some(b)) = (self.stored_f64(), other.stored_f64())
         {
             let (result, is_exact_if_small) = match operator {
                 Binary::Add => (a + b, (a + b).is_finite()),
@@ -170,6 +181,30 @@ impl Number {
 
     /// `self // other` and `self % other`.
     pub fn floor_divide(&self, other: &Self, context: &Context) -> Result<(Self, Self)> {
+        match (self.kind(), other.kind()) {
+            (Kind::Exact, Kind::Exact) => self.floor_divide_stored(other, context),
+            (Kind::Checked(_), Kind::Exact | Kind::Checked(_))
+            | (Kind::Exact, Kind::Checked(_))
+                if !context.checks.is_stopped() =>
+            {
+                self.floor_divide_checked(other, context)
+            }
+            _ => self.stored().floor_divide_stored(other.stored(), context),
+        }
+    }
+
+    fn floor_divide_checked(&self, other: &Self, context: &Context) -> Result<(Self, Self)> {
+        let stored = self.stored().floor_divide_stored(other.stored(), context);
+        let quotient = self.divide(other, context)?.round(Rounding::Floor, 0, context)?;
+        let rest = self.subtract(&quotient.multiply(other, context)?, context)?;
+        match stored {
+            _ if context.checks.is_stopped() => stored,
+            Ok((_, stored)) => Ok((quotient, rest.storing(stored, context)?)),
+            Err(_) => Ok((quotient, rest.with_true_digits(context)?)),
+        }
+    }
+
+    fn floor_divide_stored(&self, other: &Self, context: &Context) -> Result<(Self, Self)> {
         if other.is_zero() {
             return Err(NumberError::DivisionByZero);
         }
@@ -194,10 +229,11 @@ impl Number {
             &(a.numerator() * b.denominator()),
             &(b.numerator() * a.denominator()),
         );
-        Ok((
-            quotient.into(),
-            context.settle(RBig::from_parts(remainder, a.denominator() * b.denominator()))?,
-        ))
+        let rest = RBig::from_parts(remainder, a.denominator() * b.denominator());
+        Ok(match context.settle(rest.clone())? {
+            exact if exact.is_exact() => (quotient.into(), exact),
+            float => (quotient.into(), Self::from(rest).storing(float, context)?),
+        })
     }
 
     fn floor_divide_floats(&self, other: &Self, context: &Context) -> Result<(Self, Self)> {
@@ -205,7 +241,7 @@ impl Number {
         let rough = self.divide(other, context)?;
         rough.round(Rounding::Floor, 0, context)?;
         let digits = context.digits_for(&[self, other]);
-        if let (DOUBLE_DIGITS, Some(a), Some(b)) = (digits, self.to_f64(), other.to_f64()) {
+        if let (DOUBLE_DIGITS, Some(a), Some(b)) = (digits, self.stored_f64(), other.stored_f64()) {
             let rest = a % b;
             let quotient = ((a - rest) / b).round() as i64;
             let wrong_sign = rest != 0.0 && (rest < 0.0) != (b < 0.0);

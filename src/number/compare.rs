@@ -3,11 +3,31 @@
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
-use super::{DOUBLE_DIGITS, Number, bits_for, fits_double};
+use super::{Context, DOUBLE_DIGITS, Kind, Number, Result, bits_for, checked, fits_double};
 
 impl Number {
+    /// The order of the true values or, if one number is a plain float, of the stored ones.
+    #[inline]
+    pub fn compare(&self, other: &Self, context: &Context) -> Result<Ordering> {
+        let order = match (self.kind(), other.kind()) {
+            (Kind::Exact, Kind::Exact) | (Kind::Plain, _) | (_, Kind::Plain) => None,
+            (Kind::Checked(_), _) | (_, Kind::Checked(_)) => {
+                checked::compare(self, other, context)?
+            }
+        };
+        Ok(order.unwrap_or_else(|| self.compare_stored(other)))
+    }
+
+    /// -1, 0 or 1.
+    pub fn sign(&self, context: &Context) -> Result<i64> {
+        match self {
+            Self::Checked(_) => Ok(self.compare(&Self::Int(0), context)? as i64),
+            _ => Ok(self.stored_sign()),
+        }
+    }
+
     /// A fraction is rounded to the float that it meets. Everything else compares exactly.
-    pub fn compare(&self, other: &Self) -> Ordering {
+    pub fn compare_stored(&self, other: &Self) -> Ordering {
         if let (Some((a, a_below)), Some((b, b_below))) = (self.small(), other.small()) {
             return (i128::from(a) * i128::from(b_below))
                 .cmp(&(i128::from(b) * i128::from(a_below)));
@@ -26,9 +46,9 @@ impl Number {
     }
 
     fn comparable_double(&self) -> Option<f64> {
-        match *self {
-            Self::Float(_) | Self::Ratio(..) => self.to_f64(),
-            Self::Int(n) if fits_double(n) => self.to_f64(),
+        match *self.stored() {
+            Self::Float(_) | Self::Ratio(..) => self.stored_f64(),
+            Self::Int(n) if fits_double(n) => self.stored_f64(),
             _ => None,
         }
     }

@@ -3,32 +3,33 @@
 use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig};
 
+use super::checked::Decision;
 use super::{Context, Number, NumberError, Result, Rounding, power_of_ten};
 use crate::limits::Budget;
 
 /// Until a precision is set, a decimal that ends within this many digits is shown whole.
 const WHOLE_DECIMAL_DIGITS: usize = 40;
 
-/// A nonzero magnitude as `d.ddd × 10^exponent`.
+/// A number as `d.ddd × 10^exponent`.
 pub(super) struct Scientific {
+    pub is_negative: bool,
     pub digits: String,
     pub exponent: i64,
 }
 
 impl Number {
     pub fn write(&self, out: &mut String, context: &Context) -> Result<()> {
+        context.checks.count_output();
         if let Self::Int(n) = self {
             out.push_str(itoa::Buffer::new().format(*n));
         } else if let Ok(integer) = self.integer() {
             write_integer(out, &integer, &context.budget)?;
-        } else if self.is_zero() {
-            out.push('0');
         } else {
             let (mut scientific, is_rounded) = self.shown_digits(context)?;
-            scientific.digits.truncate(scientific.digits.trim_end_matches('0').len());
+            scientific.digits.truncate(scientific.digits.trim_end_matches('0').len().max(1));
             let is_large =
                 is_rounded && scientific.exponent >= i64::from(self.digits_to_show(context));
-            out.push_str(if self.is_negative() { "-" } else { "" });
+            out.push_str(if scientific.is_negative { "-" } else { "" });
             if is_large || scientific.exponent < -7 {
                 scientific.write_with_exponent(out)
             } else {
@@ -81,9 +82,7 @@ impl Number {
             context.chosen_precision.get().map_or(WHOLE_DECIMAL_DIGITS, |digits| digits as usize);
         Ok(match self.whole_decimal(most) {
             Some(scientific) => (scientific, false),
-            None => {
-                (self.significant(self.digits_to_show(context) as usize, &context.budget)?, true)
-            }
+            None => (self.significant(self.digits_to_show(context) as usize, context)?, true),
         })
     }
 
@@ -101,28 +100,45 @@ impl Number {
         let digits = (units.bit_len() <= 4 * most)
             .then(|| units.to_string())
             .filter(|digits| digits.len() <= most)?;
-        Some(Scientific { exponent: digits.len() as i64 - 1 - places as i64, digits })
+        let exponent = digits.len() as i64 - 1 - places as i64;
+        Some(Scientific { is_negative: self.is_negative(), digits, exponent })
     }
 
-    /// A nonzero number rounded to `count` significant digits.
-    pub(super) fn significant(&self, count: usize, budget: &Budget) -> Result<Scientific> {
-        let exponent = self.decimal_exponent();
+    /// The number rounded to `count` significant digits.
+    pub(super) fn significant(&self, count: usize, context: &Context) -> Result<Scientific> {
+        let (units, places) = match self {
+            Self::Checked(checked) => match checked.leading_digits(count, context)? {
+                Decision::Made(digits) => digits,
+                Decision::Equals(exact) => return exact.significant(count, context),
+                Decision::GaveUp => return self.stored().significant(count, context),
+            },
+            _ if self.is_zero() => {
+                return Ok(Scientific {
+                    is_negative: false,
+                    digits: "0".repeat(count),
+                    exponent: 0,
+                });
+            }
+            _ => {
+                self.require_digits(count as i64)?;
+                let places = count as i64 - 1 - self.decimal_exponent();
+                (self.scaled(places, Rounding::Nearest), places)
+            }
+        };
+        let (sign, magnitude) = units.into_parts();
         let mut digits = String::new();
-        write_integer(
-            &mut digits,
-            &self.scaled(count as i64 - 1 - exponent, Rounding::Nearest).unsigned_abs().into(),
-            budget,
-        )?;
+        write_digits(&mut digits, magnitude, 0, &context.budget)?;
         // Rounding 9.99 up gives one digit more.
-        let exponent = exponent + (digits.len() - count) as i64;
+        let exponent = digits.len() as i64 - 1 - places;
         digits.truncate(count);
-        Ok(Scientific { digits, exponent })
+        Ok(Scientific { is_negative: sign == Sign::Negative, digits, exponent })
     }
 
     /// An integer in a base from 2 to 36, with its sign before the prefix.
     pub fn to_radix(&self, radix: u8, prefix: &str) -> Result<String> {
+        let magnitude = (&*self.integer()?).unsigned_abs();
         let sign = if self.is_negative() { "-" } else { "" };
-        Ok(format!("{sign}{prefix}{}", (&*self.integer()?).unsigned_abs().in_radix(radix)))
+        Ok(format!("{sign}{prefix}{}", magnitude.in_radix(radix)))
     }
 }
 

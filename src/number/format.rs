@@ -4,7 +4,7 @@ use std::f64::consts::LOG2_10;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::decimal::{Scientific, write_integer};
+use super::decimal::write_integer;
 use super::{Context, Number, Result, Rounding, check_size};
 use crate::limits::{self, Limit};
 
@@ -93,10 +93,9 @@ impl Format {
     pub fn number(&self, number: &Number, context: &Context) -> Result<String> {
         Limit::String.check(self.width, limits::STRING_BYTES)?;
         check_size(self.places.unwrap_or(0) as f64 * LOG2_10)?;
-        let body = self.magnitude(&number.abs(), context)?;
-        // What rounds to zero has no sign.
-        let is_zero = body.bytes().all(|byte| matches!(byte, b'0' | b'.'));
-        let sign = if number.is_negative() && !is_zero {
+        let signed = self.unpadded(number, context)?;
+        let body = signed.trim_start_matches('-');
+        let sign = if body.len() < signed.len() {
             "-"
         } else if self.plus {
             "+"
@@ -121,7 +120,7 @@ impl Format {
         self.pad(&(text + rest), '>')
     }
 
-    fn magnitude(&self, number: &Number, context: &Context) -> Result<String> {
+    fn unpadded(&self, number: &Number, context: &Context) -> Result<String> {
         let mut text = String::new();
         // With no count, `f` and `e` give six places, as they do in C.
         let places = self.places.unwrap_or(6);
@@ -131,22 +130,18 @@ impl Format {
             Style::Radix { radix, upper: true } => {
                 text = number.to_radix(radix, "")?.to_uppercase()
             }
-            Style::Exponent if number.is_zero() => {
-                Scientific { digits: "0".repeat(places + 1), exponent: 0 }
-                    .write_with_exponent(&mut text)
-            }
             Style::Exponent => {
-                number.require_digits(places as i64 + 1)?;
-                number.significant(places + 1, &context.budget)?.write_with_exponent(&mut text);
+                context.checks.count_output();
+                let scientific = number.significant(places + 1, context)?;
+                text.push_str(if scientific.is_negative { "-" } else { "" });
+                scientific.write_with_exponent(&mut text);
             }
             Style::Fixed => {
-                number.require_places(places as i64)?;
-                write_integer(
-                    &mut text,
-                    &number.scaled(places as i64, Rounding::Nearest),
-                    &context.budget,
-                )?;
-                text.insert_str(0, &"0".repeat((places + 1).saturating_sub(text.len())));
+                context.checks.count_output();
+                let units = number.units(places as i64, Rounding::Nearest, context)?;
+                write_integer(&mut text, &units, &context.budget)?;
+                let sign = usize::from(text.starts_with('-'));
+                text.insert_str(sign, &"0".repeat((sign + places + 1).saturating_sub(text.len())));
                 if places > 0 {
                     text.insert(text.len() - places, '.');
                 }

@@ -7,11 +7,19 @@ use std::f64::consts;
 use dashu_int::ops::BitTest;
 
 use super::analysis::Analysis;
+use super::checked::{Operation, UNUSED};
 use super::real::Real;
 use super::{Context, DOUBLE_DIGITS, Number, NumberError, Result, bits_for, fits_double, gamma};
 use crate::limits::{self, Limit};
 
-#[derive(Clone, Copy, Debug)]
+pub(super) const TAN_POLE: NumberError =
+    NumberError::Domain("`tan` is undefined at odd multiples of π/2");
+pub(super) const GAMMA_POLE: NumberError =
+    NumberError::Domain("`gamma` is undefined at zero and the negative integers");
+pub(super) const ORIGIN: NumberError =
+    NumberError::Domain("`atan2` is undefined at the origin, where both arguments are zero");
+
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
 pub(crate) enum Constant {
     Pi,
     Tau,
@@ -20,11 +28,7 @@ pub(crate) enum Constant {
 }
 
 impl Constant {
-    pub fn value(self, context: &Context) -> Result {
-        self.with_digits(context.digits_for(&[]), context)
-    }
-
-    fn with_digits(self, digits: u32, context: &Context) -> Result {
+    pub(super) fn unchecked(self, digits: u32, context: &Context) -> Result {
         if digits == DOUBLE_DIGITS {
             return Ok(Number::Float(match self {
                 Self::Pi => consts::PI,
@@ -33,20 +37,22 @@ impl Constant {
                 Self::Phi => consts::GOLDEN_RATIO,
             }));
         }
-        let analysis = Analysis::new(bits_for(digits), &context.budget);
-        let value = match self {
+        Number::from_real(&self.real(Analysis::new(bits_for(digits), &context.budget))?, digits)
+    }
+
+    pub(super) fn real(self, analysis: Analysis<'_>) -> Result<Real> {
+        Ok(match self {
             Self::Pi => analysis.pi()?,
             Self::Tau => analysis.pi()?.scale(1),
             Self::E => analysis.exp(&Real::from(1))?,
             Self::Phi => {
                 Real::from(5).sqrt(analysis.bits).add(&Real::from(1), analysis.bits).scale(-1)
             }
-        };
-        Number::from_real(&value, digits)
+        })
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
 pub(crate) enum Function {
     Exp,
     Ln,
@@ -73,6 +79,10 @@ pub(super) fn corrected(result: f64, correction: f64) -> Option<Number> {
 
 impl Function {
     pub fn of(self, x: &Number, context: &Context) -> Result {
+        Operation::Function(self).apply(x, &UNUSED, context)
+    }
+
+    pub(super) fn unchecked(self, x: &Number, context: &Context) -> Result {
         self.check_domain(x)?;
         if matches!(self, Self::Sin | Self::Cos | Self::Tan) {
             x.require_angle()?;
@@ -88,24 +98,40 @@ impl Function {
         }
         let bits = bits_for(digits);
         let analysis = Analysis::new(bits, &context.budget);
-        let argument = x.argument(bits);
-        let result = match self {
-            Self::Exp => analysis.exp(&argument),
-            Self::Ln => analysis.ln(&argument),
-            Self::Sin | Self::Cos | Self::Tan => {
-                self.circular(analysis, &argument, x.float_digits())
-            }
-            Self::Asin => analysis.atan2(&argument, &analysis.other_side(&argument)),
-            Self::Acos => analysis.atan2(&analysis.other_side(&argument), &argument),
-            Self::Atan => analysis.atan2(&argument, &Real::from(1)),
-            Self::Sinh => analysis.sinh(&argument),
-            Self::Cosh => analysis.cosh(&argument),
-            Self::Tanh => analysis.tanh(&argument),
-            Self::Asinh => analysis.asinh(&argument),
-            Self::Acosh => analysis.acosh(&argument),
-            Self::Atanh => analysis.atanh(&argument),
-        };
-        Number::from_real(&result?, digits)
+        Number::from_real(&self.real(analysis, &x.argument(bits), x.float_digits())?, digits)
+    }
+
+    /// `float_digits` is for an argument that is a plain float.
+    pub(super) fn real(
+        self,
+        analysis: Analysis<'_>,
+        x: &Real,
+        float_digits: Option<u32>,
+    ) -> Result<Real> {
+        match self {
+            Self::Exp => analysis.exp(x),
+            Self::Ln => analysis.ln(x),
+            Self::Sin | Self::Cos | Self::Tan => self.circular(analysis, x, float_digits),
+            Self::Asin => analysis.atan2(x, &analysis.other_side(x)),
+            Self::Acos => analysis.atan2(&analysis.other_side(x), x),
+            Self::Atan => analysis.atan2(x, &Real::from(1)),
+            Self::Sinh => analysis.sinh(x),
+            Self::Cosh => analysis.cosh(x),
+            Self::Tanh => analysis.tanh(x),
+            Self::Asinh => analysis.asinh(x),
+            Self::Acosh => analysis.acosh(x),
+            Self::Atanh => analysis.atanh(x),
+        }
+    }
+
+    /// Where the domain ends.
+    pub(super) fn edges(self) -> &'static [i64] {
+        match self {
+            Self::Ln => &[0],
+            Self::Asin | Self::Acos | Self::Atanh => &[-1, 1],
+            Self::Acosh => &[1],
+            _ => &[],
+        }
     }
 
     /// The value for a double, if it is an ordinary one: inside the domain, and far from any limit.
@@ -118,9 +144,9 @@ impl Function {
     }
 
     pub(super) fn check_domain(self, x: &Number) -> Result<()> {
-        let against_one = || x.abs().compare(&Number::Int(1));
+        let against_one = || x.abs_stored().compare_stored(&Number::Int(1));
         Err(NumberError::Domain(match self {
-            Self::Ln if x.sign() <= 0 => "only a positive number has a logarithm",
+            Self::Ln if x.stored_sign() <= 0 => "only a positive number has a logarithm",
             Self::Asin if against_one().is_gt() => "`asin` needs a number between -1 and 1",
             Self::Acos if against_one().is_gt() => "`acos` needs a number between -1 and 1",
             Self::Atanh if against_one().is_ge() => {
@@ -207,9 +233,7 @@ impl Function {
         match self {
             Self::Sin => Ok(sin),
             Self::Cos => Ok(cos),
-            _ if cos.is_zero() => {
-                Err(NumberError::Domain("`tan` is undefined at odd multiples of π/2"))
-            }
+            _ if cos.is_zero() => Err(TAN_POLE),
             _ => Ok(sin.divide(&cos, analysis.bits)),
         }
     }
@@ -252,12 +276,14 @@ impl Number {
     }
 
     pub fn atan2(&self, x: &Self, context: &Context) -> Result {
+        Operation::Atan2.apply(self, x, context)
+    }
+
+    pub(super) fn unchecked_atan2(&self, x: &Self, context: &Context) -> Result {
         if self.is_zero() && x.is_zero() {
-            return Err(NumberError::Domain(
-                "`atan2` is undefined at the origin, where both arguments are zero",
-            ));
+            return Err(ORIGIN);
         }
-        if self.is_zero() && x.sign() > 0 {
+        if self.is_zero() && x.stored_sign() > 0 {
             return self.multiply(x, context);
         }
         let digits = context.digits_for(&[self, x]);
@@ -273,12 +299,14 @@ impl Number {
     }
 
     pub fn gamma(&self, context: &Context) -> Result {
+        Operation::Gamma.apply(self, &UNUSED, context)
+    }
+
+    pub(super) fn unchecked_gamma(&self, context: &Context) -> Result {
         let digits = context.digits_for(&[self]);
         let argument = self.argument(bits_for(digits));
-        if self.sign() <= 0 && argument.is_whole() {
-            return Err(NumberError::Domain(
-                "`gamma` is undefined at zero and the negative integers",
-            ));
+        if self.stored_sign() <= 0 && argument.is_whole() {
+            return Err(GAMMA_POLE);
         }
         if self.is_integer() {
             return self.subtract(&Self::Int(1), context)?.factorial(context);
@@ -291,7 +319,7 @@ impl Number {
     }
 
     pub fn radians(&self, context: &Context) -> Result {
-        if self.is_zero() {
+        if let Self::Int(0) = self {
             Ok(self.clone())
         } else {
             self.divide(&Self::Int(180), context)?.multiply(&self.matching_pi(context)?, context)
@@ -299,7 +327,7 @@ impl Number {
     }
 
     pub fn degrees(&self, context: &Context) -> Result {
-        if self.is_zero() {
+        if let Self::Int(0) = self {
             Ok(self.clone())
         } else {
             self.divide(&self.matching_pi(context)?, context)?.multiply(&Self::Int(180), context)

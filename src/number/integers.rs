@@ -26,7 +26,7 @@ impl Number {
         if common.is_zero() {
             Ok(common)
         } else {
-            Ok(self.floor_divide(&common, context)?.0.multiply(other, context)?.abs())
+            Ok(self.floor_divide(&common, context)?.0.multiply(other, context)?.abs_stored())
         }
     }
 
@@ -72,7 +72,7 @@ impl Number {
     /// The positive divisors, in order.
     pub fn divisors(&self, context: &Context) -> Result<Vec<Self>> {
         let factors = self.factors(context)?;
-        let powers = || factors.chunk_by(|a, b| a.compare(b).is_eq());
+        let powers = || factors.chunk_by(|a, b| a.compare_stored(b).is_eq());
         Limit::Items.check(
             powers().fold(1, |count, power| count.saturating_mul(power.len() + 1)),
             limits::ITEMS,
@@ -85,7 +85,7 @@ impl Number {
                 divisors.push(divisors[index].multiply(&power[0], context)?);
             }
         }
-        divisors.sort_by(Self::compare);
+        divisors.sort_by(Self::compare_stored);
         Ok(divisors)
     }
 }

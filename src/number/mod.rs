@@ -2,17 +2,21 @@
 //!
 //! Start with [`Number`], then `arithmetic`. The functions of analysis are in three layers:
 //! `functions` and `power` decide between an exact answer, the hardware and `analysis`, which
-//! works on the binary floats of `real` and sums its series in `series`.
+//! works on the binary floats of `real` and sums its series in `series`. All of that gives plain
+//! floats; `checked` wraps it, so that what is shown of them is right.
 //!
 //! # Invariants
 //!
 //! - A number has one representation: the smallest that holds it. A whole fraction is an integer.
 //! - A float is finite. One that is too large or too small for a double is a [`Big::Float`].
+//! - A method that takes no [`Context`] cannot refine a checked float. It either has `stored` in its
+//!   name, or is never given one.
 //! - dashu checks nothing, so divisors and result sizes are checked before it is called.
 
 mod analysis;
 mod arithmetic;
 mod bits;
+mod checked;
 mod combinatorics;
 mod compare;
 mod decimal;
@@ -38,6 +42,8 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use crate::limits::{self, Budget, Limit, Stop};
+pub use checked::Checking;
+pub(crate) use checked::{Checked, Checks, Doubt, Interval, Note, Notes};
 pub(crate) use format::Format;
 pub(crate) use functions::{Constant, Function};
 pub(crate) use primes::primes_up_to;
@@ -52,6 +58,17 @@ pub(crate) enum Number {
     Ratio(u32, i64),
     Float(f64),
     Big(Rc<Big>),
+    Checked(Rc<Checked>),
+}
+
+/// How far a number can be trusted.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind<'a> {
+    Exact,
+    /// A float that knows how it was made, and so can find more of its digits.
+    Checked(&'a Rc<Checked>),
+    /// A float that is only its bits.
+    Plain,
 }
 
 const _: () = assert!(size_of::<Number>() == 16);
@@ -83,6 +100,8 @@ pub(crate) enum NumberError {
         needed: u64,
         held: u32,
     },
+    /// What would have been a note, in strict mode.
+    Unchecked(Doubt),
     Limit(Limit),
     Stop(Stop),
 }
@@ -109,6 +128,7 @@ pub(crate) struct Context {
     /// The most digits that a result's denominator may have.
     pub exact_limit: Cell<u32>,
     pub budget: Budget,
+    pub checks: Checks,
 }
 
 impl Default for Context {
@@ -117,6 +137,7 @@ impl Default for Context {
             chosen_precision: Cell::new(None),
             exact_limit: Cell::new(1_000),
             budget: Budget::default(),
+            checks: Checks::default(),
         }
     }
 }
@@ -136,12 +157,12 @@ impl Context {
         Ok(())
     }
 
-    /// The same settings, with nothing to stop the work.
+    /// The same settings, with nothing to stop the work, and notes of its own.
     pub fn unlimited(&self) -> Self {
         Self {
             chosen_precision: self.chosen_precision.clone(),
             exact_limit: self.exact_limit.clone(),
-            budget: Budget::default(),
+            ..Self::default()
         }
     }
 
@@ -197,20 +218,45 @@ impl Number {
         matches!(self, Self::Int(_)) || matches!(self.big(), Some(Big::Int(_)))
     }
 
+    #[inline]
+    pub fn kind(&self) -> Kind<'_> {
+        match self {
+            Self::Int(_) | Self::Ratio(..) => Kind::Exact,
+            Self::Float(_) => Kind::Plain,
+            Self::Big(big) => match **big {
+                Big::Int(_) | Big::Fraction(_) => Kind::Exact,
+                Big::Float { .. } => Kind::Plain,
+            },
+            Self::Checked(checked) => Kind::Checked(checked),
+        }
+    }
+
     pub fn is_exact(&self) -> bool {
-        self.float_digits().is_none()
+        matches!(self.kind(), Kind::Exact)
+    }
+
+    pub fn is_plain(&self) -> bool {
+        matches!(self.kind(), Kind::Plain)
+    }
+
+    /// The plain float that a checked one holds; any other number itself.
+    #[inline]
+    pub fn stored(&self) -> &Self {
+        if let Self::Checked(checked) = self { &checked.stored } else { self }
     }
 
     pub fn is_zero(&self) -> bool {
-        self.sign() == 0
+        debug_assert!(!matches!(self, Self::Checked(_)), "a checked float needs `sign`");
+        self.stored_sign() == 0
     }
 
     pub fn is_negative(&self) -> bool {
-        self.sign() < 0
+        debug_assert!(!matches!(self, Self::Checked(_)), "a checked float needs `sign`");
+        self.stored_sign() < 0
     }
 
     /// -1, 0 or 1.
-    pub fn sign(&self) -> i64 {
+    pub fn stored_sign(&self) -> i64 {
         match self {
             Self::Int(n) | Self::Ratio(_, n) => n.signum(),
             Self::Float(x) => i64::from(*x > 0.0) - i64::from(*x < 0.0),
@@ -219,12 +265,13 @@ impl Number {
                 Big::Fraction(x) => x.numerator().cmp(&IBig::ZERO) as i64,
                 Big::Float { value, .. } => value.sign(),
             },
+            Self::Checked(checked) => checked.stored.stored_sign(),
         }
     }
 
-    /// The decimal digits that a float holds; `None` for an exact number.
+    /// The decimal digits that a float was made with; `None` for an exact number.
     pub fn float_digits(&self) -> Option<u32> {
-        match (self, self.big()) {
+        match (self.stored(), self.stored().big()) {
             (Self::Float(_), _) => Some(DOUBLE_DIGITS),
             (_, Some(Big::Float { digits, .. })) => Some(*digits),
             _ => None,
@@ -248,13 +295,17 @@ impl Number {
         }))
     }
 
+    fn exact_fraction(&self) -> Cow<'_, RBig> {
+        self.fraction().expect("the number is exact")
+    }
+
     /// The numerator and denominator of an exact number.
     pub fn parts(&self) -> Option<(Self, Self)> {
         let (numerator, denominator) = self.fraction()?.into_owned().into_parts();
         Some((numerator.into(), denominator.into()))
     }
 
-    /// The number as a binary float: exactly, unless it is a fraction, which is rounded to `bits`.
+    /// The stored value as a binary float: exactly, unless it is a fraction, which is rounded to `bits`.
     fn real(&self, bits: usize) -> Cow<'_, Real> {
         Cow::Owned(match self {
             Self::Int(n) => Real::from(*n),
@@ -266,13 +317,23 @@ impl Number {
                     .divide(&Real::new(x.denominator().clone().into(), 0), bits),
                 Big::Float { value, .. } => return Cow::Borrowed(value),
             },
+            Self::Checked(checked) => return checked.stored.real(bits),
         })
     }
 
     /// The nearest double, if the number is within a double's range.
+    pub fn to_f64(&self, context: &Context) -> Result<Option<f64>> {
+        Ok(match self {
+            Self::Checked(checked) if let Some(real) = checked.nearest(53, context)? => {
+                real.to_f64()
+            }
+            _ => self.stored_f64(),
+        })
+    }
+
     #[inline]
-    pub fn to_f64(&self) -> Option<f64> {
-        match *self {
+    pub fn stored_f64(&self) -> Option<f64> {
+        match *self.stored() {
             Self::Int(n) => Some(n as f64),
             // Adding zero turns a negative zero into a plain one.
             Self::Float(x) => Some(x + 0.0),
@@ -281,10 +342,10 @@ impl Number {
         }
     }
 
-    /// A float of the current precision; one that is a float already keeps its own.
+    /// A plain float of the current precision; one that is a float already keeps its own.
     pub fn to_float(&self, context: &Context) -> Result {
         let digits = context.digits_for(&[self]);
-        match self.to_f64() {
+        match self.stored_f64() {
             Some(double) if digits == DOUBLE_DIGITS => Ok(Self::Float(double)),
             _ => Self::from_real(&self.real(bits_for(digits)), digits),
         }

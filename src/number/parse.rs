@@ -48,7 +48,7 @@ impl Number {
         let signed = |text: &str| -> Result<Option<Self>> {
             let (negative, literal) = split_sign(text.trim_matches(is_space));
             Ok(Self::parse_literal(literal, context)?
-                .map(|number| if negative { number.negate() } else { number }))
+                .map(|number| if negative { number.negate_stored() } else { number }))
         };
         let text = in_ascii(text);
         let Some((above, below)) = text.split_once('/') else { return signed(&text) };
@@ -81,7 +81,7 @@ impl Number {
             .map_or(text, |(_, digits)| digits);
         Ok(parse_digits(digits, radix)?
             .map(Self::from)
-            .map(|number| if negative { number.negate() } else { number }))
+            .map(|number| if negative { number.negate_stored() } else { number }))
     }
 
     fn parse_literal(text: &str, context: &Context) -> Result<Option<Self>> {

@@ -7,11 +7,22 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::analysis::Analysis;
+use super::checked::{Operation, UNUSED};
 use super::functions::{Function, corrected};
 use super::{Context, DOUBLE_DIGITS, Number, NumberError, Result, bits_for, check_size, log2};
 use crate::limits::{self, Budget};
+use crate::operator::Binary;
 
 const ONE: Number = Number::Int(1);
+
+pub(super) const ZERO_BASE: NumberError =
+    NumberError::Domain("division by zero: zero has no negative power");
+pub(super) const NEGATIVE_BASE: NumberError =
+    NumberError::Domain("a negative number has no real even root, nor any approximate power");
+pub(super) const NEGATIVE_SQUARE: NumberError =
+    NumberError::Domain("a negative number has no real square root");
+pub(super) const LOG_BASE: NumberError =
+    NumberError::Domain("the base of a logarithm must be positive and not 1");
 
 impl Number {
     pub fn power(&self, exponent: &Self, context: &Context) -> Result {
@@ -19,18 +30,24 @@ impl Number {
             (Self::Int(base), Self::Int(count @ 0..64))
                 if let Some(result) = base.checked_pow(*count as u32) =>
             {
-                return Ok(Self::Int(result));
+                Ok(Self::Int(result))
             }
-            (_, Self::Int(2)) => {
-                let square = self.multiply(self, context)?;
-                if square.is_exact() == self.is_exact() {
-                    return Ok(square);
-                }
+            (Self::Ratio(..), Self::Int(2)) if context.exact_limit.get() > 20 => {
+                self.multiply(self, context)
             }
-            _ => {}
+            _ => Operation::Power.apply(self, exponent, context),
+        }
+    }
+
+    pub(super) fn unchecked_power(&self, exponent: &Self, context: &Context) -> Result {
+        if let Self::Int(2) = exponent {
+            let square = self.combine(Binary::Multiply, self, context)?;
+            if square.is_exact() == self.is_exact() {
+                return Ok(square);
+            }
         }
         if self.is_zero() && exponent.is_negative() {
-            return Err(NumberError::Domain("division by zero: zero has no negative power"));
+            return Err(ZERO_BASE);
         }
         if self.is_zero() || exponent.is_zero() {
             // Multiplying keeps the result a float if an operand was one.
@@ -39,17 +56,9 @@ impl Number {
                 .add(&Self::Int(exponent.is_zero().into()), context);
         }
         if self.is_negative() {
-            let magnitude = |odd: bool| {
-                self.negate()
-                    .power(exponent, context)
-                    .map(|result| if odd { result.negate() } else { result })
-            };
-            return exponent.is_odd_power().map_or(
-                Err(NumberError::Domain(
-                    "a negative number has no real even root, nor any approximate power",
-                )),
-                magnitude,
-            );
+            let is_odd = exponent.power_is_odd().ok_or(NEGATIVE_BASE)?;
+            let size = self.negate_stored().unchecked_power(exponent, context)?;
+            return Ok(if is_odd { size.negate_stored() } else { size });
         }
         let mut digits = context.digits_for(&[self, exponent]);
         if let (Some(base), Some(exponent)) = (self.fraction(), exponent.fraction())
@@ -64,7 +73,7 @@ impl Number {
     }
 
     /// Whether this power of a negative number is negative; `None` if it is not real.
-    fn is_odd_power(&self) -> Option<bool> {
+    pub(super) fn power_is_odd(&self) -> Option<bool> {
         match self.fraction() {
             Some(fraction) => fraction.denominator().bit(0).then(|| fraction.numerator().bit(0)),
             None => {
@@ -97,36 +106,42 @@ impl Number {
     }
 
     pub fn sqrt(&self, context: &Context) -> Result {
+        Operation::Sqrt.apply(self, &UNUSED, context)
+    }
+
+    pub(super) fn unchecked_sqrt(&self, context: &Context) -> Result {
         match *self {
-            _ if self.is_negative() => {
-                Err(NumberError::Domain("a negative number has no real square root"))
-            }
+            _ if self.is_negative() => Err(NEGATIVE_SQUARE),
             Self::Float(x) => Ok(Self::Float(x.sqrt())),
             Self::Int(n) if n.isqrt().pow(2) == n => Ok(Self::Int(n.isqrt())),
             Self::Int(n) if context.precision() <= DOUBLE_DIGITS => {
                 Ok(Self::Float((n as f64).sqrt()))
             }
-            _ => self.power(&Self::Ratio(2, 1), context),
+            _ => self.unchecked_power(&Self::Ratio(2, 1), context),
         }
     }
 
     pub fn root(&self, degree: &Self, context: &Context) -> Result {
-        if degree.is_zero() {
+        if degree.sign(context)? == 0 {
             return Err(NumberError::Domain("there is no root of degree zero"));
         }
         self.power(&ONE.divide(degree, context)?, context)
     }
 
     pub fn log(&self, base: &Self, context: &Context) -> Result {
-        if base.sign() <= 0 || base.compare(&ONE).is_eq() {
-            return Err(NumberError::Domain("the base of a logarithm must be positive and not 1"));
+        Operation::Log.apply(self, base, context)
+    }
+
+    pub(super) fn unchecked_log(&self, base: &Self, context: &Context) -> Result {
+        if base.stored_sign() <= 0 || base.compare_stored(&ONE).is_eq() {
+            return Err(LOG_BASE);
         }
         Function::Ln.check_domain(self)?;
         let result = self.approximate_log(base, context)?;
         let exact = self
             .fraction()
             .zip(base.fraction())
-            .and_then(|(x, base)| exact_log(&x, &base, result.to_f64()?));
+            .and_then(|(x, base)| exact_log(&x, &base, result.stored_f64()?));
         Ok(exact.unwrap_or(result))
     }
 

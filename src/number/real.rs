@@ -5,8 +5,9 @@
 
 use std::cmp::Ordering;
 
-use dashu_int::ops::{BitTest, DivRem, SquareRootRem, UnsignedAbs};
+use dashu_int::ops::{BitTest, DivRem, SquareRootRem};
 use dashu_int::{IBig, Sign, UBig};
+use dashu_ratio::RBig;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Real {
@@ -81,6 +82,21 @@ impl Real {
     /// The `t` for which `2^(t-1) <= |self| < 2^t`; 0 for zero.
     pub(super) fn top(&self) -> i64 {
         self.exponent + self.magnitude.bit_len() as i64
+    }
+
+    /// The bits from the first one to the last.
+    pub(super) fn length(&self) -> usize {
+        self.magnitude.bit_len()
+    }
+
+    /// The base-2 logarithm of the magnitude, to a double's accuracy.
+    pub(super) fn log2(&self) -> f64 {
+        super::log2(&self.magnitude) + self.exponent as f64
+    }
+
+    pub(super) fn to_fraction(&self) -> RBig {
+        let below = (-self.exponent).max(0) as usize;
+        RBig::from_parts(self.to_fixed(below), UBig::ONE << below)
     }
 
     /// How many zero bits stand between the point and the first one.
@@ -202,7 +218,6 @@ impl Real {
 
     /// The decimal exponent of a nonzero value, give or take two.
     pub(super) fn estimated_decimal_exponent(&self) -> i64 {
-        let leading = super::log2(&self.mantissa().unsigned_abs());
-        ((leading + self.exponent as f64) * std::f64::consts::LOG10_2).floor() as i64
+        (self.log2() * std::f64::consts::LOG10_2).floor() as i64
     }
 }

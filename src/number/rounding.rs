@@ -6,6 +6,7 @@ use dashu_int::ops::{DivRem, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig};
 use dashu_ratio::RBig;
 
+use super::checked::Decision;
 use super::{Context, Number, NumberError, Result, bits_for, check_size, power_of_ten};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,17 @@ impl Rounding {
             Self::Truncate => whole,
             Self::Nearest => whole + i64::from(rest >= 0.5) - i64::from(rest <= -0.5),
         })
+    }
+
+    /// Rounds a fixed-point number that has `scale` bits after its point, at least one.
+    pub(super) fn of_fixed(self, fixed: IBig, scale: usize) -> IBig {
+        let sign = fixed.sign();
+        match self {
+            Self::Floor => fixed >> scale,
+            Self::Ceiling => -(-fixed >> scale),
+            Self::Truncate => sign * IBig::from(fixed.unsigned_abs() >> scale),
+            Self::Nearest => sign * IBig::from(((fixed.unsigned_abs() >> (scale - 1)) + 1_u8) >> 1),
+        }
     }
 
     fn quotient(self, numerator: IBig, denominator: &UBig) -> IBig {
@@ -60,14 +72,28 @@ impl Number {
             _ => {}
         }
         check_size(places.unsigned_abs() as f64 * LOG2_10)?;
-        self.require_places(places)?;
+        let units = self.units(places, mode, context)?;
+        if places == 0 {
+            return Ok(units.into());
+        }
         context.budget.step()?;
-        let units = self.scaled(places, mode);
         let ten = power_of_ten(places.unsigned_abs() as usize);
         Ok(if places > 0 { RBig::from_parts(units, ten).into() } else { (units * ten).into() })
     }
 
-    /// Refuses to show a float down to a decimal place that it does not hold.
+    /// `self × 10^places`, rounded to an integer.
+    pub(super) fn units(&self, places: i64, mode: Rounding, context: &Context) -> Result<IBig> {
+        let Self::Checked(checked) = self else {
+            return self.require_places(places).map(|()| self.scaled(places, mode));
+        };
+        match checked.units(places, mode, context)? {
+            Decision::Made(units) => Ok(units),
+            Decision::Equals(exact) => exact.units(places, mode, context),
+            Decision::GaveUp => self.stored().units(places, mode, context),
+        }
+    }
+
+    /// Refuses to show a plain float down to a decimal place that it does not hold.
     pub(super) fn require_places(&self, places: i64) -> Result<()> {
         match self.float_digits() {
             Some(_) if !self.is_zero() => self.require_digits(self.decimal_exponent() + 1 + places),
@@ -108,7 +134,7 @@ impl Number {
                         .round(bits - 80);
                     // Below a half, only the sign matters.
                     let product = product.scale((-2 - product.top()).max(0));
-                    return mode.quotient(product.to_fixed(bits), &(UBig::ONE << bits));
+                    return mode.of_fixed(product.to_fixed(bits), bits);
                 }
                 let below = (-real.exponent()).max(0) as usize;
                 (real.to_fixed(below), UBig::ONE << below)

@@ -66,6 +66,8 @@ pub(crate) enum CallKind {
 pub(crate) enum Opcode {
     /// Always runs the plain instruction.
     Plain,
+    /// Starts a top-level statement, with a new budget for checking floats.
+    Statement,
 
     /// `to = a`
     Copy,
@@ -187,7 +189,7 @@ pub(crate) const OPCODES: [Opcode; 256] = {
     use {Binary as B, CallKind::*, Form::*, Function::*, Opcode::*, Rounding::*};
     #[rustfmt::skip]
     let singles = [
-        Plain, Copy, Take, LoadInt, LoadBool, LoadNil, LoadConstant, Load, StoreGlobal, LoadShared,
+        Plain, Statement, Copy, Take, LoadInt, LoadBool, LoadNil, LoadConstant, Load, StoreGlobal, LoadShared,
         StoreShared, Negate, Jump, Loop, JumpIf(false), JumpIf(true), JumpIfNil(false),
         JumpIfNil(true), JumpIfText(false), JumpIfText(true), JumpIfIn(false), JumpIfIn(true),
         JumpIfMaskIsZero(false), JumpIfMaskIsZero(true), StartCount(false), StartCount(true),

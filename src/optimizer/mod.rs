@@ -62,7 +62,7 @@ pub(crate) enum Operand {
 /// A plain instruction, with where its inputs are and where its result goes.
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
-    /// `None` for a step that only copies its operand.
+    /// `None` for a step that only copies its operand or, with none, starts a statement.
     pub op: Option<Op>,
     pub offset: u32,
     /// The plain instructions that the step stands for.

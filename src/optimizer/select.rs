@@ -144,7 +144,7 @@ impl Selector<'_> {
     fn double(&self, operand: Operand) -> Option<i64> {
         match self.constant(operand)? {
             (_, Constant::Number(number)) if !number.is_integer() => {
-                Some(number.to_f64()?.to_bits().cast_signed())
+                Some(number.stored_f64()?.to_bits().cast_signed())
             }
             _ => None,
         }
@@ -274,7 +274,8 @@ impl Selector<'_> {
 }
 
 fn copy(step: &Step, it: Instruction) -> Option<Instruction> {
-    let (opcode, n) = match step.operands[0] {
+    let Some(&operand) = step.operands.first() else { return Some(it.with(O::Statement)) };
+    let (opcode, n) = match operand {
         Slot(a) if a == step.first => return Some(Instruction { a, ..it }.with(O::Take)),
         Slot(a) => return Some(Instruction { a, ..it }.with(O::Copy)),
         global @ Global(_) => {

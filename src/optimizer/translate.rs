@@ -82,7 +82,11 @@ pub(crate) fn translate(chunk: &Chunk, environment: &dyn Environment) -> Option<
         ..
     } = translator;
     for (instruction, step) in instructions.iter_mut().zip(&mut steps) {
-        step.target = step.target.map(|target| labels[&target]);
+        // A loop that is a whole statement goes round without starting the statement again.
+        let is_restart = |target| {
+            matches!(step.op, Some(Op::Loop(_))) && chunk.statements.binary_search(&target).is_ok()
+        };
+        step.target = step.target.map(|target| labels[&target] + u32::from(is_restart(target)));
         instruction.target = step.target.unwrap_or(0);
     }
     instructions.push(Instruction::default());
@@ -104,11 +108,16 @@ impl Translator<'_> {
         let depths = self.chunk.depths();
         let mut labels = HashMap::default();
         let mut falls_through = true;
+        let mut statements = self.chunk.statements_from(0);
         while let Some(&op) = self.chunk.code.get(self.offset as usize) {
+            let starts_statement = statements.next_if_eq(&self.offset).is_some();
             if let Some(depth) = depths[self.offset as usize] {
                 if self.targets.contains(&self.offset) {
                     self.arrive_at_label(depth as usize, falls_through);
                     labels.insert(self.offset, self.instructions.len() as u32);
+                }
+                if starts_statement {
+                    self.bookkeeping(Vec::new(), self.bottom, self.bottom, self.uncovered);
                 }
                 self.instruction(op);
                 falls_through = op.falls_through();
@@ -205,8 +214,16 @@ impl Translator<'_> {
     }
 
     fn copy(&mut self, position: usize, to: u8, covered_until: u32) {
-        let operands = vec![self.stack[position]];
-        let first = self.bottom + position as u8;
+        self.bookkeeping(
+            vec![self.stack[position]],
+            self.bottom + position as u8,
+            to,
+            covered_until,
+        )
+    }
+
+    /// Emits a step that stands for no plain instruction of its own.
+    fn bookkeeping(&mut self, operands: Vec<Operand>, first: u8, to: u8, covered_until: u32) {
         let step = Step {
             op: None,
             offset: self.offset,

@@ -67,14 +67,19 @@ impl Value {
         if let (Self::Int(a), Self::Int(b)) = (self, other) {
             return Ok(a.cmp(b));
         }
-        self.compare_outside(other, question)?
+        self.compare_outside(other, question, context)?
             .map_or_else(|| self.compare_items(other, question, context), Ok)
     }
 
     /// The answer, unless it depends on the items of two containers.
-    fn compare_outside(&self, other: &Self, question: Question) -> Result<Option<Ordering>> {
+    fn compare_outside(
+        &self,
+        other: &Self,
+        question: Question,
+        context: &Context,
+    ) -> Result<Option<Ordering>> {
         if let (Some(a), Some(b)) = (self.as_number(), other.as_number()) {
-            return Ok(Some(a.compare(&b)));
+            return Ok(Some(a.compare(&b, context)?));
         }
         let are_equal = match (self, other) {
             (Self::String(a), Self::String(b)) => return Ok(Some(str::cmp(a, b))),
@@ -87,9 +92,9 @@ impl Value {
             {
                 return Ok(Some(
                     a.start
-                        .compare(&b.start)
-                        .then(a.step.compare(&b.step))
-                        .then(a.length.compare(&b.length)),
+                        .compare_stored(&b.start)
+                        .then(a.step.compare_stored(&b.step))
+                        .then(a.length.compare_stored(&b.length)),
                 ));
             }
             (Self::List(_) | Self::Range(_), Self::List(_) | Self::Range(_))
@@ -121,7 +126,7 @@ impl Value {
         Ok(Some(if are_equal { Ordering::Equal } else { Ordering::Less }))
     }
 
-    /// Identity for what is shared by reference, and equality for the rest.
+    /// Identity for what is shared by reference, and equality for the rest, apart from numbers.
     pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Nil, Self::Nil) => true,
@@ -133,9 +138,6 @@ impl Value {
             (Self::Native(a), Self::Native(b)) => Rc::ptr_eq(a, b),
             (Self::Range(a), Self::Range(b)) => Rc::ptr_eq(a, b),
             (Self::Maze(a), Self::Maze(b)) => Rc::ptr_eq(a, b),
-            _ if let (Some(a), Some(b)) = (self.as_number(), other.as_number()) => {
-                a.compare(&b).is_eq()
-            }
             _ => self.address().is_some() && self.address() == other.address(),
         }
     }
@@ -152,7 +154,7 @@ impl Value {
         loop {
             context.budget.step()?;
             let answer = match pair.next_items(context)? {
-                Some((a, b)) => match a.compare_outside(&b, question)? {
+                Some((a, b)) => match a.compare_outside(&b, question, context)? {
                     Some(answer) => answer,
                     None => {
                         watch.enter(&a, outer.len(), "compare")?;

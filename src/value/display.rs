@@ -34,7 +34,10 @@ impl Value {
                 Limit::String.check(out.len() + text.len(), limits::STRING_BYTES)?;
                 out.push_str(text);
             }
-            Self::Int(n) => out.push_str(itoa::Buffer::new().format(*n)),
+            Self::Int(n) => {
+                context.checks.count_output();
+                out.push_str(itoa::Buffer::new().format(*n))
+            }
             Self::Maze(maze) => out.push_str(&maze.solved.picture(false)),
             _ => Printer { out, context, enough: None }.nested(self)?,
         }
@@ -46,13 +49,12 @@ impl Value {
         self.write(&mut text, context).map(|()| text)
     }
 
-    /// The value as it would appear inside a list, cut to `characters`. It is quick for any size.
+    /// The value as it would appear inside a list, cut to `characters`. It is quick for any size,
+    /// and raises no note: it ends in `?` instead.
     pub fn preview(&self, characters: usize, context: &Context) -> String {
-        let mut text = String::new();
-        let _ =
-            Printer { out: &mut text, context: &context.unlimited(), enough: Some(4 * characters) }
-                .nested(self);
-        abbreviate(&text, characters)
+        let (mut text, context) = (String::new(), &context.unlimited());
+        let _ = Printer { out: &mut text, context, enough: Some(4 * characters) }.nested(self);
+        abbreviate(&text, characters) + if context.checks.notes.has_fresh() { "?" } else { "" }
     }
 
     pub fn format(&self, format: &Format, context: &Context) -> Result<String> {

@@ -10,6 +10,7 @@ use super::release::release_all;
 use super::{Map, Value};
 use crate::bytecode::{Chunk, Constant, Literal};
 use crate::error::Result;
+use crate::number::Context;
 use crate::optimizer::FastCode;
 
 /// A chunk, with its constants made into values.
@@ -139,5 +140,4 @@ pub(crate) struct Native {
     pub body: Box<NativeBody>,
 }
 
-/// Takes the arguments, and the precision if one has been chosen.
-type NativeBody = dyn Fn(&[Value], Option<u32>) -> Result<Value>;
+type NativeBody = dyn Fn(&[Value], &Context) -> Result<Value>;

@@ -38,7 +38,7 @@ impl Value {
                 let from_start = index.number().and_then(|index| {
                     Ok(if index.is_negative() { index.add(&range.length, context)? } else { index })
                 })?;
-                if from_start.is_negative() || from_start.compare(&range.length).is_ge() {
+                if from_start.is_negative() || from_start.compare_stored(&range.length).is_ge() {
                     return Err(self.out_of_range(index, context));
                 }
                 Ok(range.item(&from_start, context)?.into())

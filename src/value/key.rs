@@ -48,7 +48,7 @@ impl<H: Hasher> KeyWalk<'_, H> {
         match (key, key.as_number()) {
             (_, Some(number)) if number.is_exact() => number.hash_exact(&mut self.hasher),
             (_, Some(float)) if self.is_cache => {
-                float.to_f64().map(f64::to_bits).hash(&mut self.hasher)
+                float.stored_f64().map(f64::to_bits).hash(&mut self.hasher)
             }
             (_, Some(_)) => {
                 return Err(RuntimeError::new(
@@ -105,10 +105,7 @@ pub(super) fn same_key(a: &Value, b: &Value, depth: usize) -> bool {
                     a.iter().zip(b.iter()).all(|(a, b)| same_key(a, b, depth + 1))
                 })
         }
-        _ => a
-            .as_number()
-            .zip(b.as_number())
-            .is_some_and(|(a, b)| a.float_digits() == b.float_digits() && a.compare(&b).is_eq()),
+        _ => a.as_number().zip(b.as_number()).is_some_and(|(a, b)| a.is_twin_of(&b)),
     }
 }
 

@@ -39,7 +39,7 @@ pub use world::Files;
 pub(crate) use world::{Echo, Input, ReaderInput, Terminal, World, read_text};
 
 use crate::error::{Fault, Result, RuntimeError};
-use crate::number::{Big, Number, NumberError};
+use crate::number::{Big, Checked, Number, NumberError};
 
 /// The variants that own no heap come first, so that one comparison tells them from the rest.
 /// [`Number`]'s variants are repeated here for the same reason: one test finds an int.
@@ -57,6 +57,7 @@ pub(crate) enum Value {
     Builtin(&'static Builtin),
 
     Big(Rc<Big>),
+    Checked(Rc<Checked>),
     String(Rc<Text>),
     List(Rc<List>),
     Map(Rc<RefCell<Map>>),
@@ -75,7 +76,7 @@ const _: () = assert!(size_of::<Value>() == 16 && size_of::<Result<Value>>() == 
 impl Value {
     pub fn type_name(&self) -> &'static str {
         match self {
-            Self::Int(_) | Self::Float(_) | Self::Ratio(..) | Self::Big(_) => {
+            Self::Int(_) | Self::Float(_) | Self::Ratio(..) | Self::Big(_) | Self::Checked(_) => {
                 self.as_number().map_or("", |number| number.type_name())
             }
             Self::Bool(_) => "bool",
@@ -156,6 +157,7 @@ impl Value {
             Self::Float(x) => Some(Number::Float(x)),
             Self::Ratio(d, n) => Some(Number::Ratio(d, n)),
             Self::Big(ref big) => Some(Number::Big(Rc::clone(big))),
+            Self::Checked(ref checked) => Some(Number::Checked(Rc::clone(checked))),
             _ => None,
         }
     }
@@ -170,7 +172,7 @@ impl Value {
     pub fn integer(&self) -> Result<i64> {
         match self.as_number() {
             Some(Number::Int(n)) => Ok(n),
-            Some(big) if big.is_integer() => Ok(big.sign() * i64::MAX),
+            Some(big) if big.is_integer() => Ok(big.stored_sign() * i64::MAX),
             Some(other) => Err(NumberError::NotInteger { found: other.type_name() }.into()),
             None => Err(self.is_not("an integer")),
         }
@@ -210,6 +212,7 @@ impl From<Number> for Value {
             Number::Float(x) => Self::Float(x),
             Number::Ratio(d, n) => Self::Ratio(d, n),
             Number::Big(big) => Self::Big(big),
+            Number::Checked(checked) => Self::Checked(checked),
         }
     }
 }

@@ -30,7 +30,7 @@ fn whole_steps(distance: &Number, step: &Number, context: &Context) -> Result<(N
     }
     let steps = distance.divide(step, context)?;
     let nearest = steps.round(Rounding::Nearest, 0, context)?;
-    if steps.subtract(&nearest, context)?.abs().compare(&TOLERANCE).is_le() {
+    if steps.subtract(&nearest, context)?.abs(context)?.compare(&TOLERANCE, context)?.is_le() {
         return Ok((nearest, true));
     }
     Ok((steps.round(Rounding::Floor, 0, context)?, false))
@@ -48,7 +48,7 @@ impl Range {
         let end = end.number()?;
         let has_written_step = step.is_some();
         let step = step.map_or(Ok(ONE), Value::number)?;
-        if step.is_zero() {
+        if step.sign(context)? == 0 {
             return Err(RuntimeError::new("a range's step cannot be zero"));
         }
         let (steps, reaches_end) = whole_steps(&end.subtract(&start, context)?, &step, context)?;
@@ -78,8 +78,9 @@ impl Range {
     /// The item at an index that is in range.
     pub fn item(&self, index: &Number, context: &Context) -> Result<Number> {
         let item = self.start.add(&index.multiply(&self.step, context)?, context)?;
-        if self.lands_on_end && index.add(&ONE, context)?.compare(&self.length).is_eq() {
-            return Ok(self.end.to_float(context)?);
+        if self.lands_on_end && index.add(&ONE, context)?.compare_stored(&self.length).is_eq() {
+            let end = self.end.to_float(context)?;
+            return Ok(if item.is_plain() { end } else { self.end.storing(end, context)? });
         }
         Ok(item)
     }
@@ -87,11 +88,14 @@ impl Range {
     pub fn index_of(&self, value: &Value, context: &Context) -> Result<Option<Number>> {
         let Some(number) = value.as_number() else { return Ok(None) };
         let steps = number.subtract(&self.start, context)?.divide(&self.step, context)?;
-        if steps.compare(&Number::Int(-1)).is_le() || steps.compare(&self.length).is_ge() {
+        if steps.compare(&Number::Int(-1), context)?.is_le()
+            || steps.compare(&self.length, context)?.is_ge()
+        {
             return Ok(None);
         }
         let index = steps.round(Rounding::Nearest, 0, context)?;
-        let is_inside = !index.is_negative() && index.compare(&self.length).is_lt();
-        Ok((is_inside && self.item(&index, context)?.compare(&number).is_eq()).then_some(index))
+        let is_inside = !index.is_negative() && index.compare_stored(&self.length).is_lt();
+        Ok((is_inside && self.item(&index, context)?.compare(&number, context)?.is_eq())
+            .then_some(index))
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::Value;
 use crate::error::{Fault, Result, RuntimeError, io_reason};
 use crate::limits::{self, Limit, Stop};
-use crate::number::Context;
+use crate::number::{Context, Note};
 use crate::source::TextReader;
 
 /// The files that `import`, `read_file`, `write_file`, `read_maze` and `save_picture` may use.
@@ -112,6 +112,8 @@ pub(crate) struct World {
     /// Whether pictures in the output are coloured.
     pub color: bool,
     pub echo: Echo,
+    /// Whether notes go to `errors`, and if so, whether in colour.
+    pub note_color: Option<bool>,
     pub random: fastrand::Rng,
     pub clock: Box<dyn Fn() -> Duration>,
     pub arguments: Value,
@@ -131,6 +133,7 @@ impl Default for World {
             terminal: None,
             color: false,
             echo: Echo::Print,
+            note_color: None,
             random: fastrand::Rng::new(),
             clock: Box::new(move || start.map_or(Duration::ZERO, |start| start.elapsed())),
             arguments: Vec::new().into(),
@@ -198,6 +201,11 @@ impl World {
             }
             _ => self.print(std::slice::from_ref(value), "", "\n", context),
         }
+    }
+
+    pub fn show_note(&mut self, note: &Note) -> Result<()> {
+        self.note_color
+            .map_or(Ok(()), |color| self.write_error(&note.to_diagnostic().render(color)))
     }
 
     /// Writes to standard error, after whatever has been printed.

@@ -102,9 +102,7 @@ impl Vm {
                     .map(|()| Flow::Switch);
             }
             Value::Memo(memo) => return self.call_memo(memo, first, result),
-            Value::Native(native) => {
-                (native.body)(&self.stack[first..self.top], self.context.chosen_precision.get())?
-            }
+            Value::Native(native) => (native.body)(&self.stack[first..self.top], &self.context)?,
             _ => unreachable!("every kind of function is handled"),
         };
         Ok(self.deliver(value, result))

@@ -27,6 +27,7 @@ mod variables;
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use copying::transfer;
 pub(crate) use observer::{FrameView, Observer};
@@ -35,7 +36,7 @@ use crate::bytecode::{Chunk, Globals};
 use crate::error::Result;
 use crate::limits::{self, Limit};
 use crate::number::Context;
-use crate::source::Source;
+use crate::source::{Source, Span};
 use crate::value::{Builtin, Function, Host, Loader, Memo, Value, World, new_stamp};
 
 /// A call in progress.
@@ -147,6 +148,14 @@ impl Vm {
             self.callers = Vec::new();
         }
         result
+    }
+
+    /// Shows the notes that have just been raised. Those that have no place yet get this one.
+    #[cold]
+    pub fn report_notes(&mut self, source: &Arc<Source>, span: Span) -> Result<()> {
+        let notes = &self.context.checks.notes;
+        notes.place(source, span);
+        notes.take_fresh().iter().try_for_each(|note| self.world.show_note(note))
     }
 
     /// Pushes arguments, lets `start` begin a call, and runs that call to its end.

@@ -14,8 +14,12 @@ impl Vm {
     /// Runs the current frame until it calls or returns.
     pub(super) fn run_plain(&mut self) -> Result<()> {
         let function = Rc::clone(&self.frame.function);
+        let mut statements = function.chunk.statements_from(self.frame.ip);
         loop {
             let offset = self.frame.ip as usize;
+            if statements.next_if_eq(&self.frame.ip).is_some() {
+                self.context.checks.renew();
+            }
             self.frame.ip += 1;
             if self.observer.is_some() {
                 self.observe(|observer, vm| observer.before(vm))?;
@@ -28,8 +32,18 @@ impl Vm {
         }
     }
 
+    /// Runs one instruction, and passes on any note that it raises.
     #[inline(always)]
     pub(super) fn execute(&mut self, function: &Function, op: Op, offset: usize) -> Result<Flow> {
+        let flow = self.perform(function, op, offset);
+        if self.context.checks.notes.has_fresh() {
+            self.report_notes(&function.chunk.source, function.chunk.spans[offset])?;
+        }
+        flow
+    }
+
+    #[inline(always)]
+    fn perform(&mut self, function: &Function, op: Op, offset: usize) -> Result<Flow> {
         match op {
             Op::Push(literal) => self.push(function.literal(literal)),
             Op::Pi => self.push(Constant::Pi.value(&self.context)?.into()),

@@ -150,7 +150,7 @@ fn reports_look_as_users_see_them() {
         "半径 = 6/2(1+2)",
         "f(n) = if n == 0 { [][0] } else { f(n - 1) }\nmap([3], f)",
         "count = 0\nfn bump() { count += 1 }\nbump()",
-        "round(phi^100)",
+        "round(float(phi)^100)",
     ];
     insta::assert_snapshot!(examples.map(report).join("\n"));
 }

@@ -1,5 +1,6 @@
 //! The tests that use stackcalc from outside: through its public API, or as a command.
 
+mod digits;
 mod embedding;
 mod errors;
 mod language;
@@ -12,7 +13,6 @@ mod support;
 
 #[cfg(all(unix, feature = "cli"))]
 mod command {
-    mod cases;
     mod docs;
     mod process;
     mod scripts;

@@ -98,7 +98,7 @@ fn long_integers_cancel() {
 
 #[test]
 fn a_float_too_large_to_fix_an_angle_is_refused() {
-    assert!(report("sin(exp(100))").contains("needs 44 digits of precision"));
+    assert!(report("sin(exp(float(100)))").contains("needs 44 digits of precision"));
     // From mpmath.
     assert!(output("precision(60); sin(exp(100))").starts_with("0.14219812365823"));
 }

@@ -62,6 +62,8 @@ fn any_expression() -> BoxedStrategy<String> {
         "40000",
         "0.5",
         "float(1.5)",
+        "sqrt(2)",
+        "(sin(1)^2 + cos(1)^2)",
         "float(1e308)",
         "9223372036854775807",
         "xs[0]",
@@ -93,6 +95,8 @@ fn any_expression() -> BoxedStrategy<String> {
         "(7 // A)",
         "sin(float(A))",
         "ln(float(A))",
+        "sqrt(A)",
+        "cos(A)",
         "ceil(A)",
         "peek(xs)",
         "get(m, A, B)",
@@ -259,12 +263,14 @@ proptest! {
         body in any_statements(),
         in_function: bool,
         shadows: bool,
+        is_spent in prop::bool::weighted(0.2),
         steps in prop_oneof![4 => Just(None), 1 => (0..40_u64).prop_map(Some)],
     ) {
+        let spend = if is_spent { "if pass == 2 { w = sum(map(1..7000, sqrt)) }" } else { "" };
         let work = format!(
             "a, b, c, i, s, t = 3, 4, float(2), 0, '', ''
             xs, m, grid = [1, 2, 3], {{k: 5}}, [[1, 2], [3, 4]]
-            for pass in 1..3 {{\n{body}\n}}
+            for pass in 1..3 {{\n{spend}\n{body}\n}}
             print(a, b, c, s, t, xs, m, grid)
             if false {{ late = 0 }}"
         );

@@ -27,9 +27,15 @@ impl Write for Captured {
     }
 }
 
-/// What a script prints, and its error. The plain loop and the fast one must agree on both.
 #[track_caller]
 pub fn run_within(steps: Option<u64>, code: &str) -> (String, Option<Error>) {
+    let (output, error, _) = run_noting(steps, code);
+    (output, error)
+}
+
+/// What a script prints, its error, and its notes. The plain loop and the fast one must agree.
+#[track_caller]
+pub fn run_noting(steps: Option<u64>, code: &str) -> (String, Option<Error>, Vec<String>) {
     let [plain, fast] = [false, true].map(|optimize| {
         let mut calc = Interpreter::new();
         let output = Captured::default();
@@ -37,12 +43,12 @@ pub fn run_within(steps: Option<u64>, code: &str) -> (String, Option<Error>) {
         calc.set_max_steps(steps);
         calc.set_output(output.clone());
         let error = calc.run_script("test.calc", code).err();
-        (output.text(), error)
+        (output.text(), error, Vec::from_iter(calc.notes().iter().map(|note| note.render(false))))
     });
     let report = |error: &Option<Error>| error.as_ref().map(|error| error.render(false));
     assert_eq!(
-        (&plain.0, report(&plain.1)),
-        (&fast.0, report(&fast.1)),
+        (&plain.0, report(&plain.1), &plain.2),
+        (&fast.0, report(&fast.1), &fast.2),
         "the loops disagree on:\n{code}"
     );
     fast

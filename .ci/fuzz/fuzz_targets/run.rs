@@ -7,7 +7,9 @@ fn outcome(code: &str, optimize: bool, steps: Option<u64>) -> Result<String, Str
     calc.set_optimize(optimize);
     calc.eval("seed(1)").expect("seeding cannot fail");
     calc.set_max_steps(steps);
-    calc.eval(code).map(|value| format!("{value:?}")).map_err(|error| error.render(false))
+    let value = calc.eval(code).map_err(|error| error.render(false))?;
+    let notes: Vec<_> = calc.notes().iter().map(ToString::to_string).collect();
+    Ok(format!("{value:?} {notes:?}"))
 }
 
 libfuzzer_sys::fuzz_target!(|code: &str| {

@@ -13,7 +13,7 @@ use crate::diagnostic::{did_you_mean, plural};
 use crate::error::io_reason;
 use crate::notation::Notation;
 use crate::session::Names;
-use crate::source::Source;
+use crate::source::{Source, Span};
 
 /// Each command's name, what it takes, and what it does.
 pub(super) const COMMANDS: &[(&str, &str, &str)] = &[
@@ -157,7 +157,8 @@ impl Repl<'_> {
                 Ok(format!("{name}: {}\n", describe::in_one_line(value, &vm.context)?))
             })
             .collect::<Result<String, Exit>>()?;
-        self.app.write(if rows.is_empty() { "there are no variables yet\n" } else { &rows })
+        self.app.write(if rows.is_empty() { "there are no variables yet\n" } else { &rows })?;
+        Ok(self.app.session.vm.report_notes(&Source::new("<repl>", ":vars"), Span::new(0..5))?)
     }
 
     /// The name of a function alone lists that function.

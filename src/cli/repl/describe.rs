@@ -53,7 +53,7 @@ fn describe_number(number: &Number, context: &Context) -> Result<String> {
         let ends = |digits: i64| {
             Number::Int(10)
                 .power(&Number::Int(digits), context)
-                .and_then(|unit| number.abs().floor_divide(&unit, context))
+                .and_then(|unit| number.abs_stored().floor_divide(&unit, context))
         };
         // Only the ends are written out: all of 50,000,000 digits would take a minute.
         let dropped = number.size_in_digits() - 60;
@@ -81,6 +81,7 @@ fn describe_number(number: &Number, context: &Context) -> Result<String> {
             format!("{} ≈ {text}", number.to_fraction_text(context)?)
         }
         true => format!("≈ {text} (held exactly, as a long fraction)"),
+        false if number.is_plain() => format!("≈ {text} (unchecked)"),
         false => format!("≈ {text}"),
     })
 }

@@ -112,8 +112,7 @@ impl Repl<'_> {
     }
 
     fn warn(&mut self, message: String) {
-        self.app
-            .show(&[Diagnostic { is_warning: true, ..Diagnostic::new(Span::default(), message) }]);
+        self.app.show(&[Diagnostic::new(Span::default(), message).warning()]);
     }
 
     /// Readies a new session, and runs the user's init.calc.
@@ -216,6 +215,7 @@ impl Repl<'_> {
         for (level, value) in (1..=self.stack.len()).rev().zip(&self.stack) {
             rows += &format!("{level}: {}\n", describe::in_one_line(value, &session.vm.context)?);
         }
-        self.app.write(&rows)
+        self.app.write(&rows)?;
+        Ok(self.app.session.vm.report_notes(source, Span::new(0..source.text.len()))?)
     }
 }

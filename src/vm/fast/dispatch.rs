@@ -1,6 +1,6 @@
 //! Which function each opcode runs, and the table through which they call each other.
 
-use super::turn::{Machine, Outcome, Pause, Turn, retry, take_turn};
+use super::turn::{Machine, Outcome, Pause, Reason, Turn, retry, take_turn};
 use super::{calls, jumps, lists, maps, numbers, variables};
 use crate::operator::Binary;
 use crate::optimizer::{Instruction, OPCODES, Opcode};
@@ -12,6 +12,10 @@ fn execute(opcode: Opcode, turn: Turn<'_, '_>) -> Outcome {
     let n = turn.this.n;
     match opcode {
         Opcode::Plain => None,
+        Opcode::Statement => turn.call_out(|turn| {
+            turn.context().checks.renew();
+            turn.pause(Reason::Resume)
+        }),
 
         Opcode::Copy => variables::copy(turn),
         Opcode::Take => variables::take(turn),

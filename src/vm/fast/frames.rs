@@ -94,6 +94,10 @@ impl Vm {
         while let Some(frame) = self.unfinished.get_mut().pop() {
             self.callers.push(mem::replace(&mut self.frame, frame));
         }
+        if self.context.checks.notes.has_fresh() {
+            let chunk = Rc::clone(&self.frame.function.chunk);
+            self.report_notes(&chunk.source, chunk.spans[self.frame.offset() as usize])?;
+        }
         match error {
             Some(error) => Err(error),
             None if pause.is(Reason::Missed) => self.run_step(),

@@ -1,12 +1,13 @@
 //! Instructions on machine ints and doubles.
 
+use std::cmp::Ordering;
 use std::hint::cold_path;
 
 use super::turn::{Outcome, Turn};
-use crate::number::{DOUBLE_DIGITS, Function, Rounding, fits_double};
+use crate::number::{DOUBLE_DIGITS, Function, Interval, Rounding, fits_double};
 use crate::operator::{Binary, Precedence};
 use crate::optimizer::Form;
-use crate::value::Value::{self, Bool, Float, Int, Ratio};
+use crate::value::Value::{self, Bool, Checked, Float, Int, Ratio};
 
 #[inline(always)]
 pub(super) fn calculate(turn: Turn<'_, '_>, operator: Binary, form: Form) -> Outcome {
@@ -17,11 +18,20 @@ pub(super) fn calculate(turn: Turn<'_, '_>, operator: Binary, form: Form) -> Out
         Some(Pair::Ints(a, b)) => turn.put(Int, on_ints(operator, a, b)?),
         Some(Pair::Doubles(a, b)) => turn.put(Float, on_doubles(operator, a, b)?),
         // A fraction's rounding would show in a power.
-        None if form == Form::Slots && operator != Binary::Power => turn.detour(move |turn| {
-            let (a, b) = mixed(turn.a(), turn.b())?;
+        None if operator == Binary::Power => None,
+        // A checked constant among plain floats, as in `g * sin(angle)`, is worth an arm of its own.
+        None if let (Form::Slots, Checked(a), &Float(b)) = (form, turn.a(), turn.b()) => {
+            let result = on_doubles(operator, a.stored_double()?, b)?;
+            turn.put(Float, result)
+        }
+        None if let (Form::Slots, &Float(a), Checked(b)) = (form, turn.a(), turn.b()) => {
+            let result = on_doubles(operator, a, b.stored_double()?)?;
+            turn.put(Float, result)
+        }
+        None => turn.detour(move |turn| {
+            let (a, b) = unlike(&turn, form)?;
             turn.put(Float, on_doubles(operator, a, b)?)
         }),
-        None => None,
     }
 }
 
@@ -35,8 +45,10 @@ pub(super) fn compare(
 ) -> Outcome {
     match compare_alike(&turn, operator, form) {
         Some(holds) => then(turn, holds),
-        None if form == Form::Slots => turn.detour(move |turn| {
+        None => turn.detour(move |turn| {
             let holds = match (turn.a(), turn.b(), operator) {
+                _ if let Some(order) = checked_order(&turn, form) => operator.accepts(order),
+                _ if form != Form::Slots => return None,
                 (Value::String(a), Value::String(b), Binary::Equal) => a.is_equal(b),
                 (Value::String(a), Value::String(b), Binary::NotEqual) => !a.is_equal(b),
                 // An int compares with a float exactly, so a long one must not be rounded.
@@ -45,7 +57,33 @@ pub(super) fn compare(
             };
             then(turn, holds)
         }),
-        None => None,
+    }
+}
+
+/// The order of a checked float and a number that is not plain, if they are well apart.
+#[inline(always)]
+fn checked_order(turn: &Turn<'_, '_>, form: Form) -> Option<Ordering> {
+    let interval = |value: &Value| match value {
+        Checked(checked) => Some(checked.interval()),
+        Float(_) => None,
+        _ => as_double(value).map(|x| Interval::around(x, 0.0)),
+    };
+    let constant = Interval::around(constant(turn, form), 0.0);
+    match (form, turn.a(), turn.b()) {
+        (Form::Slots, a @ Checked(_), b) | (Form::Slots, a, b @ Checked(_)) => {
+            interval(a)?.order(interval(b)?)
+        }
+        (Form::SlotInt | Form::SlotDouble, Checked(a), _) => a.interval().order(constant),
+        (Form::IntSlot | Form::DoubleSlot, Checked(a), _) => constant.order(a.interval()),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn constant(turn: &Turn<'_, '_>, form: Form) -> f64 {
+    match form {
+        Form::SlotDouble | Form::DoubleSlot => f64::from_bits(turn.this.n.cast_unsigned()),
+        _ => turn.this.n as f64,
     }
 }
 
@@ -83,10 +121,8 @@ fn alike(turn: &Turn<'_, '_>, form: Form) -> Option<Pair> {
         (Form::Slots, &Float(a)) if let Float(b) = *turn.b() => Pair::Doubles(a, b),
         (Form::SlotInt, &Int(a)) => Pair::Ints(a, n),
         (Form::IntSlot, &Int(a)) => Pair::Ints(n, a),
-        (Form::SlotInt, &Float(a)) => Pair::Doubles(a, n as f64),
-        (Form::IntSlot, &Float(a)) => Pair::Doubles(n as f64, a),
-        (Form::SlotDouble, &Float(a)) => Pair::Doubles(a, f64::from_bits(n.cast_unsigned())),
-        (Form::DoubleSlot, &Float(a)) => Pair::Doubles(f64::from_bits(n.cast_unsigned()), a),
+        (Form::SlotInt | Form::SlotDouble, &Float(a)) => Pair::Doubles(a, constant(turn, form)),
+        (Form::IntSlot | Form::DoubleSlot, &Float(a)) => Pair::Doubles(constant(turn, form), a),
         _ => {
             cold_path();
             return None;
@@ -94,7 +130,29 @@ fn alike(turn: &Turn<'_, '_>, form: Form) -> Option<Pair> {
     })
 }
 
-/// Two values as doubles, if one is a float.
+/// The operands of arithmetic as doubles, if its result is to be a plain float.
+#[inline(always)]
+fn unlike(turn: &Turn<'_, '_>, form: Form) -> Option<(f64, f64)> {
+    let (a, b) = (turn.a(), turn.b());
+    match form {
+        Form::Slots if let Some(pair) = mixed(a, b) => Some(pair),
+        Form::Slots => as_plain(turn, a).or(as_plain(turn, b)).and(as_double(a).zip(as_double(b))),
+        Form::SlotInt | Form::SlotDouble => Some((as_plain(turn, a)?, constant(turn, form))),
+        Form::IntSlot | Form::DoubleSlot => Some((constant(turn, form), as_plain(turn, a)?)),
+    }
+}
+
+/// A plain float or, once checking has stopped, a checked one.
+#[inline(always)]
+fn as_plain(turn: &Turn<'_, '_>, value: &Value) -> Option<f64> {
+    match value {
+        Float(x) => Some(*x),
+        Checked(checked) if turn.context().checks.is_stopped() => checked.stored_double(),
+        _ => None,
+    }
+}
+
+/// Two values as doubles, if one is a plain float.
 #[inline(always)]
 fn mixed(a: &Value, b: &Value) -> Option<(f64, f64)> {
     match (a, b) {
@@ -107,10 +165,19 @@ fn mixed(a: &Value, b: &Value) -> Option<(f64, f64)> {
 /// A value as the double that it becomes on meeting a float.
 #[inline(always)]
 fn as_double(value: &Value) -> Option<f64> {
+    // Tests in turn are quicker than the jump through a table that a `match` would become.
+    if value.is_common() {
+        return if let Int(n) = *value {
+            Some(n as f64)
+        } else if let Float(x) = *value {
+            Some(x)
+        } else {
+            None
+        };
+    }
     match *value {
-        Float(x) => Some(x),
-        Int(n) => Some(n as f64),
         Ratio(d, n) if fits_double(n) => Some(n as f64 / f64::from(d)),
+        Checked(ref checked) => checked.stored_double(),
         _ => None,
     }
 }
@@ -164,22 +231,24 @@ pub(super) fn of_one(
     match *turn.a() {
         Int(n) => turn.put(Int, on_int(n)?),
         Float(x) => turn.put(Float, on_double(x)),
-        _ => None,
+        _ => {
+            cold_path();
+            let x = as_plain(&turn, turn.a())?;
+            turn.put(Float, on_double(x))
+        }
     }
 }
 
 #[inline(always)]
 pub(super) fn square_root(turn: Turn<'_, '_>) -> Outcome {
-    let Float(x @ 0.0..) = *turn.a() else { return None };
+    let x = as_plain(&turn, turn.a()).filter(|&x| x >= 0.0)?;
     turn.put(Float, x.sqrt())
 }
 
 #[inline(always)]
 pub(super) fn apply(turn: Turn<'_, '_>, function: Function) -> Outcome {
-    match *turn.a() {
-        Float(x) => turn.put(Float, function.of_double(x)?),
-        _ => None,
-    }
+    let y = function.of_double(as_plain(&turn, turn.a())?)?;
+    turn.put(Float, y)
 }
 
 #[inline(always)]
@@ -193,6 +262,10 @@ pub(super) fn round(turn: Turn<'_, '_>, mode: Rounding) -> Outcome {
     match *turn.a() {
         Int(n) => turn.put(Int, n),
         Float(x) => turn.put(Int, mode.of_double(x)?),
+        Checked(ref checked) => {
+            let whole = checked.interval().round(mode)?;
+            turn.put(Int, whole)
+        }
         _ => None,
     }
 }

@@ -133,6 +133,14 @@ pub(super) fn retry(code: &[Instruction], stack: &mut [Value], machine: &mut Mac
     take_turn(code, stack, machine, |turn| turn.call_out_here(fallback::apply_in_place), missed)
 }
 
+#[cold]
+#[inline(never)]
+fn place_notes(machine: &Machine<'_>, position: usize) {
+    let function = &machine.closure.function;
+    let span = function.chunk.spans[function.translation().steps[position].offset as usize];
+    machine.surroundings.context.checks.notes.place(&function.chunk.source, span);
+}
+
 /// Reading the operands.
 impl<'t, 'a> Turn<'t, 'a> {
     #[inline(always)]
@@ -295,6 +303,11 @@ impl Turn<'_, '_> {
             take_turn(code, stack, machine, work, missed)
         }
         let pause = apart(self.code, self.stack, self.machine, work);
+        if self.context().checks.notes.has_fresh() {
+            // The chain ends, so that the VM can show the note.
+            place_notes(self.machine, self.position());
+            return Some(pause);
+        }
         Some(if pause.is(Reason::Resume) {
             go_to(pause.ip(), self.stack, self.machine)
         } else {
