@@ -104,6 +104,8 @@ def value(code, digits):
 def row(kind, code):
     rough, fine = value(code, 700), value(code, 1000)
     if abs(rough) < mp.mpf("1e-600") and abs(fine) < mp.mpf("1e-900"):
+        if "tanh" in code:  # It comes closer to 1 than these digits can show.
+            raise ValueError
         fine = mp.zero
     elif abs(rough - fine) > abs(fine) * mp.mpf("1e-60") or abs(mp.log10(abs(fine))) > 3000:
         raise ValueError

@@ -41,6 +41,6 @@ fn every_estimate_and_ball_holds_the_true_value() {
             );
         }
     }
-    // Fourteen functions, three constants and eleven others: all but `tau` and `Same`.
-    assert_eq!(operations.len(), 28, "{operations:?}");
+    // Fourteen functions, three constants and ten others: all but `tau`, `Same` and `Negate`.
+    assert_eq!(operations.len(), 27, "{operations:?}");
 }
