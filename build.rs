@@ -17,7 +17,5 @@ fn main() {
         && !is_static
     {
         println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
-        // So does relocating the tables of a position-independent executable.
-        println!("cargo::rustc-link-arg-bins=-no-pie");
     }
 }

@@ -77,6 +77,13 @@ impl Diagnostic {
         text
     }
 
+    /// `note: line 3: …`, and a line end.
+    pub fn in_one_line(&self) -> String {
+        let line = self.source.as_ref().map(|source| source.line_number(self.span.start));
+        let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        format!("{}: {place}{}\n", self.severity.heading(), printable(&self.message))
+    }
+
     fn render_without_source(&self) -> String {
         let help = self
             .help
@@ -197,4 +204,12 @@ pub(crate) fn did_you_mean<'a>(
 /// "1 item", "2 items".
 pub(crate) fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "1,250".
+pub(crate) fn grouped(count: usize) -> String {
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
 }

@@ -9,6 +9,7 @@ use std::{fmt, io};
 
 use crate::diagnostic::{Diagnostic, Severity, plural};
 use crate::limits::{Limit, Stop};
+use crate::memory::Shortage;
 use crate::number::{Doubt, Note, NumberError};
 use crate::operator::Binary;
 use crate::source::{Source, Span};
@@ -40,6 +41,10 @@ pub(crate) struct Location {
 #[derive(Debug)]
 pub(crate) enum Fault {
     Number(NumberError),
+    Limit(Limit),
+    Stop(Stop),
+    /// The stepper has stopped the VM between two instructions.
+    Paused,
     WrongType {
         expected: &'static str,
         found: &'static str,
@@ -97,10 +102,17 @@ impl RuntimeError {
     pub fn is_catchable(&self) -> bool {
         !matches!(
             self.0.fault,
-            Fault::Number(NumberError::Stop(_) | NumberError::Unchecked(_))
+            Fault::Number(NumberError::Unchecked(_))
+                | Fault::Stop(_)
+                | Fault::Paused
                 | Fault::Output(_)
                 | Fault::Exit(_)
         )
+    }
+
+    /// Whether this is the stepper's pause, and no call has yet been abandoned for it.
+    pub fn is_fresh_pause(&self) -> bool {
+        matches!(self.0.fault, Fault::Paused) && self.0.trace.is_empty()
     }
 
     /// Records a place that the error passed through while unwinding.
@@ -190,7 +202,10 @@ impl Fault {
             Self::Number(NumberError::NotInteger { .. }) => {
                 "`//` divides to an int, and `round` or `floor` makes one"
             }
-            Self::Number(NumberError::Limit(Limit::CallDepth | Limit::CallbackDepth)) => {
+            Self::Stop(Stop::OutOfMemory(_)) => {
+                "a variable keeps its memory until it is given another value, such as `nil`"
+            }
+            Self::Limit(Limit::CallDepth | Limit::CallbackDepth) => {
                 "check that the recursion reaches its base case"
             }
             Self::NotACondition { found } if is_number(found) => "compare it, as in `x != 0`",
@@ -231,31 +246,35 @@ impl Fault {
     }
 }
 
+impl fmt::Display for NumberError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::DivisionByZero => f.write_str("division by zero"),
+            Self::Domain(reason) => f.write_str(reason),
+            Self::NotInteger { found } => {
+                write!(f, "expected an integer, found {}", with_article(found))
+            }
+            Self::NeedsDigits { needed, held } => write!(
+                f,
+                "this needs {needed} digits of precision, but the float holds only {held}"
+            ),
+            Self::Unchecked(Doubt::Tie { places }) => {
+                write!(f, "these agree to {places} places, but are not proved to be equal")
+            }
+            Self::Unchecked(Doubt::TooLong) => f.write_str("too long to check from here on"),
+            Self::Limit(limit) => limit.fmt(f),
+            Self::Stop(stop) => stop.fmt(f),
+        }
+    }
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Number(error) => match *error {
-                NumberError::DivisionByZero => f.write_str("division by zero"),
-                NumberError::Domain(reason) => f.write_str(reason),
-                NumberError::NotInteger { found } => {
-                    write!(f, "expected an integer, found {}", with_article(found))
-                }
-                NumberError::NeedsDigits { needed, held } => write!(
-                    f,
-                    "this needs {needed} digits of precision, but the float holds only {held}"
-                ),
-                NumberError::Unchecked(Doubt::Tie { places }) => {
-                    write!(f, "these agree to {places} places, but are not proved to be equal")
-                }
-                NumberError::Unchecked(Doubt::TooLong) => {
-                    f.write_str("too long to check from here on")
-                }
-                NumberError::Limit(limit) => limit.fmt(f),
-                NumberError::Stop(Stop::Interrupted) => f.write_str("interrupted"),
-                NumberError::Stop(Stop::OutOfSteps) => {
-                    f.write_str("the step budget is spent: the run reached its limit of steps")
-                }
-            },
+            Self::Number(error) => error.fmt(f),
+            Self::Limit(limit) => limit.fmt(f),
+            Self::Stop(stop) => stop.fmt(f),
+            Self::Paused => f.write_str("paused"),
             Self::WrongType { expected, found } => {
                 write!(f, "expected {expected}, found {}", with_article(found))
             }
@@ -310,18 +329,28 @@ impl From<Fault> for RuntimeError {
 impl From<NumberError> for RuntimeError {
     #[cold]
     fn from(error: NumberError) -> Self {
-        Fault::Number(error).into()
+        Self::from(match error {
+            NumberError::Limit(limit) => Fault::Limit(limit),
+            NumberError::Stop(stop) => Fault::Stop(stop),
+            other => Fault::Number(other),
+        })
     }
 }
 
 impl From<Limit> for RuntimeError {
     fn from(limit: Limit) -> Self {
-        NumberError::Limit(limit).into()
+        Fault::Limit(limit).into()
     }
 }
 
 impl From<Stop> for RuntimeError {
     fn from(stop: Stop) -> Self {
-        NumberError::Stop(stop).into()
+        Fault::Stop(stop).into()
+    }
+}
+
+impl From<Shortage> for RuntimeError {
+    fn from(shortage: Shortage) -> Self {
+        Stop::from(shortage).into()
     }
 }

@@ -13,7 +13,7 @@
 //! To read it, follow the text: `syntax` makes a tree, `compiler` makes `bytecode`, and `vm` runs
 //! that on `value`s. ARCHITECTURE.md is the map.
 
-// Much of the core is there for the learning tools, which only the command line has.
+// Much of the core is there for the learning tools, which only a front end reaches.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(doctest)]
@@ -25,26 +25,34 @@ mod bytecode;
 #[cfg(feature = "cli")]
 mod cli;
 mod compiler;
-#[cfg(feature = "cli")]
+#[cfg(feature = "learn")]
 mod debug;
 mod diagnostic;
 mod error;
 mod interpreter;
 mod limits;
-#[cfg(feature = "cli")]
+mod memory;
+#[cfg(feature = "learn")]
 mod notation;
 mod number;
 mod operator;
 mod optimizer;
 mod puzzles;
+#[cfg(feature = "learn")]
+mod render;
+#[cfg(feature = "learn")]
+mod repl;
 mod session;
 mod source;
 mod syntax;
 mod value;
 mod vm;
+#[cfg(feature = "learn")]
+mod workbench;
+mod world;
 
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;
 pub use interpreter::{Error, ErrorKind, Interpreter, Interrupter, Location, Program, Value};
 pub use number::Checking;
-pub use value::Files;
+pub use world::Files;

@@ -2,14 +2,19 @@
 
 use std::cell::Cell;
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use crate::memory::{self, Shortage};
 
 pub(crate) const NESTING: usize = 1_000;
 pub(crate) const CALL_DEPTH: usize = 200_000;
 pub(crate) const CALLBACK_DEPTH: usize = 1_000;
 /// 50,000,000 decimal digits.
 pub(crate) const INTEGER_BITS: f64 = 50_000_000.0 * std::f64::consts::LOG2_10;
+/// From this size, one operation on an integer can take a good part of a second.
+pub(crate) const LONG_WORK_BITS: usize = 1 << 23;
 pub(crate) const PRECISION: u32 = 1_000_000;
 pub(crate) const GAMMA_PRECISION: u32 = 1_000;
 /// A decimal exponent of 10^15, as a binary one.
@@ -97,11 +102,30 @@ impl fmt::Display for Limit {
     }
 }
 
-/// Why a run was stopped from outside. A script cannot catch either.
+/// Why a run was stopped from outside. A script cannot catch these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stop {
     Interrupted,
     OutOfSteps,
+    OutOfMemory(Shortage),
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Interrupted => f.write_str("interrupted"),
+            Self::OutOfSteps => {
+                f.write_str("the step budget is spent: the run reached its limit of steps")
+            }
+            Self::OutOfMemory(shortage) => shortage.fmt(f),
+        }
+    }
+}
+
+impl From<Shortage> for Stop {
+    fn from(shortage: Shortage) -> Self {
+        Self::OutOfMemory(shortage)
+    }
 }
 
 /// Counts steps and watches for an interrupt.
@@ -150,7 +174,7 @@ impl Budget {
 
     #[inline]
     pub fn spend(&self, steps: usize) -> Result<(), Stop> {
-        if self.needs_attention() { self.account(steps as u64) } else { Ok(()) }
+        if self.needs_attention() { self.account(steps as u64) } else { Ok(memory::claim(0)?) }
     }
 
     /// Why this budget has refused a step, if it has.
@@ -170,7 +194,31 @@ impl Budget {
         if let Some(left) = self.steps_left.get() {
             self.steps_left.set(Some(left.checked_sub(steps).ok_or(Stop::OutOfSteps)?));
         }
-        Ok(())
+        Ok(memory::claim(0)?)
+    }
+
+    /// Does work that cannot be interrupted, on numbers of so many bits. If it may take seconds, it
+    /// runs on a thread of its own, and Ctrl-C stops the wait for it. `prepare` copies the numbers.
+    pub fn await_work<T: Send + 'static, Work: FnOnce() -> T + Send + 'static>(
+        &self,
+        bits: usize,
+        prepare: impl Fn() -> Work,
+    ) -> Result<T, Stop> {
+        // dashu needs several times a number's size to multiply or divide it.
+        memory::claim(bits)?;
+        if bits < LONG_WORK_BITS || cfg!(target_family = "wasm") {
+            return Ok(prepare()());
+        }
+        let (work, (sender, outcome)) = (prepare(), mpsc::channel());
+        if std::thread::Builder::new().spawn(move || sender.send(work())).is_err() {
+            return Ok(prepare()());
+        }
+        loop {
+            match outcome.recv_timeout(Duration::from_millis(20)) {
+                Err(mpsc::RecvTimeoutError::Timeout) => self.spend(0)?,
+                done => return Ok(done.expect("the work does not panic")),
+            }
+        }
     }
 }
 
@@ -178,5 +226,5 @@ impl Budget {
 #[inline]
 pub(crate) fn recurse<T>(depth: usize, work: impl FnOnce() -> T) -> T {
     // Asking for the stack's size costs a tenth of our start-up time, so shallow work does not.
-    if depth < 8 { work() } else { stacker::maybe_grow(256 << 10, 4 << 20, work) }
+    if depth < 8 { work() } else { stacker::maybe_grow(512 << 10, 4 << 20, work) }
 }

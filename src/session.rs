@@ -7,14 +7,17 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::builtins;
-use crate::bytecode::Chunk;
+use crate::bytecode::{Chunk, Globals};
 use crate::compiler::{self, Known, Usage};
 use crate::diagnostic::Diagnostic;
 use crate::error::RuntimeError;
 use crate::limits::{self, Budget, Limit};
-use crate::source::Source;
-use crate::value::{Function, Value};
-use crate::vm::Vm;
+use crate::memory::Ceiling;
+use crate::number::Context;
+use crate::source::{Source, Span};
+use crate::value::{Prototype, Value};
+use crate::vm::{Echo, Observer, Vm};
+use crate::world::World;
 
 /// Which uses of undefined names are errors before the code runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,10 +60,10 @@ impl Failure {
 
 #[derive(Clone)]
 pub(crate) struct Script {
-    pub function: Rc<Function>,
+    pub prototype: Rc<Prototype>,
     pub ends_in_expression: bool,
     /// The files that it is the first to import.
-    pub modules: Vec<(usize, Rc<Function>)>,
+    pub modules: Vec<(usize, Rc<Prototype>)>,
 }
 
 struct Builtins;
@@ -80,7 +83,8 @@ impl Known for Builtins {
 }
 
 pub(crate) struct Session {
-    pub vm: Vm,
+    vm: Vm,
+    max_memory: Ceiling,
     /// Each imported file, by its index in the VM's modules, and whether it has run to its end.
     files: Vec<(PathBuf, bool)>,
     /// bc's settings that have been assigned, and not read since.
@@ -89,7 +93,12 @@ pub(crate) struct Session {
 
 impl Default for Session {
     fn default() -> Self {
-        Self { vm: Vm::new(builtins::find), files: Vec::new(), unread: Vec::new() }
+        Self {
+            vm: Vm::new(builtins::find),
+            max_memory: Ceiling::default(),
+            files: Vec::new(),
+            unread: Vec::new(),
+        }
     }
 }
 
@@ -128,12 +137,12 @@ impl Session {
             .into_iter()
             .map(|(index, chunk)| (index, self.vm.load(Rc::new(chunk))))
             .collect();
-        let function = self.accept(main.chunk, &usage, names)?;
-        Ok(Script { function, ends_in_expression: main.ends_in_expression, modules })
+        let prototype = self.accept(main.chunk, &usage, names)?;
+        Ok(Script { prototype, ends_in_expression: main.ends_in_expression, modules })
     }
 
     /// Working out a huge literal can be stopped, which is no fault of the code.
-    pub fn refusal(&self, errors: Vec<Diagnostic>) -> Failure {
+    fn refusal(&self, errors: Vec<Diagnostic>) -> Failure {
         self.vm
             .context
             .budget
@@ -141,13 +150,24 @@ impl Session {
             .map_or(Failure::Compile(errors), |stop| Failure::Run(stop.into()))
     }
 
+    /// Accepts code that something other than the compiler makes.
+    pub fn lower(
+        &mut self,
+        names: Names,
+        make: impl FnOnce(&mut Globals, &Context) -> Result<(Chunk, Usage), Vec<Diagnostic>>,
+    ) -> Result<Rc<Prototype>, Failure> {
+        let (chunk, usage) =
+            make(&mut self.vm.globals, &self.vm.context).map_err(|errors| self.refusal(errors))?;
+        self.accept(chunk, &usage, names)
+    }
+
     /// Checks the names that a chunk uses, and makes it ready to run.
-    pub fn accept(
+    fn accept(
         &mut self,
         chunk: Chunk,
         usage: &Usage,
         names: Names,
-    ) -> Result<Rc<Function>, Failure> {
+    ) -> Result<Rc<Prototype>, Failure> {
         let globals = &self.vm.globals;
         let mut errors = usage.refused_calls(globals, &Builtins);
         if matches!(names, Names::All | Names::OutsideFunctions) {
@@ -173,7 +193,7 @@ impl Session {
         usage: &mut Usage,
     ) -> Result<Vec<(usize, Chunk)>, Failure> {
         // A file that imports the main one finds it running already.
-        let mut seen = Vec::from_iter(self.module_index(Path::new(&main.source.name)).ok());
+        let mut seen = Vec::from_iter(self.module_index(main.source.path()).ok());
         let mut waiting = self.follow_imports(main, &mut seen, usage)?;
         let mut finished = Vec::new();
         while let Some((index, mut chunk)) = waiting.pop() {
@@ -190,7 +210,7 @@ impl Session {
         seen: &mut Vec<usize>,
         usage: &mut Usage,
     ) -> Result<Vec<(usize, Chunk)>, Failure> {
-        let folder = Path::new(&chunk.source.name).parent().unwrap_or(Path::new(""));
+        let folder = chunk.source.folder();
         let mut compiled = Vec::new();
         for import in &mut chunk.imports {
             let path = folder.join(&import.path);
@@ -203,13 +223,7 @@ impl Session {
             import.module = self.module_index(&path).map_err(unreadable)?;
             if !seen.contains(&import.module) && !self.files[import.module].1 {
                 seen.push(import.module);
-                let source = Source::new(
-                    &path.to_string_lossy(),
-                    self.vm
-                        .world
-                        .read_file(&path, limits::SCRIPT_BYTES, Limit::Script)
-                        .map_err(unreadable)?,
-                );
+                let source = self.read_script(&path).map_err(unreadable)?;
                 let options = compiler::Options { is_import: true, follows_expression: false };
                 compiled.push((
                     import.module,
@@ -228,6 +242,11 @@ impl Session {
         Ok(compiled)
     }
 
+    pub fn read_script(&mut self, path: &Path) -> Result<Arc<Source>, RuntimeError> {
+        let text = self.vm.world.read_file(path, limits::SCRIPT_BYTES, Limit::Script)?;
+        Ok(Source::from_file(path, text))
+    }
+
     fn module_index(&mut self, path: &Path) -> Result<usize, RuntimeError> {
         let identity = self.vm.world.files()?.identify(path);
         Ok(self.files.iter().position(|(known, _)| *known == identity).unwrap_or_else(|| {
@@ -239,10 +258,8 @@ impl Session {
 
     /// Runs a script, and gives the value of its last statement.
     pub fn run(&mut self, script: &Script) -> Result<Value, RuntimeError> {
-        for (index, module) in script.modules.iter().filter(|(index, _)| !self.files[*index].1) {
-            self.vm.modules[*index] = Some(Rc::clone(module));
-        }
-        let outcome = self.vm.run(&script.function, &[]);
+        self.offer_modules(script);
+        let outcome = self.call(&script.prototype, &[]);
         // After a failure the files count as not yet run, so that they can be mended and imported again.
         for &(index, _) in &script.modules {
             self.vm.modules[index] = None;
@@ -252,8 +269,101 @@ impl Session {
         outcome.map(|_| if script.ends_in_expression { last } else { Value::Nil })
     }
 
+    fn offer_modules(&mut self, script: &Script) {
+        for (index, module) in script.modules.iter().filter(|(index, _)| !self.files[*index].1) {
+            self.vm.modules[*index] = Some(Rc::clone(module));
+        }
+    }
+
+    /// Runs a top level, or a function that captures nothing.
+    pub fn call(
+        &mut self,
+        code: &Rc<Prototype>,
+        arguments: &[Value],
+    ) -> Result<Value, RuntimeError> {
+        let _ceiling = self.max_memory.enforce();
+        self.vm.run(code, arguments)
+    }
+
+    /// Begins a script, for [`Self::resume`] to run from one of the observer's pauses to the next.
+    pub fn start(&mut self, script: &Script) -> Result<(), RuntimeError> {
+        self.offer_modules(script);
+        self.vm.start(&script.prototype)
+    }
+
+    /// Says whether the run can go on from where it has paused.
+    pub fn resume(&mut self) -> Result<bool, RuntimeError> {
+        let _ceiling = self.max_memory.enforce();
+        self.vm.resume()
+    }
+
     /// The warnings about all the code so far. Each is given once.
     pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
         self.unread.drain(..).map(|(_, warning)| warning).collect()
+    }
+}
+
+/// What the front ends may see and set.
+impl Session {
+    pub fn world(&mut self) -> &mut World {
+        &mut self.vm.world
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.vm.context
+    }
+
+    pub fn globals(&self) -> &Globals {
+        &self.vm.globals
+    }
+
+    pub fn global(&self, name: &str) -> Option<&Value> {
+        self.vm.global(name)
+    }
+
+    /// The globals that have values, oldest first.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.vm.global_values()
+    }
+
+    pub fn set_global(&mut self, name: &str, value: Value) {
+        self.vm.set_global(name, value);
+    }
+
+    pub fn set_arguments(&mut self, arguments: impl IntoIterator<Item = String>) {
+        self.vm.arguments = arguments.into_iter().collect();
+    }
+
+    pub fn set_echo(&mut self, echo: Echo) {
+        self.vm.echo = echo;
+    }
+
+    pub fn set_optimize(&mut self, optimize: bool) {
+        self.vm.optimizes = optimize;
+    }
+
+    pub fn set_max_memory(&mut self, ceiling: Ceiling) {
+        self.max_memory = ceiling;
+    }
+
+    pub fn set_observer(&mut self, observer: Option<Box<dyn Observer>>) {
+        self.vm.observer = observer;
+    }
+
+    /// Does some work, and also says whether it may have changed a variable or a setting.
+    pub fn watching<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        self.vm.watch_for_changes();
+        (work(self), self.vm.has_changed)
+    }
+
+    /// Shows the notes that were raised outside a run, as being about this place.
+    pub fn report_notes(&mut self, source: &Arc<Source>, span: Span) {
+        self.vm.report_notes(source, span);
+    }
+
+    /// What the optimizer would be told about the globals.
+    pub fn environment(&mut self) -> &Vm {
+        self.vm.make_room_for_globals();
+        &self.vm
     }
 }

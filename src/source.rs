@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 /// A stretch of a [`Source`], in bytes.
@@ -31,6 +32,8 @@ impl Span {
 #[derive(Debug)]
 pub(crate) struct Source {
     pub name: String,
+    /// The file that it came from, whose name need not be UTF-8.
+    path: Option<PathBuf>,
     pub text: String,
     /// The number of the first line, which is past 1 for a later piece of a stream.
     pub first_line: usize,
@@ -42,11 +45,36 @@ impl Source {
         Self::starting_at(1, name, text.into())
     }
 
+    pub fn from_file(path: &Path, text: String) -> Arc<Self> {
+        let mut source = Self::new(&path.to_string_lossy(), text);
+        Arc::get_mut(&mut source).expect("it is new").path = Some(path.to_owned());
+        source
+    }
+
+    pub fn path(&self) -> &Path {
+        self.path.as_deref().unwrap_or(Path::new(&self.name))
+    }
+
+    /// The folder from which its imports are found.
+    pub fn folder(&self) -> &Path {
+        self.path().parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn whole(&self) -> Span {
+        Span::new(0..self.text.len())
+    }
+
     pub fn starting_at(first_line: usize, name: &str, mut text: String) -> Arc<Self> {
         if text.contains('\r') {
             text = unify_line_ends(&text);
         }
-        Arc::new(Self { name: name.to_owned(), text, first_line, line_starts: OnceLock::new() })
+        Arc::new(Self {
+            name: name.to_owned(),
+            path: None,
+            text,
+            first_line,
+            line_starts: OnceLock::new(),
+        })
     }
 
     pub fn slice(&self, span: Span) -> &str {
@@ -115,6 +143,12 @@ impl<R: Read> TextReader<R> {
     /// Whether a whole line can be had without waiting for the other end.
     pub fn has_line(&self) -> bool {
         self.text.as_bytes()[self.consumed..].contains(&b'\n')
+    }
+
+    /// The next piece of text; empty at the end.
+    pub fn fill_text(&mut self) -> io::Result<&str> {
+        self.fill_buf()?;
+        Ok(&self.text[self.consumed..])
     }
 
     fn decode_more(&mut self) -> io::Result<()> {

@@ -1,15 +1,20 @@
 //! Exponentials, logarithms and trigonometry.
 
 use crate::error::Result;
-use crate::number::Function::{self, *};
+use crate::number::Elementary::{self, *};
 use crate::number::Number;
+use crate::optimizer::Shortcut;
 use crate::value::{Args, Builtin, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("exp(x)", |args| apply(Exp, args))
+        .shortcut(Shortcut::Apply(Exp))
+        .in_textbooks(1)
         .doc("e to the power x.")
         .example("exp(2)", "7.38905609893065"),
     Builtin::plain("ln(x)", |args| apply(Ln, args))
+        .shortcut(Shortcut::Apply(Ln))
+        .in_textbooks(1)
         .doc("The natural logarithm.")
         .example("ln(2)", "0.693147180559945"),
     Builtin::plain("log2(x)", |args| log(args, &Number::Int(2)))
@@ -22,12 +27,17 @@ pub(super) const ALL: &[Builtin] = &[
         .doc("The logarithm to any base.")
         .example("log(8, 4)", "1.5"),
     Builtin::plain("sin(x)", |args| apply(Sin, args))
+        .shortcut(Shortcut::Apply(Sin))
+        .in_textbooks(1)
         .doc("The sine of an angle in radians. Write `30°` for degrees.")
         .example("sin(30°)", "0.5"),
     Builtin::plain("cos(x)", |args| apply(Cos, args))
+        .shortcut(Shortcut::Apply(Cos))
+        .in_textbooks(1)
         .doc("The cosine of an angle in radians.")
         .example("cos(pi)", "-1"),
     Builtin::plain("tan(x)", |args| apply(Tan, args))
+        .in_textbooks(1)
         .doc("The tangent of an angle in radians.")
         .example("tan(45°)", "1"),
     Builtin::plain("asin(x)", |args| apply(Asin, args))
@@ -37,6 +47,7 @@ pub(super) const ALL: &[Builtin] = &[
         .doc("The angle from 0 to π whose cosine is x.")
         .example("degrees(acos(0.5))", "60"),
     Builtin::plain("atan(x)", |args| apply(Atan, args))
+        .shortcut(Shortcut::Apply(Atan))
         .doc("The angle between -π/2 and π/2 whose tangent is x.")
         .example("4atan(1)", "3.14159265358979"),
     Builtin::plain("atan2(y, x)", |args| {
@@ -73,7 +84,7 @@ pub(super) const ALL: &[Builtin] = &[
         .example("radians(180)", "3.14159265358979"),
 ];
 
-fn apply(function: Function, args: Args<'_>) -> Result<Value> {
+fn apply(function: Elementary, args: Args<'_>) -> Result<Value> {
     Ok(function.of(&args.number(0)?, args.context)?.into())
 }
 

@@ -3,6 +3,7 @@
 use crate::error::{Result, RuntimeError};
 use crate::limits::Limit;
 use crate::number::{Constant, Number, Rounding};
+use crate::optimizer::Shortcut;
 use crate::value::{Args, Builtin, Value};
 
 pub(super) const SETTINGS: &[Builtin] = &[
@@ -19,11 +20,11 @@ pub(super) const SETTINGS: &[Builtin] = &[
         .doc("The golden ratio.")
         .example("phi", "1.61803398874989"),
     Builtin::plain("precision(digits?)", precision)
-        .acts()
+        .changes()
         .doc("Sets the significant digits shown, or reads them. It starts at 15.")
         .example("precision(20); 1/3", "0.33333333333333333333"),
     Builtin::plain("exact_limit(digits?)", exact_limit)
-        .acts()
+        .changes()
         .doc(
             "Sets how many digits a denominator may have before the result becomes a float, or \
              reads it.",
@@ -33,27 +34,37 @@ pub(super) const SETTINGS: &[Builtin] = &[
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("abs(x)", |args| Ok(args.number(0)?.abs(args.context)?.into()))
+        .shortcut(Shortcut::Abs)
+        .in_textbooks(1)
         .doc("The size of a number, without its sign.")
         .example("abs(-2.5)", "2.5"),
     Builtin::plain("sign(x)", |args| Ok(Value::Int(args.number(0)?.sign(args.context)?)))
         .doc("-1, 0 or 1.")
         .example("sign(-7)", "-1"),
     Builtin::plain("floor(x, places?)", |args| round(args, Rounding::Floor))
+        .shortcut(Shortcut::Round(Rounding::Floor))
+        .in_textbooks(1)
         .doc("Rounds down, to an exact number.")
         .example("floor(-2.5)", "-3"),
     Builtin::plain("ceil(x, places?)", |args| round(args, Rounding::Ceiling))
+        .shortcut(Shortcut::Round(Rounding::Ceiling))
+        .in_textbooks(1)
         .doc("Rounds up, to an exact number.")
         .example("ceil(2.001, 2)", "2.01"),
     Builtin::plain("trunc(x, places?)", |args| round(args, Rounding::Truncate))
+        .shortcut(Shortcut::Round(Rounding::Truncate))
         .doc("Rounds toward zero, to an exact number.")
         .example("trunc(-2.5)", "-2"),
     Builtin::plain("round(x, places?)", |args| round(args, Rounding::Nearest))
+        .shortcut(Shortcut::Round(Rounding::Nearest))
         .doc(
             "Rounds to the nearest, halves away from zero. Negative places round to tens, \
              hundreds and so on.",
         )
         .example("round(2.675, 2)", "2.68"),
     Builtin::plain("sqrt(x)", |args| Ok(args.number(0)?.sqrt(args.context)?.into()))
+        .shortcut(Shortcut::Sqrt)
+        .in_textbooks(1)
         .doc("The square root, which is exact if it can be.")
         .example("sqrt(2.25)", "1.5"),
     Builtin::plain("cbrt(x)", |args| {

@@ -3,9 +3,10 @@
 use std::mem::replace;
 
 use crate::error::{Result, RuntimeError};
-use crate::limits::{self, Limit};
 use crate::number::{Context, Number, Rounding};
 use crate::operator::is_space;
+use crate::optimizer::Shortcut;
+use crate::value::claim_items;
 use crate::value::{Args, Builtin, Value};
 
 pub(super) const ALL: &[Builtin] = &[
@@ -18,9 +19,11 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("int(x)", |args| {
         Ok(number_or_text(args)?.round(Rounding::Truncate, 0, args.context)?.into())
     })
+    .shortcut(Shortcut::Round(Rounding::Truncate))
     .doc("A number, or text, cut to a whole number.")
     .example("int(\"-2.7\")", "-2"),
     Builtin::plain("float(x)", |args| Ok(number_or_text(args)?.to_float(args.context)?.into()))
+        .shortcut(Shortcut::Float)
         .doc("A number, or text, as a plain float: quick in long loops, and never checked.")
         .example("type(float(1))", "float"),
     Builtin::plain("number(text, radix?)", number)
@@ -34,17 +37,17 @@ pub(super) const ALL: &[Builtin] = &[
     })
     .doc("An exact number as text, in lowest terms.")
     .example("as_fraction(0.75)", "3/4"),
-    Builtin::plain("hex(n)", |args| Ok(args.number(0)?.to_radix(16, "0x")?.into()))
+    Builtin::plain("hex(n)", |args| Ok(args.number(0)?.to_radix(16, "0x", args.context)?.into()))
         .doc("An int in hexadecimal.")
         .example("hex(255)", "0xff"),
-    Builtin::plain("bin(n)", |args| Ok(args.number(0)?.to_radix(2, "0b")?.into()))
+    Builtin::plain("bin(n)", |args| Ok(args.number(0)?.to_radix(2, "0b", args.context)?.into()))
         .doc("An int in binary.")
         .example("bin(-5)", "-0b101"),
-    Builtin::plain("oct(n)", |args| Ok(args.number(0)?.to_radix(8, "0o")?.into()))
+    Builtin::plain("oct(n)", |args| Ok(args.number(0)?.to_radix(8, "0o", args.context)?.into()))
         .doc("An int in octal.")
         .example("oct(8)", "0o10"),
     Builtin::plain("base(n, radix)", |args| {
-        Ok(args.number(0)?.to_radix(radix(&args[1])?, "")?.into())
+        Ok(args.number(0)?.to_radix(radix(&args[1])?, "", args.context)?.into())
     })
     .doc("An int in any base from 2 to 36.")
     .example("base(35, 36)", "z"),
@@ -113,7 +116,7 @@ fn number(args: Args<'_>) -> Result<Value> {
         return Ok(number_or_text(args)?.into());
     };
     let text = args.text(0)?;
-    Ok(Number::parse_radix(text, radix.into())?
+    Ok(Number::parse_radix(text, radix.into(), args.context)?
         .ok_or_else(|| not_a_number(text, &format!(" in base {radix}"), args.context))?
         .into())
 }
@@ -123,7 +126,7 @@ fn numbers(args: Args<'_>) -> Result<Value> {
     for (line_number, line) in (1..).zip(args.text(0)?.lines()) {
         for word in words(line) {
             args.context.budget.step()?;
-            Limit::Items.check(all.len() + 1, limits::ITEMS)?;
+            claim_items(all.len() + 1)?;
             all.push(
                 Number::parse(word, args.context)?
                     .ok_or_else(|| {

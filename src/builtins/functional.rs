@@ -1,12 +1,10 @@
 //! The builtins that are given a function.
 
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::slice;
 
 use crate::error::Result;
-use crate::limits::{self, Limit};
-use crate::value::{Args, Builtin, Host, Map, Memo, Value};
+use crate::value::claim_items;
+use crate::value::{Args, Builtin, Host, Memo, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::hosted("map(xs, f)", map)
@@ -66,7 +64,7 @@ fn filter(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let mut kept = Vec::new();
     for outcome in tested(host, args)? {
         if let (item, true) = outcome? {
-            Limit::Items.check(kept.len() + 1, limits::ITEMS)?;
+            claim_items(kept.len() + 1)?;
             kept.push(item);
         }
     }
@@ -95,9 +93,6 @@ fn reduce(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 fn memo(args: Args<'_>) -> Result<Value> {
     Ok(match args.function(0)? {
         already @ Value::Memo(_) => already.clone(),
-        function => Value::Memo(Rc::new(Memo {
-            function: function.clone(),
-            results: RefCell::new(Map::cache()),
-        })),
+        function => Memo::of(function.clone()),
     })
 }

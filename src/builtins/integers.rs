@@ -24,7 +24,7 @@ pub(super) const ALL: &[Builtin] = &[
     })
     .doc("The ways to pick k things from n, in order.")
     .example("perm(10, 3)", "720"),
-    Builtin::plain("isqrt(n)", |args| Ok(args.number(0)?.isqrt()?.into()))
+    Builtin::plain("isqrt(n)", |args| Ok(args.number(0)?.isqrt(args.context)?.into()))
         .doc("The square root, rounded down.")
         .example("isqrt(99)", "9"),
     Builtin::plain("powmod(base, exponent, modulus)", |args| {
@@ -83,6 +83,7 @@ fn primes(args: Args<'_>) -> Result<Value> {
 
 fn digits(args: Args<'_>) -> Result<Value> {
     args[0].integer()?;
+    crate::value::claim_items(args.number(0)?.size_in_digits())?;
     Ok(args
         .number(0)?
         .abs_stored()

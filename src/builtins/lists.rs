@@ -1,20 +1,24 @@
-//! Lists and stacks.
+//! Lists.
+
+use std::rc::Rc;
 
 use crate::error::Result;
-use crate::limits::{self, Limit};
 use crate::number::Number;
-use crate::value::{Args, Builtin, Host, List, Map, Stack, Value, operators};
+use crate::optimizer::Shortcut;
+use crate::value::claim_items;
+use crate::value::{Args, Builtin, List, Map, Value, operators};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("len(xs)", len)
+        .shortcut(Shortcut::Length)
         .doc("How many items, keys or characters there are.")
         .example("len([4, 5, 6])", "3"),
     Builtin::plain("insert(xs, i, item)", insert)
-        .acts()
+        .changes()
         .doc("Puts an item into a list, before index i.")
         .example("xs = [1, 3]; insert(xs, 1, 2); xs", "[1, 2, 3]"),
     Builtin::plain("remove_at(xs, i)", remove_at)
-        .acts()
+        .changes()
         .doc("Takes the item at an index out of a list, and returns it.")
         .example("remove_at([7, 8, 9], 0)", "7"),
     Builtin::plain("index_of(xs, item)", |args| {
@@ -26,7 +30,7 @@ pub(super) const ALL: &[Builtin] = &[
         .doc("A list of n copies of an item.")
         .example("fill(2, fill(2, 0))", "[[0, 0], [0, 0]]"),
     Builtin::plain("copy(x)", |args| {
-        args[0].nested_items(args.context).map(|_| args[0].deep_copy())
+        args[0].nested_items(args.context).and_then(|_| args[0].deep_copy(args.context))
     })
     .doc("A copy of a value and of all the lists, maps and stacks inside it.")
     .example("a = [1]; b = copy(a); b[0] = 2; a", "[1]"),
@@ -53,36 +57,7 @@ pub(super) const ALL: &[Builtin] = &[
         .example("same([1], [1])", "false"),
 ];
 
-pub(super) const STACKS: &[Builtin] = &[
-    Builtin::plain("stack(capacity?)", |args| {
-        Ok(Stack::value(args.get(0).map(Value::count).transpose()?))
-    })
-    .doc("A new, empty stack, which may have a capacity.")
-    .example("stack(4)", "stack[]"),
-    Builtin::plain("push(s, item)", |args| args[0].push(args[1].clone()).map(|()| Value::Nil))
-        .acts()
-        .doc("Puts an item on top of a stack, or at the end of a list.")
-        .example("s = stack(); push(s, 7); s", "stack[7]"),
-    Builtin::plain("pop(s)", |args| args[0].top(Vec::pop))
-        .acts()
-        .doc("Takes the top item off a stack, or the last off a list, and returns it.")
-        .example("pop([7, 8])", "8"),
-    Builtin::plain("peek(s)", |args| args[0].top(|items| items.last().cloned()))
-        .doc("The item that `pop` would take.")
-        .example("peek([7, 8])", "8"),
-    Builtin::plain("is_empty(s)", |args| Ok(matches!(len(args)?, Value::Int(0)).into()))
-        .doc("Whether there are no items.")
-        .example("is_empty(stack())", "true"),
-    Builtin::plain("is_full(s)", |args| Ok(stack(args)?.is_full().into()))
-        .doc("Whether a stack has reached its capacity.")
-        .example("is_full(stack(0))", "true"),
-    Builtin::hosted("show(s)", show)
-        .acts()
-        .doc("Prints a stack, an item to a line, top first.")
-        .example("s = stack(); push(s, 7); show(s)", "stack[0]=7"),
-];
-
-fn len(args: Args<'_>) -> Result<Value> {
+pub(super) fn len(args: Args<'_>) -> Result<Value> {
     match &args[0] {
         Value::Range(range) => Ok(range.length.clone().into()),
         other => other
@@ -99,16 +74,8 @@ fn same(args: Args<'_>) -> Result<Value> {
     }))
 }
 
-fn list(args: Args<'_>) -> Result<&List> {
+fn list(args: Args<'_>) -> Result<&Rc<List>> {
     if let Value::List(list) = &args.values[0] { Ok(list) } else { Err(args[0].is_not("a list")) }
-}
-
-fn stack(args: Args<'_>) -> Result<&Stack> {
-    if let Value::Stack(stack) = &args.values[0] {
-        Ok(stack)
-    } else {
-        Err(args[0].is_not("a stack"))
-    }
 }
 
 fn insert(args: Args<'_>) -> Result<Value> {
@@ -120,20 +87,20 @@ fn insert(args: Args<'_>) -> Result<Value> {
 fn remove_at(args: Args<'_>) -> Result<Value> {
     let list = list(args)?;
     let position = args[0].position(&args[1], 0, args.context)?;
-    Ok(list.items.borrow_mut().remove(position))
+    Ok(list.remove(position))
 }
 
 fn fill(args: Args<'_>) -> Result<Value> {
     let count = args[0].count()?;
     let each = 1 + args[1].nested_items(args.context)?;
-    Limit::Items.check(count.saturating_mul(each), limits::ITEMS)?;
+    claim_items(count.saturating_mul(each))?;
     let mut items = Vec::with_capacity(count);
     for _ in 0..count {
         args.context.budget.spend(each)?;
         items.push(if each == 1 && args[1].address().is_none() {
             args[1].clone()
         } else {
-            args[1].deep_copy()
+            args[1].deep_copy(args.context)?
         });
     }
     Ok(items.into())
@@ -155,7 +122,7 @@ fn zip(args: Args<'_>) -> Result<Value> {
     let mut columns =
         (0..args.values.len()).map(|index| args.items(index)).collect::<Result<Vec<_>>>()?;
     let shortest = args.values.iter().filter_map(Value::length).min().unwrap_or(0);
-    Limit::Items.check(shortest, limits::ITEMS)?;
+    claim_items(shortest)?;
     (0..shortest)
         .map(|_| columns.iter_mut().filter_map(Iterator::next).collect::<Result<Value>>())
         .collect()
@@ -180,7 +147,7 @@ fn selections(
     advance: impl Fn(&mut [usize]) -> Option<()>,
 ) -> Result<Value> {
     let count = Value::from(count.clone()).count()?;
-    Limit::Items.check(count.saturating_mul(size + 1), limits::ITEMS)?;
+    claim_items(count.saturating_mul(size + 1))?;
     let mut indexes: Vec<_> = (0..size).collect();
     let next = |_| {
         args.context.budget.step()?;
@@ -220,17 +187,4 @@ fn combinations(args: Args<'_>) -> Result<Value> {
         indexes[pivot..].iter_mut().zip(first..).for_each(|(index, next)| *index = next);
         Some(())
     })
-}
-
-fn show(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let items = args[0]
-        .list_or_stack()
-        .ok_or_else(|| args[0].is_not("a stack").hint("`print` shows any value"))?
-        .items
-        .borrow();
-    for (index, item) in items.iter().enumerate().rev() {
-        args.context.budget.step()?;
-        host.world().write(&format!("stack[{index}]={}\n", item.to_text(args.context)?))?;
-    }
-    Ok(Value::Nil)
 }

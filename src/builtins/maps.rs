@@ -1,7 +1,8 @@
 //! Maps.
 
 use crate::error::Result;
-use crate::value::{Args, Builtin, Value};
+use crate::optimizer::Shortcut;
+use crate::value::{Args, Builtin, Value, claim_items};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("keys(m)", |args| each(args, |key, _| key))
@@ -14,10 +15,11 @@ pub(super) const ALL: &[Builtin] = &[
         .doc("A pair of key and value for each entry.")
         .example("items({a: 1})", "[[\"a\", 1]]"),
     Builtin::plain("get(m, key, default?)", get)
+        .shortcut(Shortcut::Get)
         .doc("A key's value, or the default, or `nil`, if the map lacks the key.")
         .example("get({a: 1}, \"z\", 0)", "0"),
     Builtin::plain("remove(m, key)", remove)
-        .acts()
+        .changes()
         .doc("Takes a key out of a map. The key must be there.")
         .example("m = {a: 1, b: 2}; remove(m, \"a\"); m", "{\"b\": 2}"),
 ];
@@ -25,7 +27,10 @@ pub(super) const ALL: &[Builtin] = &[
 fn each(args: Args<'_>, make: impl Fn(Value, &Value) -> Value) -> Result<Value> {
     let map = args[0].map()?.borrow();
     args.context.budget.spend(map.len())?;
-    Ok(map.iter().map(|(key, value)| make(key, value)).collect())
+    claim_items(map.len())?;
+    map.iter()
+        .map(|(key, value)| Ok(args.context.budget.spend(0).map(|()| make(key, value))?))
+        .collect()
 }
 
 fn get(args: Args<'_>) -> Result<Value> {

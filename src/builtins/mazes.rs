@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use super::solved_maze::SolvedMaze;
 use crate::error::{Result, RuntimeError};
 use crate::limits::{self, Limit};
 use crate::puzzles::maze::{
     self, Builder, Direction, End, Legend, Maze, MazeError, Method, Position,
 };
 use crate::source::unify_line_ends;
-use crate::value::{Args, Builtin, Host, MazeValue, Value};
+use crate::value::{Args, Builtin, Host, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("maze(grid?, method:, order:, start:, goal:, wall:, open:)", solve_given)
@@ -79,7 +80,7 @@ fn solve(maze: Maze, args: Args<'_>) -> Result<Value> {
         RuntimeError::new("the order must have each of D, R, U and L once")
             .hint("they are down, right, up and left, as in \"DRUL\"")
     })?;
-    Ok(MazeValue::value(maze.solve(method, order, &args.context.budget)?))
+    Ok(SolvedMaze::value(maze.solve(method, order, &args.context.budget)?))
 }
 
 fn solve_given(args: Args<'_>) -> Result<Value> {
@@ -98,7 +99,7 @@ fn solve_given(args: Args<'_>) -> Result<Value> {
                 }
             })?
         }
-        Some(Value::List(rows)) => from_rows(&rows.items.borrow(), &legend, args)?,
+        Some(Value::List(rows)) => from_rows(&rows.items(), &legend, args)?,
         Some(other) => return Err(other.is_not("a list of rows, or text")),
     };
     solve(maze, args)
@@ -138,6 +139,7 @@ fn random_maze(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     }
     let side = |rooms: usize| rooms.saturating_mul(2).saturating_add(1);
     Limit::MazeCells.check(side(rows).saturating_mul(side(columns)), limits::MAZE_CELLS)?;
+    crate::value::claim_items(side(rows) * side(columns))?;
     let walls = maze::generate(rows, columns, &mut host.world().random, &args.context.budget)?;
     Ok(walls
         .chunks(side(columns))

@@ -12,7 +12,9 @@ mod maps;
 mod mazes;
 mod pictures;
 mod queens;
+mod solved_maze;
 mod sorting;
+mod stacks;
 mod statistics;
 mod strings;
 mod system;
@@ -30,7 +32,7 @@ pub(crate) static TOPICS: &[(&str, &[Builtin])] = &[
     ("Lists", lists::ALL),
     ("Order", sorting::ALL),
     ("With a function", functional::ALL),
-    ("Stacks", lists::STACKS),
+    ("Stacks", stacks::ALL),
     ("Maps", maps::ALL),
     ("Strings", strings::ALL),
     ("System", system::ALL),

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::queens::size;
+use super::solved_maze::SolvedMaze;
 use crate::error::{Fault, Result, RuntimeError};
 use crate::limits::{self, Limit};
 use crate::puzzles::queens::{self, Board};
@@ -46,7 +47,7 @@ fn solution(args: Args<'_>) -> Result<Vec<usize>> {
 
 fn save_picture(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let svg = match &args[0] {
-        Value::Maze(maze) => maze.solved.svg(),
+        Value::Object(object) if let Some(svg) = object.svg() => svg,
         Value::List(rows) if matches!(rows.get(0), Some(Value::List(_))) => {
             return Err(args[0]
                 .is_not("a solved maze")
@@ -68,7 +69,7 @@ fn save_picture(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 }
 
 fn animate(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let Value::Maze(maze) = &args[0] else {
+    let Some(maze) = args[0].downcast::<SolvedMaze>() else {
         return Err(args[0].is_not("a solved maze").hint("write `animate(maze(…))`"));
     };
     let solved = &maze.solved;
@@ -79,7 +80,7 @@ fn animate(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
         solved.visited().len(),
         |state, color| solved.after(state + 1).picture(color),
     )?;
-    host.world().print(args.values, "", "\n", args.context).map(|()| Value::Nil)
+    crate::value::print(host.world(), args.values, ["", "\n"], args.context).map(|()| Value::Nil)
 }
 
 fn animate_queens(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {

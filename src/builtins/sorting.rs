@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::error::{Result, RuntimeError};
+use crate::optimizer::Shortcut;
 use crate::value::{Args, Builtin, Host, Value};
 
 pub(super) const ALL: &[Builtin] = &[
@@ -13,9 +14,13 @@ pub(super) const ALL: &[Builtin] = &[
         )
         .example("sort([-3, 1, 2], key: abs)", "[1, 2, -3]"),
     Builtin::hosted("min(xs, more..., key:)", |host, args| extreme(host, args, Ordering::Less))
+        .shortcut(Shortcut::Min)
+        .in_textbooks(2)
         .doc("The least of a list, or of several values.")
         .example("min(4, 2, 8)", "2"),
     Builtin::hosted("max(xs, more..., key:)", |host, args| extreme(host, args, Ordering::Greater))
+        .shortcut(Shortcut::Max)
+        .in_textbooks(2)
         .doc("The greatest of a list, or of several values.")
         .example("max([\"a\", \"ccc\"], key: len)", "ccc"),
 ];
@@ -27,6 +32,10 @@ fn key_of(host: &mut dyn Host, args: Args<'_>, item: &Value) -> Result<Value> {
 
 fn sort(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let context = args.context;
+    // Merging needs as much room again, and keys twice that.
+    crate::memory::claim(
+        args[0].length().unwrap_or(0).min(crate::limits::ITEMS) * 2 * size_of::<Value>(),
+    )?;
     let order = |a: &Value, b: &Value| {
         context.budget.step().map_err(RuntimeError::from).and_then(|()| a.order(b, context))
     };

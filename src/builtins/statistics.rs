@@ -1,19 +1,23 @@
 //! Sums, products and the sample statistics.
 
 use crate::error::{Result, RuntimeError};
+use crate::limits::{self, Limit};
 use crate::number::{Context, Number};
-use crate::value::{Args, Builtin, Value};
+use crate::value::{Args, Builtin, Range, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("sum(xs, more...)", |args| Ok(total(numbers(args)?, args.context)?.0.into()))
+    Builtin::plain("sum(xs, more...)", |args| Ok(sum_and_count(args)?.0.into()))
         .doc("The sum of a list, or of several numbers.")
         .example("sum(1..100)", "5050"),
     Builtin::plain("product(xs, more...)", product)
         .doc("The product of a list, or of several numbers.")
         .example("product(1..5)", "120"),
-    Builtin::plain("mean(xs, more...)", |args| Ok(mean(numbers(args)?, args.context)?.into()))
-        .doc("The average.")
-        .example("mean(1, 2, 6)", "3"),
+    Builtin::plain(
+        "mean(xs, more...)",
+        |args| Ok(mean(sum_and_count(args)?, args.context)?.into()),
+    )
+    .doc("The average.")
+    .example("mean(1, 2, 6)", "3"),
     Builtin::plain("median(xs, more...)", median)
         .doc("The middle value, or the mean of the middle two.")
         .example("median([5, 1, 4, 2])", "3"),
@@ -29,12 +33,48 @@ fn numbers(args: Args<'_>) -> Result<impl Iterator<Item = Result<Number>>> {
     Ok(args.list_or_several()?.map(|item| item?.number()))
 }
 
+/// The one argument, if it is a range of exact numbers. Those need not be gone through.
+fn exact_range(args: Args<'_>) -> Option<&Range> {
+    let [Value::Range(range)] = args.values else { return None };
+    (range.start.is_exact() && range.step.is_exact() && range.len() > 0).then_some(range)
+}
+
+fn sum_and_count(args: Args<'_>) -> Result<(Number, Number)> {
+    let context = args.context;
+    let Some(range) = exact_range(args) else { return total(numbers(args)?, context) };
+    let last = range.item(&range.length.subtract(&Number::Int(1), context)?, context)?;
+    let middle = range.start.add(&last, context)?.divide(&Number::Int(2), context)?;
+    Ok((middle.multiply(&range.length, context)?, range.length.clone()))
+}
+
+/// Refuses a product of ints that would be too long, before any of the work. `true` if it is zero.
+fn judge_product(range: &Range, context: &Context) -> Result<bool> {
+    if range.index_of(&Value::Int(0), context)?.is_some() {
+        return Ok(true);
+    }
+    if range.start.is_integer() && range.step.is_integer() {
+        // A run of items that does not cross zero is least at one of its ends.
+        let run = range.len().min(i64::MAX as usize) / 1024;
+        let mut bits = 0.0;
+        for first in (0..1024).map(|index| index * run).filter(|_| run > 0) {
+            let item = |index: usize| range.item(&Number::Int(index as i64), context);
+            let (a, b) = (item(first)?, item(first + run - 1)?);
+            if a.is_negative() == b.is_negative() {
+                let size = |n: &Number| n.stored_f64().map_or(1000.0, |x| x.abs().log2());
+                bits += size(&a).min(size(&b)) * run as f64;
+            }
+        }
+        Limit::Integer.check(bits as usize, limits::INTEGER_BITS as usize)?;
+    }
+    Ok(false)
+}
+
 /// The sum and the count. For floats it keeps what each addition rounds away (Neumaier's method),
 /// so a million of them lose no more than a few do.
 fn total(
     numbers: impl Iterator<Item = Result<Number>>,
     context: &Context,
-) -> Result<(Number, i64)> {
+) -> Result<(Number, Number)> {
     let mut sum = Number::Int(0);
     let mut lost = 0.0;
     let mut count = 0;
@@ -51,11 +91,14 @@ fn total(
     if lost != 0.0 {
         sum = sum.storing(sum.add(&Number::Float(lost), context)?, context)?;
     }
-    Ok((sum, count))
+    Ok((sum, Number::Int(count)))
 }
 
 /// Multiplies neighbours of like size, as a binary counter carries, which suits big numbers.
 fn product(args: Args<'_>) -> Result<Value> {
+    if exact_range(args).map_or(Ok(false), |range| judge_product(range, args.context))? {
+        return Ok(Value::Int(0));
+    }
     let mut partial: Vec<Number> = Vec::new();
     for (number, count) in numbers(args)?.zip(1_u64..) {
         let carried = partial.drain(partial.len() - count.trailing_zeros() as usize..);
@@ -70,11 +113,11 @@ fn product(args: Args<'_>) -> Result<Value> {
         .into())
 }
 
-fn mean(numbers: impl Iterator<Item = Result<Number>>, context: &Context) -> Result<Number> {
-    match total(numbers, context)? {
-        (_, 0) => Err(RuntimeError::new("an empty list has no average")),
-        (sum, count) => Ok(sum.divide(&Number::Int(count), context)?),
+fn mean((sum, count): (Number, Number), context: &Context) -> Result<Number> {
+    if count.is_zero() {
+        return Err(RuntimeError::new("an empty list has no average"));
     }
+    Ok(sum.divide(&count, context)?)
 }
 
 fn median(args: Args<'_>) -> Result<Value> {
@@ -85,16 +128,18 @@ fn median(args: Args<'_>) -> Result<Value> {
     })?;
     let middle =
         sorted.get(sorted.len().saturating_sub(1) / 2..=sorted.len() / 2).unwrap_or_default();
-    Ok(mean(middle.iter().cloned().map(Ok), args.context)?.into())
+    Ok(mean(total(middle.iter().cloned().map(Ok), args.context)?, args.context)?.into())
 }
 
 fn variance(args: Args<'_>) -> Result<Number> {
     let context = args.context;
-    let mean = mean(numbers(args)?, args.context)?;
+    let mean = mean(sum_and_count(args)?, context)?;
     let squares = numbers(args)?
         .map(|number| Ok(number?.subtract(&mean, context)?.power(&Number::Int(2), context)?));
     match total(squares, context)? {
-        (_, 1) => Err(RuntimeError::new("a sample needs at least two values to have a variance")),
-        (sum, count) => Ok(sum.divide(&Number::Int(count - 1), context)?),
+        (_, Number::Int(1)) => {
+            Err(RuntimeError::new("a sample needs at least two values to have a variance"))
+        }
+        (sum, count) => Ok(sum.divide(&count.subtract(&Number::Int(1), context)?, context)?),
     }
 }

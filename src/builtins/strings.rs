@@ -1,10 +1,10 @@
 //! Strings.
 
 use crate::error::{Result, RuntimeError};
-use crate::limits::{self, Limit};
 use crate::operator::is_space;
 use crate::source::unify_line_ends;
 use crate::value::{Args, Builtin, Value};
+use crate::value::{claim_items, claim_text};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("split(s, separator?)", split)
@@ -19,10 +19,10 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("trim(s)", |args| Ok(args.text(0)?.trim_matches(is_space).into()))
         .doc("A string without the space at its ends.")
         .example("trim(\"  a b \")", "a b"),
-    Builtin::plain("upper(s)", |args| within_limit(args.text(0)?.to_uppercase()))
+    Builtin::plain("upper(s)", |args| recase(args, str::to_uppercase))
         .doc("A string in capitals.")
         .example("upper(\"abc\")", "ABC"),
-    Builtin::plain("lower(s)", |args| within_limit(args.text(0)?.to_lowercase()))
+    Builtin::plain("lower(s)", |args| recase(args, str::to_lowercase))
         .doc("A string in small letters.")
         .example("lower(\"ABC\")", "abc"),
     Builtin::plain("replace(s, old, new)", replace)
@@ -56,8 +56,10 @@ pub(super) const ALL: &[Builtin] = &[
         .example("is_space(\"\\t\")", "true"),
 ];
 
-fn within_limit(text: String) -> Result<Value> {
-    Limit::String.check(text.len(), limits::STRING_BYTES)?;
+fn recase(args: Args<'_>, change: fn(&str) -> String) -> Result<Value> {
+    claim_text(args.text(0)?.len())?;
+    let text = change(args.text(0)?);
+    claim_text(text.len())?;
     Ok(text.into())
 }
 
@@ -65,7 +67,7 @@ fn pieces<'a>(args: Args<'_>, pieces: impl Iterator<Item = &'a str>) -> Result<V
     let mut all = Vec::with_capacity(args.text(0)?.len().min(16));
     for piece in pieces {
         args.context.budget.step()?;
-        Limit::Items.check(all.len() + 1, limits::ITEMS)?;
+        claim_items(all.len() + 1)?;
         all.push(piece.into());
     }
     Ok(all.into())
@@ -88,7 +90,7 @@ fn join(args: Args<'_>) -> Result<Value> {
     for (index, item) in args.items(0)?.enumerate() {
         text.push_str(if index == 0 { "" } else { separator });
         item?.write(&mut text, args.context)?;
-        Limit::String.check(text.len(), limits::STRING_BYTES)?;
+        claim_text(text.len())?;
     }
     Ok(text.into())
 }
@@ -102,17 +104,14 @@ fn replace(args: Args<'_>) -> Result<Value> {
     }
     let count = text.matches(old).count();
     args.context.budget.spend(count)?;
-    Limit::String.check(
-        (text.len() - count * old.len()).saturating_add(count.saturating_mul(new.len())),
-        limits::STRING_BYTES,
-    )?;
+    claim_text((text.len() - count * old.len()).saturating_add(count.saturating_mul(new.len())))?;
     Ok(text.replace(old, new).into())
 }
 
 fn repeat(args: Args<'_>) -> Result<Value> {
     let text = args.text(0)?;
     let count = args[1].count()?;
-    Limit::String.check(text.len().saturating_mul(count), limits::STRING_BYTES)?;
+    claim_text(text.len().saturating_mul(count))?;
     args.context.budget.spend(text.len() * count)?;
     Ok(text.repeat(count).into())
 }

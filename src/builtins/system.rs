@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::error::{Fault, Result, RuntimeError};
 use crate::limits::{self, Limit};
 use crate::number::Number;
+use crate::value::claim_text;
 use crate::value::{Args, Body, Builtin, Host, Value};
 
 pub(super) const ALL: &[Builtin] = &[
@@ -63,13 +64,14 @@ pub(super) const ALL: &[Builtin] = &[
         .doc("An int from a to b, both included.")
         .example("random_int(1, 6) in 1..6", "true"),
     Builtin::hosted("seed(n)", seed)
-        .acts()
+        .changes()
         .doc("Makes the random numbers that follow the same on every run.")
         .example("seed(1); a = random(); seed(1); a == random()", "true"),
 ];
 
 fn print(host: &mut dyn Host, args: Args<'_>, separator: &str, end: &str) -> Result<Value> {
-    host.world().print(args.values, separator, end, args.context).map(|()| Value::Nil)
+    crate::value::print(host.world(), args.values, [separator, end], args.context)
+        .map(|()| Value::Nil)
 }
 
 fn eprint(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
@@ -91,7 +93,7 @@ fn read_input(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
         if line.is_empty() {
             return Ok(text.into());
         }
-        Limit::String.check(text.len() + line.len(), limits::STRING_BYTES)?;
+        claim_text(text.len() + line.len())?;
         text.push_str(&line);
     }
 }

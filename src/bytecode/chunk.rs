@@ -1,6 +1,5 @@
 //! The code of one function, or of a script's top level.
 
-use std::iter::Peekable;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -13,6 +12,8 @@ use crate::source::{Source, Span};
 pub(crate) struct Chunk {
     pub name: Rc<str>,
     pub is_top_level: bool,
+    /// An imported file prints no bare expressions, and has an `ans` of its own.
+    pub is_import: bool,
     pub source: Arc<Source>,
     pub code: Vec<Op>,
     pub spans: Vec<Span>,
@@ -90,6 +91,7 @@ impl Chunk {
         Self {
             name: name.into(),
             is_top_level,
+            is_import: false,
             source: Arc::clone(source),
             code: Vec::new(),
             spans: Vec::new(),
@@ -106,12 +108,6 @@ impl Chunk {
             imports: Vec::new(),
             children: Vec::new(),
         }
-    }
-
-    /// The starts of the top-level statements, from an offset on.
-    pub fn statements_from(&self, offset: u32) -> Peekable<impl Iterator<Item = u32>> {
-        let first = self.statements.partition_point(|&start| start < offset);
-        self.statements[first..].iter().copied().peekable()
     }
 
     /// The innermost `try` block around an instruction.

@@ -22,4 +22,4 @@ mod op;
 
 pub(crate) use chunk::{CallSite, Chunk, Constant, Handler, Import, Shared};
 pub(crate) use globals::Globals;
-pub(crate) use op::{Literal, Op, Variable};
+pub(crate) use op::{Destination, Literal, Op, Variable};

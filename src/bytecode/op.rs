@@ -22,6 +22,16 @@ pub(crate) enum Variable {
     Global(u32),
 }
 
+/// Where the result of an [`Op::AddTo`] is about to be stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Destination {
+    Variable(Variable),
+    /// In the container and at the key that lie under the operands.
+    Item,
+    /// Another `ADD_TO` takes it first.
+    Later,
+}
+
 /// One entry of the instruction reference.
 pub(crate) struct OpDoc {
     pub mnemonic: &'static str,
@@ -92,6 +102,10 @@ instructions! { chunk;
     /// Pops the value of a top-level expression, shows it unless it is `nil`, and keeps it as `ans`.
     Print "PRINT" "value →": 1 => 0;
 
+    /// Is `ADD`, for a sum that is about to replace its own first operand, as in `text += piece`. A
+    /// string or a list can then grow in place.
+    AddTo(destination: Destination) "ADD_TO" "a b → result": 2 => 1;
+
     /// Goes forward to a label.
     Jump(target: u32) "JUMP" "→": 0 => 0;
     /// Pops a condition, and goes forward to a label if it is false.
@@ -146,6 +160,24 @@ instructions! { chunk;
 const _: () = assert!(size_of::<Op>() <= 12);
 
 impl Op {
+    /// The operator that the instruction applies to two operands.
+    pub fn operator(self) -> Option<Binary> {
+        match self {
+            Self::Binary(operator) => Some(operator),
+            Self::AddTo(_) => Some(Binary::Add),
+            _ => None,
+        }
+    }
+
+    pub fn variable_mut(&mut self) -> Option<&mut Variable> {
+        match self {
+            Self::Load(variable)
+            | Self::Store(variable)
+            | Self::AddTo(Destination::Variable(variable)) => Some(variable),
+            _ => None,
+        }
+    }
+
     pub fn target_mut(&mut self) -> Option<&mut u32> {
         match self {
             Self::Jump(target)

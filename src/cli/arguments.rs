@@ -1,11 +1,15 @@
 //! The command line's grammar and help.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
+use clap::{
+    Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint,
+};
 
-use crate::debug::{Format, trace};
+use crate::debug::trace;
 use crate::notation::{Method, Notation};
+use crate::render::Format;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +39,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     /// The commonest forms skip the full parser, which takes longer to build than they take to run.
-    pub fn read() -> Self {
+    pub fn read() -> Result<Self, clap::Error> {
         let words: Vec<_> = std::env::args_os().skip(1).collect();
         let run = match &words.iter().map(|word| word.to_str()).collect::<Vec<_>>()[..] {
             [] => Run::default(),
@@ -43,9 +47,20 @@ impl Arguments {
             [Some(file)] if file.ends_with(".calc") && !file.starts_with('-') => {
                 Run { script: vec![file.into()], ..Run::default() }
             }
-            _ => return Self::parse(),
+            _ => return Self::parse_fully(&words),
         };
-        Self { command: None, run, settings: Settings::default() }
+        Ok(Self { command: None, run, settings: Settings::default() })
+    }
+
+    fn parse_fully(words: &[OsString]) -> Result<Self, clap::Error> {
+        // clap must know about colour before it has read the option, in case it prints help.
+        let joined = words.join(" ".as_ref()).to_string_lossy().replace("--color=", "--color ");
+        let choice = joined
+            .split("--color ")
+            .skip(1)
+            .find_map(|rest| ColorChoice::from_str(rest.split(' ').next()?, false).ok());
+        let grammar = Self::command().color(choice.unwrap_or_default());
+        Self::from_arg_matches(&grammar.try_get_matches()?)
     }
 }
 
@@ -63,6 +78,9 @@ pub(super) struct Settings {
     /// Stop after this many loop passes, calls and items worked on by builtins
     #[arg(long, global = true, value_name = "N")]
     pub max_steps: Option<u64>,
+    /// Stop when values take more than this, such as 200M or 2G [default: what there is]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    pub max_memory: Option<usize>,
     /// Fail where a digit or a comparison cannot be checked, in place of the note
     #[arg(long, global = true)]
     pub strict: bool,
@@ -71,13 +89,28 @@ pub(super) struct Settings {
     pub unchecked: bool,
 }
 
+fn size(text: &str) -> Result<usize, &'static str> {
+    let text = text.to_ascii_uppercase();
+    let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let letter = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
+    let power = ["", "K", "M", "G", "T"].iter().position(|known| *known == letter);
+    let bytes = amount
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(power)
+        .map(|(amount, power)| amount * 1024_f64.powi(power as i32));
+    match bytes {
+        Some(bytes) if bytes >= 65_536.0 => Ok(bytes as usize),
+        Some(_) => Err("the least is 64K; a size needs its unit, as in 200M"),
+        None => Err("expected a size such as 200M or 2G"),
+    }
+}
+
 fn precision(text: &str) -> Result<u32, String> {
     let context = crate::number::Context::default();
     let digits = text.parse().map_err(|_| "expected a whole number of digits")?;
-    context
-        .set_precision(digits)
-        .map(|()| context.precision())
-        .map_err(|error| crate::error::Fault::Number(error).to_string())
+    context.set_precision(digits).map(|()| context.precision()).map_err(|error| error.to_string())
 }
 
 #[derive(Args, Default)]
@@ -90,7 +123,7 @@ pub(super) struct Run {
     pub interactive: bool,
     /// A script, or `-` for standard input, and then its arguments
     #[arg(value_name = "FILE", trailing_var_arg = true, value_hint = ValueHint::FilePath)]
-    pub script: Vec<PathBuf>,
+    pub script: Vec<OsString>,
 }
 
 /// The program that a learning tool looks at.

@@ -1,30 +1,48 @@
 //! The `stackcalc` command. This is the only code that touches files, the terminal or the process.
 
 mod arguments;
+mod editor;
+mod files;
+mod history;
 mod panes;
-mod reference;
-mod repl;
+mod prompt;
 mod screen;
+mod signals;
 mod stream;
 mod system;
-mod tools;
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use arguments::{Arguments, Command, Run, Settings};
+use arguments::{Arguments, Command, Program, Run, Settings};
 use clap::CommandFactory;
 
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::error::{Fault, RuntimeError, io_reason};
 use crate::limits::{self, Limit, Stop};
-use crate::notation::{self, Notation};
-use crate::number::NumberError;
-use crate::session::{Failure, Names, Script, Session};
+use crate::session::{Failure, Names};
 use crate::source::{Source, Span};
-use crate::value::read_text;
+use crate::workbench::{Workbench, write_trace};
+use crate::world::read_text;
+
+/// bash offers no files once a command has matched, or a placeholder such as `[FILE]...` has.
+const BASH_FILES: &str = r#"
+_stackcalc_with_files() {
+    _stackcalc "$@"
+    local word words=()
+    for word in "${COMPREPLY[@]}"; do [[ $word == [\[\<]* ]] || words+=("$word"); done
+    if [[ $2 != -* && $3 != --* ]]; then
+        while IFS= read -r word; do words+=("$word"); done < <(compgen -f -- "$2")
+    fi
+    COMPREPLY=("${words[@]}")
+}
+complete -F _stackcalc_with_files -o filenames -o bashdefault -o default stackcalc
+"#;
+
+const INTERRUPTED: u8 = 130;
 
 /// Why the command ends early.
 enum Exit {
@@ -49,14 +67,24 @@ fn usage(message: impl Into<String>, help: impl Into<Option<String>>) -> Exit {
 
 /// A session that is joined to this process.
 struct App {
-    session: Session,
+    bench: Workbench,
     settings: Settings,
 }
 
 /// Runs the `stackcalc` command on this process's arguments. It takes over Ctrl-C.
 pub fn run_command_line() -> ExitCode {
-    let Arguments { command, run, settings } = Arguments::read();
-    let mut app = App { session: system::session(settings), settings };
+    signals::listen();
+    let Arguments { command, run, settings } = match Arguments::read() {
+        Ok(arguments) => arguments,
+        Err(message) => {
+            return ExitCode::from(match message.print().and_then(|()| io::stdout().flush()) {
+                Ok(()) => message.exit_code() as u8,
+                Err(error) => App::new(Settings::default())
+                    .report(&RuntimeError::from(Fault::Output(error)).into()),
+            });
+        }
+    };
+    let mut app = App::new(settings);
     let outcome = match command {
         Some(_) if !run.code.is_empty() || run.interactive => Err(usage(
             "`-e` and `-i` cannot come before a command",
@@ -65,9 +93,12 @@ pub fn run_command_line() -> ExitCode {
         Some(command) => app.command(command),
         None => app.run(&run),
     };
-    let outcome = outcome.and(app.session.vm.world.flush().map_err(Exit::from));
-    app.report_warnings();
+    let outcome = outcome.and(app.bench.session.world().flush().map_err(Exit::from));
+    app.bench.report_warnings();
     let status = outcome.err().map_or(0, |exit| app.report(&exit));
+    if status == INTERRUPTED && signals::is_interrupted() {
+        signals::die_of_interrupt();
+    }
     // The process is ending, and freeing a large heap a value at a time would only delay that.
     std::mem::forget(app);
     ExitCode::from(status)
@@ -85,7 +116,10 @@ fn read_script(path: &Path) -> Result<Arc<Source>, Exit> {
                 .and_then(|file| read_text(file, limits::SCRIPT_BYTES, Limit::Script)),
         ),
     };
-    text.map(|text| Source::new(&name, text)).map_err(|error| {
+    text.map(|text| {
+        Source::from_file(if name == stream::NAME { Path::new(stream::NAME) } else { path }, text)
+    })
+    .map_err(|error| {
         let message = format!("cannot read `{name}`: {}", io_reason(&error));
         match error.kind() {
             io::ErrorKind::FileTooLarge => RuntimeError::new(message).into(),
@@ -95,8 +129,8 @@ fn read_script(path: &Path) -> Result<Arc<Source>, Exit> {
 }
 
 /// Reads the script that the first of the words names. If there is none, they may be code.
-fn read_named_script(words: &[PathBuf]) -> Result<Arc<Source>, Exit> {
-    read_script(&words[0]).map_err(|mut exit| {
+fn read_named_script(words: &[OsString]) -> Result<Arc<Source>, Exit> {
+    read_script(Path::new(&words[0])).map_err(|mut exit| {
         let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
         if let Exit::Usage(error) = &mut exit
             && !words[0].ends_with(".calc")
@@ -112,28 +146,23 @@ fn read_named_script(words: &[PathBuf]) -> Result<Arc<Source>, Exit> {
     })
 }
 
-/// Compiles a source in any notation.
-fn compile(
-    session: &mut Session,
-    notation: Notation,
-    source: &Arc<Source>,
-    names: Names,
-    follows_expression: bool,
-) -> Result<Script, Failure> {
-    if notation == Notation::Infix {
-        return session.compile(source, names, follows_expression);
+impl Program {
+    fn load(&self) -> Result<(Arc<Source>, Names), Exit> {
+        match &self.file {
+            Some(path) => Ok((read_script(path)?, Names::All)),
+            None => Ok((Source::new("<-e>", self.code.join("\n\n")), Names::OutsideFunctions)),
+        }
     }
-    let (chunk, usage) =
-        notation::lower_lines(source, notation, &mut session.vm.globals, &session.vm.context)
-            .map_err(|errors| session.refusal(errors))?;
-    Ok(Script {
-        function: session.accept(chunk, &usage, names)?,
-        ends_in_expression: true,
-        modules: Vec::new(),
-    })
 }
 
 impl App {
+    fn new(settings: Settings) -> Self {
+        Self {
+            bench: Workbench { session: system::session(settings), notation: settings.notation },
+            settings,
+        }
+    }
+
     fn command(&mut self, command: Command) -> Result<(), Exit> {
         match command {
             Command::Run(run) => self.run(&run),
@@ -142,25 +171,29 @@ impl App {
                 Some(status) => Err(Exit::Status(status)),
             },
             Command::Bytecode { program, optimized, format } => {
-                self.bytecode(&program.load()?.0, optimized, format)
+                Ok(self.bench.bytecode(&program.load()?.0, optimized, format)?)
             }
             Command::Trace { program, calls, limit, format } => {
-                self.session.vm.world.arguments = program.args.iter().cloned().collect();
+                self.bench.session.set_arguments(program.args.iter().cloned());
                 let (source, names) = program.load()?;
-                self.trace(&source, names, crate::debug::trace::Options { calls, limit, format })
+                let script = self.bench.compile(&source, names, false)?;
+                Ok(write_trace(&mut self.bench.session, &script, calls, limit, format)?)
             }
             Command::Debug(program) => screen::debug(&program, self.settings),
             Command::Convert { to, from, expression: Some(expression) } => {
-                self.convert(&Source::new("<expression>", expression), from, to)
+                Ok(self.bench.convert(&Source::new("<expression>", expression), from, to)?)
             }
             Command::Convert { to, from, expression: None } => self.convert_lines(from, to),
             Command::Explain { method, from, integer_division, format, expression } => {
-                self.explain(&expression, from, method, integer_division, format)
+                Ok(self.bench.explain(&expression, from, method, integer_division, format)?)
             }
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "stackcalc", &mut script);
-                self.write(&String::from_utf8_lossy(&script))
+                if shell == clap_complete::Shell::Bash {
+                    script.extend(BASH_FILES.bytes());
+                }
+                Ok(self.bench.write(&String::from_utf8_lossy(&script))?)
             }
         }
     }
@@ -170,8 +203,9 @@ impl App {
             .script
             .split_first()
             .map_or((None, &[][..]), |(file, arguments)| (Some(file), arguments));
-        self.session.vm.world.arguments =
-            arguments.iter().map(|argument| argument.to_string_lossy().into_owned()).collect();
+        let arguments: Vec<_> =
+            arguments.iter().map(|it| it.to_string_lossy().into_owned()).collect();
+        self.bench.session.set_arguments(arguments.iter().cloned());
         let mut sources: Vec<_> = run
             .code
             .iter()
@@ -186,7 +220,7 @@ impl App {
                         .to_owned(),
                 ));
             }
-            Some(file) if file.as_os_str() == "-" => true,
+            Some(file) if file == "-" => true,
             Some(_) => {
                 sources.push((read_named_script(&run.script)?, Names::All));
                 run.interactive
@@ -194,26 +228,12 @@ impl App {
             None => run.interactive || sources.is_empty(),
         };
         if reads_input && is_terminal() && (run.interactive || file.is_none()) {
-            return repl::run(self, &sources);
+            return prompt::run(self, &sources, arguments);
         }
         for (source, names) in &sources {
             self.run_source(source, *names, false)?;
         }
         if reads_input { self.run_stream() } else { Ok(()) }
-    }
-
-    fn compile(
-        &mut self,
-        source: &Arc<Source>,
-        names: Names,
-        follows_expression: bool,
-    ) -> Result<Script, Failure> {
-        let script =
-            compile(&mut self.session, self.settings.notation, source, names, follows_expression)?;
-        if names == Names::All {
-            self.report_warnings();
-        }
-        Ok(script)
     }
 
     fn run_source(
@@ -222,40 +242,16 @@ impl App {
         names: Names,
         follows_expression: bool,
     ) -> Result<(), Exit> {
-        let script = self.compile(source, names, follows_expression)?;
-        Ok(self.session.run(&script).map(drop)?)
+        let script = self.bench.compile(source, names, follows_expression)?;
+        Ok(self.bench.session.run(&script).map(drop)?)
     }
 
     /// Checks a file by itself, and gives the exit status that it deserves.
     fn check(&mut self, path: &Path) -> u8 {
-        self.session = system::session(self.settings);
-        let outcome =
-            read_script(path).and_then(|source| Ok(self.compile(&source, Names::All, false)?));
+        self.bench.session = system::session(self.settings);
+        let outcome = read_script(path)
+            .and_then(|source| Ok(self.bench.compile(&source, Names::All, false)?));
         outcome.err().map_or(0, |exit| self.report(&exit))
-    }
-
-    fn write(&mut self, text: &str) -> Result<(), Exit> {
-        Ok(self.session.vm.world.write(text)?)
-    }
-
-    fn show(&mut self, diagnostics: &[Diagnostic]) {
-        let _ = self.session.vm.world.flush();
-        let color = system::uses_color(self.settings.color, &io::stderr());
-        // If standard error is gone too, there is nowhere left to say so.
-        let _ = io::stderr().write_all(
-            diagnostics
-                .iter()
-                .map(|diagnostic| diagnostic.render(color))
-                .collect::<String>()
-                .as_bytes(),
-        );
-    }
-
-    fn report_warnings(&mut self) {
-        let warnings = self.session.take_warnings();
-        if !warnings.is_empty() {
-            self.show(&warnings);
-        }
     }
 
     /// Says what there is to say, and gives the exit status.
@@ -266,19 +262,19 @@ impl App {
             Exit::Program(failure @ Failure::Run(error)) => match error.fault() {
                 Fault::Exit(status) => {
                     return self
+                        .bench
                         .session
-                        .vm
-                        .world
+                        .world()
                         .flush()
                         .map_or_else(|error| self.report(&error.into()), |()| *status);
                 }
                 Fault::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
-                Fault::Number(NumberError::Stop(Stop::Interrupted)) => (failure.diagnostics(), 130),
+                Fault::Stop(Stop::Interrupted) => (failure.diagnostics(), INTERRUPTED),
                 _ => (failure.diagnostics(), 1),
             },
             Exit::Program(failure) => (failure.diagnostics(), 1),
         };
-        self.show(&diagnostics);
+        diagnostics.iter().for_each(|diagnostic| self.bench.session.world().report(diagnostic));
         status
     }
 }

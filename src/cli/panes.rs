@@ -35,8 +35,8 @@ pub(super) struct View {
     pub snapshot: Snapshot,
     pub breakpoints: BTreeSet<usize>,
     pub is_running: bool,
-    /// The prompt and the answer so far, while the program waits for input.
-    pub question: Option<String>,
+    /// What has been typed so far, while the program waits for input.
+    pub answer: String,
     /// The line on which `b` sets a breakpoint.
     cursor: usize,
     color: bool,
@@ -58,7 +58,7 @@ impl View {
             snapshot,
             breakpoints,
             is_running: false,
-            question: None,
+            answer: String::new(),
             color,
         }
     }
@@ -99,12 +99,12 @@ impl View {
     pub fn draw(&self, frame: &mut Frame<'_>) {
         let snapshot = &self.snapshot;
         let status = match (&snapshot.ending, self.is_running) {
-            _ if self.question.is_some() => {
+            _ if snapshot.question.is_some() => {
                 "waiting for input: Enter sends the line, and Ctrl-D ends the input".to_owned()
             }
-            (Some(ending), _) => format!("step {}: {}", snapshot.step, printable(ending)),
-            (_, true) => "running; Ctrl-C pauses".to_owned(),
-            _ => format!("step {}", snapshot.step),
+            (Some(ending), _) => format!("step {}: {}", snapshot.time, printable(ending)),
+            (_, true) => "running; Ctrl-C pauses, and q quits".to_owned(),
+            _ => format!("step {}", snapshot.time),
         };
         let status_height =
             (status.width() / usize::from(frame.area().width.max(1)) + 1).min(3) as u16;
@@ -113,16 +113,10 @@ impl View {
                 .areas(frame.area());
         let [source, code] = Layout::horizontal([Fill(5), Fill(3)]).areas(top);
         let [stack, frames, globals] =
-            Layout::horizontal([Fill(2), Fill(3), Fill(3)]).areas(middle);
+            Layout::horizontal([Fill(3), Fill(3), Fill(3)]).areas(middle);
         self.pane(frame, source, &snapshot.source.name, self.source_lines(source));
         self.pane(frame, code, &snapshot.function, self.code_lines(inner_height(code)));
-        let plain = |text: &String| Line::from(printable(text));
-        self.pane(
-            frame,
-            stack,
-            "stack, top first",
-            snapshot.stack.iter().rev().map(plain).collect(),
-        );
+        self.pane(frame, stack, "stack, top first", self.stack_lines(inner_height(stack)));
         let call = |(name, locals): &(String, Vec<String>)| {
             Line::from(vec![
                 Span::from(format!("{name}  ")).bold(),
@@ -147,15 +141,15 @@ impl View {
             "globals",
             packed(&snapshot.globals, globals.width.saturating_sub(3).into()),
         );
-        let output = self.question.as_ref().map_or_else(
+        let output = snapshot.question.as_ref().map_or_else(
             || snapshot.output.clone(),
-            |question| format!("{}{question}█", snapshot.output),
+            |question| format!("{}{question}{}█", snapshot.output, self.answer),
         );
         let lines: Vec<_> = output.lines().map(|line| Line::from(printable(line))).collect();
         self.pane(
             frame,
             bottom,
-            if self.question.is_some() { "input" } else { "output" },
+            if snapshot.question.is_some() { "input" } else { "output" },
             lines[lines.len().saturating_sub(inner_height(bottom))..].to_vec(),
         );
         frame.render_widget(
@@ -169,6 +163,22 @@ impl View {
             Paragraph::new(KEYS.map(|row| row.iter().flat_map(key).collect::<Line<'_>>()).to_vec()),
             keys,
         );
+    }
+
+    /// The operands of the call that is running, and under them those that its callers have waiting.
+    fn stack_lines(&self, height: usize) -> Vec<Line<'_>> {
+        let mut lines = Vec::new();
+        for (index, frame) in self.snapshot.stack.frames.iter().rev().enumerate() {
+            let owner = if index == 0 { String::new() } else { format!("  in {}", frame.function) };
+            let line =
+                |text: &String| Line::from(vec![printable(text).into(), printable(&owner).dim()]);
+            lines.extend(frame.operands.iter().rev().map(line));
+        }
+        if lines.len() > height || self.snapshot.stack.left_out > 0 {
+            lines.truncate(height.saturating_sub(1));
+            lines.push(Line::from("… and more below").dim());
+        }
+        lines
     }
 
     fn source_lines(&self, area: Rect) -> Vec<Line<'_>> {

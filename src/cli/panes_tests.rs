@@ -1,16 +1,11 @@
 //! Drives the stepper with a list of commands, and looks at its screen.
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
-use std::io;
-use std::rc::Rc;
-
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 
 use super::View;
 use crate::debug::stepper::Command::{self, *};
-use crate::debug::stepper::{Screen, Snapshot, debug};
+use crate::debug::stepper::Stepper;
 use crate::session::Names;
 use crate::source::Source;
 
@@ -18,40 +13,33 @@ const FACTORIAL: &str = "fn factorial(n) {\n    if n == 1 { return 1 }\n    n * 
                          1)\n}\nprint(\"start\")\nfactorial(4)";
 
 #[derive(Default)]
-struct Scripted {
-    commands: Vec<Command>,
-    breakpoints: BTreeSet<usize>,
+struct Driven {
     screens: Vec<String>,
     questions: usize,
 }
 
-impl Screen for Scripted {
-    fn pause(&mut self, snapshot: Snapshot, breakpoints: &mut BTreeSet<usize>) -> Command {
-        breakpoints.clone_from(&self.breakpoints);
+/// The first screen, and the one after each command. Every question is answered.
+fn drive(code: &'static str, breakpoints: &[usize], commands: &[Command]) -> Driven {
+    let mut stepper = Stepper::new(
+        Box::new(crate::cli::files::Disk),
+        Box::new(move |session| {
+            session.compile(&Source::new("test.calc", code), Names::All, false)
+        }),
+    );
+    let breakpoints = breakpoints.iter().copied().collect();
+    let mut driven = Driven::default();
+    for command in [Restart].iter().chain(commands) {
+        let mut snapshot = stepper.send(command.clone(), &breakpoints).unwrap();
+        while snapshot.question.is_some() {
+            driven.questions += 1;
+            snapshot = stepper.send(Answer("Ada\n".to_owned()), &breakpoints).unwrap();
+        }
         let view = View::new(snapshot, breakpoints.clone(), false);
         let mut terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
         terminal.draw(|frame| view.draw(frame)).unwrap();
-        self.screens.push(terminal.backend().to_string());
-        self.commands.get(self.screens.len() - 1).copied().unwrap_or(Quit)
+        driven.screens.push(terminal.backend().to_string());
     }
-
-    fn ask(&mut self, _: &str, _: String) -> io::Result<String> {
-        self.questions += 1;
-        Ok("Ada\n".to_owned())
-    }
-}
-
-fn drive(code: &str, breakpoints: &[usize], commands: &[Command]) -> Scripted {
-    let screen = Rc::new(RefCell::new(Scripted {
-        commands: commands.to_vec(),
-        breakpoints: breakpoints.iter().copied().collect(),
-        ..Scripted::default()
-    }));
-    debug(screen.clone(), Box::new(crate::cli::system::Disk), |session| {
-        session.compile(&Source::new("test.calc", code), Names::All, false)
-    })
-    .unwrap();
-    screen.take()
+    driven
 }
 
 #[test]
@@ -66,10 +54,13 @@ fn the_screen_in_a_recursion() {
 
 #[test]
 fn going_back_retraces_every_screen() {
-    let mut screens =
-        drive(FACTORIAL, &[], &[[Instruction; 40], [BackInstruction; 40]].concat()).screens;
-    let back = screens.split_off(41);
-    assert!(screens[..40].iter().eq(back.iter().rev()));
+    // Inside a callback the VM cannot pause, so going forwards is a replay too.
+    for code in [FACTORIAL, "for k in 1..2 { print(map(1..9, x => x + k)) }"] {
+        let commands = [vec![Instruction; 40], vec![BackInstruction; 40]].concat();
+        let mut screens = drive(code, &[], &commands).screens;
+        let back = screens.split_off(41);
+        assert!(screens[..40].iter().eq(back.iter().rev()) && screens[30].contains("step 30"));
+    }
 }
 
 #[test]

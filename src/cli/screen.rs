@@ -1,89 +1,95 @@
 //! The stepper's screen and keys.
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
-use std::io::{self, IsTerminal};
-use std::rc::Rc;
-use std::sync::atomic::Ordering::SeqCst;
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver};
 
-use ratatui::DefaultTerminal;
+use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use ratatui::crossterm::{style, terminal};
+use ratatui::layout::Rect;
+use ratatui::{DefaultTerminal, Terminal, TerminalOptions, Viewport};
 
 use super::arguments::{Program, Settings};
 use super::panes::View;
-use super::{Exit, compile, system, usage};
-use crate::debug::stepper::{self, Command, Screen, Snapshot};
+use super::{Exit, files, signals, system, usage};
+use crate::debug::stepper::{Command, Stepper};
 use crate::session::Session;
+use crate::workbench::compile;
 
-struct FullScreen {
-    terminal: DefaultTerminal,
-    events: Receiver<Event>,
-    color: bool,
-    view: Option<View>,
-}
+/// To the other screen, and back with the cursor showing.
+const ENTER: &str = "\x1b[?1049h";
+const LEAVE: &str = "\x1b[?1049l\x1b[?25h";
 
-/// Restores the terminal however the stepper ends. ratatui's own hook does the same for a panic.
-impl Drop for FullScreen {
-    fn drop(&mut self) {
-        ratatui::restore();
-    }
-}
+/// Whether the program is running, so that no key is being waited for.
+static IS_RUNNING: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn debug(program: &Program, settings: Settings) -> Result<(), Exit> {
-    let (source, names) = program.load()?;
-    let prepare = |session: &mut Session| {
+    let ((source, names), arguments) = (program.load()?, program.args.clone());
+    let prepare = move |session: &mut Session| {
         system::apply(settings, session);
-        session.vm.world.arguments = program.args.iter().cloned().collect();
+        session.set_arguments(arguments.iter().cloned());
         compile(session, settings.notation, &source, names, false)
     };
-    prepare(&mut system::session(settings))?;
+    let mut stepper = Stepper::new(Box::new(files::Disk), Box::new(prepare));
+    let first = stepper.send(Command::Restart, &Default::default())?;
     if !io::stdout().is_terminal() {
-        return Err(usage(
-            "the stepper needs a terminal",
-            "`stackcalc trace` prints the same steps".to_owned(),
-        ));
+        let help = "`stackcalc trace` prints the same steps".to_owned();
+        return Err(usage("the stepper needs a terminal", help));
     }
-    let no_terminal = |error: io::Error| usage(format!("cannot use the terminal: {error}"), None);
-    #[cfg(unix)]
-    restore_on_signals().map_err(no_terminal)?;
-    let screen = FullScreen {
-        terminal: ratatui::try_init().map_err(no_terminal)?,
-        events: listen(),
-        color: system::uses_color(settings.color, &io::stdout()),
-        view: None,
-    };
-    Ok(stepper::debug(Rc::new(RefCell::new(screen)), Box::new(system::Disk), prepare)?)
+    let color = system::uses_color(settings.color, &io::stdout());
+    let mut view = View::new(first, Default::default(), color);
+    let mut screen = FullScreen::open(color)
+        .map_err(|error| usage(format!("cannot use the terminal: {error}"), None))?;
+    while let Some(command) = screen.next_command(&mut view) {
+        if matches!(command, Command::Continue | Command::Over | Command::Out) {
+            view.is_running = true;
+            screen.draw(&view);
+        }
+        IS_RUNNING.store(true, SeqCst);
+        let snapshot = stepper.send(command, &view.breakpoints);
+        IS_RUNNING.store(false, SeqCst);
+        signals::INTERRUPT.store(false, SeqCst);
+        view = View::new(snapshot?, view.breakpoints, color);
+    }
+    Ok(())
 }
 
-#[cfg(unix)]
-fn restore_on_signals() -> io::Result<()> {
-    let mut signals =
-        signal_hook::iterator::Signals::new([SIGINT, SIGTERM, signal_hook::consts::SIGHUP])?;
-    std::thread::spawn(move || {
-        if let Some(signal) = signals.forever().next() {
-            ratatui::restore();
-            let _ = ratatui::crossterm::execute!(io::stdout(), ratatui::crossterm::cursor::Show);
-            std::process::exit(128 + signal);
-        }
-    });
-    Ok(())
+struct FullScreen {
+    /// When it is dropped it would print any error, and abort if the window has been closed.
+    terminal: std::mem::ManuallyDrop<DefaultTerminal>,
+    events: Receiver<Event>,
+}
+
+impl Drop for FullScreen {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+fn restore() {
+    let _ = terminal::disable_raw_mode();
+    let _ = io::stdout().write_all(LEAVE.as_bytes()).and_then(|()| io::stdout().flush());
 }
 
 fn is_control(key: KeyEvent, letter: char) -> bool {
     key.modifiers.contains(KeyModifiers::CONTROL) && key.code == KeyCode::Char(letter)
 }
 
-/// Keys are read on a thread of their own, so that Ctrl-C is heard while the program runs.
+/// Keys are read on a thread of their own, so that Ctrl-C and `q` are heard while the program runs.
 fn listen() -> Receiver<Event> {
     let (sender, events) = mpsc::channel();
     std::thread::spawn(move || {
         while let Ok(event) = event::read() {
-            if event.as_key_press_event().is_some_and(|key| is_control(key, 'c')) {
-                system::INTERRUPT.store(true, SeqCst);
+            let key = event.as_key_press_event().filter(|_| IS_RUNNING.load(SeqCst));
+            let is_pause = key.is_some_and(|key| is_control(key, 'c'));
+            let is_quit = key.is_some_and(|key| key.code == KeyCode::Char('q'));
+            // The first request has gone unheard, inside one long instruction.
+            if (is_pause || is_quit) && signals::INTERRUPT.swap(true, SeqCst) && is_pause {
+                restore();
+                signals::die_of_interrupt();
             }
-            if sender.send(event).is_err() {
+            if !is_pause && sender.send(event).is_err() {
                 break;
             }
         }
@@ -92,71 +98,65 @@ fn listen() -> Receiver<Event> {
 }
 
 impl FullScreen {
-    /// Draws, and waits for a key. `None` if the terminal has gone.
-    fn next_key(&mut self) -> Option<KeyEvent> {
-        loop {
-            let view = self.view.as_ref()?;
-            self.terminal.draw(|frame| view.draw(frame)).ok()?;
-            if let Some(key) = self.events.recv().ok()?.as_key_press_event() {
-                return Some(key);
-            }
-        }
+    fn open(color: bool) -> io::Result<Self> {
+        signals::restore_terminal_on_signals(LEAVE)?;
+        // crossterm would heed NO_COLOR even after `--color always`.
+        style::force_color_output(color);
+        let viewport = match system::terminal_size() {
+            Some(_) => Viewport::Fullscreen,
+            None => Viewport::Fixed(Rect::new(0, 0, 80, 24)),
+        };
+        let terminal = Terminal::with_options(
+            CrosstermBackend::new(io::stdout()),
+            TerminalOptions { viewport },
+        )?;
+        terminal::enable_raw_mode()?;
+        let screen = Self { terminal: std::mem::ManuallyDrop::new(terminal), events: listen() };
+        let report_panic = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore();
+            report_panic(panic);
+        }));
+        io::stdout().write_all(ENTER.as_bytes()).map(|()| screen)
     }
-}
 
-impl Screen for FullScreen {
-    fn pause(&mut self, snapshot: Snapshot, breakpoints: &mut BTreeSet<usize>) -> Command {
-        self.view = Some(View::new(snapshot, breakpoints.clone(), self.color));
-        while let (Some(key), Some(view)) = (self.next_key(), &mut self.view) {
-            let command = match key.code {
-                // Ctrl-C that did not stop a run is for the stepper itself.
-                _ if is_control(key, 'c') => {
-                    system::INTERRUPT.swap(false, SeqCst).then_some(Command::Quit)
+    /// `None` if the terminal has gone.
+    fn draw(&mut self, view: &View) -> Option<()> {
+        self.terminal.draw(|frame| view.draw(frame)).ok().map(drop)
+    }
+
+    /// Draws, and handles keys until one is a command. `None` to quit.
+    fn next_command(&mut self, view: &mut View) -> Option<Command> {
+        loop {
+            self.draw(view)?;
+            let Some(key) = self.events.recv().ok()?.as_key_press_event() else { continue };
+            if view.snapshot.question.is_some() {
+                match key.code {
+                    _ if is_control(key, 'c') => view.snapshot.question = None,
+                    _ if is_control(key, 'd') => return Some(Command::Answer(String::new())),
+                    KeyCode::Enter => return Some(Command::Answer(format!("{}\n", view.answer))),
+                    KeyCode::Backspace => _ = view.answer.pop(),
+                    other => view.answer.extend(other.as_char()),
                 }
-                KeyCode::Right | KeyCode::Char(' ' | 'i') => Some(Command::Instruction),
-                KeyCode::Left | KeyCode::Backspace => Some(Command::BackInstruction),
-                KeyCode::Char('s') => Some(Command::Line),
-                KeyCode::Char('n') => Some(Command::Over),
-                KeyCode::Char('o') => Some(Command::Out),
-                KeyCode::Char('p') => Some(Command::BackLine),
-                KeyCode::Char('c') => Some(Command::Continue),
-                KeyCode::Char('r') => Some(Command::BackToBreakpoint),
-                KeyCode::Home | KeyCode::Char('0') => Some(Command::Restart),
-                KeyCode::Char('q') | KeyCode::Esc => Some(Command::Quit),
+                continue;
+            }
+            return Some(match key.code {
+                _ if is_control(key, 'c') => return None,
+                KeyCode::Char('q') | KeyCode::Esc => return None,
+                KeyCode::Right | KeyCode::Char(' ' | 'i') => Command::Instruction,
+                KeyCode::Left | KeyCode::Backspace => Command::BackInstruction,
+                KeyCode::Char('s') => Command::Line,
+                KeyCode::Char('n') => Command::Over,
+                KeyCode::Char('o') => Command::Out,
+                KeyCode::Char('p') => Command::BackLine,
+                KeyCode::Char('c') => Command::Continue,
+                KeyCode::Char('r') => Command::BackToBreakpoint,
+                KeyCode::Home | KeyCode::Char('0') => Command::Restart,
                 other => {
                     view.edit(other);
-                    None
+                    continue;
                 }
-            };
-            if let Some(command) = command {
-                breakpoints.clone_from(&view.breakpoints);
-                view.is_running = true;
-                if matches!(command, Command::Continue | Command::Over | Command::Out) {
-                    let _ = self.terminal.draw(|frame| view.draw(frame));
-                }
-                return command;
-            }
-        }
-        Command::Quit
-    }
-
-    fn ask(&mut self, prompt: &str, output: String) -> io::Result<String> {
-        let mut answer = String::new();
-        if let Some(view) = &mut self.view {
-            view.snapshot.output = output;
-        }
-        loop {
-            self.view.iter_mut().for_each(|view| view.question = Some(format!("{prompt}{answer}")));
-            match self
-                .next_key()
-                .filter(|&key| !is_control(key, 'c'))
-                .ok_or(io::ErrorKind::Interrupted)?
-            {
-                key if is_control(key, 'd') => return Ok(String::new()),
-                KeyEvent { code: KeyCode::Enter, .. } => return Ok(answer + "\n"),
-                KeyEvent { code: KeyCode::Backspace, .. } => _ = answer.pop(),
-                key => answer.extend(key.code.as_char()),
-            }
+            });
         }
     }
 }

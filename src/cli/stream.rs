@@ -1,13 +1,13 @@
 //! Runs standard input as it arrives, a statement at a time, in flat memory.
 
-use super::{App, Exit, system};
+use super::{App, Exit, signals};
 use crate::error::RuntimeError;
 use crate::limits::{self, Limit, Stop};
 use crate::notation::Notation;
 use crate::session::Names;
 use crate::source::Source;
 use crate::syntax::token::{Kind, lex};
-use crate::syntax::{Progress, Scanner};
+use crate::syntax::{Layout, Progress};
 
 pub(super) const NAME: &str = "<stdin>";
 
@@ -15,7 +15,7 @@ pub(super) const NAME: &str = "<stdin>";
 struct Pending {
     text: String,
     first_line: usize,
-    scanner: Scanner,
+    layout: Layout,
     progress: Progress,
     follows_expression: bool,
 }
@@ -23,17 +23,38 @@ struct Pending {
 impl App {
     /// The next line of standard input; empty at its end.
     pub(super) fn next_line(&mut self) -> Result<String, Exit> {
-        if system::is_interrupted() {
+        if signals::is_interrupted() {
             return Err(RuntimeError::from(Stop::Interrupted).into());
         }
-        Ok(self.session.vm.world.read_line("")?)
+        Ok(self.bench.session.world().read_line("")?)
+    }
+
+    /// Blank lines stay, so that the answers line up with the questions.
+    pub(super) fn convert_lines(
+        &mut self,
+        from: Option<Notation>,
+        to: Notation,
+    ) -> Result<(), Exit> {
+        for number in 1.. {
+            match self.next_line()?.as_str() {
+                "" => break,
+                line if line.trim().is_empty() || line.trim_start().starts_with('#') => {
+                    self.bench.write("\n")?
+                }
+                line => {
+                    let source = Source::starting_at(number, NAME, line.trim_end().to_owned());
+                    self.bench.convert(&source, from, to)?
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn run_stream(&mut self) -> Result<(), Exit> {
         let mut pending = Pending {
             text: String::new(),
             first_line: 1,
-            scanner: Scanner::new(false),
+            layout: Layout::new(false),
             progress: Progress::Finished,
             follows_expression: false,
         };
@@ -58,7 +79,7 @@ impl App {
                 .check(pending.text.len(), limits::SCRIPT_BYTES)
                 .map_err(RuntimeError::from)?;
             pending.progress = if self.settings.notation == Notation::Infix {
-                pending.scanner.resume(&pending.text)
+                pending.layout.resume(&pending.text)
             } else {
                 Progress::Finished
             };
@@ -73,9 +94,9 @@ impl App {
             Source::starting_at(pending.first_line, NAME, std::mem::take(&mut pending.text));
         self.run_source(&source, Names::OutsideFunctions, pending.follows_expression)?;
         pending.first_line += source.text.bytes().filter(|&byte| byte == b'\n').count();
-        pending.follows_expression = pending.scanner.follows_expression();
-        (pending.scanner, pending.progress) =
-            (Scanner::new(pending.follows_expression), Progress::Finished);
+        pending.follows_expression = pending.layout.follows_expression();
+        (pending.layout, pending.progress) =
+            (Layout::new(pending.follows_expression), Progress::Finished);
         Ok(())
     }
 }

@@ -1,38 +1,25 @@
-//! What the command grants a script: this process's files, streams, terminal and Ctrl-C.
+//! What the command grants a script: this process's files, streams, terminal and memory.
 
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressStyle};
 use ratatui::crossterm::terminal;
-use signal_hook::consts::SIGINT;
-use signal_hook::flag;
 
 use super::arguments::Settings;
+use super::files::Disk;
+use super::signals::{self, INTERRUPT};
+use crate::memory::Ceiling;
 use crate::number::Checking;
 use crate::session::Session;
 use crate::source::TextReader;
-use crate::value::{Files, ReaderInput, Terminal};
-
-/// Raised by Ctrl-C. If it is up already, Ctrl-C ends the process.
-pub(super) static INTERRUPT: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    let interrupt = Arc::<AtomicBool>::default();
-    // Without the handlers, Ctrl-C still ends the process, only less tidily.
-    let _ = flag::register_conditional_shutdown(SIGINT, 130, Arc::clone(&interrupt))
-        .and_then(|_| flag::register(SIGINT, Arc::clone(&interrupt)));
-    interrupt
-});
+use crate::world::{ReaderInput, Terminal};
 
 /// Whether the terminal's cursor is in the middle of a line, where a prompt would overwrite it.
 pub(super) static MID_LINE: AtomicBool = AtomicBool::new(false);
-
-pub(super) fn is_interrupted() -> bool {
-    INTERRUPT.load(SeqCst)
-}
 
 pub(super) fn uses_color(choice: ColorChoice, stream: &impl IsTerminal) -> bool {
     match choice {
@@ -45,24 +32,51 @@ pub(super) fn uses_color(choice: ColorChoice, stream: &impl IsTerminal) -> bool 
     }
 }
 
-fn is_dumb_terminal() -> bool {
+pub(super) fn is_dumb_terminal() -> bool {
     std::env::var_os("TERM").is_some_and(|name| name == "dumb")
 }
 
+/// Columns and rows. A serial line says 0 by 0, which means that it does not know.
+pub(super) fn terminal_size() -> Option<(usize, usize)> {
+    let size =
+        terminal::window_size().map(|it| (it.columns, it.rows)).or_else(|_| terminal::size());
+    size.ok()
+        .filter(|&(columns, rows)| columns > 0 && rows > 0)
+        .map(|(columns, rows)| (columns.into(), rows.into()))
+}
+
+/// Most of the memory that the machine, or its container, has. Linux gives out more than there is,
+/// and then kills the process, so there the allocator's refusal would never come.
+static MEMORY: LazyLock<Option<usize>> = LazyLock::new(|| {
+    let read = |path: &str| std::fs::read_to_string(path).unwrap_or_default();
+    let (table, groups) = (read("/proc/meminfo"), read("/proc/self/cgroup"));
+    let bytes = |name: &str| {
+        let kibibytes = table.lines().find_map(|line| line.strip_prefix(name))?;
+        kibibytes.trim_end_matches("kB").trim().parse::<usize>().ok()?.checked_mul(1024)
+    };
+    let machine =
+        bytes("MemTotal:").map(|total| total.saturating_add(bytes("SwapTotal:").unwrap_or(0)));
+    let group = groups.lines().find_map(|line| line.strip_prefix("0::")).unwrap_or_default();
+    let files = [&format!("{group}/memory.max"), "/memory.max", "/memory/memory.limit_in_bytes"];
+    let limits = files.map(|file| read(&format!("/sys/fs/cgroup{file}")).trim().parse().ok());
+    limits.into_iter().chain([machine]).flatten().min().map(|bytes: usize| bytes / 8 * 7)
+});
+
 pub(super) fn apply(settings: Settings, session: &mut Session) {
-    session.vm.context.checks.notes.checking.set(match settings {
+    session.context().checks.notes.checking.set(match settings {
         Settings { strict: true, .. } => Checking::Strict,
         Settings { unchecked: true, .. } => Checking::Off,
         _ => Checking::Notes,
     });
+    session.set_max_memory(settings.max_memory.map_or(Ceiling::Lazy(|| *MEMORY), Ceiling::Bytes));
     session.set_budget(&INTERRUPT, settings.max_steps);
-    session.vm.context.chosen_precision.set(settings.precision);
+    session.context().chosen_precision.set(settings.precision);
 }
 
 pub(super) fn session(settings: Settings) -> Session {
     let mut session = Session::default();
     apply(settings, &mut session);
-    let world = &mut session.vm.world;
+    let world = session.world();
     world.output = if io::stdout().is_terminal() {
         Box::new(Unbuffered)
     } else {
@@ -72,7 +86,11 @@ pub(super) fn session(settings: Settings) -> Session {
     world.input = Some(Box::new(ReaderInput(TextReader::new(StandardInput))));
     world.files = Some(Box::new(Disk));
     world.terminal = Some(Box::new(Console::default()));
-    world.note_color = Some(uses_color(settings.color, &io::stderr()));
+    // If standard error is gone too, there is nowhere left to say so.
+    world.reporter = Box::new(move |diagnostic| {
+        let text = diagnostic.render(uses_color(settings.color, &io::stderr()));
+        let _ = io::stderr().write_all(text.as_bytes());
+    });
     world.color = uses_color(settings.color, &io::stdout());
     session
 }
@@ -97,27 +115,11 @@ pub(super) struct StandardInput;
 impl Read for StandardInput {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if INTERRUPT.swap(true, SeqCst) {
-            std::process::exit(130);
+            signals::die_of_interrupt();
         }
         let outcome = io::stdin().read(buffer);
         INTERRUPT.store(false, SeqCst);
         outcome
-    }
-}
-
-pub(super) struct Disk;
-
-impl Files for Disk {
-    fn open(&mut self, path: &Path) -> io::Result<Box<dyn Read>> {
-        Ok(Box::new(std::fs::File::open(path)?))
-    }
-
-    fn write(&mut self, path: &Path, contents: &[u8]) -> io::Result<()> {
-        std::fs::write(path, contents)
-    }
-
-    fn identify(&mut self, path: &Path) -> PathBuf {
-        path.canonicalize().unwrap_or_else(|_| path.to_owned())
     }
 }
 
@@ -131,9 +133,7 @@ struct Console {
 
 impl Terminal for Console {
     fn size(&self) -> Option<(usize, usize)> {
-        let (columns, rows) =
-            terminal::size().ok().filter(|_| io::stdout().is_terminal() && !is_dumb_terminal())?;
-        Some((columns.into(), rows.into()))
+        terminal_size().filter(|_| io::stdout().is_terminal() && !is_dumb_terminal())
     }
 
     fn show_frame(&mut self, frame: &str, pause: Duration) -> io::Result<()> {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Compiler;
+use super::mistakes::Mistake;
 use super::names::Suspicion;
 use crate::bytecode::{CallSite, Variable};
 use crate::syntax::ast::{Items, Node, NodeId};
@@ -27,17 +28,13 @@ impl Compiler<'_, '_> {
                 let name = self.text(name);
                 // No builtin has more options than this, which keeps the search short.
                 if options.iter().take(8).any(|earlier| **earlier == *name) {
-                    self.refuse(
-                        span,
-                        format!("the option `{name}` is given twice"),
-                        "remove one of them",
-                    );
+                    self.mistake(span, Mistake::OptionTwice(name));
                 }
                 options.push(name.into());
                 self.expression(value);
             } else {
                 if !options.is_empty() {
-                    self.refuse(span, "an argument follows an option", "put the options last");
+                    self.mistake(span, Mistake::ArgumentAfterOption);
                 }
                 self.expression(argument);
             }

@@ -96,13 +96,7 @@ impl Emitter {
         // A closure further down may have captured a variable that was compiled as a plain local.
         if !chunk.shared.is_empty() {
             chunk.shared.sort_by_key(|shared| shared.slot);
-            let accessed = chunk.code.iter_mut().filter_map(|op| {
-                if let Op::Load(variable) | Op::Store(variable) = op {
-                    Some(variable)
-                } else {
-                    None
-                }
-            });
+            let accessed = chunk.code.iter_mut().filter_map(Op::variable_mut);
             for variable in accessed
                 .chain(chunk.calls.iter_mut().filter_map(|site| Some(&mut site.callee.as_mut()?.0)))
             {

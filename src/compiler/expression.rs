@@ -2,6 +2,7 @@
 
 use super::Compiler;
 use super::emit::append;
+use super::mistakes::Mistake;
 use super::statement::Use;
 use crate::bytecode::{Literal, Op};
 use crate::number::Format;
@@ -87,11 +88,7 @@ impl Compiler<'_, '_> {
             }
             Node::Stepped(range, step) => {
                 let Node::Range { end, inclusive, .. } = self.ast.node(range) else {
-                    return self.refuse(
-                        self.ast.span(node),
-                        "`by` must follow a range",
-                        "write `1..9 by 2`",
-                    );
+                    return self.mistake(self.ast.span(node), Mistake::StepWithoutRange);
                 };
                 self.expression(end);
                 self.expression(step);
@@ -136,11 +133,7 @@ impl Compiler<'_, '_> {
             Node::Hole { value, format } => self.hole(node, value, format),
             Node::Function(index) => self.function("lambda", index, node),
             Node::Block(_) | Node::If(_) | Node::Try { .. } => self.statement(node, Use::Value),
-            _ => self.refuse(
-                ast.span(node),
-                "round brackets hold exactly one value",
-                "a list is written `[a, b]`; a number has no commas, and its decimal point is `.`",
-            ),
+            _ => self.mistake(ast.span(node), Mistake::NotOneValue),
         }
     }
 
@@ -175,21 +168,7 @@ impl Compiler<'_, '_> {
                 let index = append(&mut self.emitter().chunk.formats, format);
                 self.emit(Op::Format(index), hole);
             }
-            None => {
-                self.refuse(self.ast.span(format), "unknown format", format_help(self.text(format)))
-            }
-        }
-    }
-}
-
-fn format_help(format: &str) -> &'static str {
-    match format.chars().last() {
-        Some('d' | 's') => "leave out the letter: ints and strings need none",
-        Some('%') => "for a percentage, multiply by 100, as in `{100 * x:.1}%`",
-        _ if format.contains('{') => "a format is fixed; to pad by a variable, use `repeat`",
-        _ => {
-            "a format is [<^>][+][0][width][,][.places][f|e|x|X|b|o], such as `>10,.2`; x, b and o \
-             take no places or commas, and `<` and `^` no `0`"
+            None => self.mistake(self.ast.span(format), Mistake::UnknownFormat(self.text(format))),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Numbers and strings.
 
 use super::Compiler;
+use super::mistakes::Mistake;
 use crate::bytecode::Constant;
-use crate::diagnostic::{Diagnostic, abbreviate};
-use crate::number::{Number, NumberError};
+use crate::number::Number;
 use crate::syntax::ast::{Node, NodeId};
 use crate::syntax::literal::{string_content, superscript_digits, unescape};
 
@@ -17,13 +17,8 @@ impl Compiler<'_, '_> {
         };
         match parsed {
             Ok(Some(number)) => self.emitter().push_number(number, span),
-            Err(NumberError::Limit(limit)) => self.report(Diagnostic::new(span, limit.to_string())),
-            Err(_) => self.report(Diagnostic::new(span, "stopped while working out this number")),
-            Ok(None) => self.refuse(
-                span,
-                format!("`{}` is not a valid number", abbreviate(text, 30)),
-                "numbers look like `42`, `1_000`, `3.14`, `6.02e23`, `0xff`, `0b101` or `0o17`",
-            ),
+            Err(error) => self.mistake(span, Mistake::UnworkableNumber(error)),
+            Ok(None) => self.mistake(span, Mistake::InvalidNumber(text)),
         }
     }
 

@@ -12,11 +12,13 @@
 //!
 //! Nothing is folded, because the listing is the lesson. Start with [`compile`], then `expression`.
 
+mod assignment;
 mod call;
 mod condition;
 mod emit;
 mod expression;
 mod literal;
+mod mistakes;
 mod names;
 mod refusals;
 mod scope;
@@ -32,12 +34,11 @@ use crate::bytecode::{Chunk, Globals, Literal, Op};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::number::Context;
-use crate::source::{Source, Span};
+use crate::source::Source;
 use crate::syntax::{self, ast::Ast, ast::NodeId};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Options {
-    /// An imported file does not print its bare expressions.
     pub is_import: bool,
     /// In a stream, the line before this source ended in an expression.
     pub follows_expression: bool,
@@ -54,7 +55,6 @@ struct Unit<'a> {
     globals: &'a mut Globals,
     usage: &'a mut Usage,
     context: &'a Context,
-    options: Options,
     /// The function being compiled, and those around it, outermost first.
     scope: Scope,
     enclosing: Vec<Scope>,
@@ -77,13 +77,13 @@ pub(crate) fn compile(
     usage: &mut Usage,
     context: &Context,
 ) -> Result<Compiled, Vec<Diagnostic>> {
-    let scope = Scope::new(Emitter::new(Chunk::new("main", true, source)));
+    let chunk = Chunk { is_import: options.is_import, ..Chunk::new("main", true, source) };
+    let scope = Scope::new(Emitter::new(chunk));
     let mut unit = Unit {
         source,
         globals,
         usage,
         context,
-        options,
         scope,
         enclosing: Vec::new(),
         errors: Vec::new(),
@@ -129,9 +129,5 @@ impl<'unit> Compiler<'_, 'unit> {
         if self.unit.errors.len() < limits::SYNTAX_ERRORS {
             self.unit.errors.push(error);
         }
-    }
-
-    fn refuse(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        self.report(Diagnostic::new(span, message).help(help));
     }
 }

@@ -3,13 +3,17 @@
 use super::Compiler;
 use super::names::Suspicion;
 use crate::bytecode::{Op, Variable};
-use crate::diagnostic::abbreviate;
+use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::operator::{Binary, Unary};
 use crate::source::Span;
 use crate::syntax::ast::{Node, NodeId};
 use crate::syntax::literal::has_radix_prefix;
 
 impl Compiler<'_, '_> {
+    fn refuse(&mut self, span: Span, message: &str, help: impl Into<String>) {
+        self.report(Diagnostic::new(span, message).help(help));
+    }
+
     /// `6/2(1+2)`: some take the implied product first, and some do not.
     pub(super) fn check_implied_product(&mut self, left: NodeId, right: NodeId) {
         let mut edge = left;

@@ -6,9 +6,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::Compiler;
 use super::emit::{Emitter, Label, append};
+use super::mistakes::Mistake;
 use crate::bytecode::{Chunk, Op, Shared, Variable};
 use crate::source::Span;
-use crate::syntax::ast::{Function, Node, NodeId};
+use crate::syntax::ast::{Definition, Node, NodeId};
 
 /// The state of one function, or of the top level, while it is compiled.
 pub(super) struct Scope {
@@ -72,22 +73,14 @@ impl Compiler<'_, '_> {
         }
     }
 
-    fn declare_variables(&mut self, function: &Function) {
+    fn declare_variables(&mut self, function: &Definition) {
         for &parameter in &function.parameters {
             let name = self.text(parameter);
             let span = self.ast.span(parameter);
             if !matches!(self.ast.node(parameter), Node::Name) {
-                self.refuse(
-                    span,
-                    "a parameter must be a name",
-                    "write `f(x) = …` or `x => …` to define a function, or `==` to compare",
-                );
+                self.mistake(span, Mistake::ParameterNotAName);
             } else if self.unit.scope.slots.contains_key(name) {
-                self.refuse(
-                    span,
-                    format!("there are two parameters named `{name}`"),
-                    "rename one of them",
-                );
+                self.mistake(span, Mistake::ParameterTwice(name));
             }
             self.unit.scope.declare(name);
         }
@@ -96,12 +89,7 @@ impl Compiler<'_, '_> {
         for binding in &function.bindings {
             let name = self.unit.source.slice(binding.name);
             match (binding.is_outer, self.unit.scope.slots.contains_key(name)) {
-                (true, true) => self.refuse(
-                    binding.name,
-                    format!("`{name}` is already local to this function"),
-                    "`outer` must come before any assignment to the name, and cannot name a \
-                     parameter",
-                ),
+                (true, true) => self.mistake(binding.name, Mistake::OuterAfterLocal(name)),
                 (true, false) => _ = outer_names.insert(name),
                 (false, false) if !outer_names.contains(name) => _ = self.unit.scope.declare(name),
                 (false, _) => {}
@@ -121,7 +109,7 @@ impl Compiler<'_, '_> {
         }
     }
 
-    fn resolve(&mut self, name: &str) -> Variable {
+    pub(super) fn resolve(&mut self, name: &str) -> Variable {
         let unit = &mut *self.unit;
         if let Some(&slot) = unit.scope.slots.get(name) {
             return Variable::Local(slot);

@@ -2,11 +2,11 @@
 
 use super::Compiler;
 use super::emit::append;
+use super::mistakes::Mistake;
 use super::scope::Loop;
 use crate::bytecode::{Handler, Import, Literal, Op};
 use crate::source::Span;
 use crate::syntax::ast::{Node, NodeId};
-use crate::syntax::token::lex;
 
 /// What becomes of a statement's value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl Compiler<'_, '_> {
             self.emit(Op::Pop(1), node);
         } else if is_expression(kind) {
             self.expression(node);
-            self.emit(if self.unit.options.is_import { Op::Pop(1) } else { Op::Print }, node);
+            self.emit(Op::Print, node);
         } else {
             self.statement(node, Use::Effect);
         }
@@ -82,18 +82,10 @@ impl Compiler<'_, '_> {
             Node::Break | Node::Continue => self.leave_pass(node),
             Node::Return(results) => self.leave_function(node, ast.items(results)),
             Node::Outer(names) if self.unit.enclosing.is_empty() => {
-                self.refuse(
-                    span.to(ast.span(ast.items(names)[0])),
-                    "`outer` works only inside a function",
-                    "at the top level every name is global already",
-                );
+                self.mistake(span.to(ast.span(ast.items(names)[0])), Mistake::OuterAtTopLevel);
             }
             Node::Outer(_) => {}
-            Node::Import(_) => self.refuse(
-                span,
-                "`import` works only at the top level",
-                "move it out of this block",
-            ),
+            Node::Import(_) => self.mistake(span, Mistake::ImportInBlock),
             _ => {
                 self.expression(node);
                 if wanted == Use::Effect {
@@ -189,11 +181,7 @@ impl Compiler<'_, '_> {
     fn leave_pass(&mut self, node: NodeId) {
         let span = self.ast.span(node);
         let Some(&inner) = self.unit.scope.loops.last() else {
-            return self.refuse(
-                span,
-                format!("`{}` works only inside a loop", self.text(node)),
-                "use `return` to leave a function, or `exit()` to end the script",
-            );
+            return self.mistake(span, Mistake::OutsideLoop(self.text(node)));
         };
         let is_break = matches!(self.ast.node(node), Node::Break);
         let emitter = self.emitter();
@@ -212,11 +200,7 @@ impl Compiler<'_, '_> {
 
     fn leave_function(&mut self, node: NodeId, results: &[NodeId]) {
         if self.unit.enclosing.is_empty() {
-            self.refuse(
-                self.ast.span(node),
-                "`return` works only inside a function",
-                "use `exit()` to end the script",
-            );
+            self.mistake(self.ast.span(node), Mistake::ReturnAtTopLevel);
         }
         match results {
             [] => self.emit(Op::Push(Literal::Nil), node),
@@ -224,90 +208,5 @@ impl Compiler<'_, '_> {
             _ => self.collection(node, results, false),
         }
         self.emit(Op::Return, node);
-    }
-
-    fn assignment(&mut self, targets: &[NodeId], list: NodeId) {
-        let values = self.ast.list(list);
-        values.iter().for_each(|&value| self.expression(value));
-        if values.len() == 1 && targets.len() > 1 {
-            self.emit(Op::Unpack(targets.len() as u32), list);
-        } else if values.len() != targets.len() {
-            let message = format!(
-                "the left side has {}, but the right side has {} values",
-                crate::diagnostic::plural(targets.len(), "name"),
-                values.len()
-            );
-            self.refuse(
-                self.ast.span(list),
-                message,
-                "give each name one value, or put `[ ]` round the values to make a list",
-            );
-        }
-        self.store_all(targets);
-    }
-
-    /// Pops a value into each target, as if from left to right.
-    fn store_all(&mut self, targets: &[NodeId]) {
-        let is_new_name = |index: usize| {
-            matches!(self.ast.node(targets[index]), Node::Name)
-                && targets[..index]
-                    .iter()
-                    .all(|&earlier| self.text(earlier) != self.text(targets[index]))
-        };
-        if targets.len() == 1 || (targets.len() <= 16 && (0..targets.len()).all(is_new_name)) {
-            // The order cannot matter, so the values are taken as they come.
-            return targets.iter().rev().for_each(|&target| self.store_target(target));
-        }
-        for (distance, &target) in (0..targets.len() as u32).rev().zip(targets) {
-            self.emit(Op::Pick(distance), target);
-            self.store_target(target);
-        }
-        self.emit(Op::Pop(targets.len() as u32), targets[0]);
-    }
-
-    fn store_target(&mut self, target: NodeId) {
-        match self.ast.node(target) {
-            Node::Name => self.store(target),
-            Node::Index(container, _) | Node::Field(container, _) => {
-                self.expression(container);
-                self.key(target);
-                self.emit(Op::SetIndex, target);
-            }
-            _ => self.refuse_target(target),
-        }
-    }
-
-    fn update(&mut self, node: NodeId, target: NodeId, symbol: NodeId, value: NodeId) {
-        let before_equals = self.text(symbol).trim_end_matches(['=', '＝']);
-        let operator = lex(before_equals, 0)
-            .find_map(|token| token.kind.binary())
-            .expect("the lexer takes only an operator before the `=`");
-        self.check_operands(operator, target, value);
-        match self.ast.node(target) {
-            Node::Name => self.expression(target),
-            Node::Index(container, _) | Node::Field(container, _) => {
-                self.expression(container);
-                self.key(target);
-                [Op::Pick(1), Op::Pick(1), Op::Index]
-                    .into_iter()
-                    .for_each(|op| self.emit(op, target));
-            }
-            _ => return self.refuse_target(target),
-        }
-        self.expression(value);
-        self.emit(Op::Binary(operator), node);
-        if let Node::Name = self.ast.node(target) {
-            self.store(target)
-        } else {
-            self.emit(Op::UpdateIndex, target)
-        }
-    }
-
-    fn refuse_target(&mut self, target: NodeId) {
-        self.refuse(
-            self.ast.span(target),
-            "only a name, an item `xs[i]` or a field `m.name` can be assigned to",
-            "write `==` to compare; unpack a list with `a, b = pair`",
-        );
     }
 }

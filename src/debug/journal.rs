@@ -7,21 +7,18 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::limits;
-use crate::value::{Files, Input};
+use crate::world::{Files, Input};
 
 /// How much of the output's end is kept, in bytes.
 const OUTPUT_KEPT: usize = 1 << 16;
-
-/// Asks the user for a line, given the prompt and the output so far.
-/// An empty answer is the end of the input.
-pub(super) type Ask = Box<dyn FnMut(&str, String) -> io::Result<String>>;
 
 /// What a read or a write gave. An `io::Error` cannot be cloned, so its parts are kept.
 type Outcome = Result<Rc<[u8]>, (io::ErrorKind, String)>;
 
 struct Record {
     files: Box<dyn Files>,
-    ask: Ask,
+    /// The prompt of an `input` that has no answer yet, and the output at that moment.
+    question: Option<(String, String)>,
     /// The outcome of each read and write, in order, and how many this run has used.
     events: Vec<Outcome>,
     replayed: usize,
@@ -33,10 +30,10 @@ struct Record {
 pub(super) struct Journal(Rc<RefCell<Record>>);
 
 impl Journal {
-    pub fn new(files: Box<dyn Files>, ask: Ask) -> Self {
+    pub fn new(files: Box<dyn Files>) -> Self {
         Self(Rc::new(RefCell::new(Record {
             files,
-            ask,
+            question: None,
             events: Vec::new(),
             replayed: 0,
             output: VecDeque::new(),
@@ -47,6 +44,15 @@ impl Journal {
         let mut record = self.0.borrow_mut();
         record.replayed = 0;
         record.output.clear();
+    }
+
+    pub fn take_question(&self) -> Option<(String, String)> {
+        self.0.borrow_mut().question.take()
+    }
+
+    /// Answers the last question. An empty line is the end of the input.
+    pub fn answer(&self, line: String) {
+        self.0.borrow_mut().events.push(Ok(line.as_bytes().into()));
     }
 
     pub fn output(&self) -> String {
@@ -96,10 +102,12 @@ impl Files for Journal {
 impl Input for Journal {
     fn read_line(&mut self, prompt: &str) -> io::Result<String> {
         let output = self.output();
-        let line = String::from_utf8_lossy(
-            &self.once(|record| (record.ask)(prompt, output).map(String::into_bytes))?,
-        )
-        .into_owned();
+        // Waiting here would hold up the VM, so the run stops, and is replayed with the answer.
+        let ask = |record: &mut Record| {
+            record.question = Some((prompt.to_owned(), output));
+            Err(io::ErrorKind::Interrupted.into())
+        };
+        let line = String::from_utf8_lossy(&self.once(ask)?).into_owned();
         // The output pane shows the exchange, as a terminal would.
         self.write_all([prompt, &line].concat().as_bytes()).map(|()| line)
     }

@@ -1,15 +1,11 @@
 //! The bytecode listing: one row for each instruction, under the line of source that it came from.
 
-use std::fmt::Write;
+use std::rc::Rc;
+use std::sync::Arc;
 
-use serde_json::json;
-use unicode_width::UnicodeWidthStr;
-
-use super::Format;
-use super::table::{escape_markdown, markdown_table, padded};
-use crate::bytecode::{Chunk, Constant, Globals, Literal, Op, Variable};
-use crate::diagnostic::{abbreviate, printable};
+use crate::bytecode::{Chunk, Constant, Destination, Globals, Literal, Op, Variable};
 use crate::number::Context;
+use crate::source::Source;
 use crate::value::Value;
 
 /// Names the operands of one chunk's instructions.
@@ -20,6 +16,27 @@ pub(crate) struct Namer<'a> {
     labels: &'a [u32],
 }
 
+/// One function's code.
+pub(crate) struct Listing {
+    pub name: Rc<str>,
+    /// The name with the parameters.
+    pub heading: String,
+    pub source: Arc<Source>,
+    pub rows: Vec<Row>,
+    /// For each run of rows from one line, the RPN that it spells, if it is all arithmetic and calls.
+    pub lines: Vec<Option<String>>,
+    /// The label, if any, just past the last row.
+    pub end_label: Option<String>,
+}
+
+/// A script's top level, and then its functions.
+pub(crate) fn listings(main: &Chunk, globals: &Globals) -> impl Iterator<Item = Listing> {
+    with_functions(main)
+        .into_iter()
+        .map(|chunk| Namer::new(chunk, globals, &labels(chunk)).listing())
+}
+
+#[derive(Clone)]
 pub(crate) struct Row {
     pub offset: usize,
     pub label: Option<String>,
@@ -95,7 +112,9 @@ impl<'a> Namer<'a> {
     pub fn operand(&self, op: Op) -> Option<String> {
         Some(match op {
             Op::Push(literal) => self.literal(literal),
-            Op::Load(variable) | Op::Store(variable) => self.variable(variable).to_owned(),
+            Op::Load(variable)
+            | Op::Store(variable)
+            | Op::AddTo(Destination::Variable(variable)) => self.variable(variable).to_owned(),
             Op::Pop(count)
             | Op::Pick(count)
             | Op::List(count)
@@ -140,12 +159,11 @@ impl<'a> Namer<'a> {
         chunk.code[..shown_length(chunk)].iter().enumerate().map(row).collect()
     }
 
-    /// The RPN that a run of instructions spells, if it is all arithmetic and calls.
-    pub fn rpn(&self, rows: &[Row]) -> Option<String> {
+    fn rpn(&self, rows: &[Row]) -> Option<String> {
         let token = |row: &Row| match self.chunk.code[row.offset] {
             Op::Push(_) | Op::Load(_) => row.operand.clone(),
             Op::Pi => Some("π".to_owned()),
-            Op::Binary(operator) => Some(operator.symbol().to_owned()),
+            op if let Some(operator) = op.operator() => Some(operator.symbol().to_owned()),
             Op::Unary(operator) => Some(operator.symbol().to_owned()),
             Op::Call(site) => self.chunk.calls[site as usize]
                 .callee
@@ -163,100 +181,15 @@ impl<'a> Namer<'a> {
             .map(|tokens| tokens.join(" "))
     }
 
-    fn text(&self) -> String {
+    pub fn listing(&self) -> Listing {
         let rows = self.rows();
-        let source = &self.chunk.source;
-        let mut out = heading(self.chunk) + "\n";
-        let operand = |row: &Row| printable(&abbreviate(row.operand.as_deref().unwrap_or(""), 40));
-        let op_width = rows.iter().map(|row| row.op.len()).fold(6, usize::max);
-        let operand_width = rows.iter().map(|row| operand(row).width()).fold(6, usize::max);
-        for run in rows.chunk_by(|a, b| a.line == b.line) {
-            let _ = writeln!(
-                out,
-                "{:>3} │ {}",
-                run[0].line,
-                printable(&abbreviate(source.slice(source.line_span(run[0].line)).trim(), 200))
-            );
-            if let Some(rpn) = self.rpn(run) {
-                let _ = writeln!(out, "    │ RPN: {}", printable(&rpn));
-            }
-            for row in run {
-                let label = row.label.as_ref().map(|label| format!("{label}:")).unwrap_or_default();
-                let depth =
-                    row.depth.map_or("never runs".to_owned(), |depth| format!("depth {depth}"));
-                let _ = writeln!(
-                    out,
-                    "{label:<4}{:>3}  {:<op_width$} {} {depth}",
-                    row.offset,
-                    row.op,
-                    padded(&operand(row), operand_width)
-                );
-            }
+        Listing {
+            name: Rc::clone(&self.chunk.name),
+            heading: heading(self.chunk),
+            source: Arc::clone(&self.chunk.source),
+            lines: rows.chunk_by(|a, b| a.line == b.line).map(|run| self.rpn(run)).collect(),
+            end_label: self.label(rows.len() as u32),
+            rows,
         }
-        out + &self
-            .label(rows.len() as u32)
-            .map(|label| format!("{label}: the end\n"))
-            .unwrap_or_default()
     }
-
-    fn markdown(&self) -> String {
-        let cells = |row: Row| {
-            vec![
-                row.line.to_string(),
-                row.label.unwrap_or_default(),
-                row.offset.to_string(),
-                row.op.to_owned(),
-                row.operand.unwrap_or_default(),
-                row.depth.map(|depth| depth.to_string()).unwrap_or_default(),
-            ]
-        };
-        let table = markdown_table(
-            &["line", "label", "offset", "op", "operand", "depth"],
-            &self.rows().into_iter().map(cells).collect::<Vec<_>>(),
-        );
-        format!("### {}\n\n{table}", escape_markdown(&heading(self.chunk)))
-    }
-
-    fn json(&self) -> String {
-        let instruction = |row: &Row| {
-            json!({
-                "op": row.op,
-                "operand": row.operand,
-                "depth": row.depth,
-                "line": row.line,
-                "label": row.label,
-            })
-        };
-        let code: Vec<_> = self.rows().iter().map(instruction).collect();
-        json!({"name": &*self.chunk.name, "code": code}).to_string()
-    }
-}
-
-/// Puts the listings of a script's functions together.
-pub(super) fn assemble(functions: &[String], format: Format) -> String {
-    if format == Format::Json {
-        format!("{{\"functions\":[{}]}}\n", functions.join(","))
-    } else {
-        functions.join("\n")
-    }
-}
-
-pub(super) fn list_chunk(chunk: &Chunk, globals: &Globals, format: Format) -> String {
-    let labels = labels(chunk);
-    let namer = Namer::new(chunk, globals, &labels);
-    match format {
-        Format::Text => namer.text(),
-        Format::Markdown => namer.markdown(),
-        Format::Json => namer.json(),
-    }
-}
-
-pub(crate) fn listing(main: &Chunk, globals: &Globals, format: Format) -> String {
-    assemble(
-        &with_functions(main)
-            .into_iter()
-            .map(|chunk| list_chunk(chunk, globals, format))
-            .collect::<Vec<_>>(),
-        format,
-    )
 }

@@ -1,19 +1,10 @@
-//! Ways to see the bytecode and watch it run. Nothing here touches a terminal.
+//! The bytecode and its runs, as data: listings, the events of a trace, and the stepper's snapshots.
+//!
+//! [`crate::render`] and the front ends draw these. Nothing here waits for the user.
 
-mod calls;
 mod journal;
 pub(crate) mod listing;
-mod optimized;
+pub(crate) mod optimized;
+pub(crate) mod stack;
 pub(crate) mod stepper;
-pub(crate) mod table;
 pub(crate) mod trace;
-
-pub(crate) use optimized::optimized_listing;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
-    #[default]
-    Text,
-    Markdown,
-    Json,
-}

@@ -1,12 +1,10 @@
-//! The listing of what the fast loop runs, beside the plain instructions that each step stands for.
+//! The listing of what the fast loop runs, beside the plain instructions that each row stands for.
 
-use serde_json::json;
+use std::rc::Rc;
 
-use super::Format;
-use super::listing::{Namer, assemble, heading, labels, list_chunk, with_functions};
-use super::table::{escape_markdown, markdown_table, text_table};
+use super::listing::{Listing, Namer, heading, labels, with_functions};
 use crate::bytecode::{CallSite, Chunk, Op};
-use crate::optimizer::{self, Environment, FastCode, Operand, Step};
+use crate::optimizer::{self, Environment, FastCode, Operand, Plan, Shortcut};
 use crate::vm::Vm;
 
 /// A function is translated at its first call, by when the globals that it uses are likely to be set.
@@ -25,83 +23,62 @@ impl Environment for AtFirstCall<'_> {
         self.0.is_builtin(global)
     }
 
-    fn sure_builtin(&self, site: &CallSite) -> Option<&'static str> {
+    fn sure_builtin(&self, site: &CallSite) -> Option<Shortcut> {
         self.0.sure_builtin(site)
     }
 }
 
-pub(crate) fn optimized_listing(main: &Chunk, vm: &mut Vm, format: Format) -> String {
-    vm.make_room_for_globals();
-    let list = |chunk: &Chunk| {
+pub(crate) enum Optimized {
+    Fast { name: Rc<str>, heading: String, rows: Vec<FastRow> },
+    Plain { listing: Listing, reason: &'static str },
+}
+
+pub(crate) struct FastRow {
+    pub op: String,
+    pub formula: String,
+    /// The plain instructions that it stands for, and the stack's depth after them.
+    pub plain: String,
+    pub depth: Option<u32>,
+    pub line: usize,
+}
+
+pub(crate) fn listings(main: &Chunk, vm: &Vm) -> impl Iterator<Item = Optimized> {
+    with_functions(main).into_iter().map(|chunk| {
+        let labels = labels(chunk);
+        let namer = Namer::new(chunk, &vm.globals, &labels);
+        let plain = |reason| Optimized::Plain { listing: namer.listing(), reason };
         let code = match chunk.is_top_level {
-            true => chunk.has_loop.then(|| optimizer::translate(chunk, vm)).flatten(),
+            true if !chunk.has_loop => return plain("each instruction runs only once"),
+            true => optimizer::translate(chunk, vm),
             false => optimizer::translate(chunk, &AtFirstCall(vm)),
         };
-        let reason = if chunk.is_top_level && !chunk.has_loop {
-            "each instruction runs only once"
-        } else {
-            "its frame is too large"
-        };
-        match (code, format) {
-            (Some(code), _) => {
-                list_fast(&Namer::new(chunk, &vm.globals, &labels(chunk)), &code, format)
-            }
-            (None, Format::Json) => list_chunk(chunk, &vm.globals, format),
-            (None, _) => format!(
-                "{}\nThis is left as it is, since {reason}.\n",
-                list_chunk(chunk, &vm.globals, format)
-            ),
+        let Some(code) = code else { return plain("its frame is too large") };
+        Optimized::Fast {
+            name: Rc::clone(&chunk.name),
+            heading: heading(chunk),
+            rows: rows(&namer, &code),
         }
-    };
-    assemble(&with_functions(main).into_iter().map(list).collect::<Vec<_>>(), format)
+    })
 }
 
-fn list_fast(namer: &Namer<'_>, code: &FastCode, format: Format) -> String {
-    let chunk = namer.chunk;
-    let depths = namer.chunk.depths();
-    let row = |(index, step): (usize, &Step)| {
-        let name = code.instructions[index].opcode().to_string();
-        let spell = |offset: u32| {
-            Some(chunk.code[offset as usize]).map(|op| {
-                format!("{} {}", op.mnemonic(), namer.operand(op).unwrap_or_default())
-                    .trim_end()
-                    .to_owned()
-            })
-        };
-        vec![
-            index.to_string(),
-            name,
-            describe(namer, code, step),
-            step.covers.clone().filter_map(spell).collect::<Vec<_>>().join(", "),
-        ]
+fn rows(namer: &Namer<'_>, code: &FastCode) -> Vec<FastRow> {
+    let (chunk, depths) = (namer.chunk, namer.chunk.depths());
+    let spell = |offset: u32| {
+        let op = chunk.code[offset as usize];
+        format!("{} {}", op.mnemonic(), namer.operand(op).unwrap_or_default()).trim_end().to_owned()
     };
-    let header = ["", "instruction", "does", "stands for"];
-    let rows = code.steps.iter().enumerate().map(row).collect::<Vec<_>>();
-    match format {
-        Format::Text => format!("{}\n{}", heading(chunk), text_table(&header, &rows, None)),
-        Format::Markdown => format!(
-            "### {}\n\n{}",
-            escape_markdown(&heading(chunk)),
-            markdown_table(&header, &rows)
-        ),
-        Format::Json => {
-            let instruction = |(row, step): (&Vec<String>, &Step)| {
-                json!({
-                    "op": row[1],
-                    "operand": row[2],
-                    "depth": depths[step.covers.end as usize],
-                    "line": chunk.line_of(step.offset as usize),
-                    "plain": row[3],
-                })
-            };
-            let code: Vec<_> = rows.iter().zip(&code.steps).map(instruction).collect();
-            json!({"name": &*chunk.name, "code": code}).to_string()
-        }
-    }
+    let row = |(plan, instruction): (&Plan, &optimizer::Instruction)| FastRow {
+        op: instruction.opcode().to_string(),
+        formula: describe(namer, code, plan),
+        plain: plan.covers.clone().map(spell).collect::<Vec<_>>().join(", "),
+        depth: depths[plan.covers.end as usize],
+        line: chunk.line_of(plan.offset as usize),
+    };
+    code.plans.iter().zip(&code.instructions).map(row).collect()
 }
 
-/// A step as a formula. `s0`, `s1` and so on are the places of the operand stack.
-fn describe(namer: &Namer<'_>, code: &FastCode, step: &Step) -> String {
+/// A plan as a formula. `s0`, `s1` and so on are the places of the operand stack.
+fn describe(namer: &Namer<'_>, code: &FastCode, plan: &Plan) -> String {
     let variables = if namer.chunk.is_top_level {
         &namer.globals.names()[code.windowed.clone()]
     } else {
@@ -118,11 +95,13 @@ fn describe(namer: &Namer<'_>, code: &FastCode, step: &Step) -> String {
         Operand::Literal(literal) => namer.literal(literal),
         Operand::Global(global) => namer.globals.name(global).to_owned(),
     };
-    let operands: Vec<_> = step.operands.iter().map(name).collect();
-    let formula = match step.op {
+    let operands: Vec<_> = plan.operands.iter().map(name).collect();
+    let formula = match plan.op {
         None if operands.is_empty() => return "new checking budget".to_owned(),
         None => operands.concat(),
-        Some(Op::Binary(operator)) => operands.join(&format!(" {} ", operator.symbol())),
+        Some(op) if let Some(operator) = op.operator() => {
+            operands.join(&format!(" {} ", operator.symbol()))
+        }
         Some(Op::Index) => format!("{}[{}]", operands[0], operands[1]),
         Some(op) => [op.mnemonic().to_lowercase()]
             .into_iter()
@@ -131,11 +110,11 @@ fn describe(namer: &Namer<'_>, code: &FastCode, step: &Step) -> String {
             .collect::<Vec<_>>()
             .join(" "),
     };
-    let has_result = step.op.is_none_or(|op| op.stack_effect(namer.chunk).1 == 1);
-    let target = step.target.map(|target| format!(" → {target}")).unwrap_or_default();
-    match step.jump_if {
+    let has_result = plan.op.is_none_or(|op| op.stack_effect(namer.chunk).1 == 1);
+    let target = plan.target.map(|target| format!(" → {target}")).unwrap_or_default();
+    match plan.jump_if {
         Some(when) => format!("{} {formula}{target}", if when { "if" } else { "unless" }),
-        None if has_result => format!("{} = {formula}{target}", slot(step.to)),
+        None if has_result => format!("{} = {formula}{target}", slot(plan.to)),
         None => formula + &target,
     }
 }

@@ -1,11 +1,12 @@
-//! The stepper: runs a program an instruction at a time, forwards or backwards.
+//! The stepper: give it a command, and it gives back a snapshot.
 //!
-//! Going back is running again from the start, to an earlier step. That takes no memory for the
-//! steps themselves. The journal, a fixed seed and a clock that counts steps make each run the same.
+//! Going forwards resumes the VM. Going back runs the program again from the start, which takes no
+//! memory for the instructions on the way. The journal, a fixed seed and a clock that counts
+//! instructions make each run the same.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
-use std::io;
+use std::io::Write;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,15 +14,18 @@ use std::time::Duration;
 
 use super::journal::Journal;
 use super::listing::{Namer, Row, heading, labels, shown_length};
+use super::stack::{StackReader, WholeStack};
 use crate::error::{Fault, Result};
 use crate::limits::Stop;
-use crate::number::NumberError;
 use crate::session::{Failure, Script, Session};
 use crate::source::{Source, Span};
-use crate::value::{Files, Value};
-use crate::vm::{Observer, Vm};
+use crate::value::Value;
+use crate::vm::{FrameView, Observer, Vm};
+use crate::world::Files;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+const FRAMES_SHOWN: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
     Instruction,
     /// To the next line, into any call.
@@ -33,235 +37,268 @@ pub(crate) enum Command {
     BackLine,
     BackToBreakpoint,
     Restart,
-    Quit,
+    /// Answers the snapshot's question with a line and its `\n`, or with nothing for the end of input.
+    Answer(String),
 }
 
 /// The state before an instruction runs, as text.
+#[derive(Clone)]
 pub(crate) struct Snapshot {
-    pub step: u64,
+    /// How many instructions have run.
+    pub time: u64,
     pub source: Arc<Source>,
     pub is_main_source: bool,
     pub span: Span,
     pub function: String,
     pub code: Vec<Row>,
     pub offset: usize,
-    /// Bottom first.
-    pub stack: Vec<String>,
+    pub stack: WholeStack,
     /// The innermost calls, each with its locals.
     pub frames: Vec<(String, Vec<String>)>,
     pub depth: usize,
     pub globals: Vec<String>,
     pub output: String,
+    /// The prompt, if the program is waiting for a line of input.
+    pub question: Option<String>,
     /// How the program ends, if it goes no further than this.
     pub ending: Option<String>,
 }
 
-pub(crate) trait Screen {
-    /// Shows a snapshot, lets the user change the lines that have breakpoints, and waits.
-    fn pause(&mut self, snapshot: Snapshot, breakpoints: &mut BTreeSet<usize>) -> Command;
-    /// Asks for a line, with its `\n`; empty for the end of the input.
-    fn ask(&mut self, prompt: &str, output_so_far: String) -> io::Result<String>;
-}
-
 #[derive(Clone, Copy)]
 enum Goal {
-    Step(u64),
+    Time(u64),
     /// The start of a line in a call at most this deep.
     LineWithin(usize),
     ShallowerThan(usize),
     Breakpoint,
 }
 
-/// What lasts from one run to the next.
-struct Stepper {
-    screen: Rc<RefCell<dyn Screen>>,
+type Prepare = dyn Fn(&mut Session) -> std::result::Result<Script, Failure>;
+
+pub(crate) struct Stepper {
+    prepare: Box<Prepare>,
     journal: Journal,
-    breakpoints: BTreeSet<usize>,
-    /// `None` once the user has quit.
-    goal: Option<Goal>,
-    /// The step at which the program stops with an error, and the error.
-    failure: Option<(u64, String)>,
+    seed: u64,
+    watch: Rc<RefCell<Watch>>,
+    /// The run that has paused, if it can go on.
+    session: Option<Session>,
+    /// Where the program was going when it asked for input, and from when.
+    errand: (Goal, u64),
 }
 
-/// One run from the start.
+/// The VM's observer.
+struct Watch {
+    goal: Goal,
+    /// When the command was given. Any goal but a time lies after this.
+    origin: u64,
+    breakpoints: BTreeSet<usize>,
+    /// The time at which the program stops with an error, and the error.
+    failure: Option<(u64, String)>,
+    run: Run,
+    snapshot: Option<Snapshot>,
+}
+
+/// What has happened since the program last started.
+#[derive(Default)]
 struct Run {
-    stepper: Rc<RefCell<Stepper>>,
-    main: Arc<Source>,
-    step: Rc<Cell<u64>>,
+    main: Option<Arc<Source>>,
+    time: Rc<Cell<u64>>,
     /// The depth, line and offset of the last instruction.
     previous: (usize, usize, usize),
     line_started_at: u64,
-    /// The last step at which each line of the main source was started.
+    /// The last time at which each line of the main source was started.
     line_starts: Vec<u64>,
 }
 
-/// Steps through what `prepare` compiles in a new session. It is called again for each replay.
-pub(crate) fn debug(
-    screen: Rc<RefCell<dyn Screen>>,
-    files: Box<dyn Files>,
-    prepare: impl Fn(&mut Session) -> std::result::Result<Script, Failure>,
-) -> std::result::Result<(), Failure> {
-    let asker = Rc::clone(&screen);
-    let journal =
-        Journal::new(files, Box::new(move |prompt, output| asker.borrow_mut().ask(prompt, output)));
-    let seed = fastrand::u64(..);
-    let stepper = Rc::new(RefCell::new(Stepper {
-        screen,
-        journal: journal.clone(),
-        breakpoints: BTreeSet::new(),
-        goal: Some(Goal::Step(0)),
-        failure: None,
-    }));
-    while stepper.borrow().goal.is_some() {
+impl Stepper {
+    /// Steps through what `prepare` compiles in a new session. It is called again for each replay.
+    pub fn new(files: Box<dyn Files>, prepare: Box<Prepare>) -> Self {
+        let watch = Watch {
+            goal: Goal::Time(0),
+            origin: 0,
+            breakpoints: BTreeSet::new(),
+            failure: None,
+            run: Run::default(),
+            snapshot: None,
+        };
+        Self {
+            prepare,
+            journal: Journal::new(files),
+            seed: fastrand::u64(..),
+            watch: Rc::new(RefCell::new(watch)),
+            session: None,
+            errand: (Goal::Time(0), 0),
+        }
+    }
+
+    /// `breakpoints` are lines of the main source. Raising the session's interrupt flag cuts a long
+    /// command short.
+    pub fn send(
+        &mut self,
+        command: Command,
+        breakpoints: &BTreeSet<usize>,
+    ) -> std::result::Result<Snapshot, Failure> {
+        let mut watch = self.watch.borrow_mut();
+        let (now, depth, has_ended) = watch
+            .snapshot
+            .as_ref()
+            .map_or((0, 1, false), |it| (it.time, it.depth, it.ending.is_some()));
+        watch.origin = now;
+        watch.breakpoints.clone_from(breakpoints);
+        watch.goal = match command {
+            Command::Restart => Goal::Time(0),
+            Command::BackInstruction => Goal::Time(now.saturating_sub(1)),
+            Command::BackLine => Goal::Time(watch.run.line_started_at),
+            Command::BackToBreakpoint => {
+                let starts = breakpoints.iter().filter_map(|&line| watch.run.line_starts.get(line));
+                Goal::Time(starts.copied().max().unwrap_or(0))
+            }
+            _ if has_ended => Goal::Time(now),
+            Command::Instruction => Goal::Time(now + 1),
+            Command::Line => Goal::LineWithin(usize::MAX),
+            Command::Over => Goal::LineWithin(depth),
+            Command::Out => Goal::ShallowerThan(depth),
+            Command::Continue => Goal::Breakpoint,
+            Command::Answer(line) => {
+                self.journal.answer(line);
+                watch.origin = self.errand.1;
+                self.errand.0
+            }
+        };
+        if matches!(watch.goal, Goal::Time(wanted) if wanted < now) {
+            self.session = None;
+        }
+        drop(watch);
+        self.travel()
+    }
+
+    fn travel(&mut self) -> std::result::Result<Snapshot, Failure> {
+        let mut question = None;
+        loop {
+            let mut session = self.session.take().map_or_else(|| self.start(), Ok)?;
+            let outcome = session.resume();
+            let mut watch = self.watch.borrow_mut();
+            let error = match outcome {
+                Ok(can_go_on) => {
+                    self.session = can_go_on.then_some(session);
+                    let (question, output) = question.unzip();
+                    let output = output.unwrap_or_else(|| self.journal.output());
+                    let snapshot =
+                        watch.snapshot.clone().expect("only the observer ends a run well");
+                    return Ok(Snapshot { question, output, ..snapshot });
+                }
+                Err(error) => error,
+            };
+            // An instruction failed, was interrupted, or needs input: go back to just before it.
+            session.context().budget.interrupt_flag().store(false, Relaxed);
+            let last = watch.run.time.get().saturating_sub(1);
+            match error.fault() {
+                Fault::Stop(Stop::Interrupted) => {
+                    question = self.journal.take_question();
+                    self.errand = (watch.goal, watch.origin);
+                }
+                Fault::Exit(_) => watch.failure = Some((last, error.fault().to_string())),
+                fault => watch.failure = Some((last, format!("error: {fault}"))),
+            }
+            watch.goal = Goal::Time(last);
+        }
+    }
+
+    fn start(&self) -> std::result::Result<Session, Failure> {
         let mut session = Session::default();
-        let step = Rc::new(Cell::new(0));
-        let world = &mut session.vm.world;
-        let clock = Rc::clone(&step);
+        let time = Rc::new(Cell::new(0));
+        let (journal, world, clock) = (&self.journal, session.world(), Rc::clone(&time));
         journal.rewind();
         (world.output, world.errors) = (Box::new(journal.clone()), Box::new(journal.clone()));
-        world.note_color = Some(false);
         world.input = Some(Box::new(journal.clone()));
         world.files = Some(Box::new(journal.clone()));
-        (world.random, world.clock) =
-            (fastrand::Rng::with_seed(seed), Box::new(move || Duration::from_micros(clock.get())));
-        let script = prepare(&mut session)?;
-        let main = Arc::clone(&script.function.chunk.source);
-        session.vm.observer = Some(Box::new(Run {
-            stepper: Rc::clone(&stepper),
-            main,
-            step: Rc::clone(&step),
-            previous: (0, 0, 0),
-            line_started_at: 0,
-            line_starts: Vec::new(),
-        }));
-        let outcome = session.run(&script);
-        // A run that the observer did not stop has failed or been interrupted: go back to just before.
-        if let (Err(error), Some(last)) = (outcome, step.get().checked_sub(1)) {
-            let mut stepper = stepper.borrow_mut();
-            stepper.goal = Some(Goal::Step(last));
-            stepper.failure = match error.fault() {
-                Fault::Number(NumberError::Stop(Stop::Interrupted)) => stepper.failure.take(),
-                Fault::Exit(_) => Some((last, error.fault().to_string())),
-                fault => Some((last, format!("error: {fault}"))),
-            };
-        }
-        session.vm.context.budget.interrupt_flag().store(false, Relaxed);
+        world.random = fastrand::Rng::with_seed(self.seed);
+        world.clock = Box::new(move || Duration::from_micros(clock.get()));
+        let mut pane = journal.clone();
+        world.reporter = Box::new(move |note| _ = pane.write_all(note.in_one_line().as_bytes()));
+        let script = (self.prepare)(&mut session)?;
+        let main = Some(Arc::clone(&script.prototype.chunk.source));
+        self.watch.borrow_mut().run = Run { main, time, ..Run::default() };
+        session.set_observer(Some(Box::new(Rc::clone(&self.watch))));
+        session.start(&script)?;
+        Ok(session)
     }
-    Ok(())
 }
 
-impl Observer for Run {
+impl Observer for Rc<RefCell<Watch>> {
+    /// After a pause this is called again for the same instruction, so a pause changes nothing.
     fn before(&mut self, vm: &Vm) -> Result<()> {
-        let frame = vm.current_frame();
-        let depth = vm.depth();
-        let step = self.step.get();
-        let line = frame.chunk.line_of(frame.offset);
+        let watch = &mut *self.borrow_mut();
+        let (frame, depth, run) = (vm.current_frame(), vm.depth(), &mut watch.run);
+        let (time, line) = (run.time.get(), frame.chunk.line_of(frame.offset));
         let is_hidden = frame.offset >= shown_length(frame.chunk);
-        let (last_depth, last_line, last_offset) =
-            std::mem::replace(&mut self.previous, (depth, line, frame.offset));
         if is_hidden && depth > 1 {
+            run.previous = (depth, line, frame.offset);
             return Ok(());
         }
+        let (last_depth, last_line, last_offset) = run.previous;
         let returned = depth < last_depth;
         let starts_line =
             depth > last_depth || (!returned && (line != last_line || frame.offset <= last_offset));
-        let is_main = Arc::ptr_eq(&frame.chunk.source, &self.main);
-        let stepper = Rc::clone(&self.stepper);
-        let stepper = &mut *stepper.borrow_mut();
-        let failure = stepper
-            .failure
-            .as_ref()
-            .filter(|(at, _)| *at == step)
-            .map(|(_, message)| message.clone());
-        let ending = failure.or_else(|| is_hidden.then(|| "the program has finished".to_owned()));
-        let has_arrived = match stepper.goal {
-            Some(Goal::Step(wanted)) => step >= wanted,
-            _ if starts_line && is_main && stepper.breakpoints.contains(&line) => true,
-            Some(Goal::LineWithin(most)) => {
-                (starts_line && depth <= most) || (returned && (depth < most))
-            }
-            Some(Goal::ShallowerThan(than)) => depth < than,
-            _ => false,
+        let is_main = run.main.as_ref().is_some_and(|main| Arc::ptr_eq(&frame.chunk.source, main));
+        let failure = watch.failure.as_ref().filter(|(at, _)| *at == time);
+        let ending =
+            failure.map(|it| it.1.as_str()).or(is_hidden.then_some("the program has finished"));
+        let has_arrived = match watch.goal {
+            Goal::Time(wanted) => time >= wanted,
+            _ if time <= watch.origin => false,
+            _ if starts_line && is_main && watch.breakpoints.contains(&line) => true,
+            Goal::LineWithin(most) => (starts_line && depth <= most) || (returned && depth < most),
+            Goal::ShallowerThan(than) => depth < than,
+            Goal::Breakpoint => false,
         };
+        let interrupt = vm.context.budget.interrupt_flag();
         if has_arrived
             || ending.is_some()
-            || vm.context.budget.interrupt_flag().swap(false, Relaxed)
+            || (interrupt.load(Relaxed) && interrupt.swap(false, Relaxed))
         {
-            stepper.goal = self.pause(stepper, vm, ending);
-            if stepper.goal.is_none_or(|goal| matches!(goal, Goal::Step(wanted) if wanted <= step))
-            {
-                // Leaving the count at zero tells `debug` that the stop was ours.
-                self.step.set(0);
-                return Err(Fault::Exit(0).into());
-            }
+            watch.snapshot = Some(snapshot(vm, time, is_main, ending));
+            return Err(Fault::Paused.into());
         }
         if starts_line {
-            self.line_started_at = step;
+            run.line_started_at = time;
         }
         if starts_line && is_main {
-            self.line_starts.resize(self.line_starts.len().max(line + 1), 0);
-            self.line_starts[line] = step;
+            run.line_starts.resize(run.line_starts.len().max(line + 1), 0);
+            run.line_starts[line] = time;
         }
-        self.step.set(step + 1);
+        run.previous = (depth, line, frame.offset);
+        run.time.set(time + 1);
         Ok(())
     }
 }
 
-impl Run {
-    fn pause(&self, stepper: &mut Stepper, vm: &Vm, ending: Option<String>) -> Option<Goal> {
-        let step = self.step.get();
-        loop {
-            let snapshot = self.snapshot(vm, stepper.journal.output(), ending.clone());
-            return Some(
-                match stepper.screen.borrow_mut().pause(snapshot, &mut stepper.breakpoints) {
-                    Command::Quit => return None,
-                    Command::Restart => Goal::Step(0),
-                    Command::BackInstruction => Goal::Step(step.saturating_sub(1)),
-                    Command::BackLine => Goal::Step(self.line_started_at),
-                    Command::BackToBreakpoint => Goal::Step(
-                        stepper
-                            .breakpoints
-                            .iter()
-                            .filter_map(|&line| self.line_starts.get(line).copied())
-                            .max()
-                            .unwrap_or(0),
-                    ),
-                    _ if ending.is_some() => continue,
-                    Command::Instruction => Goal::Step(step + 1),
-                    Command::Line => Goal::LineWithin(usize::MAX),
-                    Command::Over => Goal::LineWithin(vm.depth()),
-                    Command::Out => Goal::ShallowerThan(vm.depth()),
-                    Command::Continue => Goal::Breakpoint,
-                },
-            );
-        }
-    }
-
-    fn snapshot(&self, vm: &Vm, output: String, ending: Option<String>) -> Snapshot {
-        let (frame, show) = (vm.current_frame(), |value: &Value| value.preview(120, &vm.context));
-        let binding = |name: &str, value: &Value| format!("{name} = {}", show(value));
-        let describe = |frame: crate::vm::FrameView<'_>| {
-            (
-                format!("{}, line {}", frame.chunk.name, frame.chunk.line_of(frame.offset)),
-                frame.locals().map(|(name, value)| binding(name, &value)).collect(),
-            )
-        };
-        let mut globals: Vec<_> = vm.global_values().collect();
-        globals.sort_by_key(|(_, value)| value.is_function());
-        Snapshot {
-            step: self.step.get(),
-            source: Arc::clone(&frame.chunk.source),
-            is_main_source: Arc::ptr_eq(&frame.chunk.source, &self.main),
-            span: frame.chunk.spans[frame.offset],
-            function: heading(frame.chunk),
-            code: Namer::new(frame.chunk, &vm.globals, &labels(frame.chunk)).rows(),
-            offset: frame.offset,
-            stack: frame.operands.iter().map(show).collect(),
-            frames: vm.frames().take(200).map(describe).collect(),
-            depth: vm.depth(),
-            globals: globals.into_iter().map(|(name, value)| binding(name, value)).collect(),
-            output,
-            ending,
-        }
+fn snapshot(vm: &Vm, time: u64, is_main_source: bool, ending: Option<&str>) -> Snapshot {
+    let frame = vm.current_frame();
+    let binding =
+        |name: &str, value: &Value| format!("{name} = {}", value.preview(120, &vm.context));
+    let describe = |frame: FrameView<'_>| {
+        (
+            format!("{}, line {}", frame.chunk.name, frame.chunk.line_of(frame.offset)),
+            frame.locals().map(|(name, value)| binding(name, &value)).collect(),
+        )
+    };
+    let mut globals: Vec<_> = vm.global_values().collect();
+    globals.sort_by_key(|(_, value)| value.is_function());
+    Snapshot {
+        time,
+        source: Arc::clone(&frame.chunk.source),
+        is_main_source,
+        span: frame.chunk.spans[frame.offset],
+        function: heading(frame.chunk),
+        code: Namer::new(frame.chunk, &vm.globals, &labels(frame.chunk)).rows(),
+        offset: frame.offset,
+        stack: StackReader::default().read(vm, FRAMES_SHOWN, 120),
+        frames: vm.frames().take(FRAMES_SHOWN).map(describe).collect(),
+        depth: vm.depth(),
+        globals: globals.into_iter().map(|(name, value)| binding(name, value)).collect(),
+        output: String::new(),
+        question: None,
+        ending: ending.map(str::to_owned),
     }
 }

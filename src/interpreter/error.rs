@@ -41,6 +41,8 @@ pub enum ErrorKind {
     Exit(u8),
     /// A digit or a decision could not be checked; see [`Checking`](crate::Checking).
     Unchecked,
+    /// The run would have passed its limit on memory, or the system's.
+    OutOfMemory,
 }
 
 /// Where an [`Error`] is.
@@ -67,8 +69,9 @@ impl Error {
         let kind = match &failure {
             Failure::Compile(_) => ErrorKind::Compile,
             Failure::Run(error) => match *error.fault() {
-                Fault::Number(NumberError::Stop(Stop::Interrupted)) => ErrorKind::Interrupted,
-                Fault::Number(NumberError::Stop(Stop::OutOfSteps)) => ErrorKind::OutOfSteps,
+                Fault::Stop(Stop::Interrupted) => ErrorKind::Interrupted,
+                Fault::Stop(Stop::OutOfSteps) => ErrorKind::OutOfSteps,
+                Fault::Stop(Stop::OutOfMemory(_)) => ErrorKind::OutOfMemory,
                 Fault::Number(NumberError::Unchecked(_)) => ErrorKind::Unchecked,
                 Fault::Exit(status) => ErrorKind::Exit(status),
                 _ => ErrorKind::Runtime,

@@ -12,10 +12,13 @@ pub use error::{Error, ErrorKind, Location};
 pub use value::Value;
 
 use crate::error::RuntimeError;
+use crate::memory::Ceiling;
 use crate::number::{Checking, Context};
 use crate::session::{Failure, Names, Script, Session};
 use crate::source::{Source, TextReader};
-use crate::value::{self as inner, Echo, Files, Native, ReaderInput};
+use crate::value::{self as inner, Native};
+use crate::vm::Echo;
+use crate::world::{Files, ReaderInput};
 
 /// Runs code, and keeps its variables from one run to the next.
 ///
@@ -113,35 +116,35 @@ impl Interpreter {
     }
 
     fn execute(&mut self, script: &Script, echo: Echo) -> Result<Value, Error> {
-        self.session.vm.world.echo = echo;
+        self.session.set_echo(echo);
         let outcome = self.session.run(script).and_then(|value| {
             // The result is there to be read, so any doubt about its digits belongs to this run.
             if let inner::Value::Checked(_) = value {
-                let (vm, chunk) = (&mut self.session.vm, &script.function.chunk);
-                vm.context.checks.renew();
-                value.to_text(&vm.context)?;
-                vm.report_notes(&chunk.source, chunk.spans[chunk.spans.len() - 1])?;
+                let chunk = &script.prototype.chunk;
+                self.session.context().checks.renew();
+                value.to_text(self.session.context())?;
+                self.session.report_notes(&chunk.source, chunk.spans[chunk.spans.len() - 1]);
             }
             Ok(value)
         });
-        let flushed = self.session.vm.world.flush();
+        let flushed = self.session.world().flush();
         outcome
             .and_then(|value| flushed.map(|()| self.wrap(value)))
             .map_err(|error| Error::from_failure(Failure::Run(error)))
     }
 
     fn wrap(&self, inner: inner::Value) -> Value {
-        Value::within(inner, &self.session.vm.context)
+        Value::within(inner, self.session.context())
     }
 
     /// Sets a global variable. A function that another interpreter made can be held, but not called.
     pub fn set(&mut self, name: &str, value: impl Into<Value>) {
-        self.session.vm.set_global(name, value.into().inner);
+        self.session.set_global(name, value.into().inner);
     }
 
     /// The value of a global variable, if it has one.
     pub fn get(&self, name: &str) -> Option<Value> {
-        self.session.vm.global(name).map(|value| self.wrap(value.clone()))
+        self.session.global(name).map(|value| self.wrap(value.clone()))
     }
 
     /// Makes a Rust function a global that scripts can call. Its errors, of whatever kind, can be
@@ -170,7 +173,7 @@ impl Interpreter {
                 RuntimeError::new(error.message()).help(error.help().map(str::to_owned))
             })
         };
-        self.session.vm.set_global(
+        self.session.set_global(
             name,
             inner::Value::Native(Rc::new(Native { name: name.to_owned(), body: Box::new(body) })),
         );
@@ -178,22 +181,22 @@ impl Interpreter {
 
     /// Sets where `print`, `write` and a script's bare expressions go. It is flushed after each run.
     pub fn set_output(&mut self, output: impl Write + 'static) {
-        self.session.vm.world.output = Box::new(output);
+        self.session.world().output = Box::new(output);
     }
 
     /// Sets where `eprint` and the prompt of `input` go.
     pub fn set_error_output(&mut self, output: impl Write + 'static) {
-        self.session.vm.world.errors = Box::new(output);
+        self.session.world().errors = Box::new(output);
     }
 
     /// Grants `input` and `read_input` something to read.
     pub fn set_input(&mut self, input: impl Read + 'static) {
-        self.session.vm.world.input = Some(Box::new(ReaderInput(TextReader::new(input))));
+        self.session.world().input = Some(Box::new(ReaderInput(TextReader::new(input))));
     }
 
     /// Grants access to files.
     pub fn set_files(&mut self, files: impl Files + 'static) {
-        self.session.vm.world.files = Some(Box::new(files));
+        self.session.world().files = Some(Box::new(files));
     }
 
     /// Sets how many steps each run may take. A step is a pass of a loop, a call of a script's
@@ -209,9 +212,22 @@ impl Interpreter {
         self.max_steps = steps;
     }
 
+    /// Sets how many bytes values may take during a run. Those of every interpreter on this thread
+    /// count. With `None`, a run stops only when the allocator is about to refuse.
+    ///
+    /// ```
+    /// let mut calc = stackcalc::Interpreter::new();
+    /// calc.set_max_memory(Some(10 << 20));
+    /// let error = calc.eval("xs = []; while true { push(xs, [1]) }").unwrap_err();
+    /// assert_eq!(error.kind(), stackcalc::ErrorKind::OutOfMemory);
+    /// ```
+    pub fn set_max_memory(&mut self, bytes: Option<usize>) {
+        self.session.set_max_memory(bytes.map_or(Ceiling::Open, Ceiling::Bytes));
+    }
+
     /// Sets how far floats are checked.
     pub fn set_checking(&mut self, checking: Checking) {
-        self.session.vm.context.checks.notes.checking.set(checking);
+        self.session.context().checks.notes.checking.set(checking);
     }
 
     /// What could not be checked in the last run, or in reading values since: at most one note of
@@ -224,12 +240,12 @@ impl Interpreter {
     /// # Ok::<(), stackcalc::Error>(())
     /// ```
     pub fn notes(&self) -> Vec<Error> {
-        self.session.vm.context.checks.notes.all().iter().map(Error::from_note).collect()
+        self.session.context().checks.notes.all().iter().map(Error::from_note).collect()
     }
 
     /// With `false`, all code runs on the plain stack machine: more slowly, to the same results.
     pub fn set_optimize(&mut self, optimize: bool) {
-        self.session.vm.optimizes = optimize;
+        self.session.set_optimize(optimize);
     }
 
     /// A handle that another thread can use to stop a run.
@@ -246,6 +262,6 @@ impl std::fmt::Debug for Interpreter {
 
 impl std::fmt::Debug for Program {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Program").field(&self.script.function.chunk.source.text).finish()
+        f.debug_tuple("Program").field(&self.script.prototype.chunk.source.text).finish()
     }
 }

@@ -2,9 +2,9 @@
 
 use super::token::{Kind, Operator, Token};
 use crate::diagnostic::Diagnostic;
-use crate::error::Fault;
-use crate::number::{self, Context, Function, Number, Rounding};
+use crate::number::{Context, Number, Rounding};
 use crate::operator::{Binary, plain_spelling};
+use crate::value::Value;
 
 pub(super) struct Entry {
     pub text: String,
@@ -52,8 +52,7 @@ impl Evaluator<'_> {
         let result = self
             .apply(operator, &numbers, are_c_integers)
             .and_then(|number| Ok((number.to_exact_text(self.context)?, number)));
-        let (text, number) =
-            result.map_err(|error| token.error(Fault::Number(error).to_string()))?;
+        let (text, number) = result.map_err(|error| token.error(error.fault().to_string()))?;
         let working = format!("{written} = {text}");
         self.stack.push(Entry {
             text,
@@ -68,11 +67,11 @@ impl Evaluator<'_> {
         operator: Operator,
         numbers: &[Number],
         are_c_integers: bool,
-    ) -> number::Result {
+    ) -> crate::error::Result<Number> {
         let a = &numbers[0];
         let b = &numbers[numbers.len() - 1];
         let context = self.context;
-        match operator {
+        let result = match operator {
             Operator::Binary(Binary::Divide) if self.integer_division && are_c_integers => {
                 a.divide(b, context)?.round(Rounding::Truncate, 0, context)
             }
@@ -83,25 +82,13 @@ impl Evaluator<'_> {
             Operator::Binary(operator) => a.apply(operator, b, context),
             Operator::Negate => a.negate(context),
             Operator::Factorial => a.factorial(context),
-            Operator::Function("sqrt") => a.sqrt(context),
-            Operator::Function("abs") => a.abs(context),
-            Operator::Function("exp") => Function::Exp.of(a, context),
-            Operator::Function("ln") => Function::Ln.of(a, context),
-            Operator::Function("sin") => Function::Sin.of(a, context),
-            Operator::Function("cos") => Function::Cos.of(a, context),
-            Operator::Function("tan") => Function::Tan.of(a, context),
-            Operator::Function("floor") => a.round(Rounding::Floor, 0, context),
-            Operator::Function("ceil") => a.round(Rounding::Ceiling, 0, context),
-            Operator::Function("min") => {
-                Ok(if b.compare(a, context)?.is_lt() { b } else { a }.clone())
+            Operator::Function(function) => {
+                let arguments: Vec<_> = numbers.iter().cloned().map(Value::from).collect();
+                return function.0.apply(&arguments, context)?.number();
             }
-            Operator::Function("max") => {
-                Ok(if b.compare(a, context)?.is_gt() { b } else { a }.clone())
-            }
-            Operator::Function(_) | Operator::Assign => {
-                unreachable!("the functions are a closed list, and `=` has a name as an operand")
-            }
-        }
+            Operator::Assign => unreachable!("`=` has a name as an operand"),
+        };
+        Ok(result?)
     }
 }
 
@@ -117,8 +104,8 @@ fn spell(token: &Token, operator: Operator, operands: &[Entry]) -> String {
     match operator {
         Operator::Negate => format!("-{}", wrapped(0)),
         Operator::Factorial => format!("{}{}", wrapped(0), token.text),
-        Operator::Function(name) => format!(
-            "{name}({})",
+        Operator::Function(function) => format!(
+            "{function:?}({})",
             operands.iter().map(|operand| operand.text.as_str()).collect::<Vec<_>>().join(", ")
         ),
         _ => format!("{} {} {}", wrapped(0), token.text, wrapped(1)),

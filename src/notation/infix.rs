@@ -1,7 +1,7 @@
 //! Reads infix: decides what each `-` and `x` is, inserts implied products, and checks that
 //! operands, operators and brackets are in order.
 
-use super::token::{FUNCTIONS, Kind, Operator, Token, lex, superscript};
+use super::token::{Kind, Operator, Token, function_names, lex, superscript};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::operator::{Binary, is_space, plain_spelling};
 use crate::source::Span;
@@ -223,7 +223,7 @@ impl Reader<'_> {
                 if last.is_times_sign() {
                     help += "; `x` is times only with a space on each side, or before a number";
                 } else if (last.kind, token.kind) == (Kind::Name, Kind::Open) {
-                    help += &format!("; the only functions are {}", FUNCTIONS.join(" "));
+                    help += &format!("; the only functions are {}", function_names());
                 }
                 let message =
                     format!("{} is left over: an operator is missing before it", token.quoted());

@@ -150,7 +150,9 @@ impl Lowering<'_> {
             Some(Operator::Negate) => self.emitter.emit(Op::Unary(Unary::Negate), span),
             Some(Operator::Factorial) => self.emitter.emit(Op::Unary(Unary::Factorial), span),
             Some(function) => {
-                let global = self.globals.number(&token.text);
+                let name =
+                    if let Operator::Function(it) = function { it.0.name } else { &token.text };
+                let global = self.globals.number(name);
                 self.emitter.call(
                     CallSite {
                         callee: Some((Variable::Global(global), global)),

@@ -16,14 +16,15 @@ mod tree;
 mod yard;
 
 pub(crate) use lower::{lower_lines, lower_on_stack};
-pub(crate) use steps::{Explanation, Method, Step, explain};
+pub(crate) use steps::{Explanation, Method, Row, explain};
 use token::{Kind, Operator, Token};
 pub(crate) use tree::Tree;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Notation {
     #[default]
     Infix,
@@ -32,6 +33,12 @@ pub(crate) enum Notation {
 }
 
 impl Notation {
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Infix, Self::Prefix, Self::Postfix]
+            .into_iter()
+            .find(|it| it.name().eq_ignore_ascii_case(name))
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Infix => "infix",

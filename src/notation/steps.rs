@@ -8,7 +8,8 @@ use crate::diagnostic::Diagnostic;
 use crate::limits::{self, Limit};
 use crate::number::Context;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Method {
     /// Infix to postfix
     ShuntingYard,
@@ -25,6 +26,17 @@ pub(crate) enum Method {
 }
 
 impl Method {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ShuntingYard => "shunting-yard",
+            Self::TwoStack => "two-stack",
+            Self::ToPrefix => "to-prefix",
+            Self::Postfix => "postfix",
+            Self::Prefix => "prefix",
+            Self::Tree => "tree",
+        }
+    }
+
     /// The notation that the method works on.
     pub fn notation(self) -> Option<Notation> {
         match self {
@@ -36,7 +48,7 @@ impl Method {
     }
 }
 
-pub(crate) struct Step {
+pub(crate) struct Row {
     pub token: String,
     /// The state after the token, one list for each of the explanation's columns, bottom first.
     pub stacks: Vec<Vec<String>>,
@@ -46,7 +58,7 @@ pub(crate) struct Step {
 pub(crate) struct Explanation {
     pub method: Method,
     pub columns: &'static [&'static str],
-    pub steps: Vec<Step>,
+    pub steps: Vec<Row>,
     pub drawing: Option<String>,
     pub result: String,
 }
@@ -128,7 +140,7 @@ fn values(evaluator: &Evaluator<'_>) -> Vec<String> {
 fn evaluation_steps(
     expression: &Expression,
     evaluator: &mut Evaluator<'_>,
-) -> Result<Vec<Step>, Diagnostic> {
+) -> Result<Vec<Row>, Diagnostic> {
     let tree = &expression.tree;
     let is_prefix = evaluator.top_is_first;
     let order = if is_prefix {
@@ -149,9 +161,9 @@ fn evaluation_steps(
                 if is_prefix { "left" } else { "right" }
             ),
         };
-        steps.push(Step { token: node.token.text.clone(), stacks: vec![values(evaluator)], note });
+        steps.push(Row { token: node.token.text.clone(), stacks: vec![values(evaluator)], note });
     }
-    steps.push(Step {
+    steps.push(Row {
         token: "end".to_owned(),
         stacks: vec![values(evaluator)],
         note: "The one value left is the result.".to_owned(),
@@ -164,7 +176,7 @@ fn yard_steps(
     infix: &[Token],
     backwards: bool,
     mut evaluator: Option<&mut Evaluator<'_>>,
-) -> Result<Vec<Step>, Diagnostic> {
+) -> Result<Vec<Row>, Diagnostic> {
     let mut tokens: Vec<_> = infix.iter().collect();
     if backwards {
         tokens.reverse();
@@ -216,7 +228,7 @@ fn yard_steps(
             }
         };
         let first = evaluator.as_deref().map_or_else(|| texts(&yard.output), values);
-        steps.push(Step {
+        steps.push(Row {
             token: token.map_or("end", |token| &token.text).to_owned(),
             stacks: vec![first, texts(&yard.operators)],
             note,

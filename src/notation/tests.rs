@@ -5,7 +5,8 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::debug::{Format, listing::listing};
+use crate::bytecode::Globals;
+use crate::debug::listing::listings;
 use crate::number::Context;
 use crate::session::{Names, Session};
 use crate::source::Source;
@@ -71,17 +72,14 @@ proptest! {
         let mut session = Session::default();
         let script = session.compile(&Source::new("", &*text), Names::None, false).unwrap();
         let postfix = last_output(&read_as(&text, Notation::Infix), Method::ShuntingYard).join(" ");
-        let listed = listing(&script.function.chunk, &session.vm.globals, Format::Text);
-        let line = format!("RPN: {postfix}\n");
-        prop_assert!(listed.contains(&line), "{postfix}\n{listed}");
-        let (chunk, _) = lower_lines(
-            &Source::new("", postfix),
-            Notation::Postfix,
-            &mut session.vm.globals,
-            &Context::default(),
-        )
-        .unwrap();
-        prop_assert_eq!(&chunk.code, &script.function.chunk.code);
+        let listed = listings(&script.prototype.chunk, session.globals()).next().unwrap().lines;
+        prop_assert_eq!(listed, [Some(postfix.clone())]);
+        let source = Source::new("", postfix);
+        let lower = |globals: &mut Globals, context: &Context| {
+            lower_lines(&source, Notation::Postfix, globals, context)
+        };
+        let chunk = &session.lower(Names::None, lower).unwrap().chunk;
+prop_assert_eq!(&chunk.code, &script.prototype.chunk.code);
     }
 
     #[test]

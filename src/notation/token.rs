@@ -1,11 +1,13 @@
 //! The tokens of textbook expressions. Each keeps its spelling.
 
+use crate::builtins;
 use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::number::{Context, Number};
 use crate::operator::{Binary, Precedence, is_space, plain_spelling};
 use crate::source::Span;
 use crate::syntax::literal::{lowered, superscript_digits};
 use crate::syntax::token::{self as language, number_length};
+use crate::value::Builtin;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operator {
@@ -13,20 +15,47 @@ pub(super) enum Operator {
     Assign,
     Negate,
     Factorial,
-    Function(&'static str),
+    Function(Function),
 }
 
-pub(super) const FUNCTIONS: [&str; 11] =
-    ["sqrt", "abs", "exp", "ln", "sin", "cos", "tan", "floor", "ceil", "min", "max"];
+/// A builtin that textbooks' expressions may use.
+#[derive(Clone, Copy)]
+pub(super) struct Function(pub &'static Builtin);
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.name == other.0.name
+    }
+}
+
+impl Eq for Function {}
+
+impl std::fmt::Debug for Function {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.0.name)
+    }
+}
+
+fn functions() -> impl Iterator<Item = &'static Builtin> {
+    builtins::all().filter(|builtin| builtin.textbook_operands > 0)
+}
+
+fn function_named(name: &str) -> Option<Operator> {
+    functions().find(|builtin| builtin.name == name).map(Function).map(Operator::Function)
+}
+
+pub(super) fn function_names() -> String {
+    functions().map(|builtin| builtin.name).collect::<Vec<_>>().join(" ")
+}
 
 impl Operator {
     pub const TIMES: Self = Self::Binary(Binary::Multiply);
 
     pub fn operands(self) -> usize {
-        if matches!(self, Self::Binary(_) | Self::Assign | Self::Function("min" | "max")) {
-            2
-        } else {
-            1
+        match self {
+            Self::Binary(_) | Self::Assign => 2,
+            Self::Negate | Self::Factorial => 1,
+            Self::Function(function) => function.0.textbook_operands,
         }
     }
 
@@ -88,8 +117,8 @@ impl Token {
     }
 
     pub fn number(&self, context: &Context) -> Result<Number, Diagnostic> {
-        let parsed = Number::parse(&self.text, context)
-            .map_err(|error| self.error(crate::error::Fault::Number(error).to_string()))?;
+        let parsed =
+            Number::parse(&self.text, context).map_err(|error| self.error(error.to_string()))?;
         parsed.ok_or_else(|| self.error(format!("{} is not a valid number", self.quoted())))
     }
 }
@@ -147,14 +176,13 @@ pub(super) fn lex(
         ')' | ']' | '}' => Kind::Close,
         ',' => Kind::Comma,
         'π' => Kind::Name,
-        '√' => Kind::Operator(Operator::Function("sqrt")),
+        '√' => function_named("sqrt").map_or(Kind::Name, Kind::Operator),
         _ if first.is_alphabetic() || first == '_' => {
             let word = language::lex(text, start)
                 .next()
                 .filter(|word| word.kind != language::Kind::FormatString);
             let length = word.map_or(first.len_utf8(), |word| word.span.range().len());
-            let function =
-                FUNCTIONS.into_iter().find(|name| *name == &rest[..length]).map(Operator::Function);
+            let function = function_named(&rest[..length]);
             let operator = function.or((&rest[..length] == "neg").then_some(Operator::Negate));
             return Ok(Some(Token::new(
                 operator.map_or(Kind::Name, Kind::Operator),
@@ -168,10 +196,10 @@ pub(super) fn lex(
                 Span::new(start..start + first.len_utf8()),
                 format!("unexpected character `{first}`"),
             );
-            return Err(error.help(
-                "the operators are + - * / % ^ $ ! and =, and the functions are sqrt abs exp ln \
-                 sin cos tan floor ceil min max",
-            ));
+            return Err(error.help(format!(
+                "the operators are + - * / % ^ $ ! and =, and the functions are {}",
+                function_names()
+            )));
         }
     };
     Ok(Some(Token::new(kind, text, start, first.len_utf8())))

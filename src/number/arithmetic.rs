@@ -1,7 +1,6 @@
 //! `+ - * / // %`. Each tries machine words first, then doubles, then big numbers.
 
 use std::f64::consts::LOG2_10;
-use std::rc::Rc;
 
 use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::{IBig, Sign};
@@ -13,6 +12,7 @@ use super::real::Real;
 use super::{
     Big, Context, DOUBLE_DIGITS, Kind, Number, NumberError, Result, Rounding, bits_for, check_size,
 };
+use crate::limits::LONG_WORK_BITS;
 use crate::operator::{Binary, Unary};
 
 /// A fraction in machine words: a numerator and a positive denominator, in lowest terms.
@@ -62,7 +62,7 @@ impl Number {
             Self::Checked(checked) => checked.stored.negate_stored(),
             Self::Ratio(..) | Self::Big(_) => match self.big() {
                 Some(Big::Float { value, digits }) => {
-                    Self::Big(Rc::new(Big::Float { value: value.negate(), digits: *digits }))
+                    Big::Float { value: value.negate(), digits: *digits }.share()
                 }
                 _ => (-self.exact_fraction().into_owned()).into(),
             },
@@ -134,7 +134,10 @@ impl Number {
             let result = match operator {
                 Binary::Add => &*a + &*b,
                 Binary::Subtract => &*a - &*b,
-                _ => check_size((a.bit_len() + b.bit_len()) as f64 - 2.0).map(|()| &*a * &*b)?,
+                _ => {
+                    check_size((a.bit_len() + b.bit_len()) as f64 - 2.0)?;
+                    patiently(&a, &b, |a, b| a * b, context)?
+                }
             };
             check_size(result.bit_len() as f64 - 1.0)?;
             return Ok(result.into());
@@ -219,7 +222,7 @@ impl Number {
             });
         }
         if let (Ok(a), Ok(b)) = (self.integer(), other.integer()) {
-            let (quotient, remainder) = floor_divide_integers(&a, &b);
+            let (quotient, remainder) = patiently(&a, &b, floor_divide_integers, context)?;
             return Ok((quotient.into(), remainder.into()));
         }
         let (Some(a), Some(b)) = (self.fraction(), other.fraction()) else {
@@ -259,6 +262,23 @@ impl Number {
         }
         Ok((quotient.into(), Self::from_real(&rest, digits)?))
     }
+}
+
+/// Multiplies or divides. Two long operands take seconds, and Ctrl-C must not wait for that.
+fn patiently<T: Send + 'static>(
+    a: &IBig,
+    b: &IBig,
+    operation: fn(&IBig, &IBig) -> T,
+    context: &Context,
+) -> Result<T> {
+    let bits = a.bit_len() + b.bit_len();
+    if bits < LONG_WORK_BITS || a.bit_len().min(b.bit_len()) < 1 << 16 {
+        return Ok(operation(a, b));
+    }
+    Ok(context.budget.await_work(bits, || {
+        let (a, b) = (a.clone(), b.clone());
+        move || operation(&a, &b)
+    })?)
 }
 
 /// dashu's division truncates; ours floors.

@@ -1,10 +1,10 @@
 //! Numbers as they are displayed: plain decimal text that another program can read.
 
-use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
+use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig};
 
 use super::checked::Decision;
-use super::{Context, Number, NumberError, Result, Rounding, power_of_ten};
+use super::{Context, Number, NumberError, Result, Rounding};
 use crate::limits::Budget;
 
 /// Until a precision is set, a decimal that ends within this many digits is shown whole.
@@ -127,7 +127,7 @@ impl Number {
         };
         let (sign, magnitude) = units.into_parts();
         let mut digits = String::new();
-        write_digits(&mut digits, magnitude, 0, &context.budget)?;
+        write_digits(&mut digits, &magnitude, &context.budget)?;
         // Rounding 9.99 up gives one digit more.
         let exponent = digits.len() as i64 - 1 - places;
         digits.truncate(count);
@@ -135,10 +135,14 @@ impl Number {
     }
 
     /// An integer in a base from 2 to 36, with its sign before the prefix.
-    pub fn to_radix(&self, radix: u8, prefix: &str) -> Result<String> {
+    pub fn to_radix(&self, radix: u8, prefix: &str, context: &Context) -> Result<String> {
         let magnitude = (&*self.integer()?).unsigned_abs();
         let sign = if self.is_negative() { "-" } else { "" };
-        Ok(format!("{sign}{prefix}{}", magnitude.in_radix(radix)))
+        let digits = context.budget.await_work(magnitude.bit_len(), || {
+            let magnitude = magnitude.clone();
+            move || magnitude.in_radix(radix).to_string()
+        })?;
+        Ok([sign, prefix, &digits].concat())
     }
 }
 
@@ -172,20 +176,14 @@ pub(super) fn write_integer(out: &mut String, integer: &IBig, budget: &Budget) -
     if integer.sign() == Sign::Negative {
         out.push('-');
     }
-    write_digits(out, integer.unsigned_abs(), 0, budget)
+    write_digits(out, &integer.unsigned_abs(), budget)
 }
 
-/// Writes at least `width` digits. A huge number goes in halves, so that Ctrl-C is heard between.
-fn write_digits(out: &mut String, magnitude: UBig, width: usize, budget: &Budget) -> Result<()> {
+fn write_digits(out: &mut String, magnitude: &UBig, budget: &Budget) -> Result<()> {
     budget.spend(magnitude.bit_len() / 64)?;
-    if magnitude.bit_len() > 1 << 23 {
-        let low_digits = magnitude.bit_len() * 3 / 20;
-        let (high, low) = magnitude.div_rem(power_of_ten(low_digits));
-        write_digits(out, high, width.saturating_sub(low_digits), budget)?;
-        return write_digits(out, low, low_digits, budget);
-    }
-    let digits = magnitude.to_string();
-    out.extend(std::iter::repeat_n('0', width.saturating_sub(digits.len())));
-    out.push_str(&digits);
+    out.push_str(&budget.await_work(magnitude.bit_len(), || {
+        let magnitude = magnitude.clone();
+        move || magnitude.to_string()
+    })?);
     Ok(())
 }

@@ -92,6 +92,7 @@ impl Format {
 
     pub fn number(&self, number: &Number, context: &Context) -> Result<String> {
         Limit::String.check(self.width, limits::STRING_BYTES)?;
+        crate::memory::claim(2 * self.width)?;
         check_size(self.places.unwrap_or(0) as f64 * LOG2_10)?;
         let signed = self.unpadded(number, context)?;
         let body = signed.trim_start_matches('-');
@@ -126,9 +127,9 @@ impl Format {
         let places = self.places.unwrap_or(6);
         match self.style {
             Style::Plain => number.write(&mut text, context)?,
-            Style::Radix { radix, upper: false } => text = number.to_radix(radix, "")?,
+            Style::Radix { radix, upper: false } => text = number.to_radix(radix, "", context)?,
             Style::Radix { radix, upper: true } => {
-                text = number.to_radix(radix, "")?.to_uppercase()
+                text = number.to_radix(radix, "", context)?.to_uppercase()
             }
             Style::Exponent => {
                 context.checks.count_output();
@@ -153,6 +154,7 @@ impl Format {
     /// Pads to the width, in terminal columns.
     pub fn pad(&self, text: &str, default_align: char) -> Result<String> {
         Limit::String.check(self.width, limits::STRING_BYTES)?;
+        crate::memory::claim(2 * self.width)?;
         let spare = self.width.saturating_sub(text.width());
         let before = match self.align.unwrap_or(default_align) {
             '<' => 0,

@@ -53,7 +53,7 @@ impl Constant {
 }
 
 #[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
-pub(crate) enum Function {
+pub(crate) enum Elementary {
     Exp,
     Ln,
     Sin,
@@ -77,7 +77,7 @@ pub(super) fn corrected(result: f64, correction: f64) -> Option<Number> {
         .then_some(Number::Float(result + correction))
 }
 
-impl Function {
+impl Elementary {
     pub fn of(self, x: &Number, context: &Context) -> Result {
         Operation::Function(self).apply(x, &UNUSED, context)
     }

@@ -30,8 +30,13 @@ impl Number {
         }
     }
 
-    pub fn isqrt(&self) -> Result {
-        Ok(self.natural("a negative number has no real square root")?.sqrt().into())
+    pub fn isqrt(&self, context: &Context) -> Result {
+        let n = self.natural("a negative number has no real square root")?;
+        let root = context.budget.await_work(n.bit_len(), || {
+            let n = n.clone();
+            move || n.sqrt()
+        });
+        Ok(root?.into())
     }
 
     /// `self^exponent % modulus`. A negative exponent takes the modular inverse.

@@ -42,10 +42,11 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use crate::limits::{self, Budget, Limit, Stop};
+use crate::memory::{self, Shortage};
 pub use checked::Checking;
 pub(crate) use checked::{Checked, Checks, Doubt, Interval, Note, Notes};
 pub(crate) use format::Format;
-pub(crate) use functions::{Constant, Function};
+pub(crate) use functions::{Constant, Elementary};
 pub(crate) use primes::primes_up_to;
 use real::Real;
 pub(crate) use rounding::Rounding;
@@ -80,6 +81,31 @@ pub(crate) enum Big {
     Float { value: Real, digits: u32 },
 }
 
+impl Big {
+    /// The one way to make a number of it, so that its memory is counted.
+    fn share(self) -> Number {
+        memory::add(self.bytes());
+        Number::Big(Rc::new(self))
+    }
+
+    fn bytes(&self) -> usize {
+        let bits = match self {
+            Self::Int(n) => 64 * n.as_sign_words().1.len(),
+            Self::Fraction(x) => {
+                64 * (x.numerator().as_sign_words().1.len() + x.denominator().as_words().len())
+            }
+            Self::Float { value, .. } => value.length(),
+        };
+        memory::boxed::<Self>() + bits / 8
+    }
+}
+
+impl Drop for Big {
+    fn drop(&mut self) {
+        memory::remove(self.bytes());
+    }
+}
+
 /// The decimal digits that a double holds, and the default precision.
 pub(crate) const DOUBLE_DIGITS: u32 = 15;
 
@@ -102,6 +128,7 @@ pub(crate) enum NumberError {
     },
     /// What would have been a note, in strict mode.
     Unchecked(Doubt),
+    /// These two are no faults of arithmetic, and only pass through it.
     Limit(Limit),
     Stop(Stop),
 }
@@ -115,6 +142,12 @@ impl From<Limit> for NumberError {
 impl From<Stop> for NumberError {
     fn from(stop: Stop) -> Self {
         Self::Stop(stop)
+    }
+}
+
+impl From<Shortage> for NumberError {
+    fn from(shortage: Shortage) -> Self {
+        Self::Stop(shortage.into())
     }
 }
 
@@ -185,9 +218,13 @@ impl Context {
     }
 }
 
-/// Refuses an integer whose base-2 logarithm would be `bits`.
+/// Refuses an integer whose base-2 logarithm would be `bits`, if it is too long or will not fit.
 fn check_size(bits: f64) -> Result<()> {
-    if bits >= limits::INTEGER_BITS { Err(Limit::Integer.into()) } else { Ok(()) }
+    if bits >= limits::INTEGER_BITS {
+        Err(Limit::Integer.into())
+    } else {
+        Ok(memory::claim(bits as usize / 8)?)
+    }
 }
 
 fn power_of_ten(exponent: usize) -> UBig {
@@ -357,7 +394,7 @@ impl Number {
             return Err(Limit::FloatExponent.into());
         }
         let double = if digits == DOUBLE_DIGITS { value.to_f64() } else { None };
-        Ok(double.map_or_else(|| Self::Big(Rc::new(Big::Float { value, digits })), Self::Float))
+        Ok(double.map_or_else(|| Big::Float { value, digits }.share(), Self::Float))
     }
 
     /// Roughly how many decimal digits an exact number takes to write.
@@ -377,7 +414,7 @@ pub(crate) fn fits_double(n: i64) -> bool {
 
 impl From<IBig> for Number {
     fn from(n: IBig) -> Self {
-        i64::try_from(&n).map_or_else(|_| Self::Big(Rc::new(Big::Int(n))), Self::Int)
+        i64::try_from(&n).map_or_else(|_| Big::Int(n).share(), Self::Int)
     }
 }
 
@@ -400,7 +437,7 @@ impl From<RBig> for Number {
         }
         match (u32::try_from(x.denominator()), i64::try_from(x.numerator())) {
             (Ok(d), Ok(n)) => Self::Ratio(d, n),
-            _ => Self::Big(Rc::new(Big::Fraction(x))),
+            _ => Big::Fraction(x).share(),
         }
     }
 }

@@ -73,20 +73,20 @@ impl Number {
     }
 
     /// Reads a signed integer in a radix from 2 to 36, with or without that radix's prefix.
-    pub fn parse_radix(text: &str, radix: u32) -> Result<Option<Self>> {
+    pub fn parse_radix(text: &str, radix: u32, context: &Context) -> Result<Option<Self>> {
         let text = in_ascii(text);
         let (negative, text) = split_sign(text.trim_matches(is_space));
         let digits = split_prefix(text)
             .filter(|&(named, _)| named == radix)
             .map_or(text, |(_, digits)| digits);
-        Ok(parse_digits(digits, radix)?
+        Ok(parse_digits(digits, radix, context)?
             .map(Self::from)
             .map(|number| if negative { number.negate_stored() } else { number }))
     }
 
     fn parse_literal(text: &str, context: &Context) -> Result<Option<Self>> {
         if let Some((radix, digits)) = split_prefix(text) {
-            return Ok(parse_digits(digits, radix)?.map(Self::from));
+            return Ok(parse_digits(digits, radix, context)?.map(Self::from));
         }
         if let Some(small) = parse_short_decimal(text) {
             return Ok(Some(small));
@@ -95,11 +95,13 @@ impl Number {
         let (whole, places) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let (negative, exponent) = split_sign(exponent);
         let (Some(whole), Some(places), Some(exponent)) =
-            (digits_of(whole, 10), digits_of(places, 10), parse_digits(exponent, 10)?)
+            (digits_of(whole, 10), digits_of(places, 10), parse_digits(exponent, 10, context)?)
         else {
             return Ok(None);
         };
-        let Some(units) = parse_digits(&format!("{whole}{places}"), 10)? else { return Ok(None) };
+        let Some(units) = parse_digits(&format!("{whole}{places}"), 10, context)? else {
+            return Ok(None);
+        };
         if units.is_zero() {
             return Ok(Some(Self::Int(0)));
         }
@@ -132,8 +134,11 @@ fn parse_short_decimal(text: &str) -> Option<Number> {
     })
 }
 
-fn parse_digits(text: &str, radix: u32) -> Result<Option<UBig>> {
+fn parse_digits(text: &str, radix: u32, context: &Context) -> Result<Option<UBig>> {
     let Some(digits) = digits_of(text, radix) else { return Ok(None) };
     check_size((digits.trim_start_matches('0').len() as f64 - 1.0) * f64::from(radix).log2())?;
-    Ok(UBig::from_str_radix(&digits, radix).ok())
+    Ok(context.budget.await_work(4 * digits.len(), || {
+        let digits = digits.to_string();
+        move || UBig::from_str_radix(&digits, radix).ok()
+    })?)
 }

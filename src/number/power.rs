@@ -8,7 +8,7 @@ use dashu_ratio::RBig;
 
 use super::analysis::Analysis;
 use super::checked::{Operation, UNUSED};
-use super::functions::{Function, corrected};
+use super::functions::{Elementary, corrected};
 use super::{Context, DOUBLE_DIGITS, Number, NumberError, Result, bits_for, check_size, log2};
 use crate::limits::{self, Budget};
 use crate::operator::Binary;
@@ -62,7 +62,7 @@ impl Number {
         }
         let mut digits = context.digits_for(&[self, exponent]);
         if let (Some(base), Some(exponent)) = (self.fraction(), exponent.fraction())
-            && let Some(root) = exact_root(&base, exponent.denominator())
+            && let Some(root) = exact_root_awaited(&base, exponent.denominator(), context)?
         {
             if let Some(result) = exact_power(&root, exponent.numerator(), context)? {
                 return Ok(result);
@@ -136,7 +136,7 @@ impl Number {
         if base.stored_sign() <= 0 || base.compare_stored(&ONE).is_eq() {
             return Err(LOG_BASE);
         }
-        Function::Ln.check_domain(self)?;
+        Elementary::Ln.check_domain(self)?;
         let result = self.approximate_log(base, context)?;
         let exact = self
             .fraction()
@@ -169,7 +169,7 @@ impl Number {
     }
 }
 
-/// Raises to a power, judging the size first and hearing Ctrl-C between the largest squarings.
+/// Raises to a power, judging the size first.
 pub(super) fn integer_power(base: &UBig, exponent: u64, budget: &Budget) -> Result<UBig> {
     if base.is_one() || base.is_zero() {
         return Ok(base.pow(exponent.min(1) as usize));
@@ -177,12 +177,10 @@ pub(super) fn integer_power(base: &UBig, exponent: u64, budget: &Budget) -> Resu
     let bits = log2(base) * exponent as f64;
     check_size(bits)?;
     budget.spend(bits as usize / 64)?;
-    if bits < 1e7 || exponent < 2 || base.count_ones() == 1 {
-        return Ok(base.pow(exponent as usize));
-    }
-    let half = integer_power(base, exponent / 2, budget)?;
-    budget.step()?;
-    Ok(if exponent % 2 == 1 { half.sqr() * base } else { half.sqr() })
+    Ok(budget.await_work(bits as usize, || {
+        let base = base.clone();
+        move || base.pow(exponent as usize)
+    })?)
 }
 
 /// A whole power of a positive fraction; `None` if its denominator would make it a float anyway.
@@ -210,6 +208,16 @@ fn digits_shared_with_one(base: &RBig, exponent: &IBig) -> u32 {
     let distance = (base.numerator() - base.denominator()).unsigned_abs();
     let bits = log2(base.denominator()) - log2(&distance) - log2(&exponent.unsigned_abs());
     (bits / LOG2_10) as u32
+}
+
+fn exact_root_awaited(x: &RBig, degree: &UBig, context: &Context) -> Result<Option<RBig>> {
+    // A root takes many divisions, so it counts as work on a longer number.
+    let bits =
+        if degree.is_one() { 0 } else { x.numerator().bit_len() + x.denominator().bit_len() };
+    Ok(context.budget.await_work(4 * bits, || {
+        let (x, degree) = (x.clone(), degree.clone());
+        move || exact_root(&x, &degree)
+    })?)
 }
 
 /// The root of a positive fraction, if it is rational.

@@ -1,18 +1,18 @@
 //! Lets an instruction do the work of a second too, and skip it. The second stays as it is, for
 //! when the first misses.
 
-use super::{Form, Instruction, Opcode as O, Place, Step};
+use super::{Form, Instruction, Opcode as O, Place, Plan};
 use crate::operator::Binary;
 
-pub(super) fn fuse_pairs(instructions: &mut [Instruction], steps: &[Step]) {
-    for at in 0..steps.len() {
-        if let Some(fused) = fuse(instructions, steps, at) {
+pub(super) fn fuse_pairs(instructions: &mut [Instruction], plans: &[Plan]) {
+    for at in 0..plans.len() {
+        if let Some(fused) = fuse(instructions, plans, at) {
             instructions[at] = fused;
         }
     }
 }
 
-fn fuse(instructions: &[Instruction], steps: &[Step], at: usize) -> Option<Instruction> {
+fn fuse(instructions: &[Instruction], plans: &[Plan], at: usize) -> Option<Instruction> {
     let first = instructions[at].clone();
     let second = &instructions[at + 1];
     if first.opcode() == O::Loop {
@@ -27,7 +27,7 @@ fn fuse(instructions: &[Instruction], steps: &[Step], at: usize) -> Option<Instr
     }
     // The first's result is never stored, so it must be one that the second uses up.
     let held = first.to;
-    if held != steps[at].first || held < steps.get(at + 1)?.first {
+    if held != plans[at].first || held < plans.get(at + 1)?.first {
         return None;
     }
     let goes_into_it = second.place == Place::from(held) && second.a != held;

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::number::{Function, Rounding};
+use crate::number::{Elementary, Rounding};
 use crate::operator::Binary;
 
 /// A slot, or from [`super::WINDOW`] up a global outside the window. Reading a global list where it
@@ -58,6 +58,37 @@ pub(crate) enum CallKind {
     Shared,
     /// The callee's globals are in this code's window.
     FromTopLevel,
+}
+
+/// How the fast loop runs a builtin. All but the first are instructions of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shortcut {
+    /// Calls the builtin's body, which needs nothing but its arguments.
+    Call,
+    Length,
+    IsEmpty,
+    Push,
+    Pop,
+    Peek,
+    Get,
+    Abs,
+    Sqrt,
+    Apply(Elementary),
+    Float,
+    Round(Rounding),
+    Min,
+    Max,
+}
+
+impl Shortcut {
+    /// How many arguments the instruction takes.
+    pub fn arguments(self) -> u32 {
+        match self {
+            Self::Get => 3,
+            Self::Push | Self::Min | Self::Max => 2,
+            _ => 1,
+        }
+    }
 }
 
 /// Each opcode, with each value of its parameters, gets machine code of its own. So that code tests
@@ -173,7 +204,7 @@ pub(crate) enum Opcode {
     /// `to = sqrt(a)`
     Sqrt,
     /// `to = sin(a)`, and so on.
-    Apply(Function),
+    Apply(Elementary),
     /// `to = float(a)`
     Float,
     /// `to = floor(a)`, and so on.
@@ -186,7 +217,7 @@ pub(crate) enum Opcode {
 
 /// Every opcode, with `Plain` first and in the places that are left over.
 pub(crate) const OPCODES: [Opcode; 256] = {
-    use {Binary as B, CallKind::*, Form::*, Function::*, Opcode::*, Rounding::*};
+    use {Binary as B, CallKind::*, Elementary::*, Form::*, Opcode::*, Rounding::*};
     #[rustfmt::skip]
     let singles = [
         Plain, Statement, Copy, Take, LoadInt, LoadBool, LoadNil, LoadConstant, Load, StoreGlobal, LoadShared,

@@ -7,24 +7,25 @@
 //! LOAD n, PUSH 1, ADD, STORE n    becomes    n = n + 1
 //! ```
 //!
-//! `translate` makes [`Step`]s, which say that much. `select` picks an [`Instruction`] for each, which
-//! handles the common case only. For any other case the VM runs the step's plain instruction, so
+//! `translate` makes [`Plan`]s, which say that much. `select` picks an [`Instruction`] for each, which
+//! handles the common case only. For any other case the VM runs the plan's plain instruction, so
 //! the two loops cannot disagree.
 //!
 //! # Invariants
 //!
-//! - `instructions[i]` stands for `steps[i]`, and changes nothing unless it succeeds.
+//! - `instructions[i]` stands for `plans[i]`, and changes nothing unless it succeeds.
 //! - At a jump and at its target, every stack entry is in its own slot.
-//! - An operand is never an unassigned variable: a load that might be one is a step of its own.
+//! - An operand is never an unassigned variable: a load that might be one is a plan of its own.
 
 mod fuse;
 mod instruction;
 mod select;
 mod translate;
 
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
-pub(crate) use instruction::{CallKind, Form, Instruction, OPCODES, Opcode, Place};
+pub(crate) use instruction::{CallKind, Form, Instruction, OPCODES, Opcode, Place, Shortcut};
 pub(crate) use translate::translate;
 
 use crate::bytecode::{CallSite, Literal, Op};
@@ -32,10 +33,33 @@ use crate::bytecode::{CallSite, Literal, Op};
 /// How many slots an instruction can name. A `u8` index into so many needs no bounds check.
 pub(crate) const WINDOW: usize = 256;
 
+/// What a function keeps for the fast loop.
+#[derive(Default)]
+pub(crate) struct Translation {
+    /// Made at the first call; `None` if the optimizer declined.
+    pub code: OnceCell<Option<FastCode>>,
+    /// The stamp of the VM that last found the code fit to run, plus the count of parameters. So a
+    /// call checks both with one comparison.
+    pub cleared_for: Cell<u64>,
+}
+
+impl Translation {
+    #[inline(always)]
+    pub fn get(&self) -> Option<&FastCode> {
+        self.code.get()?.as_ref()
+    }
+
+    /// The code of a function that is known to have some.
+    #[inline(always)]
+    pub fn expect(&self) -> &FastCode {
+        self.get().expect("a fast frame has fast code")
+    }
+}
+
 pub(crate) struct FastCode {
-    /// One for each step, and a last that never runs, so that each has one after it.
+    /// One for each plan, and a last that never runs, so that each has one after it.
     pub instructions: Vec<Instruction>,
-    pub steps: Vec<Step>,
+    pub plans: Vec<Plan>,
     /// For each `catch`, its offset in the plain code and in this. In order.
     pub handlers: Vec<(u32, u32)>,
     /// The globals that top-level code has as its first slots, which makes them as fast as locals.
@@ -61,11 +85,11 @@ pub(crate) enum Operand {
 
 /// A plain instruction, with where its inputs are and where its result goes.
 #[derive(Clone, Debug)]
-pub(crate) struct Step {
-    /// `None` for a step that only copies its operand or, with none, starts a statement.
+pub(crate) struct Plan {
+    /// `None` for a plan that only copies its operand or, with none, starts a statement.
     pub op: Option<Op>,
     pub offset: u32,
-    /// The plain instructions that the step stands for.
+    /// The plain instructions that the plan stands for.
     pub covers: Range<u32>,
     pub operands: Vec<Operand>,
     /// For the sum in `xs[i] += …`, the container and the key, which lie under the inputs.
@@ -85,7 +109,6 @@ pub(crate) trait Environment {
     /// A global that has a value keeps one.
     fn has_value(&self, global: u32) -> bool;
     fn is_builtin(&self, global: u32) -> bool;
-    /// The name of the builtin that a call is sure to reach, if it needs nothing but its arguments
-    /// and they are right in number.
-    fn sure_builtin(&self, site: &CallSite) -> Option<&'static str>;
+    /// How to run a call that is sure to reach a builtin, with the right number of arguments.
+    fn sure_builtin(&self, site: &CallSite) -> Option<Shortcut>;
 }

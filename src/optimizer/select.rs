@@ -1,13 +1,14 @@
-//! Picks the instruction for a step.
+//! Picks the instruction for a plan.
 
 use std::ops::Range;
 
 use super::Operand::{Global, Slot};
 use super::{
-    CallKind, Environment, Form, Instruction, Opcode as O, Operand, Place, Step, WINDOW, shadow_bit,
+    CallKind, Environment, Form, Instruction, Opcode as O, Operand, Place, Plan, Shortcut as S,
+    WINDOW, shadow_bit,
 };
 use crate::bytecode::{CallSite, Chunk, Constant, Literal, Op, Variable};
-use crate::number::{Function, Number, Rounding, fits_double};
+use crate::number::{Number, fits_double};
 use crate::operator::{Binary, Unary};
 
 pub(super) struct Selector<'a> {
@@ -31,12 +32,12 @@ fn slot(operand: Operand) -> Option<u8> {
 
 impl Selector<'_> {
     /// `None` if no instruction takes the operands in the forms that they have.
-    pub fn select(&mut self, step: &Step) -> Option<Instruction> {
-        let (to, first) = (step.to, step.first);
+    pub fn select(&mut self, plan: &Plan) -> Option<Instruction> {
+        let (to, first) = (plan.to, plan.first);
         let it = Instruction { to, ..Instruction::default() };
-        let Some(op) = step.op else { return copy(step, it) };
-        Some(match (op, &step.operands[..]) {
-            (Op::Binary(operator), &[a, b]) => match step.jump_if {
+        let Some(op) = plan.op else { return copy(plan, it) };
+        Some(match (op, &plan.operands[..]) {
+            (_, &[a, b]) if let Some(operator) = op.operator() => match plan.jump_if {
                 Some(true) => self.branch(operator, a, b, it)?,
                 Some(false) => self.branch(operator.opposite()?, a, b, it)?,
                 None => self.calculate(operator, a, b, it)?,
@@ -62,9 +63,9 @@ impl Selector<'_> {
             (Op::Iterate, &[Slot(a)]) => Instruction { a, ..it }.with(O::StartList),
             (Op::Next(_), _) => Instruction { a: first - 3, ..it }.with(O::Next),
             (Op::Range(inclusive) | Op::RangeBy(inclusive), _)
-                if self.chunk.code[step.offset as usize + 1] == Op::Iterate =>
+                if self.chunk.code[plan.offset as usize + 1] == Op::Iterate =>
             {
-                in_a_row(step, it)?.with(O::StartCount(inclusive))
+                in_a_row(plan, it)?.with(O::StartCount(inclusive))
             }
             (Op::Index, &[container, key]) => {
                 let it = Instruction { place: place(container)?, ..it };
@@ -82,11 +83,11 @@ impl Selector<'_> {
                     None => Instruction { a: slot(key)?, ..it }.with(O::SetIndex),
                 }
             }
-            (Op::List(_), _) => in_a_row(step, it)?.with(O::List),
+            (Op::List(_), _) => in_a_row(plan, it)?.with(O::List),
             (Op::Unpack(count), &[Slot(a)]) => {
                 Instruction { a, b: count as u8, ..it }.with(O::Unpack)
             }
-            (Op::Call(site), _) => self.call(&self.chunk.calls[site as usize], step, it)?,
+            (Op::Call(site), _) => self.call(&self.chunk.calls[site as usize], plan, it)?,
             (Op::Closure(child), _) => Instruction { n: child.into(), ..it }.with(O::Closure),
             (Op::Return, &[Slot(a)]) if !self.chunk.is_top_level => {
                 let frame_size = self.chunk.locals.len() + self.chunk.max_depth;
@@ -237,35 +238,28 @@ impl Selector<'_> {
         })
     }
 
-    fn call(&mut self, site: &CallSite, step: &Step, it: Instruction) -> Option<Instruction> {
-        let Some(name) = self.environment.sure_builtin(site) else {
-            return self.call_function(site, in_a_row(step, it)?);
+    fn call(&mut self, site: &CallSite, plan: &Plan, it: Instruction) -> Option<Instruction> {
+        let Some(shortcut) = self.environment.sure_builtin(site) else {
+            return self.call_function(site, in_a_row(plan, it)?);
         };
         let global = site.callee?.1;
         self.assumes |= shadow_bit(global);
-        let (opcode, place, a, b) = match (name, &step.operands[..]) {
-            ("len", &[container]) => (O::Length, place(container)?, 0, 0),
-            ("is_empty", &[container]) => (O::IsEmpty, place(container)?, 0, 0),
-            ("push", &[container, item]) => (O::Push, place(container)?, 0, slot(item)?),
-            ("pop", &[container]) => (O::Pop, place(container)?, 0, 0),
-            ("peek", &[container]) => (O::Peek, place(container)?, 0, 0),
-            ("get", &[map, key, default]) => (O::Get, place(map)?, slot(key)?, slot(default)?),
-            ("abs", &[x]) => (O::Abs, 0, slot(x)?, 0),
-            ("sqrt", &[x]) => (O::Sqrt, 0, slot(x)?, 0),
-            ("exp", &[x]) => (O::Apply(Function::Exp), 0, slot(x)?, 0),
-            ("ln", &[x]) => (O::Apply(Function::Ln), 0, slot(x)?, 0),
-            ("sin", &[x]) => (O::Apply(Function::Sin), 0, slot(x)?, 0),
-            ("cos", &[x]) => (O::Apply(Function::Cos), 0, slot(x)?, 0),
-            ("atan", &[x]) => (O::Apply(Function::Atan), 0, slot(x)?, 0),
-            ("float", &[x]) => (O::Float, 0, slot(x)?, 0),
-            ("floor", &[x]) => (O::Round(Rounding::Floor), 0, slot(x)?, 0),
-            ("ceil", &[x]) => (O::Round(Rounding::Ceiling), 0, slot(x)?, 0),
-            ("round", &[x]) => (O::Round(Rounding::Nearest), 0, slot(x)?, 0),
-            ("int" | "trunc", &[x]) => (O::Round(Rounding::Truncate), 0, slot(x)?, 0),
-            ("min", &[x, y]) => (O::Min, 0, slot(x)?, slot(y)?),
-            ("max", &[x, y]) => (O::Max, 0, slot(x)?, slot(y)?),
+        let (opcode, place, a, b) = match (shortcut, &plan.operands[..]) {
+            (S::Length, &[container]) => (O::Length, place(container)?, 0, 0),
+            (S::IsEmpty, &[container]) => (O::IsEmpty, place(container)?, 0, 0),
+            (S::Push, &[container, item]) => (O::Push, place(container)?, 0, slot(item)?),
+            (S::Pop, &[container]) => (O::Pop, place(container)?, 0, 0),
+            (S::Peek, &[container]) => (O::Peek, place(container)?, 0, 0),
+            (S::Get, &[map, key, default]) => (O::Get, place(map)?, slot(key)?, slot(default)?),
+            (S::Abs, &[x]) => (O::Abs, 0, slot(x)?, 0),
+            (S::Sqrt, &[x]) => (O::Sqrt, 0, slot(x)?, 0),
+            (S::Apply(function), &[x]) => (O::Apply(function), 0, slot(x)?, 0),
+            (S::Float, &[x]) => (O::Float, 0, slot(x)?, 0),
+            (S::Round(mode), &[x]) => (O::Round(mode), 0, slot(x)?, 0),
+            (S::Min, &[x, y]) => (O::Min, 0, slot(x)?, slot(y)?),
+            (S::Max, &[x, y]) => (O::Max, 0, slot(x)?, slot(y)?),
             _ => {
-                let it = Instruction { n: global.into(), ..in_a_row(step, it)? };
+                let it = Instruction { n: global.into(), ..in_a_row(plan, it)? };
                 return Some(it.with(O::CallBuiltin));
             }
         };
@@ -273,10 +267,10 @@ impl Selector<'_> {
     }
 }
 
-fn copy(step: &Step, it: Instruction) -> Option<Instruction> {
-    let Some(&operand) = step.operands.first() else { return Some(it.with(O::Statement)) };
+fn copy(plan: &Plan, it: Instruction) -> Option<Instruction> {
+    let Some(&operand) = plan.operands.first() else { return Some(it.with(O::Statement)) };
     let (opcode, n) = match operand {
-        Slot(a) if a == step.first => return Some(Instruction { a, ..it }.with(O::Take)),
+        Slot(a) if a == plan.first => return Some(Instruction { a, ..it }.with(O::Take)),
         Slot(a) => return Some(Instruction { a, ..it }.with(O::Copy)),
         global @ Global(_) => {
             return Some(Instruction { place: place(global)?, ..it }.with(O::Load));
@@ -290,7 +284,7 @@ fn copy(step: &Step, it: Instruction) -> Option<Instruction> {
 }
 
 /// Names the `b` operands from `a` up, if each lies in its own slot of the stack.
-fn in_a_row(step: &Step, it: Instruction) -> Option<Instruction> {
-    let are_in_place = (step.first..=u8::MAX).zip(&step.operands).all(|(own, &it)| it == Slot(own));
-    are_in_place.then_some(Instruction { a: step.first, b: step.operands.len() as u8, ..it })
+fn in_a_row(plan: &Plan, it: Instruction) -> Option<Instruction> {
+    let are_in_place = (plan.first..=u8::MAX).zip(&plan.operands).all(|(own, &it)| it == Slot(own));
+    are_in_place.then_some(Instruction { a: plan.first, b: plan.operands.len() as u8, ..it })
 }

@@ -7,9 +7,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::fuse::fuse_pairs;
 use super::select::Selector;
-use super::{Environment, FastCode, Instruction, Operand, Step, WINDOW};
-use crate::bytecode::{Chunk, Literal, Op, Variable};
-use crate::operator::Binary;
+use super::{Environment, FastCode, Instruction, Operand, Plan, WINDOW};
+use crate::bytecode::{Chunk, Destination, Literal, Op, Variable};
 
 /// Which slots are sure to have a value.
 #[derive(Clone, Copy, Default)]
@@ -39,12 +38,12 @@ struct Translator<'a> {
     /// What is assigned on every jump so far to each label ahead.
     assigned_at: HashMap<u32, Assigned>,
     targets: HashSet<u32>,
-    /// The instruction being translated, and the first that no step has covered yet.
+    /// The instruction being translated, and the first that no plan has covered yet.
     offset: u32,
     uncovered: u32,
     reads_unassigned: bool,
     instructions: Vec<Instruction>,
-    steps: Vec<Step>,
+    plans: Vec<Plan>,
 }
 
 /// Declines a chunk whose frame would not fit the window.
@@ -71,26 +70,26 @@ pub(crate) fn translate(chunk: &Chunk, environment: &dyn Environment) -> Option<
         uncovered: 0,
         reads_unassigned: false,
         instructions: Vec::new(),
-        steps: Vec::new(),
+        plans: Vec::new(),
     };
     let labels = translator.run();
     let Translator {
         selector: Selector { windowed, assumes, .. },
         mut instructions,
-        mut steps,
+        mut plans,
         reads_unassigned,
         ..
     } = translator;
-    for (instruction, step) in instructions.iter_mut().zip(&mut steps) {
+    for (instruction, plan) in instructions.iter_mut().zip(&mut plans) {
         // A loop that is a whole statement goes round without starting the statement again.
         let is_restart = |target| {
-            matches!(step.op, Some(Op::Loop(_))) && chunk.statements.binary_search(&target).is_ok()
+            matches!(plan.op, Some(Op::Loop(_))) && chunk.statements.binary_search(&target).is_ok()
         };
-        step.target = step.target.map(|target| labels[&target] + u32::from(is_restart(target)));
-        instruction.target = step.target.unwrap_or(0);
+        plan.target = plan.target.map(|target| labels[&target] + u32::from(is_restart(target)));
+        instruction.target = plan.target.unwrap_or(0);
     }
     instructions.push(Instruction::default());
-    fuse_pairs(&mut instructions, &steps);
+    fuse_pairs(&mut instructions, &plans);
     let handlers = chunk
         .handlers
         .iter()
@@ -99,7 +98,7 @@ pub(crate) fn translate(chunk: &Chunk, environment: &dyn Environment) -> Option<
     // Only a function with functions inside it makes cells, or passes them on.
     let needs_prologue =
         reads_unassigned || !(chunk.shared.is_empty() || chunk.children.is_empty());
-    Some(FastCode { instructions, steps, handlers, windowed, needs_prologue, assumes })
+    Some(FastCode { instructions, plans, handlers, windowed, needs_prologue, assumes })
 }
 
 impl Translator<'_> {
@@ -108,7 +107,7 @@ impl Translator<'_> {
         let depths = self.chunk.depths();
         let mut labels = HashMap::default();
         let mut falls_through = true;
-        let mut statements = self.chunk.statements_from(0);
+        let mut statements = self.chunk.statements.iter().copied().peekable();
         while let Some(&op) = self.chunk.code.get(self.offset as usize) {
             let starts_statement = statements.next_if_eq(&self.offset).is_some();
             if let Some(depth) = depths[self.offset as usize] {
@@ -170,9 +169,9 @@ impl Translator<'_> {
             // A jump to a return may as well return.
             Op::Jump(target) if self.chunk.code[target as usize] == Op::Return => {
                 self.note_jump(target);
-                self.step(Op::Return);
+                self.plan(Op::Return);
             }
-            _ => self.step(op),
+            _ => self.plan(op),
         }
     }
 
@@ -185,7 +184,7 @@ impl Translator<'_> {
             }
             (slot, _) => {
                 self.reads_unassigned |= slot.is_some();
-                self.step(Op::Load(variable));
+                self.plan(Op::Load(variable));
                 // A load that succeeds proves that there is a value, unless a builtin stood in.
                 if let (Some(slot), false) = (
                     slot,
@@ -222,9 +221,9 @@ impl Translator<'_> {
         )
     }
 
-    /// Emits a step that stands for no plain instruction of its own.
+    /// Emits a plan that stands for no plain instruction of its own.
     fn bookkeeping(&mut self, operands: Vec<Operand>, first: u8, to: u8, covered_until: u32) {
-        let step = Step {
+        let plan = Plan {
             op: None,
             offset: self.offset,
             covers: self.uncovered..covered_until,
@@ -235,21 +234,21 @@ impl Translator<'_> {
             jump_if: None,
             target: None,
         };
-        let instruction = self.selector.select(&step).expect("every operand can be copied");
-        self.emit(instruction, step);
+        let instruction = self.selector.select(&plan).expect("every operand can be copied");
+        self.emit(instruction, plan);
     }
 
-    fn emit(&mut self, instruction: Instruction, step: Step) {
-        self.uncovered = step.covers.end;
+    fn emit(&mut self, instruction: Instruction, plan: Plan) {
+        self.uncovered = plan.covers.end;
         self.instructions.push(instruction);
-        self.steps.push(step);
+        self.plans.push(plan);
     }
 
-    fn step(&mut self, op: Op) {
+    fn plan(&mut self, op: Op) {
         let (pops, pushes) = op.stack_effect(self.chunk);
         let kept = self.stack.len() - pops as usize;
         let first = self.bottom + kept as u8;
-        let mut step = Step {
+        let mut plan = Plan {
             op: Some(op),
             offset: self.offset,
             covers: 0..0,
@@ -260,7 +259,7 @@ impl Translator<'_> {
             jump_if: None,
             target: op.target(),
         };
-        let absorbs_next = pushes == 1 && self.absorb_next(&mut step);
+        let absorbs_next = pushes == 1 && self.absorb_next(&mut plan);
         if let Op::Call(site) = op
             && let Some((Variable::Local(slot), _)) = self.chunk.calls[site as usize].callee
         {
@@ -270,21 +269,19 @@ impl Translator<'_> {
         let is_top_level = self.chunk.is_top_level;
         let changes_globals = self.may_change_globals(op);
         self.spill_where(kept, |entry| match entry {
-            _ if step.target.is_some() => true,
+            _ if plan.target.is_some() => true,
             Operand::Slot(slot) => {
-                slot == step.to || (changes_globals && is_top_level && slot < bottom)
+                slot == plan.to || (changes_globals && is_top_level && slot < bottom)
             }
             Operand::Global(_) => changes_globals,
             Operand::Literal(_) => false,
         });
-        let instruction = self.select_with_spills(&mut step, kept);
-        if let Some(target) = step.target.filter(|&target| target > self.offset) {
+        let instruction = self.select_with_spills(&mut plan, kept);
+        if let Some(target) = plan.target.filter(|&target| target > self.offset) {
             self.note_jump(target);
         }
-        if self.chunk.code[self.offset as usize..]
-            .starts_with(&[Op::Binary(Binary::Add), Op::UpdateIndex])
-        {
-            step.updated = self.stack[..kept].last_chunk().copied();
+        if op == Op::AddTo(Destination::Item) {
+            plan.updated = self.stack[..kept].last_chunk().copied();
         }
         self.stack.truncate(kept);
         if absorbs_next {
@@ -292,27 +289,27 @@ impl Translator<'_> {
         } else {
             self.stack.extend((first..).take(pushes as usize).map(Operand::Slot));
         }
-        if step.to != first {
-            self.assigned.insert(step.to);
+        if plan.to != first {
+            self.assigned.insert(plan.to);
         }
-        step.covers = self.uncovered..self.offset + 1;
-        self.emit(instruction, step);
+        plan.covers = self.uncovered..self.offset + 1;
+        self.emit(instruction, plan);
     }
 
-    /// Lets a step do the store or the jump that takes its result, unless a label stands between.
-    fn absorb_next(&self, step: &mut Step) -> bool {
+    /// Lets a plan do the store or the jump that takes its result, unless a label stands between.
+    fn absorb_next(&self, plan: &mut Plan) -> bool {
         let is_comparison =
-            matches!(step.op, Some(Op::Binary(operator)) if operator.opposite().is_some());
+            matches!(plan.op, Some(Op::Binary(operator)) if operator.opposite().is_some());
         match self.chunk.code[self.offset as usize + 1] {
             _ if self.targets.contains(&(self.offset + 1)) => return false,
             Op::Store(variable) if let Some(slot) = self.selector.slot_of(variable) => {
-                step.to = slot
+                plan.to = slot
             }
             Op::JumpIfTrue(target) if is_comparison => {
-                (step.jump_if, step.target) = (Some(true), Some(target))
+                (plan.jump_if, plan.target) = (Some(true), Some(target))
             }
             Op::JumpIfFalse(target) if is_comparison => {
-                (step.jump_if, step.target) = (Some(false), Some(target))
+                (plan.jump_if, plan.target) = (Some(false), Some(target))
             }
             _ => return false,
         }
@@ -324,33 +321,29 @@ impl Translator<'_> {
             Op::Call(site) => {
                 self.selector.environment.sure_builtin(&self.chunk.calls[site as usize]).is_none()
             }
-            // To append in place, an addition empties the variable that it is about to be stored in.
-            Op::Binary(Binary::Add) => matches!(
-                self.chunk.code[self.offset as usize + 1],
-                Op::Store(variable) if self.selector.slot_of(variable).is_none()
-            ),
+            Op::AddTo(Destination::Variable(variable)) => self.selector.slot_of(variable).is_none(),
             _ => matches!(op, Op::Store(_) | Op::Print | Op::Import(_)),
         }
     }
 
     /// Finds an instruction, putting as few of the operands in slots as it takes.
-    fn select_with_spills(&mut self, step: &mut Step, kept: usize) -> Instruction {
-        let original = step.operands.clone();
+    fn select_with_spills(&mut self, plan: &mut Plan, kept: usize) -> Instruction {
+        let original = plan.operands.clone();
         let unslotted =
             (0..original.len()).filter(|&index| !matches!(original[index], Operand::Slot(_)));
         let mut candidates = unslotted.chain(0..original.len());
         loop {
-            if let Some(instruction) = self.selector.select(step) {
+            if let Some(instruction) = self.selector.select(plan) {
                 (0..original.len())
-                    .filter(|&index| step.operands[index] != original[index])
+                    .filter(|&index| plan.operands[index] != original[index])
                     .for_each(|index| self.spill(kept + index));
                 return instruction;
             }
             let Some(index) = candidates.next() else {
-                step.operands = original;
+                plan.operands = original;
                 return Instruction::default();
             };
-            step.operands[index] = self.own_slot(kept + index);
+            plan.operands[index] = self.own_slot(kept + index);
         }
     }
 }

@@ -110,7 +110,7 @@ pub(crate) enum Node {
 }
 
 #[derive(Debug)]
-pub(crate) struct Function {
+pub(crate) struct Definition {
     /// As written: the compiler checks that they are names.
     pub parameters: Vec<NodeId>,
     pub body: NodeId,
@@ -128,7 +128,7 @@ pub(crate) struct Binding {
 pub(crate) struct Ast {
     nodes: Vec<(Node, Span)>,
     items: Vec<NodeId>,
-    functions: Vec<Function>,
+    functions: Vec<Definition>,
     /// Bindings that no function has claimed yet.
     bindings: Vec<Binding>,
 }
@@ -151,7 +151,7 @@ impl Ast {
         if let Node::List(items) = self.node(id) { self.items(items) } else { &[] }
     }
 
-    pub fn function(&self, index: u32) -> &Function {
+    pub fn function(&self, index: u32) -> &Definition {
         &self.functions[index as usize]
     }
 
@@ -213,7 +213,7 @@ impl Ast {
             self.bindings.iter().rev().take_while(|binding| binding.name.start >= head.end).count();
         let mut bindings = self.bindings.split_off(self.bindings.len() - inside);
         bindings.sort_by_key(|binding| binding.name.start);
-        self.functions.push(Function { parameters, body, bindings });
+        self.functions.push(Definition { parameters, body, bindings });
         self.add(Node::Function(self.functions.len() as u32 - 1), head.to(self.span(body)))
     }
 }

@@ -6,7 +6,7 @@ use chumsky::prelude::*;
 use super::ast::{Ast, Node, NodeId};
 use super::mistakes::Expected;
 use super::parser::{
-    Built, Rule, ahead, ast, bracketed, closer, expect, leaf, missing, name, token,
+    Built, Rule, ahead_of_product, ast, bracketed, closer, expect, leaf, missing, name, token,
 };
 use super::token::{Kind, Token};
 use crate::operator::{Binary, Precedence, Unary};
@@ -55,6 +55,11 @@ pub(super) fn expression<'a>(
         between(Sum),
         between(Product),
         between(Power),
+        infix(
+            left(Product as u16),
+            ahead_of_product(|_, is_factor| is_factor),
+            |a, (), b, built: &mut Built<'a, '_>| combine(ast(built), a, Kind::ImpliedTimes, b),
+        ),
         [Comparison, And, Or, Range, Shift, BitAnd, BitXor, BitOr, Arrow].map(between).to_vec(),
     ))
 }
@@ -99,8 +104,14 @@ fn operand<'a>(
         .then_ignore(expect(Kind::Colon, Expected::MapColon))
         .then(expression.clone());
     let sequence = choice((
-        bracketed(Kind::OpenParen, expression.clone())
-            .map_with(|(items, span), built| (Node::Group(ast(built).add_items(items)), span)),
+        bracketed(Kind::OpenParen, expression.clone()).map_with(
+            |(items, span): (Vec<_>, Span), built| {
+                if matches!(items[..], [only] if is_arithmetic(ast(built), only)) {
+                    built.state().product_at = Some(span.end);
+                }
+                (Node::Group(ast(built).add_items(items)), span)
+            },
+        ),
         bracketed(Kind::OpenBracket, expression.clone())
             .map_with(|(items, span), built| (Node::List(ast(built).add_items(items)), span)),
         bracketed(Kind::OpenBrace, entry).map_with(|(entries, span), built| {
@@ -118,6 +129,22 @@ fn operand<'a>(
         .or(compound)
         .map_with(|(node, span), built| ast(built).add(node, span))
         .or(missing(Expected::Value))
+}
+
+/// `(a + b)(c)` is a product, where `(f)(c)` is a call.
+fn is_arithmetic(ast: &Ast, mut node: NodeId) -> bool {
+    loop {
+        node = match ast.node(ast.unbracketed(node)) {
+            Node::Binary(operator, ..) => return operator.precedence() >= Precedence::Sum,
+            Node::Unary(operator, _) => return operator != Unary::Not,
+            Node::ImpliedProduct(..) => return true,
+            Node::Index(first, _)
+            | Node::IndexFrom(first, _)
+            | Node::Field(first, _)
+            | Node::Call(first, _) => first,
+            _ => return false,
+        };
+    }
 }
 
 fn format_string<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, (Node, Span)> {
@@ -202,16 +229,17 @@ fn suffix<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, (Suffix, Span)
         token(Kind::Superscript).map(|span| (Suffix::Superscript, span)),
     ));
     // Most operands have no suffix, and one test says so.
-    ahead(|kind| {
-        matches!(
-            kind,
-            Kind::OpenParen
-                | Kind::OpenBracket
-                | Kind::Dot
-                | Kind::Bang
-                | Kind::Degree
-                | Kind::Superscript
-        )
+    ahead_of_product(|kind, is_factor| {
+        !is_factor
+            && matches!(
+                kind,
+                Kind::OpenParen
+                    | Kind::OpenBracket
+                    | Kind::Dot
+                    | Kind::Bang
+                    | Kind::Degree
+                    | Kind::Superscript
+            )
     })
     .ignore_then(suffixes.boxed())
 }

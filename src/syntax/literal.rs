@@ -1,5 +1,6 @@
 //! What the text of a literal stands for.
 
+use super::mistakes;
 use crate::diagnostic::Diagnostic;
 use crate::operator::plain_spelling;
 use crate::source::Span;
@@ -39,12 +40,7 @@ pub(crate) fn unescape(text: &str, span: Span, is_format: bool) -> Result<String
         rest = &rest[index..];
         let Some((character, length)) = escape(rest) else {
             let start = span.range().end - rest.len();
-            let shown: String = rest.chars().take(2).collect();
-            let error = Diagnostic::new(
-                Span::new(start..start + shown.len()),
-                format!("unknown escape `{}`", shown.trim_end()),
-            );
-            return Err(error.help(r#"write `\\` for a backslash; the escapes are \n \t \r \f \\ \" \' and \u{hex code}"#));
+            return Err(mistakes::unknown_escape(start, rest));
         };
         result.push(character);
         rest = &rest[length..];

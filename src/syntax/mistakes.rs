@@ -2,6 +2,7 @@
 
 use super::token::{KEYWORDS, Kind, Token};
 use crate::diagnostic::{Diagnostic, abbreviate};
+use crate::limits::Limit;
 use crate::source::Span;
 
 /// What the parser wanted where it found something else.
@@ -235,6 +236,37 @@ pub(super) fn unmatched(text: &str, closer: Span, opener: Option<Span>) -> Diagn
         format!("the bracket that is open here is `{}`", &text[opener.range()])
     });
     Diagnostic::new(closer, format!("unmatched `{}`", &text[closer.range()])).label(label)
+}
+
+pub(super) fn too_deep(span: Span) -> Diagnostic {
+    Diagnostic::new(span, Limit::Nesting.to_string())
+        .help("give some of the inner parts names of their own")
+}
+
+/// A brace in an f-string that has no partner.
+pub(super) fn lone_brace(offset: usize, opens: bool) -> Diagnostic {
+    let span = Span::new(offset..offset + 1);
+    match opens {
+        true => Diagnostic::new(span, "unclosed `{` in an f-string").help(
+            "close it with `}`, or write `{{` for a brace; a string inside it needs the other kind \
+             of quote",
+        ),
+        false => {
+            Diagnostic::new(span, "unmatched `}` in an f-string").help("write `}}` for a brace")
+        }
+    }
+}
+
+/// `rest` starts with the backslash.
+pub(super) fn unknown_escape(offset: usize, rest: &str) -> Diagnostic {
+    let shown: String = rest.chars().take(2).collect();
+    let help =
+        r#"write `\\` for a backslash; the escapes are \n \t \r \f \\ \" \' and \u{hex code}"#;
+    Diagnostic::new(
+        Span::new(offset..offset + shown.len()),
+        format!("unknown escape `{}`", shown.trim_end()),
+    )
+    .help(help)
 }
 
 pub(super) fn is_long_string(token: &str) -> bool {

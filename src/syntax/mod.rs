@@ -1,10 +1,10 @@
 //! Text to tree. This is the only user of logos and chumsky.
 //!
 //! ```text
-//! 2x + 1   --token-->   2 x + 1   --scanner-->   2 (times) x + 1 (end)   --parser-->   Ast
+//! 2x + 1   --token-->   2 x + 1   --layout-->   2 (times) x + 1 (end)   --parser-->   Ast
 //! ```
 //!
-//! `token` is the lexer. `scanner` settles what depends on spacing and brackets, so that the grammar
+//! `token` is the lexer. `layout` settles what depends on lines and spacing, so that the grammar
 //! in `expression` and `statement` needs one token of lookahead. `refusals` and `mistakes` hold the
 //! wording for ambiguous and for broken input. Start with [`parse`].
 //!
@@ -16,17 +16,16 @@
 
 pub(crate) mod ast;
 mod expression;
-mod format_string;
+mod layout;
 pub(crate) mod literal;
 mod mistakes;
 mod parser;
 mod refusals;
-mod scanner;
 mod statement;
 pub(crate) mod token;
 
 use ast::{Ast, NodeId};
-pub(crate) use scanner::{Progress, Scanner};
+pub(crate) use layout::{Layout, Progress};
 
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -41,14 +40,14 @@ pub(crate) fn parse(
     follows_expression: bool,
     mut consume: impl FnMut(&Ast, &[NodeId]),
 ) -> Vec<Diagnostic> {
-    let mut scanner = Scanner::new(follows_expression);
+    let mut layout = Layout::new(follows_expression);
     let mut state = parser::State::default();
     let mut errors = Vec::new();
     loop {
-        let is_last = scanner.scan_batch(text);
-        errors.append(&mut scanner.errors);
-        let tokens = &scanner.tokens;
-        let depth = scanner.deepest;
+        let is_last = layout.next_batch(text);
+        errors.append(&mut layout.batch.errors);
+        let tokens = &layout.batch.tokens;
+        let depth = layout.batch.deepest;
         let mut work = || {
             let statements = parser::run(tokens, &mut state);
             errors.extend(

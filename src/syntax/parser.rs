@@ -30,6 +30,8 @@ pub(super) struct State {
     pub mistakes: Vec<Mistake>,
     /// Set from a mistake to the end of its statement, where more would only be its echoes.
     is_recovering: bool,
+    /// Where the last bracketed arithmetic ended. It multiplies what starts just there.
+    pub product_at: Option<u32>,
 }
 
 impl<'a> Inspector<'a, &'a [Token]> for State {
@@ -74,6 +76,18 @@ pub(super) fn ahead<'a>(test: impl Fn(Kind) -> bool + Clone + 'a) -> impl Rule<'
             if test(peek(cursor).kind) { Ok(()) } else { Err(EmptyErr::default()) }
         },
     )
+}
+
+/// Succeeds, taking nothing, if the next token passes a test, which is also told whether the token
+/// is the `c` of `(a + b)c`.
+pub(super) fn ahead_of_product<'a>(
+    test: impl Fn(Kind, bool) -> bool + Clone + 'a,
+) -> impl Rule<'a, ()> {
+    custom(move |cursor: &mut Cursor<'a, '_>| {
+        let Token { kind, span } = peek(cursor);
+        let is_factor = cursor.state().product_at == Some(span.start) && kind.can_be_multiplied();
+        if test(kind, is_factor) { Ok(()) } else { Err(EmptyErr::default()) }
+    })
 }
 
 #[inline]
@@ -124,7 +138,7 @@ fn skip_to(
     }
 }
 
-/// The bracket that closes the one we are in. The scanner has made sure that there is one.
+/// The bracket that closes the one we are in. `layout` has made sure that there is one.
 pub(super) fn closer<'a>() -> impl Rule<'a, Span> {
     custom(|cursor: &mut Cursor<'a, '_>| {
         let span = skip_to(cursor, Expected::Closer, Kind::closes);

@@ -90,7 +90,7 @@ pub(crate) enum Kind {
     #[regex("[:：]")] Colon,
     #[regex("[.．]")] Dot,
 
-    // The scanner makes the rest, from the tokens above and their surroundings.
+    // `layout` makes the rest, from the tokens above and their surroundings.
     ImpliedTimes,
     NotIn,
     By,
@@ -275,6 +275,12 @@ impl Kind {
                 | Root
                 | Not
         )
+    }
+
+    /// Whether a number that is glued to the front of this token multiplies it.
+    #[inline]
+    pub fn can_be_multiplied(self) -> bool {
+        matches!(self, Self::Name | Self::Pi | Self::Root | Self::OpenParen)
     }
 
     pub fn opens(self) -> bool {

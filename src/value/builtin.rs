@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use super::Value;
 use super::iterate::Items;
-use super::{Value, World};
 use crate::diagnostic::did_you_mean;
 use crate::error::{Fault, Result, RuntimeError};
 use crate::number::{Constant, Context, Number};
+use crate::optimizer::Shortcut;
+use crate::world::World;
 
 /// What the VM does for a builtin.
 pub(crate) trait Host {
@@ -34,6 +36,12 @@ pub(crate) struct Builtin {
     pub body: Body,
     /// Whether calling it and ignoring the result is a mistake.
     pub only_returns: bool,
+    /// Whether it changes a value or a setting that outlasts the call.
+    pub changes: bool,
+    /// The fast loop's own instruction for the commonest call.
+    pub shortcut: Option<Shortcut>,
+    /// How many operands it takes in a textbook's expression; 0 if it is not known there.
+    pub textbook_operands: usize,
     pub doc: &'static str,
     /// Code, and what it prints.
     pub example: (&'static str, &'static str),
@@ -63,6 +71,9 @@ impl Builtin {
             most,
             body,
             only_returns: true,
+            changes: false,
+            shortcut: None,
+            textbook_operands: 0,
             doc: "",
             example: ("", ""),
         }
@@ -83,9 +94,41 @@ impl Builtin {
         Self::new(signature, Body::Hosted(body))
     }
 
-    /// Marks a builtin that changes, prints or calls something.
+    /// Marks a builtin that prints or calls something.
     pub const fn acts(self) -> Self {
         Self { only_returns: false, ..self }
+    }
+
+    pub const fn changes(self) -> Self {
+        Self { changes: true, ..self.acts() }
+    }
+
+    pub const fn shortcut(self, shortcut: Shortcut) -> Self {
+        Self { shortcut: Some(shortcut), ..self }
+    }
+
+    pub const fn in_textbooks(self, operands: usize) -> Self {
+        Self { textbook_operands: operands, ..self }
+    }
+
+    /// Calls a builtin that, with these arguments, needs no VM.
+    pub fn apply(&self, arguments: &[Value], context: &Context) -> Result<Value> {
+        struct Alone(World);
+        impl Host for Alone {
+            fn call(&mut self, function: &Value, _: &[Value]) -> Result<Value> {
+                Err(Fault::NotCallable { found: function.type_name() }.into())
+            }
+
+            fn world(&mut self) -> &mut World {
+                &mut self.0
+            }
+        }
+        let args = Args::new(arguments, &[], context);
+        match self.body {
+            Body::Plain(body) => body(args),
+            Body::Hosted(body) => body(&mut Alone(World::default()), args),
+            Body::Constant(_) | Body::Arguments => unreachable!("these are read, and never called"),
+        }
     }
 
     pub const fn doc(self, doc: &'static str) -> Self {

@@ -18,6 +18,8 @@ enum Question {
 
 /// Two containers whose items are being compared.
 struct Pair {
+    /// The first container. `a` and `b` are the two, or lists of their contents.
+    container: Value,
     a: Value,
     b: Value,
     position: usize,
@@ -81,6 +83,12 @@ impl Value {
         if let (Some(a), Some(b)) = (self.as_number(), other.as_number()) {
             return Ok(Some(a.compare(&b, context)?));
         }
+        if let Some(answer) = self.compare_object(other, question, context) {
+            return answer.map(Some);
+        }
+        if let Some(answer) = other.compare_object(self, question, context) {
+            return answer.map(|order| Some(order.reverse()));
+        }
         let are_equal = match (self, other) {
             (Self::String(a), Self::String(b)) => return Ok(Some(str::cmp(a, b))),
             // Exact ranges that agree in two items agree in all that they share.
@@ -114,16 +122,33 @@ impl Value {
                 ));
             }
             (Self::List(_) | Self::Range(_), Self::List(_) | Self::Range(_))
-            | (Self::Stack(_), Self::Stack(_))
             | (Self::Map(_), Self::Map(_))
                 if self.length() == other.length() =>
             {
                 return Ok(None);
             }
-            (Self::Maze(a), Self::Maze(b)) => a.solved == b.solved,
+            (Self::Object(a), Self::Object(b))
+                if a.length().is_some()
+                    && (a.type_name(), a.length()) == (b.type_name(), b.length()) =>
+            {
+                return Ok(None);
+            }
             _ => self.is_same(other),
         };
         Ok(Some(if are_equal { Ordering::Equal } else { Ordering::Less }))
+    }
+
+    fn compare_object(
+        &self,
+        other: &Self,
+        question: Question,
+        context: &Context,
+    ) -> Option<Result<Ordering>> {
+        let as_order = |are_equal| if are_equal { Ordering::Equal } else { Ordering::Less };
+        match question {
+            Question::Equality => Some(self.as_object()?.equals(other, context)?.map(as_order)),
+            Question::Order => self.as_object()?.order(other, context),
+        }
     }
 
     /// Identity for what is shared by reference, and equality for the rest, apart from numbers.
@@ -137,7 +162,7 @@ impl Value {
             (Self::Memo(a), Self::Memo(b)) => Rc::ptr_eq(a, b),
             (Self::Native(a), Self::Native(b)) => Rc::ptr_eq(a, b),
             (Self::Range(a), Self::Range(b)) => Rc::ptr_eq(a, b),
-            (Self::Maze(a), Self::Maze(b)) => Rc::ptr_eq(a, b),
+            (Self::Object(a), Self::Object(b)) => Rc::ptr_eq(a, b),
             _ => self.address().is_some() && self.address() == other.address(),
         }
     }
@@ -148,7 +173,7 @@ impl Value {
         question: Question,
         context: &Context,
     ) -> Result<Ordering> {
-        let mut pair = Pair { a: self.clone(), b: other.clone(), position: 0 };
+        let mut pair = Pair::new(self.clone(), other, context)?;
         let mut outer = Vec::new();
         let mut watch = CycleWatch::default();
         loop {
@@ -158,14 +183,14 @@ impl Value {
                     Some(answer) => answer,
                     None => {
                         watch.enter(&a, outer.len(), "compare")?;
-                        outer.push(std::mem::replace(&mut pair, Pair { a, b, position: 0 }));
+                        outer.push(std::mem::replace(&mut pair, Pair::new(a, &b, context)?));
                         continue;
                     }
                 },
                 None => {
                     let by_length = pair.a.length().cmp(&pair.b.length());
                     let Some(enclosing) = outer.pop() else { return Ok(by_length) };
-                    watch.leave(&std::mem::replace(&mut pair, enclosing).a, outer.len());
+                    watch.leave(&std::mem::replace(&mut pair, enclosing).container, outer.len());
                     by_length
                 }
             };
@@ -177,6 +202,11 @@ impl Value {
 }
 
 impl Pair {
+    fn new(container: Value, other: &Value, context: &Context) -> Result<Self> {
+        let (a, b) = (container.contents(context)?, other.contents(context)?);
+        Ok(Self { container, a, b, position: 0 })
+    }
+
     fn next_items(&mut self, context: &Context) -> Result<Option<(Value, Value)>> {
         if let (Value::Map(a), Value::Map(b)) = (&self.a, &self.b) {
             let a = a.borrow();
@@ -194,7 +224,7 @@ impl Pair {
             Value::Range(range) if position < range.len() => {
                 range.item(&Number::Int(position as i64), context).map(|item| Some(item.into()))
             }
-            _ => Ok(sequence.list_or_stack().and_then(|list| list.get(position))),
+            _ => Ok(sequence.pile().and_then(|list| list.get(position))),
         };
         Ok(item(&self.a)?.zip(item(&self.b)?))
     }

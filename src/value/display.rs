@@ -7,22 +7,47 @@ use foldhash::HashSet;
 use super::{Range, Value};
 use crate::diagnostic::abbreviate;
 use crate::error::Result;
-use crate::limits::{self, Limit};
 use crate::number::{Context, Format, Number};
+use crate::value::claim_text;
+use crate::world::World;
 
 struct Printer<'a> {
     out: &'a mut String,
     context: &'a Context,
     /// For a preview, the length in bytes at which to give up.
     enough: Option<usize>,
+    is_cut: bool,
 }
 
 /// A container that is partly printed.
 struct Open {
     container: Value,
+    /// The container itself, or a list of its contents.
+    items: Value,
     position: usize,
     /// In a map, the value whose key has just been printed.
     waiting: Option<Value>,
+}
+
+/// Writes values to the output, with a separator between them.
+pub(crate) fn print(
+    world: &mut World,
+    values: &[Value],
+    [separator, end]: [&str; 2],
+    context: &Context,
+) -> Result<()> {
+    let color = world.color;
+    world.write_with(|line| {
+        for (index, value) in values.iter().enumerate() {
+            line.push_str(if index == 0 { "" } else { separator });
+            match value.as_object().and_then(|object| object.picture(color)) {
+                Some(picture) => line.push_str(&picture),
+                None => value.write(line, context)?,
+            }
+        }
+        line.push_str(end);
+        Ok(())
+    })
 }
 
 impl Value {
@@ -31,15 +56,17 @@ impl Value {
     pub fn write(&self, out: &mut String, context: &Context) -> Result<()> {
         match self {
             Self::String(text) => {
-                Limit::String.check(out.len() + text.len(), limits::STRING_BYTES)?;
+                claim_text(out.len() + text.len())?;
                 out.push_str(text);
             }
             Self::Int(n) => {
                 context.checks.count_output();
                 out.push_str(itoa::Buffer::new().format(*n))
             }
-            Self::Maze(maze) => out.push_str(&maze.solved.picture(false)),
-            _ => Printer { out, context, enough: None }.nested(self)?,
+            Self::Object(object) if let Some(picture) = object.picture(false) => {
+                out.push_str(&picture)
+            }
+            _ => Printer { out, context, enough: None, is_cut: false }.nested(self)?,
         }
         Ok(())
     }
@@ -52,9 +79,24 @@ impl Value {
     /// The value as it would appear inside a list, cut to `characters`. It is quick for any size,
     /// and raises no note: it ends in `?` instead.
     pub fn preview(&self, characters: usize, context: &Context) -> String {
+        self.try_whole(characters, context).unwrap_or_else(|part| part)
+    }
+
+    /// The preview, which is an `Err` if it leaves anything out.
+    pub fn try_whole(
+        &self,
+        characters: usize,
+        context: &Context,
+    ) -> std::result::Result<String, String> {
         let (mut text, context) = (String::new(), &context.unlimited());
-        let _ = Printer { out: &mut text, context, enough: Some(4 * characters) }.nested(self);
-        abbreviate(&text, characters) + if context.checks.notes.has_fresh() { "?" } else { "" }
+        let mut printer =
+            Printer { out: &mut text, context, enough: Some(4 * characters), is_cut: false };
+        let is_whole = printer.nested(self).is_ok()
+            && !printer.is_cut
+            && text.chars().nth(characters).is_none();
+        let text =
+            abbreviate(&text, characters) + if context.checks.notes.has_fresh() { "?" } else { "" };
+        if is_whole { Ok(text) } else { Err(text) }
     }
 
     pub fn format(&self, format: &Format, context: &Context) -> Result<String> {
@@ -78,17 +120,20 @@ impl Printer<'_> {
         let mut next = Some(value.clone());
         while self.enough.is_none_or(|enough| self.out.len() <= enough) {
             self.context.budget.step()?;
-            Limit::String.check(self.out.len(), limits::STRING_BYTES)?;
+            claim_text(self.out.len())?;
             if let Some(value) = next.take() {
-                let (opener, closer) = brackets(&value);
                 match value.address() {
                     None => self.simple(&value)?,
-                    Some(address) if !addresses.insert(address) => {
-                        self.out.extend([opener, "...", closer])
-                    }
-                    Some(_) => {
+                    Some(address) => {
+                        let (opener, closer) = brackets(&value);
+                        self.out.extend(value.as_object().map(|object| object.type_name()));
                         self.out.push_str(opener);
-                        path.push(Open { container: value, position: 0, waiting: None });
+                        if addresses.insert(address) {
+                            let items = value.contents(self.context)?;
+                            path.push(Open { container: value, items, position: 0, waiting: None });
+                        } else {
+                            self.out.extend(["...", closer]);
+                        }
                     }
                 }
             }
@@ -110,16 +155,19 @@ impl Printer<'_> {
 
     fn simple(&mut self, value: &Value) -> Result<()> {
         match value {
-            Value::String(text) => self.quoted(text),
+            Value::String(text) => {
+                claim_text(self.enough.unwrap_or(self.out.len() + text.len()).min(text.len()))?;
+                self.quoted(text)
+            }
             Value::Bool(truth) => self.out.push_str(if *truth { "true" } else { "false" }),
             Value::Range(range) => self.range(range)?,
             Value::Builtin(builtin) => self.out.extend(["<function ", builtin.name, ">"]),
             Value::Closure(closure) => {
-                self.out.extend(["<function ", &closure.function.chunk.name, ">"])
+                self.out.extend(["<function ", &closure.prototype.chunk.name, ">"])
             }
             Value::Native(native) => self.out.extend(["<function ", &native.name, ">"]),
             Value::Memo(memo) => self.simple(&memo.function)?,
-            Value::Maze(maze) => self.out.extend(["<maze: ", &maze.solved.summary(), ">"]),
+            Value::Object(object) => object.write(self.out, self.context)?,
             _ if let Some(number) = value.as_number() => self.number(&number)?,
             _ => self.out.push_str("nil"),
         }
@@ -131,6 +179,7 @@ impl Printer<'_> {
             Some(enough) if number.is_integer() && number.size_in_digits() > enough / 4 => {
                 let context = Context::default();
                 self.out.push('≈');
+                self.is_cut = true;
                 Ok(number.to_float(&context)?.write(self.out, &context)?)
             }
             _ => Ok(number.write(self.out, self.context)?),
@@ -171,7 +220,6 @@ impl Printer<'_> {
 fn brackets(container: &Value) -> (&'static str, &'static str) {
     match container {
         Value::Map(_) => ("{", "}"),
-        Value::Stack(_) => ("stack[", "]"),
         _ => ("[", "]"),
     }
 }
@@ -183,13 +231,13 @@ impl Open {
             return Some((": ", value));
         }
         let separator = if self.position == 0 { "" } else { ", " };
-        if let Value::Map(map) = &self.container {
+        if let Value::Map(map) = &self.items {
             let map = map.borrow();
             let (key, value, next) = map.entry_from(self.position)?;
             (self.position, self.waiting) = (next, Some(value.clone()));
             return Some((separator, key.clone()));
         }
         self.position += 1;
-        Some((separator, self.container.list_or_stack()?.get(self.position - 1)?))
+        Some((separator, self.items.pile()?.get(self.position - 1)?))
     }
 }

@@ -3,8 +3,9 @@
 use super::{Range, Value};
 use crate::diagnostic::did_you_mean;
 use crate::error::{Fault, Result, RuntimeError, with_article};
-use crate::limits::{self, Limit};
+use crate::limits::Limit;
 use crate::number::{Context, Number};
+use crate::value::{claim_items, claim_text};
 
 impl Value {
     pub fn index(&self, index: &Self, context: &Context) -> Result<Self> {
@@ -14,7 +15,7 @@ impl Value {
                 .get(index, context)?
                 .cloned()
                 .ok_or_else(|| self.missing_key(index, context)),
-            (Self::Maze(maze), Self::String(field)) => maze.field(field),
+            (Self::Object(object), _) if let Some(item) = object.index(index, context) => item,
             (Self::List(_) | Self::String(_) | Self::Range(_), Self::Range(range)) => {
                 self.slice(range, context)
             }
@@ -30,9 +31,6 @@ impl Value {
                     is_name.then(|| format!("to call a function, add brackets: `.{name}()`")),
                 ))
             }
-            (Self::Stack(_), _) => Err(self
-                .is_not("something to index")
-                .hint("a stack shows only its top: use `peek`, or `list(s)` for all of it")),
             (Self::Range(range), _) => {
                 index.integer()?;
                 let from_start = index.number().and_then(|index| {
@@ -55,7 +53,7 @@ impl Value {
         Ok(match self {
             Self::String(text) => text.slice(position, position + 1).into(),
             Self::Range(range) => range.item(&Number::from(position as i128), context)?.into(),
-            _ => self.list_or_stack().and_then(|list| list.get(position)).into(),
+            _ => self.pile().and_then(|list| list.get(position)).into(),
         })
     }
 
@@ -141,6 +139,11 @@ impl Value {
 
     fn gather(&self, first: usize, count: usize, step: isize, context: &Context) -> Result<Self> {
         context.budget.spend(count)?;
+        if let Self::String(_) = self {
+            claim_text(count)?
+        } else {
+            claim_items(count)?
+        }
         let positions = (0..count).map(|index| first.wrapping_add_signed(index as isize * step));
         Ok(match self {
             Self::String(text) if step == 1 => text.slice(first, first + count).into(),
@@ -148,24 +151,22 @@ impl Value {
                 .map(|position| text.slice(position, position + 1))
                 .collect::<String>()
                 .into(),
-            Self::List(list) if step == 1 => {
-                list.items.borrow()[first..first + count].to_vec().into()
-            }
-            _ => {
-                Limit::Items.check(count, limits::ITEMS)?;
-                positions.map(|position| self.item(position, context)).collect::<Result<_>>()?
-            }
+            Self::List(list) if step == 1 => list.items()[first..first + count].to_vec().into(),
+            _ => positions.map(|position| self.item(position, context)).collect::<Result<_>>()?,
         })
     }
 
     pub fn set_index(&self, index: &Self, value: Self, context: &Context) -> Result<()> {
         let help = match self {
-            Self::Map(map) => return map.borrow_mut().insert(index, value, context),
+            Self::Map(map) => {
+                self.will_hold(&value);
+                return map.borrow_mut().insert(index, value, context);
+            }
             Self::List(list) => {
                 let position = self.position(index, 0, context).map_err(|error| {
                     error.hint("an index is an int from 0 to `len(xs) - 1`; `push` adds an item")
                 })?;
-                list.items.borrow_mut()[position] = value;
+                list.set(position, value);
                 return Ok(());
             }
             Self::String(_) => {
@@ -184,7 +185,7 @@ impl Value {
     /// The items of a list that must have `count` of them.
     pub fn unpack(&self, count: usize, context: &Context) -> Result<Vec<Self>> {
         match (self, self.length()) {
-            (Self::List(list), Some(length)) if length == count => Ok(list.items.borrow().clone()),
+            (Self::List(list), Some(length)) if length == count => Ok(list.items().to_vec()),
             (Self::Range(_), Some(length)) if length == count => self.to_vec(context),
             (Self::List(_) | Self::Range(_), Some(length)) => Err(RuntimeError::new(format!(
                 "cannot unpack {} of length {length} into {count} names",

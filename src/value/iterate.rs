@@ -1,9 +1,13 @@
 //! Going through the items of a list, range, string, map or stack.
 
 use super::Value;
+use super::heap::KeyLoop;
 use crate::error::Result;
-use crate::limits::{self, Limit};
 use crate::number::{Context, Number};
+use crate::value::claim_items;
+
+/// A loop over no more keys than this copies them.
+const FEW_KEYS: usize = 64;
 
 /// The state of a `for` loop over ints: the next one, the step, and the one that ends the loop.
 #[inline]
@@ -20,16 +24,19 @@ pub(crate) fn counted_loop(start: i64, end: i64, step: i64, inclusive: bool) -> 
 }
 
 impl Value {
-    /// What is looped over: the value itself, or a list made of a map's keys or a stack's items.
+    /// What is looped over: the value itself, or a list of a map's keys or an object's items.
     fn sequence(&self, context: &Context) -> Result<Self> {
-        let items: Vec<_> = match self {
-            Self::List(_) | Self::Range(_) | Self::String(_) => return Ok(self.clone()),
-            Self::Map(map) => map.borrow().iter().map(|(key, _)| key).collect(),
-            Self::Stack(stack) => stack.list.items.borrow().iter().rev().cloned().collect(),
-            _ => return Err(self.is_not("a list, range, string, map or stack")),
+        let length = match (self, self.length()) {
+            (Self::List(_) | Self::Range(_) | Self::String(_), _) => return Ok(self.clone()),
+            (_, Some(length)) => length,
+            (_, None) => return Err(self.is_not("a list, range, string, map or stack")),
         };
-        context.budget.spend(items.len())?;
-        Ok(items.into())
+        context.budget.spend(length)?;
+        claim_items(length)?;
+        match self.as_object() {
+            Some(object) => object.sequence(context),
+            None => Ok(self.map()?.borrow().iter().map(|(key, _)| key).collect()),
+        }
     }
 
     /// The three values that `ITERATE` pushes.
@@ -41,6 +48,12 @@ impl Value {
                 length.checked_mul(step).and_then(|distance| start.checked_add(distance))
         {
             return Ok([start, step, stop].map(Self::Int));
+        }
+        if let Self::Map(map) = self
+            && map.borrow().len() > FEW_KEYS
+        {
+            let (start, keys) = map.borrow().start_loop()?;
+            return Ok([start.into(), Self::object(keys), Self::Nil]);
         }
         Ok([Self::Int(0), self.sequence(context)?, Self::Nil])
     }
@@ -70,7 +83,10 @@ impl Value {
             Self::Range(range) if index < range.len() => {
                 (Some(range.item(&Number::Int(*position), context)?.into()), 1)
             }
-            _ => (None, 0),
+            _ => {
+                let next = self.downcast::<KeyLoop>().and_then(|keys| keys.next(index));
+                next.map_or((None, 0), |(key, gap)| (Some(key), gap))
+            }
         };
         *position += width as i64;
         Ok(item)
@@ -89,7 +105,8 @@ impl Value {
     pub fn to_vec(&self, context: &Context) -> Result<Vec<Self>> {
         if let Self::List(list) = self {
             context.budget.spend(list.len())?;
-            return Ok(list.items.borrow().clone());
+            claim_items(list.len())?;
+            return Ok(list.items().to_vec());
         }
         self.items(context)?.into_vec()
     }
@@ -100,7 +117,7 @@ impl Value {
         match self {
             Self::List(list) => Some(list.len()),
             Self::String(text) => Some(text.characters()),
-            Self::Stack(stack) => Some(stack.list.len()),
+            Self::Object(object) => object.length(),
             Self::Map(map) => Some(map.borrow().len()),
             Self::Range(range) => Some(range.len()),
             _ => None,
@@ -128,7 +145,7 @@ impl<'a> Items<'a> {
 
     /// A list of what `convert` makes of each item. Too many are refused before the work starts.
     pub fn convert<T>(self, mut convert: impl FnMut(Value) -> Result<T>) -> Result<Vec<T>> {
-        Limit::Items.check(self.length, limits::ITEMS)?;
+        claim_items(self.length)?;
         let mut all = Vec::with_capacity(self.length);
         // The list may grow meanwhile, if `convert` calls the script.
         for item in self.take(all.capacity()) {
@@ -149,8 +166,9 @@ impl Iterator for Items<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         // The commonest item comes back in registers.
         if let [Value::Int(position), Value::List(list), _] = &mut self.state
-            && let Some(&Value::Int(n)) = list.items.borrow().get(*position as usize)
+            && let Some(&Value::Int(n)) = list.items().get(*position as usize)
             && !self.context.budget.needs_attention()
+            && !crate::memory::is_review_due()
         {
             *position += 1;
             return Some(Ok(Value::Int(n)));

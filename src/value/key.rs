@@ -6,17 +6,18 @@ use super::{Range, Value};
 use crate::error::{Result, RuntimeError};
 use crate::limits::{self, Limit};
 use crate::number::Context;
+use crate::value::claim_items;
 
 /// An int is its own hash, as far as it fits, so that neighbouring keys lie together in memory.
 #[inline(always)]
-pub(super) fn hash_int(n: i64) -> u32 {
+pub(in crate::value) fn hash_int(n: i64) -> u32 {
     n as u32 ^ (((n >> 32) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
 }
 
 /// Checks a key and gives its hash. One that holds a range also comes back with the list that the
 /// range stands for. A `memo`'s cache takes floats and `nil` too.
 #[inline]
-pub(super) fn hash_key(
+pub(in crate::value) fn hash_key(
     key: &Value,
     is_cache: bool,
     context: &Context,
@@ -64,7 +65,7 @@ impl<H: Hasher> KeyWalk<'_, H> {
                 range_parts(range).iter().try_for_each(|part| self.visit(part, depth))?
             }
             (Value::List(_) | Value::Range(_), _) => {
-                Limit::Items.check(key.length().unwrap_or(0), limits::ITEMS)?;
+                claim_items(key.length().unwrap_or(0))?;
                 Limit::KeyNesting.check(depth, limits::NESTING)?;
                 self.has_range |= matches!(key, Value::Range(_));
                 self.hasher.write_u8(b'[');
@@ -89,7 +90,7 @@ impl<H: Hasher> KeyWalk<'_, H> {
 }
 
 #[inline]
-pub(super) fn same_key(a: &Value, b: &Value, depth: usize) -> bool {
+pub(in crate::value) fn same_key(a: &Value, b: &Value, depth: usize) -> bool {
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => a == b,
         (Value::String(a), Value::String(b)) => a.is_equal(b),
@@ -99,7 +100,7 @@ pub(super) fn same_key(a: &Value, b: &Value, depth: usize) -> bool {
             range_parts(a).iter().zip(&range_parts(b)).all(|(a, b)| same_key(a, b, depth))
         }
         (Value::List(a), Value::List(b)) => {
-            let (a, b) = (a.items.borrow(), b.items.borrow());
+            let (a, b) = (a.items(), b.items());
             a.len() == b.len()
                 && limits::recurse(depth, || {
                     a.iter().zip(b.iter()).all(|(a, b)| same_key(a, b, depth + 1))
@@ -114,10 +115,10 @@ fn range_parts(range: &Range) -> [Value; 5] {
     [start, end, step, range.inclusive.into(), range.has_written_step.into()]
 }
 
-pub(super) fn copy_key(key: &Value, depth: usize) -> Value {
+pub(in crate::value) fn copy_key(key: &Value, depth: usize) -> Value {
     match key {
         Value::List(list) => limits::recurse(depth, || {
-            list.items.borrow().iter().map(|item| copy_key(item, depth + 1)).collect()
+            list.items().iter().map(|item| copy_key(item, depth + 1)).collect()
         }),
         _ => key.clone(),
     }

@@ -1,5 +1,6 @@
 //! Run-time values, what the operators do to them, and the [`Host`] through which a builtin reaches
-//! the VM. Start with [`Value`], then `operators`.
+//! the VM. Start with [`Value`], then `operators`. `heap` owns the memory, and [`Object`] is how a
+//! type is added.
 //!
 //! # Invariants
 //!
@@ -11,37 +12,32 @@ mod compare;
 mod copy;
 mod display;
 mod function;
+mod heap;
 mod index;
 mod iterate;
 mod key;
-mod list;
-mod map;
-mod maze;
+mod object;
 pub(crate) mod operators;
 mod range;
-mod release;
-mod table;
-mod text;
-mod world;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 pub(crate) use builtin::{Args, Body, Builtin, Host};
-pub(crate) use function::{Closure, Function, Loader, Memo, Native, SharedCell, new_stamp};
+pub(crate) use display::print;
+pub(crate) use function::{Native, Prototype};
+pub(crate) use heap::{
+    Closure, FinalCollection, List, Map, Memo, SharedCell, Text, claim_items, claim_text,
+};
 pub(crate) use iterate::counted_loop;
-pub(crate) use list::{List, Stack};
-pub(crate) use map::Map;
-pub(crate) use maze::MazeValue;
+pub(crate) use object::{Instance, Object};
 pub(crate) use range::Range;
-pub(crate) use text::Text;
-pub use world::Files;
-pub(crate) use world::{Echo, Input, ReaderInput, Terminal, World, read_text};
 
 use crate::error::{Fault, Result, RuntimeError};
-use crate::number::{Big, Checked, Number, NumberError};
+use crate::number::{Big, Checked, Context, Number, NumberError};
 
-/// The variants that own no heap come first, so that one comparison tells them from the rest.
+/// The variants that own no heap come first, and those that may hold other values last, so that one
+/// comparison tells each group from the rest.
 /// [`Number`]'s variants are repeated here for the same reason: one test finds an int.
 #[derive(Clone, Default)]
 #[repr(u8)]
@@ -59,14 +55,14 @@ pub(crate) enum Value {
     Big(Rc<Big>),
     Checked(Rc<Checked>),
     String(Rc<Text>),
+    Range(Rc<Range>),
+    Native(Rc<Native>),
+
     List(Rc<List>),
     Map(Rc<RefCell<Map>>),
-    Stack(Rc<Stack>),
-    Range(Rc<Range>),
     Closure(Rc<Closure>),
     Memo(Rc<Memo>),
-    Native(Rc<Native>),
-    Maze(Rc<MazeValue>),
+    Object(Rc<Instance>),
     /// What the slot of a captured variable holds. A script never sees it.
     Cell(Rc<SharedCell>),
 }
@@ -84,10 +80,9 @@ impl Value {
             Self::String(_) => "string",
             Self::List(_) => "list",
             Self::Map(_) => "map",
-            Self::Stack(_) => "stack",
             Self::Range(_) => "range",
             Self::Builtin(_) | Self::Closure(_) | Self::Memo(_) | Self::Native(_) => "function",
-            Self::Maze(_) => "maze",
+            Self::Object(object) => object.type_name(),
         }
     }
 
@@ -103,6 +98,13 @@ impl Value {
                 | Self::Unset
                 | Self::Builtin(_)
         )
+    }
+
+    /// Whether it could be part of a cycle.
+    #[inline(always)]
+    pub fn may_hold_others(&self) -> bool {
+        use Value::*;
+        matches!(self, List(_) | Map(_) | Closure(_) | Memo(_) | Object(_) | Cell(_))
     }
 
     #[inline(always)]
@@ -135,14 +137,38 @@ impl Value {
         matches!(self, Self::Builtin(_) | Self::Closure(_) | Self::Memo(_) | Self::Native(_))
     }
 
-    /// The address of a list, map or stack, which is its identity.
+    /// The address of a list, map or other collection, which is its identity.
     pub fn address(&self) -> Option<*const ()> {
         match self {
             Self::List(list) => Some(Rc::as_ptr(list).cast()),
             Self::Map(map) => Some(Rc::as_ptr(map).cast()),
-            Self::Stack(stack) => Some(Rc::as_ptr(stack).cast()),
+            Self::Object(object) => object.length().map(|_| Rc::as_ptr(object).cast()),
             _ => None,
         }
+    }
+
+    /// Whether two strings or lists are one and the same.
+    pub fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::String(a), Self::String(b)) => Rc::ptr_eq(a, b),
+            (Self::List(a), Self::List(b)) => Rc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
+    /// The list on whose end `push`, `pop` and `peek` work.
+    #[inline(always)]
+    pub fn pile(&self) -> Option<&Rc<List>> {
+        match self {
+            Self::List(list) => Some(list),
+            Self::Object(object) => Some(object.pile()?.0),
+            _ => None,
+        }
+    }
+
+    /// A list of an object's items; any other value itself.
+    fn contents(&self, context: &Context) -> Result<Self> {
+        self.as_object().map_or_else(|| Ok(self.clone()), |object| object.contents(context))
     }
 
     #[cold]
@@ -232,7 +258,7 @@ impl From<usize> for Value {
 impl From<Vec<Value>> for Value {
     #[inline]
     fn from(items: Vec<Self>) -> Self {
-        Self::List(Rc::new(List::new(items)))
+        Self::List(List::new(items))
     }
 }
 

@@ -1,10 +1,12 @@
 //! What the operators do. Both of the VM's loops fall back on these, so they define the language.
 
+use std::rc::Rc;
+
 use super::Value;
 use crate::error::{Fault, Result, RuntimeError};
-use crate::limits::{self, Limit};
 use crate::number::{Context, Number};
 use crate::operator::{Binary, Precedence, Unary};
+use crate::value::{claim_items, claim_text};
 
 #[inline]
 pub(crate) fn binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Result<Value> {
@@ -17,7 +19,28 @@ pub(crate) fn binary(operator: Binary, a: &Value, b: &Value, context: &Context) 
     small.map_or_else(|| any_binary(operator, a, b, context), |n| Ok(Value::Int(n)))
 }
 
+/// Replaces `a` with `a operator b`, or leaves it as it is if that fails.
+#[inline]
+pub(crate) fn update(operator: Binary, a: &mut Value, b: &Value, context: &Context) -> Result<()> {
+    match (operator, &mut *a, b) {
+        // Nobody can tell if what nothing else holds grows in place.
+        (Binary::Add, Value::String(text), Value::String(more)) if Rc::strong_count(text) == 1 => {
+            Rc::get_mut(text).expect("nothing else holds it").append(more)
+        }
+        (Binary::Add, Value::List(list), Value::List(_) | Value::Range(_))
+            if Rc::strong_count(list) == 1 =>
+        {
+            list.extend(b.to_vec(context)?)
+        }
+        _ => binary(operator, a, b, context).map(|result| a.set(result)),
+    }
+}
+
 fn any_binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Result<Value> {
+    let operate = |operand: &Value| operand.as_object()?.operate(operator, a, b, context);
+    if let Some(result) = operate(a).or_else(|| operate(b)) {
+        return result;
+    }
     if operator.precedence() == Precedence::Comparison {
         return Ok(Value::Bool(match operator {
             Binary::Equal => a.equals(b, context)?,
@@ -32,20 +55,14 @@ fn any_binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Resu
     }
     match (operator, a, b) {
         (Binary::Add, Value::String(a), Value::String(b)) => {
-            Limit::String.check(a.len() + b.len(), limits::STRING_BYTES)?;
+            claim_text(a.len() + b.len())?;
             Ok([&***a, b].concat().into())
         }
         (Binary::Add, Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_)) => {
-            Limit::Items.check(
-                a.length().unwrap_or(0).saturating_add(b.length().unwrap_or(0)),
-                limits::ITEMS,
-            )?;
+            claim_items(a.length().unwrap_or(0).saturating_add(b.length().unwrap_or(0)))?;
             // A list on the left costs no steps, since it may grow in place.
-            let mut items = if let Value::List(list) = a {
-                list.items.borrow().clone()
-            } else {
-                a.to_vec(context)?
-            };
+            let mut items =
+                if let Value::List(list) = a { list.items().to_vec() } else { a.to_vec(context)? };
             items.append(&mut b.to_vec(context)?);
             Ok(items.into())
         }
@@ -69,7 +86,9 @@ fn contains(container: &Value, item: &Value, context: &Context) -> Result<bool> 
     match (container, item) {
         (Value::Map(map), _) => Ok(map.borrow().get(item, context)?.is_some()),
         (Value::String(text), Value::String(part)) => Ok(text.contains(&***part)),
-        (Value::List(_) | Value::Range(_) | Value::Stack(_), _) => {
+        (Value::List(_) | Value::Range(_) | Value::Object(_), _)
+            if container.length().is_some() =>
+        {
             Ok(index_of(container, item, context)?.is_some())
         }
         _ => Err(mismatch(Binary::In, item, container)),
@@ -91,10 +110,9 @@ pub(crate) fn index_of(
         }
         _ => {}
     }
-    let list = container
-        .list_or_stack()
-        .ok_or_else(|| container.is_not("a list, range, string or stack"))?;
-    for (index, item) in (0..).zip(list.items.borrow().iter()) {
+    let contents = container.contents(context)?;
+    let list = contents.pile().ok_or_else(|| container.is_not("a list, range, string or stack"))?;
+    for (index, item) in (0..).zip(list.items().iter()) {
         context.budget.step()?;
         if item.equals(wanted, context)? {
             return Ok(Some(Number::Int(index)));

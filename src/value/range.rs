@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::Value;
 use crate::error::{Result, RuntimeError};
+use crate::memory::Charge;
 use crate::number::{Context, Number, Rounding};
 
 const ONE: Number = Number::Int(1);
@@ -20,6 +21,7 @@ pub(crate) struct Range {
     pub length: Number,
     /// Whether the last item is a float that stands for the end.
     lands_on_end: bool,
+    _charge: Charge,
 }
 
 /// How many whole steps fit in a distance, and whether they cover all of it.
@@ -63,6 +65,7 @@ impl Range {
             inclusive,
             length,
             lands_on_end,
+            _charge: Charge::of::<Self>(),
         })))
     }
 

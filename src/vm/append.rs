@@ -1,90 +1,101 @@
-//! Makes `s += t` take linear time in a loop, by growing a string or list that nothing else holds.
+//! `ADD_TO`, which makes `s += t` and `s = s + a + b` take linear time in a loop.
+//!
+//! `+` grows its left operand in place if nothing else holds it. Here the variable that is about to
+//! be overwritten lets go of it for that moment.
 
-use std::rc::Rc;
+use std::mem;
 
 use super::Vm;
-use crate::bytecode::Op;
+use crate::bytecode::Destination;
 use crate::error::Result;
-use crate::limits;
-use crate::value::Value;
+use crate::number::Context;
+use crate::operator::Binary;
+use crate::value::{Object, Value, operators};
 
-fn holders(value: &Value) -> usize {
-    match value {
-        Value::String(text) => Rc::strong_count(text),
-        Value::List(list) => Rc::strong_count(list),
-        _ => 0,
-    }
+/// Copying a shorter string is quicker than putting it off.
+const LONG: usize = 256;
+
+/// The `s + a` of `s = s + a + b`. It cannot grow `s` yet, since `b` may read `s` or fail. Only the
+/// next `ADD_TO` sees this.
+struct Unfinished {
+    head: Value,
+    tail: Value,
 }
 
-fn is_the_same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::String(a), Value::String(b)) => Rc::ptr_eq(a, b),
-        (Value::List(a), Value::List(b)) => Rc::ptr_eq(a, b),
-        _ => false,
+impl Object for Unfinished {
+    fn type_name(&self) -> &'static str {
+        "string"
+    }
+
+    fn write(&self, out: &mut String, context: &Context) -> Result<()> {
+        out.extend([&self.head.preview(1000, context), " + ", &self.tail.preview(1000, context)]);
+        Ok(())
     }
 }
 
 impl Vm {
-    /// Does the `ADD` of the top two values in place, if that can be done unseen. `next` is the
-    /// instruction after it.
-    #[inline]
-    pub(super) fn append_in_place(&mut self, next: Op) -> Result<bool> {
-        let (left, right) = (self.top - 2, self.top - 1);
-        let fits = match (&self.stack[left], &self.stack[right]) {
-            (Value::String(a), Value::String(b)) => a.len() + b.len() <= limits::STRING_BYTES,
-            (Value::List(a), Value::List(b)) => a.len() + b.len() <= limits::ITEMS,
-            _ => false,
-        };
-        if !fits || self.observer.is_some() {
-            return Ok(false);
-        }
-        if holders(&self.stack[left]) > 2 {
-            // The fast loop leaves spent operands where they lie.
-            let end = self.frame.end();
-            self.stack[self.top..end].iter_mut().for_each(Value::release);
-        }
-        // The variable or item that is about to be overwritten may let go early.
-        let is_shared = holders(&self.stack[left]) > 1;
-        let is_replaced = match next {
-            Op::Store(variable) => is_the_same(&self.peek(variable), &self.stack[left]),
-            Op::UpdateIndex => {
-                self.updated_item(left).is_some_and(|it| is_the_same(&it, &self.stack[left]))
+    pub(super) fn add_to(&mut self, destination: Destination) -> Result<()> {
+        let mut right = self.pop();
+        let left = self.top - 1;
+        if let Some(Unfinished { head, tail }) = self.stack[left].downcast() {
+            let head = head.clone();
+            if let Value::String(_) = right {
+                right = operators::binary(Binary::Add, tail, &right, &self.context)?;
             }
-            _ => false,
-        };
-        if holders(&self.stack[left]) > 1 + usize::from(is_replaced) {
-            return Ok(false);
+            self.stack[left] = head;
         }
-        let more = self.pop();
-        let items =
-            if let Value::List(_) = more { more.to_vec(&self.context)? } else { Vec::new() };
-        match next {
-            _ if !is_shared => {}
-            Op::Store(variable) => _ = self.replace(variable, Value::Nil),
+        match (destination, &self.stack[left], &right) {
+            (Destination::Later, Value::String(head), Value::String(_)) if head.len() >= LONG => {
+                let head = mem::take(&mut self.stack[left]);
+                self.stack[left] = Value::object(Unfinished { head, tail: right });
+                return Ok(());
+            }
+            (_, Value::String(_) | Value::List(_), _) => {}
             _ => {
-                self.stack[left - 2].set_index(&self.stack[left - 1], Value::Nil, &self.context)?
+                return operators::update(
+                    Binary::Add,
+                    &mut self.stack[left],
+                    &right,
+                    &self.context,
+                );
             }
         }
-        match (&mut self.stack[left], more) {
-            (Value::String(text), Value::String(more)) => {
-                Rc::get_mut(text).expect("nothing else holds it").append(&more)
-            }
-            (list, _) => {
-                list.list_or_stack().expect("it is a list").items.borrow_mut().extend(items)
-            }
+        // The fast loop leaves spent operands where they lie.
+        let end = self.frame.end();
+        self.stack[self.top..end].iter_mut().for_each(Value::release);
+        let has_let_go = self.contents_of(destination).is_some_and(|it| it.is(&self.stack[left]));
+        if has_let_go {
+            self.put_in(destination, Value::Nil)?;
         }
-        Ok(true)
+        let outcome = operators::update(Binary::Add, &mut self.stack[left], &right, &self.context);
+        // After a failure this is the old value, and otherwise the one that is stored next.
+        if has_let_go {
+            self.put_in(destination, self.stack[left].clone())?;
+        }
+        outcome
     }
 
-    /// The item of `xs[i] += …`, whose container and key lie under the operand at `left`.
-    fn updated_item(&self, left: usize) -> Option<Value> {
-        let [
-            container @ (Value::List(_) | Value::Map(_)),
-            key @ (Value::Int(_) | Value::String(_)),
-        ] = &self.stack[left - 2..left]
-        else {
-            return None;
-        };
-        container.index(key, &self.context).ok()
+    fn contents_of(&self, destination: Destination) -> Option<Value> {
+        match (destination, &self.stack[..self.top]) {
+            (Destination::Variable(variable), _) => Some(self.peek(variable)),
+            (
+                Destination::Item,
+                [
+                    ..,
+                    container @ (Value::List(_) | Value::Map(_)),
+                    key @ (Value::Int(_) | Value::String(_)),
+                    _,
+                ],
+            ) => container.index(key, &self.context).ok(),
+            _ => None,
+        }
+    }
+
+    fn put_in(&mut self, destination: Destination, value: Value) -> Result<()> {
+        if let Destination::Variable(variable) = destination {
+            self.replace(variable, value);
+            return Ok(());
+        }
+        self.stack[self.top - 3].set_index(&self.stack[self.top - 2], value, &self.context)
     }
 }

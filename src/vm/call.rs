@@ -1,25 +1,24 @@
 //! Calls and returns. The arguments lie on the stack from slot `first` to the top.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::copying::store;
 use super::{Flow, Frame, Vm};
-use crate::bytecode::{CallSite, Chunk};
+use crate::bytecode::{CallSite, Chunk, Globals, Op, Variable};
 use crate::error::{Fault, Result, RuntimeError};
 use crate::limits::{self, Limit};
 use crate::optimizer::{self, WINDOW};
-use crate::value::{Args, Body, Builtin, Function, Memo, SharedCell, Value};
+use crate::value::{Args, Body, Builtin, Memo, Prototype, SharedCell, Value, claim_items};
 
 impl Frame {
     /// Where the operand stack starts.
     pub(super) fn operands(&self) -> usize {
-        self.base as usize + self.function.chunk.locals.len()
+        self.base as usize + self.prototype.chunk.locals.len()
     }
 
     /// The slot after the frame's last.
     pub(super) fn end(&self) -> usize {
-        self.operands() + self.function.chunk.max_depth
+        self.operands() + self.prototype.chunk.max_depth
     }
 }
 
@@ -34,7 +33,7 @@ pub(super) fn prologue(chunk: &Chunk, captured: &[Rc<SharedCell>], locals: &mut 
         let local = &mut locals[shared.slot as usize];
         let cell = match shared.captured_from.and_then(|_| captured.next()) {
             Some(cell) => Rc::clone(cell),
-            None => Rc::new(SharedCell(RefCell::new(std::mem::take(local)))),
+            None => SharedCell::new(std::mem::take(local)),
         };
         store(local, Value::Cell, cell);
     }
@@ -81,11 +80,11 @@ impl Vm {
                 ))
                 .hint("pass the value in its place among the arguments"));
             }
-            Value::Closure(closure) if closure.function.owner != self.loader.owner => {
+            Value::Closure(closure) if closure.prototype.owner != self.loader.owner => {
                 return Err(RuntimeError::new("this function belongs to another interpreter"));
             }
             Value::Closure(closure) => {
-                let chunk = &closure.function.chunk;
+                let chunk = &closure.prototype.chunk;
                 let given = self.top - first;
                 if given != chunk.parameters {
                     return Err(Fault::ArgumentCount {
@@ -98,7 +97,7 @@ impl Vm {
                 }
                 self.context.budget.step()?;
                 return self
-                    .enter(Rc::clone(&closure.function), &closure.cells, first, result)
+                    .enter(Rc::clone(&closure.prototype), closure.cells(), first, result)
                     .map(|()| Flow::Switch);
             }
             Value::Memo(memo) => return self.call_memo(memo, first, result),
@@ -121,14 +120,16 @@ impl Vm {
         options: &[Rc<str>],
     ) -> Result<Value> {
         builtin.check(self.top - first - options.len(), options)?;
+        self.has_changed |= builtin.changes;
         match builtin.body {
             Body::Plain(body) => {
                 body(Args::new(&self.stack[first..self.top], options, &self.context))
             }
             Body::Hosted(body) => {
+                // These reach the outside, so none may start once Ctrl-C has been pressed.
+                self.context.budget.spend(0)?;
                 // The body may call back into the VM, which needs the stack.
-                let arguments: Vec<_> =
-                    self.stack[first..self.top].iter_mut().map(std::mem::take).collect();
+                let arguments = self.stack[first..self.top].to_vec();
                 let context = Rc::clone(&self.context);
                 body(self, Args::new(&arguments, options, &context))
             }
@@ -144,17 +145,15 @@ impl Vm {
             [simple @ (Value::Int(_) | Value::String(_))] => simple.clone(),
             arguments => arguments.to_vec().into(),
         };
-        if let Some(known) = memo.results.borrow().get(&key, &self.context)? {
+        if let Some(known) = memo.results.map()?.borrow().get(&key, &self.context)? {
             return Ok(self.deliver(known.clone(), result));
         }
         // The function may change a list that it was given.
-        let key = key.deep_copy();
+        let key = key.deep_copy(&self.context)?;
         let flow = self.call_value(&memo.function, first, result, &[])?;
         match flow {
             Flow::Switch => self.awaited.push((self.callers.len(), Rc::clone(memo), key)),
-            _ => {
-                memo.results.borrow_mut().insert(&key, self.stack[result].clone(), &self.context)?
-            }
+            _ => memo.results.set_index(&key, self.stack[result].clone(), &self.context)?,
         }
         Ok(flow)
     }
@@ -163,7 +162,10 @@ impl Vm {
     pub(super) fn reserve(&mut self, slots: usize) -> Result<()> {
         if slots > self.stack.len() {
             Limit::StackSize.check(slots, limits::ITEMS)?;
-            self.stack.resize(slots.max(self.stack.len() * 3 / 2).min(limits::ITEMS), Value::Nil);
+            let slots = slots.max(self.stack.len() * 3 / 2).min(limits::ITEMS);
+            claim_items(slots)?;
+            self.stack.reserve_exact(slots - self.stack.len());
+            self.stack.resize(slots, Value::Nil);
         }
         Ok(())
     }
@@ -171,7 +173,7 @@ impl Vm {
     #[inline]
     pub(super) fn enter(
         &mut self,
-        function: Rc<Function>,
+        function: Rc<Prototype>,
         captured: &[Rc<SharedCell>],
         first: usize,
         result: usize,
@@ -184,7 +186,8 @@ impl Vm {
             prologue(chunk, captured, &mut self.stack[first..]);
         }
         self.top = first + chunk.locals.len();
-        let frame = Frame { function, ip: 0, base: first as u32, result: result as u32, is_fast };
+        let (base, result) = (first as u32, result as u32);
+        let frame = Frame { prototype: function, ip: 0, base, result, statements: 0, is_fast };
         self.callers.push(std::mem::replace(&mut self.frame, frame));
         if self.observer.is_some() {
             self.notify(|observer, vm| observer.entered(vm));
@@ -193,7 +196,7 @@ impl Vm {
     }
 
     #[inline]
-    fn runs_fast(&mut self, function: &Function) -> bool {
+    fn runs_fast(&mut self, function: &Prototype) -> bool {
         // Code that runs once is not worth translating.
         if !self.optimizes
             || self.observer.is_some()
@@ -201,16 +204,35 @@ impl Vm {
         {
             return false;
         }
-        let Some(code) = function.fast.get_or_init(|| optimizer::translate(&function.chunk, self))
+        let Some(code) =
+            function.translation.code.get_or_init(|| optimizer::translate(&function.chunk, self))
         else {
             return false;
         };
         self.assumed |= code.assumes;
         let holds = code.assumes & self.shadowed == 0;
-        if holds {
-            function.cleared_for.set(self.stamp + function.chunk.parameters as u64);
+        let stamp = self.stamp + function.chunk.parameters as u64;
+        if holds && function.translation.cleared_for.replace(stamp) != stamp {
+            self.has_changed = self.has_changed || self.may_change_things(&function.chunk);
         }
         holds
+    }
+
+    fn may_change_things(&self, chunk: &Chunk) -> bool {
+        let calls_changer = |site: &CallSite| {
+            site.callee.is_some_and(|(_, global)| {
+                self.builtins[global as usize].is_some_and(|it| it.changes)
+            })
+        };
+        let stores = |op: &Op| {
+            matches!(
+                op,
+                Op::Store(Variable::Global(_) | Variable::Shared(_))
+                    | Op::SetIndex
+                    | Op::UpdateIndex
+            )
+        };
+        chunk.code.iter().any(stores) || chunk.calls.iter().any(calls_changer)
     }
 
     pub(super) fn return_to_caller(&mut self) -> Result<Flow> {
@@ -219,17 +241,33 @@ impl Vm {
         let waiting = self.awaited.pop_if(|(depth, ..)| *depth == self.callers.len());
         self.leave(Some(&value));
         if let Some((_, memo, key)) = waiting {
-            memo.results.borrow_mut().insert(&key, value.clone(), &self.context)?;
+            memo.results.set_index(&key, value.clone(), &self.context)?;
         }
         self.top = result;
         self.push(value);
         Ok(Flow::Switch)
     }
 
+    /// Gives the importer its `ans` back, unless the imported file assigns that by name.
+    #[cold]
+    fn restore_answer(&mut self) {
+        let assigns =
+            self.frame.prototype.chunk.code.contains(&Op::Store(Variable::Global(Globals::ANS)));
+        // Fast code counts on a global that has a value keeping one.
+        if let Some(answer) =
+            self.outer_answers.pop().filter(|it| !assigns && !matches!(it, Value::Unset))
+        {
+            self.stack[Globals::ANS as usize] = answer;
+        }
+    }
+
     /// Ends the current call, which has a result unless it failed.
     pub(super) fn leave(&mut self, result: Option<&Value>) {
         if self.observer.is_some() {
             self.notify(|observer, vm| observer.leaving(vm, result));
+        }
+        if self.frame.prototype.chunk.is_import {
+            self.restore_answer();
         }
         let slots = self.frame.base as usize..self.frame.end();
         self.stack[slots].iter_mut().for_each(Value::release);

@@ -35,12 +35,11 @@ macro_rules! in_parts {
             (_, Value::String(it)) => then!(Value::String, Rc::clone(it)),
             (_, Value::List(it)) => then!(Value::List, Rc::clone(it)),
             (_, Value::Map(it)) => then!(Value::Map, Rc::clone(it)),
-            (_, Value::Stack(it)) => then!(Value::Stack, Rc::clone(it)),
             (_, Value::Range(it)) => then!(Value::Range, Rc::clone(it)),
             (_, Value::Closure(it)) => then!(Value::Closure, Rc::clone(it)),
             (_, Value::Memo(it)) => then!(Value::Memo, Rc::clone(it)),
             (_, Value::Native(it)) => then!(Value::Native, Rc::clone(it)),
-            (_, Value::Maze(it)) => then!(Value::Maze, Rc::clone(it)),
+            (_, Value::Object(it)) => then!(Value::Object, Rc::clone(it)),
             (_, Value::Cell(it)) => then!(Value::Cell, Rc::clone(it)),
         }
     }};

@@ -20,6 +20,7 @@ mod append;
 mod call;
 mod copying;
 mod fast;
+mod loader;
 mod observer;
 mod plain;
 mod unwind;
@@ -30,24 +31,29 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use copying::transfer;
+use loader::{Loader, new_stamp};
 pub(crate) use observer::{FrameView, Observer};
 
 use crate::bytecode::{Chunk, Globals};
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::limits::{self, Limit};
+use crate::memory;
 use crate::number::Context;
 use crate::source::{Source, Span};
-use crate::value::{Builtin, Function, Host, Loader, Memo, Value, World, new_stamp};
+use crate::value::{Builtin, FinalCollection, Host, Memo, Prototype, Value};
+use crate::world::World;
 
 /// A call in progress.
 struct Frame {
-    function: Rc<Function>,
+    prototype: Rc<Prototype>,
     /// The next instruction, in the code of whichever loop runs this frame.
     ip: u32,
     /// Where the locals start.
     base: u32,
     /// Where the result goes.
     result: u32,
+    /// How many of its top-level statements the plain loop has started.
+    statements: u32,
     is_fast: bool,
 }
 
@@ -59,16 +65,30 @@ enum Flow {
     Switch,
 }
 
+/// What becomes of the value of a top-level expression.
+#[derive(Clone, Copy)]
+pub(crate) enum Echo {
+    Silent,
+    Print,
+    /// The REPL says more about some values, and gives `None` for the rest.
+    Describe(fn(&Value, &Context) -> Result<Option<String>>),
+}
+
 pub(crate) struct Vm {
     pub globals: Globals,
     pub context: Rc<Context>,
     pub world: World,
+    pub echo: Echo,
+    /// The list that `args` stands for.
+    pub arguments: Value,
     /// The top level of each imported file, until it runs.
-    pub modules: Vec<Option<Rc<Function>>>,
+    pub modules: Vec<Option<Rc<Prototype>>>,
     pub observer: Option<Box<dyn Observer>>,
     pub optimizes: bool,
     /// The value of the last top-level expression, even if it was `nil`.
     pub last_value: Value,
+    /// Whether anything that outlasts a call may have been changed; see [`Vm::watch_for_changes`].
+    pub has_changed: bool,
 
     /// The builtin behind each global that has a slot on the stack.
     builtins: Vec<Option<&'static Builtin>>,
@@ -86,20 +106,27 @@ pub(crate) struct Vm {
     /// The builtins that fast code relies on, and those of them that have since been shadowed.
     assumed: u64,
     shadowed: u64,
-    /// Stands for this VM with these builtins shadowed; see [`Function::cleared_for`].
+    /// Stands for this VM with these builtins shadowed; see [`crate::optimizer::Translation`].
     stamp: u64,
+    /// The `ans` of each file that is waiting for an import to finish.
+    outer_answers: Vec<Value>,
+    _cycles: FinalCollection,
 }
 
 impl Vm {
     pub fn new(find_builtin: fn(&str) -> Option<&'static Builtin>) -> Self {
-        let mut loader = Loader::default();
+        let mut loader = Loader::new();
         // The bottom frame stands for the embedder.
-        let function =
-            Function::load(Rc::new(Chunk::new("", true, &Source::new("", ""))), &mut loader, 0);
+        let prototype = loader.load(Rc::new(Chunk::new("", true, &Source::new("", ""))), 0);
         Self {
             globals: Globals::default(),
             context: Rc::default(),
             world: World::default(),
+            echo: Echo::Print,
+            arguments: Vec::new().into(),
+            has_changed: false,
+            outer_answers: Vec::new(),
+            _cycles: FinalCollection,
             modules: Vec::new(),
             observer: None,
             optimizes: true,
@@ -109,7 +136,7 @@ impl Vm {
             loader,
             stack: Vec::new(),
             top: 0,
-            frame: Frame { function, ip: 0, base: 0, result: 0, is_fast: false },
+            frame: Frame { prototype, ip: 0, base: 0, result: 0, statements: 0, is_fast: false },
             callers: Vec::new(),
             unfinished: RefCell::default(),
             callback_depth: 0,
@@ -121,9 +148,9 @@ impl Vm {
     }
 
     /// Top-level fast code has the layout of the globals built in, so new ones call for a new copy.
-    fn refreshed(&mut self, function: &Rc<Function>) -> Rc<Function> {
-        match function.fast.get() {
-            Some(Some(code))
+    fn refreshed(&mut self, function: &Rc<Prototype>) -> Rc<Prototype> {
+        match function.translation.get() {
+            Some(code)
                 if function.chunk.is_top_level && code.windowed.end != self.builtins.len() =>
             {
                 self.load(Rc::clone(&function.chunk))
@@ -132,12 +159,12 @@ impl Vm {
         }
     }
 
-    pub fn load(&mut self, chunk: Rc<Chunk>) -> Rc<Function> {
-        Function::load(chunk, &mut self.loader, 0)
+    pub fn load(&mut self, chunk: Rc<Chunk>) -> Rc<Prototype> {
+        self.loader.load(chunk, 0)
     }
 
     /// Runs a script's top level, or a function that captures nothing.
-    pub fn run(&mut self, function: &Rc<Function>, arguments: &[Value]) -> Result<Value> {
+    pub fn run(&mut self, function: &Rc<Prototype>, arguments: &[Value]) -> Result<Value> {
         self.make_room_for_globals();
         let function = self.refreshed(function);
         let result = self.run_call(arguments, |vm, first| vm.enter(function, &[], first, first));
@@ -147,15 +174,44 @@ impl Vm {
             self.stack.shrink_to_fit();
             self.callers = Vec::new();
         }
-        result
+        // A Ctrl-C during the last instruction is heard here.
+        result.and_then(|value| Ok(self.context.budget.spend(0).map(|()| value)?))
+    }
+
+    /// Begins a top level, for [`Self::resume`] to run.
+    pub fn start(&mut self, function: &Rc<Prototype>) -> Result<()> {
+        self.make_room_for_globals();
+        self.enter(Rc::clone(function), &[], self.top, self.top)
+    }
+
+    /// Runs until the observer pauses. Says whether the VM can go on from there: inside a builtin's
+    /// callback it cannot, since the builtin's own state is on the native stack.
+    pub fn resume(&mut self) -> Result<bool> {
+        match self.run_frames_above(0) {
+            Err(error) if !matches!(error.fault(), Fault::Paused) => Err(error),
+            _ => Ok(!self.callers.is_empty()),
+        }
+    }
+
+    /// Clears [`Self::has_changed`]. The plain loop sets it at each store. Fast code has no time for
+    /// that, so it counts as changing things if it has a store at all.
+    pub fn watch_for_changes(&mut self) {
+        (self.has_changed, self.stamp) = (false, new_stamp());
+    }
+
+    /// Does what was left for a moment between instructions: notes, and a review of memory.
+    #[cold]
+    fn catch_up(&mut self, chunk: &Chunk, offset: usize) -> Result<()> {
+        self.report_notes(&chunk.source, chunk.spans[offset]);
+        Ok(memory::claim(0)?)
     }
 
     /// Shows the notes that have just been raised. Those that have no place yet get this one.
     #[cold]
-    pub fn report_notes(&mut self, source: &Arc<Source>, span: Span) -> Result<()> {
+    pub fn report_notes(&mut self, source: &Arc<Source>, span: Span) {
         let notes = &self.context.checks.notes;
         notes.place(source, span);
-        notes.take_fresh().iter().try_for_each(|note| self.world.show_note(note))
+        notes.take_fresh().iter().for_each(|note| self.world.report(&note.to_diagnostic()));
     }
 
     /// Pushes arguments, lets `start` begin a call, and runs that call to its end.
@@ -186,6 +242,10 @@ impl Vm {
         while self.callers.len() > depth {
             if let Err(error) = if self.frame.is_fast { self.run_fast() } else { self.run_plain() }
             {
+                if error.is_fresh_pause() && self.callback_depth == 0 {
+                    self.frame.ip -= 1;
+                    return Err(error);
+                }
                 self.unwind(error, depth)?;
             }
         }
@@ -210,6 +270,12 @@ impl Vm {
         self.stack[slot..self.top].iter_mut().for_each(Value::release);
         self.top = slot;
     }
+}
+
+/// Whether an instruction has left anything for [`Vm::catch_up`].
+#[inline(always)]
+fn is_behind(context: &Context) -> bool {
+    context.checks.notes.has_fresh() || memory::is_review_due()
 }
 
 impl Host for Vm {

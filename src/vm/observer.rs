@@ -31,7 +31,7 @@ impl FrameView<'_> {
     /// The locals that have values, parameters first.
     pub fn locals(&self) -> impl Iterator<Item = (&str, Value)> {
         let contents = |value: &Value| {
-            if let Value::Cell(cell) = value { cell.0.borrow().clone() } else { value.clone() }
+            if let Value::Cell(cell) = value { cell.get() } else { value.clone() }
         };
         self.chunk
             .locals
@@ -62,9 +62,9 @@ impl Vm {
 
     fn view<'a>(&'a self, frame: &'a Frame, top: usize) -> FrameView<'a> {
         let (locals, operands) = self.stack[frame.base as usize..top.max(frame.operands())]
-            .split_at(frame.function.chunk.locals.len());
+            .split_at(frame.prototype.chunk.locals.len());
         FrameView {
-            chunk: &frame.function.chunk,
+            chunk: &frame.prototype.chunk,
             offset: frame.offset() as usize,
             operands,
             locals,

@@ -3,21 +3,21 @@
 
 use std::rc::Rc;
 
-use super::{Flow, Vm};
-use crate::bytecode::{Globals, Op};
+use super::{Echo, Flow, Vm, is_behind};
+use crate::bytecode::{Globals, Op, Variable};
 use crate::error::Result;
 use crate::number::{Constant, Context};
-use crate::operator::Binary;
-use crate::value::{Function, Map, Range, Value, operators};
+use crate::value::{Map, Prototype, Range, Value, operators, print};
 
 impl Vm {
     /// Runs the current frame until it calls or returns.
     pub(super) fn run_plain(&mut self) -> Result<()> {
-        let function = Rc::clone(&self.frame.function);
-        let mut statements = function.chunk.statements_from(self.frame.ip);
+        let function = Rc::clone(&self.frame.prototype);
         loop {
             let offset = self.frame.ip as usize;
-            if statements.next_if_eq(&self.frame.ip).is_some() {
+            if function.chunk.statements.get(self.frame.statements as usize) == Some(&self.frame.ip)
+            {
+                self.frame.statements += 1;
                 self.context.checks.renew();
             }
             self.frame.ip += 1;
@@ -32,35 +32,39 @@ impl Vm {
         }
     }
 
-    /// Runs one instruction, and passes on any note that it raises.
+    /// Runs one instruction, and whatever that leaves to be done.
     #[inline(always)]
-    pub(super) fn execute(&mut self, function: &Function, op: Op, offset: usize) -> Result<Flow> {
-        let flow = self.perform(function, op, offset);
-        if self.context.checks.notes.has_fresh() {
-            self.report_notes(&function.chunk.source, function.chunk.spans[offset])?;
+    pub(super) fn execute(&mut self, function: &Prototype, op: Op, offset: usize) -> Result<Flow> {
+        let flow = self.perform(function, op);
+        match flow {
+            // The frame has changed, so an error could not be given this place.
+            Ok(Flow::Switch) => flow,
+            _ if is_behind(&self.context) => self.catch_up(&function.chunk, offset).and(flow),
+            _ => flow,
         }
-        flow
     }
 
     #[inline(always)]
-    fn perform(&mut self, function: &Function, op: Op, offset: usize) -> Result<Flow> {
+    fn perform(&mut self, function: &Prototype, op: Op) -> Result<Flow> {
         match op {
             Op::Push(literal) => self.push(function.literal(literal)),
             Op::Pi => self.push(Constant::Pi.value(&self.context)?.into()),
             Op::Load(variable) => self.push(self.read(variable)?),
             Op::Store(variable) => {
                 let value = self.pop();
+                self.has_changed |= !matches!(variable, Variable::Local(_));
                 self.replace(variable, value);
             }
             Op::Pop(count) => self.pop_to(self.top - count as usize),
             Op::Pick(distance) => self.push(self.stack[self.top - 1 - distance as usize].clone()),
             Op::Swap => self.stack.swap(self.top - 1, self.top - 2),
-            Op::Print => self.print()?,
+            Op::Print => self.print(function)?,
 
-            Op::Binary(Binary::Add) if self.append_in_place(function.chunk.code[offset + 1])? => {}
-            Op::Binary(operator) => self.apply(2, |inputs, context| {
-                operators::binary(operator, &inputs[0], &inputs[1], context)
-            })?,
+            Op::Binary(operator) => {
+                let right = self.pop();
+                operators::update(operator, &mut self.stack[self.top - 1], &right, &self.context)?
+            }
+            Op::AddTo(destination) => self.add_to(destination)?,
             Op::Unary(operator) => {
                 self.apply(1, |inputs, context| operators::unary(operator, &inputs[0], context))?
             }
@@ -98,6 +102,7 @@ impl Vm {
                 match self.modules[function.chunk.imports[import as usize].module].take() {
                     Some(module) => {
                         let module = self.refreshed(&module);
+                        self.outer_answers.push(self.stack[Globals::ANS as usize].clone());
                         return self.enter(module, &[], self.top, self.top).map(|()| Flow::Switch);
                     }
                     None => self.push(Value::Nil),
@@ -131,12 +136,14 @@ impl Vm {
                 let container = self.pop();
                 let value = self.pop();
                 container.set_index(&index, value, &self.context)?;
+                self.has_changed = true;
             }
             Op::UpdateIndex => {
                 let value = self.pop();
                 let index = self.pop();
                 let container = self.pop();
                 container.set_index(&index, value, &self.context)?;
+                self.has_changed = true;
             }
             Op::Format(format) => self.apply(1, |inputs, context| {
                 Ok(inputs[0].format(&function.chunk.formats[format as usize], context)?.into())
@@ -164,13 +171,23 @@ impl Vm {
         Ok(())
     }
 
-    fn print(&mut self) -> Result<()> {
+    fn print(&mut self, function: &Prototype) -> Result<()> {
         self.last_value = self.pop();
-        if let Value::Nil = self.last_value {
+        let (value, context) = (&self.last_value, &*self.context);
+        if let Value::Nil = value {
             return Ok(());
         }
-        self.stack[Globals::ANS as usize] = self.last_value.clone();
-        self.world.show(&self.last_value, &self.context)
+        // Nothing is shown once Ctrl-C has been pressed.
+        context.budget.spend(0)?;
+        (self.stack[Globals::ANS as usize], self.has_changed) = (value.clone(), true);
+        match self.echo {
+            _ if function.chunk.is_import => Ok(()),
+            Echo::Silent => Ok(()),
+            Echo::Describe(describe) if let Some(text) = describe(value, context)? => {
+                self.world.write(&(text + "\n"))
+            }
+            _ => print(&mut self.world, std::slice::from_ref(value), ["", "\n"], context),
+        }
     }
 }
 
@@ -180,7 +197,7 @@ fn extend(collection: Value, items: &[Value], context: &Context) -> Result<Value
         Value::Map(map) => items
             .chunks(2)
             .try_for_each(|entry| map.borrow_mut().insert(&entry[0], entry[1].clone(), context))?,
-        list => items.iter().try_for_each(|item| list.push(item.clone()))?,
+        list => list.pile().expect("it is a list").extend(items.to_vec())?,
     }
     Ok(collection)
 }

@@ -10,13 +10,13 @@ use crate::value::Value;
 
 impl Frame {
     pub(super) fn fast_code(&self) -> Option<&FastCode> {
-        self.function.fast.get()?.as_ref().filter(|_| self.is_fast)
+        self.prototype.translation.get().filter(|_| self.is_fast)
     }
 
     /// The offset, in the plain code, of the instruction that is running.
     pub(super) fn offset(&self) -> u32 {
         let current = self.ip.saturating_sub(1);
-        self.fast_code().map_or(current, |code| code.steps[current as usize].offset)
+        self.fast_code().map_or(current, |code| code.plans[current as usize].offset)
     }
 }
 
@@ -25,7 +25,7 @@ impl Vm {
     #[cold]
     pub(super) fn unwind(&mut self, mut error: RuntimeError, depth: usize) -> Result<()> {
         while self.callers.len() > depth {
-            let function = Rc::clone(&self.frame.function);
+            let function = Rc::clone(&self.frame.prototype);
             let offset = self.frame.offset();
             let chunk = &function.chunk;
             if let Some(handler) = chunk.handler_at(offset).filter(|_| error.is_catchable()) {

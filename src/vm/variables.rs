@@ -1,10 +1,11 @@
 //! Reading and writing variables, and the table of globals.
 
 use super::Vm;
+use super::loader::new_stamp;
 use crate::bytecode::{CallSite, Variable};
 use crate::error::{Result, RuntimeError};
-use crate::optimizer::{Environment, shadow_bit};
-use crate::value::{Body, Value, new_stamp};
+use crate::optimizer::{Environment, Shortcut, shadow_bit};
+use crate::value::{Body, Value};
 
 impl Vm {
     /// Gives a slot to each global that has been named since the last run.
@@ -66,7 +67,7 @@ impl Vm {
     #[inline]
     pub(super) fn peek(&self, variable: Variable) -> Value {
         match &self.stack[self.slot_of(variable)] {
-            Value::Cell(cell) => cell.0.borrow().clone(),
+            Value::Cell(cell) => cell.get(),
             value => value.clone(),
         }
     }
@@ -85,13 +86,13 @@ impl Vm {
             Variable::Global(global) if let Some(builtin) = self.builtins[global as usize] => {
                 return Ok(match builtin.body {
                     Body::Constant(constant) => constant.value(&self.context)?.into(),
-                    Body::Arguments => self.world.arguments.clone(),
+                    Body::Arguments => self.arguments.clone(),
                     _ => Value::Builtin(builtin),
                 });
             }
             Variable::Global(global) if !self.globals.is_assigned(global) => {
                 let name = self.globals.name(global);
-                let locals = self.frame.function.chunk.locals.iter().map(|local| &**local);
+                let locals = self.frame.prototype.chunk.locals.iter().map(|local| &**local);
                 let help = crate::diagnostic::did_you_mean(
                     name,
                     locals.chain(self.global_values().map(|(name, _)| name)),
@@ -102,7 +103,7 @@ impl Vm {
                 (self.globals.name(global), "assign it before this runs".to_owned())
             }
             Variable::Local(slot) | Variable::Shared(slot) => {
-                let name = &*self.frame.function.chunk.locals[slot as usize];
+                let name = &*self.frame.prototype.chunk.locals[slot as usize];
                 (
                     name,
                     format!(
@@ -120,7 +121,7 @@ impl Vm {
     pub(super) fn replace(&mut self, variable: Variable, value: Value) -> Value {
         let slot = self.slot_of(variable);
         match (variable, &mut self.stack[slot]) {
-            (Variable::Shared(_), Value::Cell(cell)) => cell.0.replace(value),
+            (Variable::Shared(_), Value::Cell(cell)) => cell.replace(value),
             (_, slot) => std::mem::replace(slot, value),
         }
     }
@@ -139,18 +140,14 @@ impl Environment for Vm {
         self.builtins[global as usize].is_some()
     }
 
-    fn sure_builtin(&self, site: &CallSite) -> Option<&'static str> {
+    fn sure_builtin(&self, site: &CallSite) -> Option<Shortcut> {
         let (Variable::Global(global), _) = site.callee? else { return None };
-        let builtin = self.builtins[global as usize].filter(|builtin| match builtin.body {
-            // These two need the host only for their `key:` option.
-            Body::Hosted(_) => matches!((builtin.name, site.arguments), ("min" | "max", 2)),
-            body => matches!(body, Body::Plain(_)),
-        })?;
+        let builtin = self.builtins[global as usize]?;
         let is_shadowed =
             self.globals.is_assigned(global) || self.shadowed & shadow_bit(global) != 0;
-        (!is_shadowed
-            && site.options.is_empty()
-            && (builtin.least..=builtin.most).contains(&(site.arguments as usize)))
-        .then_some(builtin.name)
+        let fits = (builtin.least..=builtin.most).contains(&(site.arguments as usize));
+        let own = builtin.shortcut.filter(|shortcut| shortcut.arguments() == site.arguments);
+        own.or(matches!(builtin.body, Body::Plain(_)).then_some(Shortcut::Call))
+            .filter(|_| !is_shadowed && fits && site.options.is_empty())
     }
 }

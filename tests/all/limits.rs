@@ -132,7 +132,7 @@ fn sizes_are_judged_before_the_work() {
 fn the_budget_stops_every_kind_of_long_work_and_cannot_be_caught() {
     let endless = [
         "while true { }",
-        "sum(1..10^12)",
+        "variance(1..10^12)",
         "queens(27)",
         "a = 3; b = 7; for i in 1..19 { a *= a; b *= b }; gcd(a, b)",
         "factor((2^89 - 1) * (2^107 - 1))",

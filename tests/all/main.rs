@@ -1,5 +1,6 @@
 //! The tests that use stackcalc from outside: through its public API, or as a command.
 
+mod architecture;
 mod digits;
 mod embedding;
 mod errors;
@@ -14,6 +15,7 @@ mod support;
 #[cfg(all(unix, feature = "cli"))]
 mod command {
     mod docs;
+    mod files;
     mod process;
     mod scripts;
     mod shell;

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use super::{Operation, Recipe, UNUSED};
 use crate::number::functions::{GAMMA_POLE, ORIGIN, TAN_POLE};
 use crate::number::power::{LOG_BASE, NEGATIVE_BASE, NEGATIVE_SQUARE, ZERO_BASE};
-use crate::number::{Context, Function, Number, NumberError, Result, Rounding};
+use crate::number::{Context, Elementary, Number, NumberError, Result, Rounding};
 
 pub(super) fn admit(
     operation: Operation,
@@ -29,7 +29,7 @@ pub(super) fn admit(
             if b.sign(context)? <= 0 || b.compare(&Number::Int(1), context)?.is_eq() {
                 return Err(LOG_BASE);
             }
-            Function::Ln.check_domain(&Number::Int(a.sign(context)?))?;
+            Elementary::Ln.check_domain(&Number::Int(a.sign(context)?))?;
             as_given()
         }
         // The angle jumps from π to -π across the negative axis.
@@ -42,8 +42,8 @@ pub(super) fn admit(
         Operation::Gamma if a.sign(context)? <= 0 && a.as_whole(context)?.is_some() => {
             Err(GAMMA_POLE)
         }
-        Operation::Function(Function::Tan) => {
-            match Recipe::new(Operation::Function(Function::Cos), a, &UNUSED).sign(context)? {
+        Operation::Function(Elementary::Tan) => {
+            match Recipe::new(Operation::Function(Elementary::Cos), a, &UNUSED).sign(context)? {
                 Some(Ordering::Equal) => Err(TAN_POLE),
                 _ => as_given(),
             }

@@ -7,9 +7,10 @@ use super::ball::{Ball, NOTHING, Size, sum};
 use super::recipe::VISIT_WORK;
 use super::{Checked, Operation};
 use crate::limits::{self, Budget};
+use crate::memory::Charge;
 use crate::number::analysis::Analysis;
 use crate::number::real::Real;
-use crate::number::{DOUBLE_DIGITS, Function, Number, NumberError, Result, bits_for, gamma};
+use crate::number::{DOUBLE_DIGITS, Elementary, Number, NumberError, Result, bits_for, gamma};
 
 /// Beyond this, Stirling's series takes too long to wait for.
 const GAMMA_BITS: usize = 8192;
@@ -39,14 +40,14 @@ impl Enclosure {
 impl Checked {
     pub(super) fn is_enclosed_at(&self, bits: usize) -> bool {
         self.exact.get().is_some()
-            || self.enclosure.borrow().as_ref().is_some_and(|known| known.bits >= bits)
+            || self.enclosure.borrow().as_ref().is_some_and(|known| known.0.bits >= bits)
     }
 
     /// The ball that has been worked out, with no more bits than are wanted.
     pub(super) fn enclosure_at(&self, bits: usize) -> Enclosure {
         let known = self.enclosure.borrow();
-        let known = known.as_ref().expect("an operand is worked out before its recipe");
-        Enclosure { ball: known.ball.shortened(bits + 64), ..**known }
+        let known = &known.as_ref().expect("an operand is worked out before its recipe").0;
+        Enclosure { ball: known.ball.shortened(bits + 64), ..*known }
     }
 
     /// At a high precision, a function of an exact number has its ball in its stored value already.
@@ -66,7 +67,8 @@ impl Checked {
         if estimate.radius < self.estimate.get().radius {
             self.estimate.set(estimate);
         }
-        self.enclosure.replace(Some(Box::new(enclosure)));
+        let charge = Charge::new(size_of::<Enclosure>() + enclosure.ball.middle.length() / 8);
+        self.enclosure.replace(Some(Box::new((enclosure, charge))));
     }
 
     /// Works out the ball, from those of the operands.
@@ -163,7 +165,7 @@ impl Workshop<'_> {
                 }
             },
             Operation::Log => {
-                let both = self.function(Function::Ln, a)?.zip(self.function(Function::Ln, b)?);
+                let both = self.function(Elementary::Ln, a)?.zip(self.function(Elementary::Ln, b)?);
                 return Ok(both.map(|(a, b)| a.divide(&b, bits)));
             }
             Operation::Atan2 => return self.atan2(a, b),
@@ -175,13 +177,13 @@ impl Workshop<'_> {
     fn power(&self, base: &Ball, exponent: &Ball, is_negative: bool) -> Result<Option<Ball>> {
         // Up to 52 bits of the product go into the result's exponent.
         let finer = Self { bits: self.bits + 52, analysis: self.analysis.finer(52) };
-        let Some(ln) = finer.function(Function::Ln, &base.abs())? else { return Ok(None) };
-        let size = self.function(Function::Exp, &ln.multiply(exponent, finer.bits))?;
+        let Some(ln) = finer.function(Elementary::Ln, &base.abs())? else { return Ok(None) };
+        let size = self.function(Elementary::Exp, &ln.multiply(exponent, finer.bits))?;
         Ok(size.map(|size| if is_negative { size.negate() } else { size }))
     }
 
-    fn function(&self, function: Function, x: &Ball) -> Result<Option<Ball>> {
-        use Function::*;
+    fn function(&self, function: Elementary, x: &Ball) -> Result<Option<Ball>> {
+        use Elementary::*;
         if function == Tan {
             let (sin, cos) = self.analysis.sin_cos(&x.middle)?;
             let [sin, cos] = [sin, cos].map(|value| Ball::rounded(value, x.radius, self.bits));

@@ -10,7 +10,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::Operation;
 use super::ball::Ball;
-use crate::number::{Constant, Function, Number, Rounding, fits_double};
+use crate::number::{Constant, Elementary, Number, Rounding, fits_double};
 
 /// More than one operation on pairs can lose: 2^-100 of its result.
 const ROUNDING: f64 = 1.0 / (1_u128 << 100) as f64;
@@ -227,27 +227,27 @@ impl Estimate {
         ln.widened(1e-27).exp() / divisor
     }
 
-    fn function(self, function: Function) -> Self {
+    fn function(self, function: Elementary) -> Self {
         let other_side = || ((ONE - self) * (ONE + self)).sqrt();
         let hyperbolic = |sign: f64| (self.exp() + Self::point(sign) / self.exp()) / TWO;
         match function {
-            Function::Exp => self.exp(),
-            Function::Ln => self.ln(),
-            Function::Sin => self.sin_after(0),
-            Function::Cos => self.sin_after(1),
-            Function::Tan => self.sin_after(0) / self.sin_after(1),
-            Function::Asin => self.atan2(other_side()),
-            Function::Acos => other_side().atan2(self),
-            Function::Atan => self.atan2(ONE),
-            Function::Sinh => hyperbolic(-1.0),
-            Function::Cosh => hyperbolic(1.0),
-            Function::Tanh => ONE - TWO / ((self * TWO).exp() + ONE),
-            Function::Asinh => {
+            Elementary::Exp => self.exp(),
+            Elementary::Ln => self.ln(),
+            Elementary::Sin => self.sin_after(0),
+            Elementary::Cos => self.sin_after(1),
+            Elementary::Tan => self.sin_after(0) / self.sin_after(1),
+            Elementary::Asin => self.atan2(other_side()),
+            Elementary::Acos => other_side().atan2(self),
+            Elementary::Atan => self.atan2(ONE),
+            Elementary::Sinh => hyperbolic(-1.0),
+            Elementary::Cosh => hyperbolic(1.0),
+            Elementary::Tanh => ONE - TWO / ((self * TWO).exp() + ONE),
+            Elementary::Asinh => {
                 let size = self.abs();
                 (size + (size * size + ONE).sqrt()).ln().negated_if(self.high < 0.0)
             }
-            Function::Acosh => (self + ((self - ONE) * (self + ONE)).sqrt()).ln(),
-            Function::Atanh => ((ONE + self) / (ONE - self)).ln() / TWO,
+            Elementary::Acosh => (self + ((self - ONE) * (self + ONE)).sqrt()).ln(),
+            Elementary::Atanh => ((ONE + self) / (ONE - self)).ln() / TWO,
         }
     }
 }

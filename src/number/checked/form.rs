@@ -20,7 +20,7 @@ use super::recipe::identical;
 use super::{Checked, Operation, Recipe};
 use crate::limits::CHECKING_BITS;
 use crate::number::power::exact_integer_root;
-use crate::number::{Constant, Function, Number, log2};
+use crate::number::{Constant, Elementary, Number, log2};
 
 const MOST_TERMS: usize = 12;
 /// The longest numerator, in bits. A denominator is kept far shorter, since it costs far more.
@@ -98,8 +98,8 @@ impl Form {
             Operation::Subtract => a.plus(&b.negated()),
             Operation::Multiply => a.times(b)?,
             Operation::Divide => a.over(b).or_else(|| {
-                let angle = operand_of(first, Operation::Function(Function::Sin))?;
-                (angle == operand_of(second, Operation::Function(Function::Cos))?)
+                let angle = operand_of(first, Operation::Function(Elementary::Sin))?;
+                (angle == operand_of(second, Operation::Function(Elementary::Cos))?)
                     .then(|| Self::term(RBig::ONE, Basis::Tan(angle)))
             })?,
             Operation::Sqrt => a.sqrt()?,
@@ -107,7 +107,7 @@ impl Form {
             Operation::Log => a.ln()?.over(&b.ln()?)?,
             Operation::Atan2 => Self::angle(a, b)?,
             Operation::Gamma => return None,
-            Operation::Function(Function::Tan) if a.times_pi().is_none() => {
+            Operation::Function(Elementary::Tan) if a.times_pi().is_none() => {
                 Self::term(RBig::ONE, Basis::Tan(Opaque(first.clone())))
             }
             Operation::Function(function) => a.function(function)?,
@@ -251,7 +251,7 @@ impl Form {
         Some(Self::term(factor, Basis::Power { root, exponent }))
     }
 
-    fn function(&self, function: Function) -> Option<Self> {
+    fn function(&self, function: Elementary) -> Option<Self> {
         let one = Self::from(RBig::ONE);
         let hyperbolic = |sign: i64| {
             Some(self.exp()?.plus(&self.negated().exp()?.scaled(&sign.into())).scaled(&ratio(1, 2)))
@@ -259,19 +259,21 @@ impl Form {
         let other_side = || one.plus(&self.times(self)?.negated()).sqrt();
         let at = |point: i64| (self.rational()? == point.into()).then(Self::default);
         match function {
-            Function::Exp => self.exp(),
-            Function::Ln => self.ln(),
-            Function::Sin => sine(&self.times_pi()?),
-            Function::Cos => sine(&(self.times_pi()? + ratio(1, 2))),
-            Function::Tan => self.function(Function::Sin)?.over(&self.function(Function::Cos)?),
-            Function::Asin => Self::angle(self, &other_side()?),
-            Function::Acos => Self::angle(&other_side()?, self),
-            Function::Atan => Self::angle(self, &one),
-            Function::Sinh => hyperbolic(-1),
-            Function::Cosh => hyperbolic(1),
-            Function::Tanh => hyperbolic(-1)?.over(&hyperbolic(1)?),
-            Function::Asinh | Function::Atanh => at(0),
-            Function::Acosh => at(1),
+            Elementary::Exp => self.exp(),
+            Elementary::Ln => self.ln(),
+            Elementary::Sin => sine(&self.times_pi()?),
+            Elementary::Cos => sine(&(self.times_pi()? + ratio(1, 2))),
+            Elementary::Tan => {
+                self.function(Elementary::Sin)?.over(&self.function(Elementary::Cos)?)
+            }
+            Elementary::Asin => Self::angle(self, &other_side()?),
+            Elementary::Acos => Self::angle(&other_side()?, self),
+            Elementary::Atan => Self::angle(self, &one),
+            Elementary::Sinh => hyperbolic(-1),
+            Elementary::Cosh => hyperbolic(1),
+            Elementary::Tanh => hyperbolic(-1)?.over(&hyperbolic(1)?),
+            Elementary::Asinh | Elementary::Atanh => at(0),
+            Elementary::Acosh => at(1),
         }
     }
 

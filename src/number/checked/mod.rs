@@ -41,7 +41,7 @@ pub(super) use questions::compare;
 pub(crate) use recipe::Checked;
 use recipe::Recipe;
 
-use super::{Constant, Context, Function, Kind, Number, NumberError, Result};
+use super::{Constant, Context, Elementary, Kind, Number, NumberError, Result};
 use crate::limits::Limit;
 use crate::operator::Binary;
 
@@ -63,7 +63,7 @@ pub(super) enum Operation {
     Log,
     Atan2,
     Gamma,
-    Function(Function),
+    Function(Elementary),
 }
 
 /// Stands for an operand that is not needed.

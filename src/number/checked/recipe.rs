@@ -11,6 +11,7 @@ use super::enclose::Enclosure;
 use super::estimate::Estimate;
 use super::proof::Facts;
 use super::{Operation, UNUSED};
+use crate::memory::Charge;
 use crate::number::{Context, Number, Result};
 
 /// The work of visiting one recipe.
@@ -28,7 +29,7 @@ pub(crate) struct Checked {
     pub(in crate::number) stored: Number,
     pub(super) estimate: Cell<Estimate>,
     /// The narrowest ball so far.
-    pub(super) enclosure: RefCell<Option<Box<Enclosure>>>,
+    pub(super) enclosure: RefCell<Option<Box<(Enclosure, Charge)>>>,
     /// The true value, once it is proved to be rational.
     pub(super) exact: OnceCell<Number>,
     pub(super) facts: OnceCell<Box<Facts>>,
@@ -38,6 +39,7 @@ pub(crate) struct Checked {
     size: Cell<usize>,
     /// The last statement whose budget has counted it.
     counted_in: Cell<u32>,
+    _charge: Charge,
 }
 
 fn fingerprint_of(number: &Number) -> u64 {
@@ -112,6 +114,7 @@ impl Recipe {
             fingerprint: self.fingerprint(),
             size: Cell::new(1),
             counted_in: Cell::new(0),
+            _charge: Charge::of::<Checked>(),
             recipe: self,
         }
     }

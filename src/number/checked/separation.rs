@@ -13,7 +13,7 @@ use super::recipe::identical;
 use super::{Operation, Recipe};
 use crate::limits::CHECKING_BITS;
 use crate::number::arithmetic::common_factor;
-use crate::number::{Constant, Function, Number, log2};
+use crate::number::{Constant, Elementary, Number, log2};
 
 const MOST_ROOTS: usize = 8;
 
@@ -58,8 +58,8 @@ impl Separation {
                 let power = Self { above: root.above * times, below: root.below * times, ..root };
                 Some(if count < 0 { power.inverse() } else { power })
             }
-            Operation::Function(Function::Sin | Function::Cos) => circular(1.0),
-            Operation::Function(Function::Tan) => circular(2.0),
+            Operation::Function(Elementary::Sin | Elementary::Cos) => circular(1.0),
+            Operation::Function(Elementary::Tan) => circular(2.0),
             _ => None,
         }
     }

@@ -18,7 +18,7 @@ fn every_estimate_and_ball_holds_the_true_value() {
         let source = Source::new("", format!("x = {code}"));
         let script = session.compile(&source, Names::All, false).unwrap();
         session.run(&script).unwrap();
-        let Some(Number::Checked(checked)) = session.vm.global("x").unwrap().as_number() else {
+        let Some(Number::Checked(checked)) = session.global("x").unwrap().as_number() else {
             continue;
         };
         // Fifty digits are right to 160 bits.

@@ -28,7 +28,7 @@ pub(super) fn call(turn: Turn<'_, '_>, kind: CallKind) -> Outcome {
     let callee = match kind {
         CallKind::Shared => {
             let cell = closure.cell(this.n, ours.get(place)?)?;
-            as_closure(&*cell.0.try_borrow_mut().ok()?)?
+            as_closure(&*cell.slot()?)?
         }
         _ if place < WINDOW => as_closure(ours.get(place)?)?,
         _ => as_closure(below.get(place - WINDOW)?)?,
@@ -62,11 +62,15 @@ pub(super) fn run(
     fuel: i64,
     result_offset: impl FnOnce() -> i32,
 ) -> Option<Pause> {
-    let function = &closure.function;
-    let code = function.fast.get()?.as_ref()?;
+    let function = &closure.prototype;
+    let code = function.translation.get()?;
     let instructions = &code.instructions[..];
-    let fuel = fuel - instructions.len() as i64;
-    if function.cleared_for.get() != surroundings.stamp + arguments as u64
+    let mut fuel = fuel - instructions.len() as i64;
+    if fuel < 0 {
+        cold_path();
+        fuel = surroundings.more_fuel() - instructions.len() as i64;
+    }
+    if function.translation.cleared_for.get() != surroundings.stamp + arguments as u64
         || fuel < 0
         || locals.len() < WINDOW
         || surroundings.context.budget.needs_attention()
@@ -76,7 +80,7 @@ pub(super) fn run(
     }
     if code.needs_prologue {
         cold_path();
-        prologue(&function.chunk, &closure.cells, locals);
+        prologue(&function.chunk, closure.cells(), locals);
     }
     let mut machine = Machine { instructions, below: globals, closure, surroundings, fuel };
     let pause = go_to(0, locals, &mut machine);
@@ -91,16 +95,17 @@ pub(super) fn run(
 fn make_frame(machine: &Machine<'_>, locals: &mut [Value], ip: usize, result_offset: i32) {
     let Machine { closure, surroundings, .. } = machine;
     // The plain instructions look for captured variables among the locals.
-    let captured = closure.function.chunk.shared.iter().filter(|it| it.captured_from.is_some());
-    for (shared, cell) in captured.zip(&closure.cells) {
+    let captured = closure.prototype.chunk.shared.iter().filter(|it| it.captured_from.is_some());
+    for (shared, cell) in captured.zip(closure.cells()) {
         locals[shared.slot as usize] = Value::Cell(Rc::clone(cell));
     }
     let base = (surroundings.stack_size - locals.len()) as u32;
     surroundings.unfinished.borrow_mut().push(Frame {
-        function: Rc::clone(&closure.function),
+        prototype: Rc::clone(&closure.prototype),
         ip: ip as u32,
         base,
         result: base.wrapping_add_signed(result_offset),
+        statements: 0,
         is_fast: true,
     });
 }
@@ -141,6 +146,6 @@ pub(super) fn builtin(mut turn: Turn<'_, '_>) -> Outcome {
 }
 
 pub(super) fn make_closure(turn: Turn<'_, '_>) -> Outcome {
-    let closure = turn.machine.closure.function.close_child(turn.this.n as usize, turn.stack);
+    let closure = turn.machine.closure.prototype.close_child(turn.this.n as usize, turn.stack);
     turn.finish(Ok(closure))
 }

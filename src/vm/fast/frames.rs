@@ -5,23 +5,12 @@ use std::mem;
 use std::rc::Rc;
 
 use super::calls;
+use super::fuel::{self, FUEL, REACH};
 use super::turn::{Machine, Pause, Reason, Surroundings, go_to};
 use crate::error::{Result, RuntimeError};
 use crate::limits;
 use crate::value::{Closure, Value};
-use crate::vm::Vm;
-
-/// How far ahead of its start a chain may go, and the fuel that it has for loops and calls. These
-/// bound its use of the native stack.
-const REACH: usize = BOUNDS.0;
-const FUEL: i64 = BOUNDS.1;
-const BOUNDS: (usize, i64) = match (cfg!(unoptimized), cfg!(debug_assertions)) {
-    // No call becomes a jump, and each has a large frame.
-    (true, _) => (2, 0),
-    // Small enough for the tests to meet them.
-    (_, true) => (8, 128),
-    _ => (512, 4096),
-};
+use crate::vm::{Vm, is_behind};
 
 /// A macro, because a method would borrow the whole VM.
 macro_rules! surroundings {
@@ -33,6 +22,7 @@ macro_rules! surroundings {
             stack_size: $vm.stack.len(),
             unfinished: &$vm.unfinished,
             error: Cell::new(None),
+            refuels_from: $vm.may_use_fuel().then(fuel::stack_position),
         }
     };
 }
@@ -41,10 +31,10 @@ impl Vm {
     /// Runs the current frame until its chain pauses.
     pub(in crate::vm) fn run_fast(&mut self) -> Result<()> {
         let surroundings = surroundings!(self);
-        let closure = &Closure { function: Rc::clone(&self.frame.function), cells: Vec::new() };
-        let code = closure.function.translation();
+        let closure = &Closure::new(Rc::clone(&self.frame.prototype), Box::default());
+        let code = closure.prototype.translation.expect();
         let ip = self.frame.ip as usize;
-        let fuel = self.fuel();
+        let fuel = if surroundings.refuels_from.is_some() { FUEL } else { 0 };
         let (below, stack) =
             self.stack.split_at_mut(self.frame.base as usize - code.windowed.len());
         let instructions = &code.instructions[..code.instructions.len().min(ip + REACH)];
@@ -69,7 +59,7 @@ impl Vm {
         first: usize,
     ) -> Option<Result<()>> {
         let surroundings = surroundings!(self);
-        let fuel = self.fuel();
+        let fuel = if surroundings.refuels_from.is_some() { FUEL } else { 0 };
         let depth = self.callers.len();
         let (globals, locals) = self.stack.split_at_mut(first);
         let Value::Closure(closure) = callee else { return None };
@@ -84,9 +74,9 @@ impl Vm {
 
     /// With no fuel, each loop and call is a miss, and so is counted against its limit.
     #[inline(always)]
-    fn fuel(&self) -> i64 {
-        let is_near_overflow = self.callers.len() + FUEL as usize > limits::CALL_DEPTH;
-        if is_near_overflow || self.context.budget.needs_attention() { 0 } else { FUEL }
+    fn may_use_fuel(&self) -> bool {
+        let is_near_overflow = self.callers.len() + fuel::MOST_CALLS > limits::CALL_DEPTH;
+        !is_near_overflow && !self.context.budget.needs_attention()
     }
 
     /// Makes frames of the calls that a pause has left unfinished, and deals with its reason.
@@ -94,13 +84,13 @@ impl Vm {
         while let Some(frame) = self.unfinished.get_mut().pop() {
             self.callers.push(mem::replace(&mut self.frame, frame));
         }
-        if self.context.checks.notes.has_fresh() {
-            let chunk = Rc::clone(&self.frame.function.chunk);
-            self.report_notes(&chunk.source, chunk.spans[self.frame.offset() as usize])?;
+        if is_behind(&self.context) {
+            let chunk = Rc::clone(&self.frame.prototype.chunk);
+            self.catch_up(&chunk, self.frame.offset() as usize)?;
         }
         match error {
             Some(error) => Err(error),
-            None if pause.is(Reason::Missed) => self.run_step(),
+            None if pause.is(Reason::Missed) => self.run_plan(),
             None => Ok(()),
         }
     }

@@ -50,20 +50,35 @@ pub(super) fn if_mask_is_zero(turn: Turn<'_, '_>, when: bool) -> Outcome {
 }
 
 #[inline(always)]
-fn spend_fuel(turn: &mut Turn<'_, '_>) -> Option<()> {
+fn spend_fuel(turn: &mut Turn<'_, '_>) -> bool {
     turn.machine.fuel -= i64::from(turn.this.length);
-    (turn.machine.fuel >= 0).then_some(())
+    turn.machine.fuel >= 0
+}
+
+/// Tries a loop's instruction again with more fuel, or misses if there is none.
+#[inline(always)]
+fn refuel(turn: Turn<'_, '_>) -> Outcome {
+    cold_path();
+    turn.detour(|turn| {
+        turn.machine.fuel = turn.machine.surroundings.more_fuel();
+        let again = turn.position() as u32;
+        if turn.machine.fuel > i64::from(turn.this.length) { turn.go_to(again) } else { None }
+    })
 }
 
 #[inline(always)]
 pub(super) fn repeat(mut turn: Turn<'_, '_>) -> Outcome {
-    spend_fuel(&mut turn)?;
+    if !spend_fuel(&mut turn) {
+        return refuel(turn);
+    }
     turn.jump()
 }
 
 #[inline(always)]
 pub(super) fn repeat_unless(mut turn: Turn<'_, '_>, operator: Binary, form: Form) -> Outcome {
-    spend_fuel(&mut turn)?;
+    if !spend_fuel(&mut turn) {
+        return refuel(turn);
+    }
     match compare_alike(&turn, operator, form) {
         Some(true) => to_end(turn),
         Some(false) => to_body(turn),
@@ -108,7 +123,9 @@ pub(super) fn next(turn: Turn<'_, '_>) -> Outcome {
 
 #[inline(always)]
 pub(super) fn repeat_with_next(mut turn: Turn<'_, '_>) -> Outcome {
-    spend_fuel(&mut turn)?;
+    if !spend_fuel(&mut turn) {
+        return refuel(turn);
+    }
     take_item(turn, to_body, to_end, |turn| turn.jump())
 }
 
@@ -147,7 +164,7 @@ fn take_item(
             let (&Int(position), List(list)) = (turn.a(), turn.slot(state.wrapping_add(1))) else {
                 return None;
             };
-            let items = list.items.try_borrow_mut().ok()?;
+            let items = list.slots()?;
             let Some(item) = items.get(position as usize) else {
                 drop(items);
                 return done(turn);

@@ -14,7 +14,7 @@ use crate::vm::copying::{in_parts, store_over_plain, transfer};
 pub(super) fn index(turn: Turn<'_, '_>) -> Outcome {
     match (turn.place()?, turn.a()) {
         (List(list), &Int(index)) => {
-            let items = list.items.try_borrow_mut().ok()?;
+            let items = list.slots()?;
             in_parts!(items.get(index as usize)?, items => |make, part| turn.put(make, part))
         }
         (Value::Map(_), _) => turn.detour(maps::index),
@@ -31,7 +31,7 @@ fn character(turn: Turn<'_, '_>) -> Outcome {
 #[inline(always)]
 pub(super) fn index_by_constant(turn: Turn<'_, '_>) -> Outcome {
     let List(list) = turn.place()? else { return None };
-    let items = list.items.try_borrow_mut().ok()?;
+    let items = list.slots()?;
     let n = turn.this.n;
     let index = if n < 0 { items.len() as i64 + n } else { n };
     in_parts!(items.get(usize::try_from(index).ok()?)?, items => |make, part| turn.put(make, part))
@@ -42,9 +42,9 @@ pub(super) fn index_twice(turn: Turn<'_, '_>) -> Outcome {
     let (List(grid), &Int(row), &Int(column)) = (turn.place()?, turn.a(), turn.b()) else {
         return None;
     };
-    let rows = grid.items.try_borrow_mut().ok()?;
+    let rows = grid.slots()?;
     let List(row) = rows.get(row as usize)? else { return None };
-    let items = row.items.try_borrow_mut().ok()?;
+    let items = row.slots()?;
     let item = items.get(column as usize)?;
     in_parts!(item, items, rows => |make, part| turn.put_then(make, part, #[inline(always)] |turn| turn.skip()))
 }
@@ -52,7 +52,13 @@ pub(super) fn index_twice(turn: Turn<'_, '_>) -> Outcome {
 #[inline(always)]
 fn set_item(list: &Value, index: &Value, item: &Value, is_detour: bool) -> Option<bool> {
     let (List(list), &Int(index)) = (list, index) else { return None };
-    Some(overwrite(list.items.try_borrow_mut().ok()?.get_mut(index as usize)?, item, is_detour))
+    if is_detour {
+        list.will_hold(item);
+    }
+    Some(
+        list.is_ready_for(item)
+            && overwrite(list.slots()?.get_mut(index as usize)?, item, is_detour),
+    )
 }
 
 #[inline(always)]
@@ -76,7 +82,7 @@ pub(super) fn set_index_twice(turn: Turn<'_, '_>) -> Outcome {
         #[inline(always)]
         |turn, is_detour| {
             let (List(grid), &Int(row)) = (turn.place()?, turn.a()) else { return None };
-            let rows = grid.items.try_borrow_mut().ok()?;
+            let rows = grid.slots()?;
             let second = turn.following();
             set_item(rows.get(row as usize)?, turn.slot(second.a), turn.slot(second.b), is_detour)
         },
@@ -106,8 +112,7 @@ pub(super) fn make(mut turn: Turn<'_, '_>) -> Outcome {
 pub(super) fn unpack(turn: Turn<'_, '_>) -> Outcome {
     let List(list) = turn.a() else { return None };
     let list = Rc::clone(list);
-    let items =
-        list.items.try_borrow_mut().ok().filter(|items| items.len() == usize::from(turn.this.b))?;
+    let items = list.slots().filter(|items| items.len() == usize::from(turn.this.b))?;
     for (slot, item) in turn.stack[usize::from(turn.this.to)..].iter_mut().zip(items.iter()) {
         transfer(slot, item);
     }
@@ -119,48 +124,41 @@ pub(super) fn measure(turn: Turn<'_, '_>, result: impl FnOnce(i64) -> Value) -> 
     let length = match turn.place()? {
         Value::String(text) => text.characters(),
         Value::Map(map) => map.try_borrow_mut().ok()?.len(),
-        other => other.list_or_stack()?.items.try_borrow_mut().ok()?.len(),
+        other => other.pile()?.slots()?.len(),
     };
     turn.put(result, length as i64)
 }
 
-/// Growing the list is a miss, which doubling makes rare.
+/// Growing the list is a miss, which doubling makes rare. So is giving it its first container.
 #[inline(always)]
 pub(super) fn push(turn: Turn<'_, '_>) -> Outcome {
     let (list, room) = match turn.place()? {
-        List(list) => (&**list, limits::ITEMS),
-        Value::Stack(stack) => {
-            (&stack.list, stack.capacity.unwrap_or(usize::MAX).min(limits::ITEMS))
-        }
+        List(list) => (list, limits::ITEMS),
+        Value::Object(object) => object.pile()?,
         _ => return None,
     };
-    let mut items = list.items.try_borrow_mut().ok()?;
-    if items.len() >= room || items.len() == items.capacity() {
+    if !list.is_ready_for(turn.b()) {
         return None;
     }
-    let item = items.push_mut(Value::Nil);
-    in_parts!(turn.b() => |make, part| store_over_plain(item, make, part));
-    drop(items);
+    let mut item = list.spare_slot(room)?;
+    in_parts!(turn.b() => |make, part| store_over_plain(&mut item, make, part));
+    drop(item);
     turn.put(|()| Value::Nil, ())
 }
 
 #[inline(always)]
 pub(super) fn pop(turn: Turn<'_, '_>) -> Outcome {
-    let mut items = turn.place()?.list_or_stack()?.items.try_borrow_mut().ok()?;
-    if let Int(n) = *items.last()? {
-        mem::forget(items.pop());
-        drop(items);
+    if let Some(n) = turn.place()?.pile()?.pop_int() {
         return turn.put(Int, n);
     }
-    drop(items);
     turn.call_out(|turn| {
-        let item = turn.place()?.top(Vec::pop);
-        turn.finish(item)
+        let item = turn.place()?.pile()?.pop()?;
+        turn.finish(Ok(item))
     })
 }
 
 #[inline(always)]
 pub(super) fn peek(turn: Turn<'_, '_>) -> Outcome {
-    let items = turn.place()?.list_or_stack()?.items.try_borrow_mut().ok()?;
+    let items = turn.place()?.pile()?.slots()?;
     in_parts!(items.last()?, items => |make, part| turn.put(make, part))
 }

@@ -38,6 +38,7 @@ pub(super) fn jump_if_in(turn: Turn<'_, '_>, when: bool) -> Outcome {
 
 #[inline(always)]
 pub(super) fn set_index(turn: Turn<'_, '_>) -> Outcome {
+    turn.place()?.will_hold(turn.b());
     let stored = map(&turn)?.entry(turn.a(), turn.context()).map(|value| transfer(value, turn.b()));
     match stored {
         Ok(()) => turn.pause(Reason::Resume),
@@ -81,7 +82,13 @@ pub(super) fn set_field(turn: Turn<'_, '_>) -> Outcome {
         turn,
         #[inline(always)]
         |turn, is_detour| {
+            if is_detour {
+                turn.place()?.will_hold(turn.b());
+            }
             let mut fields = map(turn)?;
+            if !fields.is_ready_for(turn.b()) {
+                return Some(false);
+            }
             Some(match field_as_before(turn, &mut fields) {
                 Some(value) => overwrite(value, turn.b(), is_detour),
                 None => is_detour && overwrite(field_anew(turn, &mut fields)?, turn.b(), true),

@@ -10,8 +10,8 @@
 //!
 //! # Invariants
 //!
-//! - A chain is quick when its calls are compiled to jumps, but is right either way: it pauses before
-//!   it is long enough to exhaust the native stack.
+//! - A chain is quick when its calls are compiled to jumps, but is right either way: `fuel` pauses it
+//!   before it can exhaust the native stack.
 //! - A list is borrowed mutably even to read it, which is the cheaper test. One in use is a miss.
 //! - No script runs inside a chain. A builtin that calls back is a miss.
 
@@ -19,6 +19,7 @@ mod calls;
 mod dispatch;
 mod fallback;
 mod frames;
+mod fuel;
 mod jumps;
 mod lists;
 mod maps;

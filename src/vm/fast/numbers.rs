@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::hint::cold_path;
 
 use super::turn::{Outcome, Turn};
-use crate::number::{DOUBLE_DIGITS, Function, Interval, Rounding, fits_double};
+use crate::number::{DOUBLE_DIGITS, Elementary, Interval, Rounding, fits_double};
 use crate::operator::{Binary, Precedence};
 use crate::optimizer::Form;
 use crate::value::Value::{self, Bool, Checked, Float, Int, Ratio};
@@ -12,7 +12,13 @@ use crate::value::Value::{self, Bool, Checked, Float, Int, Ratio};
 #[inline(always)]
 pub(super) fn calculate(turn: Turn<'_, '_>, operator: Binary, form: Form) -> Outcome {
     if operator.precedence() == Precedence::Comparison {
-        return compare(turn, operator, form, |turn, holds| turn.put(Bool, holds));
+        return compare(
+            turn,
+            operator,
+            form,
+            #[inline(always)]
+            |turn, holds| turn.put(Bool, holds),
+        );
     }
     match alike(&turn, form) {
         Some(Pair::Ints(a, b)) => turn.put(Int, on_ints(operator, a, b)?),
@@ -246,7 +252,7 @@ pub(super) fn square_root(turn: Turn<'_, '_>) -> Outcome {
 }
 
 #[inline(always)]
-pub(super) fn apply(turn: Turn<'_, '_>, function: Function) -> Outcome {
+pub(super) fn apply(turn: Turn<'_, '_>, function: Elementary) -> Outcome {
     let y = function.of_double(as_plain(&turn, turn.a())?)?;
     turn.put(Float, y)
 }
@@ -273,11 +279,15 @@ pub(super) fn round(turn: Turn<'_, '_>, mode: Rounding) -> Outcome {
 /// The first operand if the comparison holds, and otherwise the second.
 #[inline(always)]
 pub(super) fn extreme(turn: Turn<'_, '_>, comparison: Binary) -> Outcome {
-    compare(turn, comparison, Form::Slots, |turn, holds| {
-        match *if holds { turn.a() } else { turn.b() } {
+    compare(
+        turn,
+        comparison,
+        Form::Slots,
+        #[inline(always)]
+        |turn, holds| match *if holds { turn.a() } else { turn.b() } {
             Int(n) => turn.put(Int, n),
             Float(x) => turn.put(Float, x),
             _ => None,
-        }
-    })
+        },
+    )
 }

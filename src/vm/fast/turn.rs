@@ -1,7 +1,16 @@
 //! What an instruction is given, and the ways in which it can end.
 //!
-//! The compiler turns a call in last place into a jump. Each instruction then has a jump of its own
-//! for the processor to predict, and the code, the window and the machine stay in registers.
+//! An ordinary interpreter has one `match` in a loop, and so one jump that the processor must predict
+//! for every instruction. Here each instruction is a function that ends by calling the next one's. The
+//! compiler turns a call in last place into a jump, so each instruction has a jump of its own, which is
+//! far easier to predict. The three arguments stay in registers all the while.
+//!
+//! Two habits of the compiler shape the rest of this file:
+//!
+//! - A function that calls another anywhere saves registers first, on every path. So a rare case that
+//!   needs a call is moved to a function of its own: a [`Turn::detour`].
+//! - A function that lends out a local variable must outlive the loan, so its last call cannot be a
+//!   jump. Such work is done by a function that returns before the chain goes on: a [`Turn::call_out`].
 
 use std::cell::{Cell, RefCell};
 use std::hint::cold_path;
@@ -12,20 +21,22 @@ use crate::error::{Result, RuntimeError};
 use crate::number::Context;
 use crate::optimizer::{Instruction, WINDOW};
 use crate::value::{Builtin, Closure, Value};
-use crate::vm::Frame;
 use crate::vm::copying::{store, store_over_plain};
+use crate::vm::{Frame, is_behind};
 
 /// What stays the same from frame to frame.
 pub(super) struct Surroundings<'a> {
     pub context: &'a Context,
     pub builtins: &'a [Option<&'static Builtin>],
-    /// See [`crate::value::Function::cleared_for`].
+    /// See [`crate::optimizer::Translation`].
     pub stamp: u64,
     pub stack_size: usize,
     /// Takes the calls that a pause cuts short, innermost first.
     pub unfinished: &'a RefCell<Vec<Frame>>,
     /// Why a chain paused with [`Reason::Failed`].
     pub error: Cell<Option<RuntimeError>>,
+    /// Where the native stack ended when the chain began; `None` if it gets no fuel.
+    pub refuels_from: Option<usize>,
 }
 
 /// What a chain needs too seldom to keep in registers.
@@ -136,8 +147,8 @@ pub(super) fn retry(code: &[Instruction], stack: &mut [Value], machine: &mut Mac
 #[cold]
 #[inline(never)]
 fn place_notes(machine: &Machine<'_>, position: usize) {
-    let function = &machine.closure.function;
-    let span = function.chunk.spans[function.translation().steps[position].offset as usize];
+    let function = &machine.closure.prototype;
+    let span = function.chunk.spans[function.translation.expect().plans[position].offset as usize];
     machine.surroundings.context.checks.notes.place(&function.chunk.source, span);
 }
 
@@ -175,7 +186,7 @@ impl<'t, 'a> Turn<'t, 'a> {
 
     #[inline(always)]
     pub fn constant(&self) -> Option<&'a Value> {
-        self.machine.closure.function.constants.get(self.this.n as usize)
+        self.machine.closure.prototype.constants.get(self.this.n as usize)
     }
 
     /// The `b` slots from `a` up.
@@ -268,8 +279,7 @@ impl Turn<'_, '_> {
         then(self)
     }
 
-    /// Leaves the rest of the turn to a function of its own. A function that makes a call anywhere
-    /// saves registers on every path, so this keeps calls away from the common one.
+    /// Leaves the rest of the turn to a function of its own.
     #[inline(always)]
     pub fn detour(self, work: impl FnOnce(Turn<'_, '_>) -> Outcome) -> Outcome {
         #[inline(never)]
@@ -284,8 +294,7 @@ impl Turn<'_, '_> {
         Some(apart(self.code, self.stack, self.machine, work))
     }
 
-    /// Runs work that ends with [`Turn::finish`] or [`Turn::resume_at`], and goes on from there. A
-    /// function that lends out its local variables cannot end in a jump, so such work returns first.
+    /// Runs work that ends with [`Turn::finish`] or [`Turn::resume_at`], and goes on from there.
     #[inline(always)]
     pub fn call_out(self, work: impl FnOnce(Turn<'_, '_>) -> Outcome) -> Outcome {
         self.detour(|turn| turn.call_out_here(work))
@@ -303,8 +312,8 @@ impl Turn<'_, '_> {
             take_turn(code, stack, machine, work, missed)
         }
         let pause = apart(self.code, self.stack, self.machine, work);
-        if self.context().checks.notes.has_fresh() {
-            // The chain ends, so that the VM can show the note.
+        if is_behind(self.context()) {
+            // The chain ends, so that the VM can catch up.
             place_notes(self.machine, self.position());
             return Some(pause);
         }

@@ -34,7 +34,7 @@ pub(super) fn load(turn: Turn<'_, '_>) -> Outcome {
 #[inline(always)]
 pub(super) fn load_shared(turn: Turn<'_, '_>) -> Outcome {
     let cell = turn.machine.closure.cell(turn.this.n, turn.b())?;
-    let value = cell.0.try_borrow_mut().ok().filter(|value| !matches!(**value, Value::Unset))?;
+    let value = cell.slot().filter(|value| !matches!(**value, Value::Unset))?;
     in_parts!(&value, value => |make, part| turn.put(make, part))
 }
 
@@ -88,7 +88,10 @@ pub(super) fn store_shared(turn: Turn<'_, '_>) -> Outcome {
         #[inline(always)]
         |turn, is_detour| {
             let cell = turn.machine.closure.cell(turn.this.n, turn.b())?;
-            Some(overwrite(&mut *cell.0.try_borrow_mut().ok()?, turn.a(), is_detour))
+            if is_detour {
+                cell.will_hold(turn.a());
+            }
+            Some(cell.is_ready_for(turn.a()) && overwrite(&mut *cell.slot()?, turn.a(), is_detour))
         },
         #[inline(always)]
         |turn| turn.next(),

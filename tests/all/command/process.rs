@@ -1,6 +1,7 @@
 //! Files, pipes, signals and exit statuses.
 
 use std::io::{BufRead, BufReader, Write};
+use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
 use super::shell::{BINARY, Shell, text};
@@ -62,7 +63,15 @@ fn a_stream_stops_at_its_first_error_and_counts_its_lines() {
 
 #[test]
 fn ctrl_c_keeps_what_was_printed() {
-    for code in ["while true { try { x = 1 } catch m { } }", "queens(22)", "input()"] {
+    for code in [
+        "while true { try { x = 1 } catch m { } }",
+        "queens(22)",
+        "input()",
+        "precision(10^6); x = str(sin(1)); write_file('after', '')",
+        "x = root((1 << 160_000_000) - 1, 7)",
+        "x = str(1 << 160_000_000)",
+        "x = int(repeat('7', 45_000_000))",
+    ] {
         let shell = Shell::new();
         let mut command = shell.command(BINARY);
         let mut child = command
@@ -74,10 +83,19 @@ fn ctrl_c_keeps_what_was_printed() {
             .unwrap();
         let _input = child.stdin.take();
         BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-        shell.output(&format!("kill -INT {}", child.id()));
+        shell.output(&format!("sleep 0.2; kill -INT {}", child.id()));
         let output = child.wait_with_output().unwrap();
-        assert_eq!((text(&output.stdout), output.status.code()), ("kept\n", Some(130)), "{code}");
+        assert_eq!((text(&output.stdout), output.status.signal()), ("kept\n", Some(2)), "{code}");
+        assert!(!shell.0.path().join("after").exists());
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_ctrl_c_that_was_turned_off_stays_off() {
+    let line = "mkfifo in out; trap '' INT; stackcalc < in > out & exec 3> in 4< out; echo 1 >&3; \
+                read first <&4; kill -INT $!; echo 2 >&3; exec 3>&-; cat <&4; wait $!";
+    assert_eq!(Shell::new().output(line), "2\n");
 }
 
 #[test]
@@ -120,6 +138,7 @@ fn colour_comes_only_when_asked_for() {
         text(&Shell::new().run(&format!("stackcalc {option} -e 1/0")).stderr).contains('\u{1b}')
     };
     assert_eq!(["", "--color never", "--color always"].map(has_colour), [false, false, true]);
+    assert!(Shell::new().output("stackcalc --color always --help").contains('\u{1b}'));
 }
 
 #[test]
@@ -127,6 +146,8 @@ fn bash_completes_commands() {
     let line = "eval \"$(stackcalc completions bash)\"; COMP_WORDS=(stackcalc byt); COMP_CWORD=1; \
                 _stackcalc stackcalc byt stackcalc; echo ${COMPREPLY[@]}";
     assert_eq!(Shell::new().output(line), "bytecode\n");
+    let line = line.replace("_stackcalc ", "_stackcalc_with_files ");
+    assert_eq!(Shell::new().output(&format!("touch bytes.calc; {line}")), "bytecode bytes.calc\n");
 }
 
 #[test]

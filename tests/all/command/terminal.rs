@@ -20,6 +20,13 @@ impl Terminal {
         Self(session)
     }
 
+    /// Runs a line of bash in the terminal.
+    fn bash(shell: &Shell, line: &str) -> Self {
+        let mut command = shell.command("bash");
+        command.args(["-c", line]);
+        Self::start(command)
+    }
+
     pub fn repl(shell: &Shell) -> Self {
         let mut terminal = Self::start(shell.command(BINARY));
         terminal.until(PROMPT);
@@ -176,4 +183,131 @@ fn the_stepper_takes_input_and_restores_the_terminal() {
     terminal.press("cAda\rq");
     terminal.until("\x1b[?1049l");
     assert_eq!(shell.read("name"), "Ada");
+}
+
+const HISTORY: &str = ".local/state/stackcalc/history";
+
+#[test]
+fn a_history_that_cannot_grow_is_kept_whole() {
+    let shell = Shell::new();
+    let old = format!("#V2\n{}1+1", "2+2\n3+3\n".repeat(1000));
+    shell.write(HISTORY, &old);
+    let mut full = Terminal::bash(&shell, "trap '' XFSZ; ulimit -f 2; exec stackcalc");
+    full.until(PROMPT);
+    assert_eq!(Terminal::repl(&shell).enter("4+4"), "8");
+    assert!(full.enter("5+5").contains("history will not be kept"));
+    assert_eq!(shell.read(HISTORY), old + "\n4+4\n");
+}
+
+#[test]
+fn a_history_with_no_header_keeps_its_backslashes() {
+    let shell = Shell::new();
+    shell.write(HISTORY, "len('\\n')\n");
+    assert_eq!(Terminal::repl(&shell).enter("(1 +\r2)"), "3");
+    assert_eq!(shell.read(HISTORY), "#V2\nlen('\\\\n')\n(1 +\\n2)\n");
+}
+
+#[test]
+fn any_store_before_a_failure_is_saved_as_a_comment() {
+    let shell = Shell::new();
+    shell.write("s.calc", "");
+    shell.output("chmod 664 s.calc");
+    let mut terminal = Terminal::repl(&shell);
+    terminal.enter("x = 1/3; xs = list(1..1000); pure(n) = if n == 0 { 1/0 } else { pure(n - 1) }");
+    terminal.enter("fn make() { n = 0; fn up() { outer n; n += 1; 1/0 }; up }; tick = make()");
+    for entry in ["x += 1e-30; 1/0", "xs[900] = 5; 1/0", "tick()", "precision(9); 1/0"] {
+        terminal.enter(entry);
+        terminal.enter("pure(5)");
+        terminal.enter(":save s.calc");
+        assert!(
+            shell.read("s.calc").ends_with(&format!("# failed part-way: {entry}\n")),
+            "{entry}"
+        );
+    }
+    assert!(shell.output("ls -l s.calc").starts_with("-rw-rw-r--"));
+}
+
+#[test]
+fn running_out_of_memory_loses_no_variable() {
+    let shell = Shell::new();
+    let mut terminal = Terminal::bash(&shell, "exec stackcalc --max-memory 20M");
+    terminal.until(PROMPT);
+    let answer = terminal.enter("x = 5; xs = []; while true { push(xs, [x]) }");
+    assert!(answer.contains("limit of 20 MiB"), "{answer}");
+    assert_eq!(terminal.enter("[x, xs[-1]]"), "[5, [5]]");
+    assert_eq!(terminal.enter("xs = nil; len(fill(500_000, x))"), "500000");
+}
+
+#[test]
+fn ctrl_c_at_a_plain_terminals_prompt_spoils_nothing() {
+    let shell = Shell::new();
+    let mut terminal = Terminal::bash(&shell, "TERM=dumb exec stackcalc > out");
+    terminal.until("> ");
+    for _ in 0..2 {
+        terminal.press("junk\x03");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    terminal.press("sum(map(1..3, k => k))\r");
+    terminal.until("> ");
+    terminal.leave();
+    assert_eq!(shell.read("out"), "6\n");
+}
+
+#[test]
+fn prompts_stay_out_of_a_file_and_a_signal_restores_the_terminal() {
+    let shell = Shell::new();
+    let line = "stty -g > before; sh -c 'echo $$ > pid; exec stackcalc > out'; stty -g | cmp - before && echo same";
+    let mut terminal = Terminal::bash(&shell, line);
+    terminal.until(PROMPT);
+    terminal.enter("6 * 7");
+    shell.output("kill -TERM $(cat pid)");
+    terminal.until("same");
+    assert_eq!(shell.read("out"), "42\n");
+}
+
+#[test]
+fn paths_complete_to_what_commands_and_strings_read() {
+    let shell = Shell::new();
+    shell.write("loan (1).calc", "1");
+    shell.write("r&d.calc", "2");
+    let mut terminal = Terminal::repl(&shell);
+    assert_eq!(
+        [":load lo\t", ":load ~/r\t", "read_file('~/r\t')"].map(|keys| terminal.enter(keys)),
+        ["1", "2", "2"]
+    );
+}
+
+#[test]
+fn what_is_huge_or_unchecked_is_marked() {
+    let shell = Shell::new();
+    let mut terminal = Terminal::repl(&shell);
+    assert_eq!(terminal.enter("[10^100_000]"), "[≈1e100000]\n(1 item; print(ans) shows all)");
+    assert_eq!(terminal.enter("float(1/4)"), "≈ 0.25 (unchecked)");
+    for _ in 0..2 {
+        assert!(terminal.enter("sin(1)^2 + cos(1)^2 == 1").starts_with("note: these agree"));
+    }
+}
+
+#[test]
+fn the_stepper_draws_at_size_zero_heeds_colour_and_quits_while_running() {
+    let shell = Shell::new();
+    let line =
+        "stty rows 0 cols 0; stackcalc debug --color always -e 'while true { }'; echo status $?";
+    let mut terminal = Terminal::bash(&shell, line);
+    assert!(terminal.until("breakpoint").contains("\x1b[38;5;"));
+    terminal.press("c");
+    terminal.until("running");
+    std::thread::sleep(Duration::from_millis(100));
+    terminal.press("q");
+    terminal.until("status 0");
+}
+
+#[test]
+fn closing_the_window_on_the_stepper_is_no_abort() {
+    let shell = Shell::new();
+    let line = "sh -c 'echo $$ > pid; exec stackcalc debug -e 1' 2> /dev/full; echo status $?";
+    let mut terminal = Terminal::bash(&shell, line);
+    terminal.until("breakpoint");
+    shell.output("kill -HUP $(cat pid)");
+    terminal.until("status 129");
 }

@@ -1,16 +1,16 @@
 //! Opens an f-string into tokens: its text, and the code in each `{…}` hole.
 
-use super::Scanner;
-use super::literal::string_content;
-use super::token::{Kind, Token, lex};
-use crate::diagnostic::Diagnostic;
+use super::Layout;
 use crate::source::Span;
+use crate::syntax::literal::string_content;
+use crate::syntax::mistakes;
+use crate::syntax::token::{Kind, Token, lex};
 
 fn token(kind: Kind, start: usize, end: usize) -> Token {
     Token { kind, span: Span::new(start..end) }
 }
 
-impl Scanner {
+impl Layout {
     pub(super) fn format_string(&mut self, span: Span, text: &str) {
         let content = string_content(text, span).range();
         let inside = &text[..content.end];
@@ -24,13 +24,7 @@ impl Scanner {
                 }
                 [b'\\', ..] | [b'{', b'{', ..] | [b'}', b'}', ..] => 2,
                 [b'}', ..] => {
-                    self.fail(
-                        Diagnostic::new(
-                            Span::new(position..position + 1),
-                            "unmatched `}` in an f-string",
-                        )
-                        .help("write `}}` for a brace"),
-                    );
+                    self.batch.fail(mistakes::lone_brace(position, false));
                     1
                 }
                 [b'{', ..] => {
@@ -42,7 +36,7 @@ impl Scanner {
             };
         }
         self.push_text(piece_start, content.end);
-        // Feeding the last token also moves the scanner past the string.
+        // Feeding the last token also moves the layout past the string.
         self.feed(token(Kind::FormatEnd, content.end, span.range().end), text);
     }
 
@@ -52,15 +46,17 @@ impl Scanner {
         }
     }
 
-    /// Scans the hole that opens at `start`, and returns where it ends.
+    /// Reads the hole that opens at `start`, and returns where it ends.
     fn hole(&mut self, start: usize, text: &str) -> usize {
         self.take(token(Kind::OpenHole, start, start + 1), text);
         let mut close = None;
         for next in lex(text, start + 1) {
             let after = next.span.range().end;
             match next.kind {
-                Kind::CloseBrace if self.is_directly_in_hole() => close = Some(next.span.range()),
-                Kind::Colon if self.is_directly_in_hole() => {
+                Kind::CloseBrace if self.brackets.is_directly_in_hole() => {
+                    close = Some(next.span.range())
+                }
+                Kind::Colon if self.brackets.is_directly_in_hole() => {
                     // A brace inside a format is refused with the format.
                     let mut depth = 1;
                     let Some(length) = text[after..].find(|character| {
@@ -79,12 +75,7 @@ impl Scanner {
             }
         }
         let close = close.unwrap_or_else(|| {
-            let help = "close it with `}`, or write `{{` for a brace; a string inside it needs \
-                        the other kind of quote";
-            self.fail(
-                Diagnostic::new(Span::new(start..start + 1), "unclosed `{` in an f-string")
-                    .help(help),
-            );
+            self.batch.fail(mistakes::lone_brace(start, true));
             text.len()..text.len()
         });
         self.feed(token(Kind::CloseHole, close.start, close.end), text);

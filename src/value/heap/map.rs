@@ -3,15 +3,19 @@
 //! indexmap would do, but it takes linear time to remove a key and keep the order, and it hashes
 //! even for a record of three fields.
 
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use super::Value;
-use super::key::{copy_key, hash_int, hash_key, same_key};
 use super::release::release_all;
+use super::reserve;
+use super::roster::{KeyLoop, Roster};
 use super::table::Table;
 use crate::error::Result;
 use crate::limits::{self, Limit};
+use crate::memory;
 use crate::number::Context;
+use crate::value::Value;
+use crate::value::key::{copy_key, hash_int, hash_key, same_key};
 
 /// Up to this many entries are searched in order, with no table.
 const SMALL: usize = 8;
@@ -29,20 +33,69 @@ impl Entry {
     }
 }
 
-#[derive(Clone, Default)]
 pub(crate) struct Map {
     entries: Vec<Entry>,
     table: Table,
+    /// Made for the first loop over a large map.
+    roster: OnceCell<Rc<Roster>>,
     removed: u32,
     /// A `memo`'s cache also takes floats and `nil` in its keys.
     is_cache: bool,
+    pub(super) is_suspect: Cell<bool>,
+}
+
+fn bytes(entries: &Vec<Entry>) -> usize {
+    memory::boxed::<RefCell<Map>>() + entries.capacity() * size_of::<Entry>()
+}
+
+impl Default for Map {
+    fn default() -> Self {
+        Self::with_capacity(0)
+    }
+}
+
+impl Clone for Map {
+    fn clone(&self) -> Self {
+        let mut copy = Self::with_capacity(self.entries.len());
+        copy.entries.extend_from_slice(&self.entries);
+        (copy.table, copy.removed, copy.is_cache) =
+            (self.table.clone(), self.removed, self.is_cache);
+        copy
+    }
 }
 
 impl Map {
+    #[inline]
     pub fn with_capacity(entries: usize) -> Self {
-        let mut map = Self::default();
-        map.entries = Vec::with_capacity(entries);
-        map
+        let entries = Vec::with_capacity(entries);
+        memory::add(bytes(&entries));
+        Self {
+            entries,
+            table: Table::default(),
+            roster: OnceCell::new(),
+            removed: 0,
+            is_cache: false,
+            is_suspect: Cell::new(false),
+        }
+    }
+
+    /// Whether the map can be given this value with no call to [`Value::will_hold`].
+    #[inline(always)]
+    pub fn is_ready_for(&self, value: &Value) -> bool {
+        !value.may_hold_others() || self.is_suspect.get()
+    }
+
+    /// The position at which a loop over the keys starts, and the loop.
+    pub fn start_loop(&self) -> Result<(usize, KeyLoop)> {
+        if self.roster.get().is_none() {
+            let keys = self.entries.iter().map(|entry| &entry.key);
+            let _ = self.roster.set(Rc::new(Roster::new(keys)?));
+        }
+        Ok(self.roster.get().expect("it has just been made").start_loop())
+    }
+
+    pub(super) fn values_from(&self, position: usize) -> impl Iterator<Item = &Value> {
+        self.entries.iter().skip(position).map(|entry| &entry.value)
     }
 
     pub fn cache() -> Self {
@@ -154,8 +207,12 @@ impl Map {
         key: impl FnOnce() -> Value,
         context: &Context,
     ) -> Result<&mut Value> {
+        reserve(&mut self.entries, 1)?;
         if self.entries.len() >= SMALL {
             Limit::Items.check(self.len() + 1, limits::ITEMS)?;
+            if self.table.is_full_at(self.entries.len()) {
+                memory::claim(2 * self.table.bytes())?;
+            }
             if self.table.is_unused() {
                 self.start_table(context);
             }
@@ -163,6 +220,9 @@ impl Map {
         }
         let entry = self.entries.push_mut(Entry { key: Value::Nil, value: Value::Nil });
         entry.key.set(key());
+        if let Some(roster) = self.roster.get() {
+            roster.add(&entry.key);
+        }
         Ok(&mut entry.value)
     }
 
@@ -180,6 +240,9 @@ impl Map {
         let Some(position) = self.position(key, context)? else { return Ok(false) };
         self.entries[position] = Entry { key: Value::Unset, value: Value::Nil };
         self.removed += 1;
+        if let Some(roster) = self.roster.get() {
+            roster.remove(position);
+        }
         if self.removed as usize > self.len() {
             self.close_gaps();
         }
@@ -196,11 +259,13 @@ impl Map {
         }
         self.entries.retain(Entry::is_present);
         self.removed = 0;
+        self.roster.take();
     }
 }
 
 impl Drop for Map {
     fn drop(&mut self) {
+        memory::remove(bytes(&self.entries));
         release_all(self.values_mut());
     }
 }

@@ -1,19 +1,13 @@
 //! How the REPL shows a result: it says what is approximate, and shortens what is huge.
 
-use crate::diagnostic::{abbreviate, last_characters};
+use crate::diagnostic::{abbreviate, grouped, last_characters};
 use crate::error::Result;
-use crate::number::{Context, Format, Number};
+use crate::number::{Context, Number};
 use crate::value::Value;
 
 /// A longer value is shortened.
 const LONGEST: usize = 2_000;
 const SEE_ALL: &str = "print(ans) shows all";
-
-fn grouped(count: usize) -> String {
-    Format::parse(",")
-        .and_then(|format| format.number(&Number::Int(count as i64), &Context::default()).ok())
-        .unwrap_or_default()
-}
 
 /// `None` for a value that is shown as `print` shows it.
 pub(super) fn describe(value: &Value, context: &Context) -> Result<Option<String>> {
@@ -24,18 +18,18 @@ pub(super) fn describe(value: &Value, context: &Context) -> Result<Option<String
         (Value::String(text), Some(length)) if length > 5 * LONGEST => {
             Some(format!("{}\n({} characters; {SEE_ALL})", abbreviate(text, 400), grouped(length)))
         }
-        (Value::Maze(maze), _) if maze.solved.rows().max(maze.solved.columns()) > 200 => {
-            Some(format!(
-                "{}\n({} by {} cells; {SEE_ALL})",
-                maze.solved.summary(),
-                grouped(maze.solved.rows()),
-                grouped(maze.solved.columns())
-            ))
+        (Value::Object(object), _) if let Some((summary, size)) = object.summary() => {
+            Some(format!("{summary}\n({size}; {SEE_ALL})"))
         }
-        (Value::List(_) | Value::Map(_) | Value::Stack(_), Some(length))
-            if value.preview(LONGEST, context).ends_with('…') =>
+        (_, Some(length))
+            if value.address().is_some() && value.try_whole(LONGEST, context).is_err() =>
         {
-            Some(format!("{}\n({} items; {SEE_ALL})", value.preview(400, context), grouped(length)))
+            let items = if length == 1 { "item" } else { "items" };
+            Some(format!(
+                "{}\n({} {items}; {SEE_ALL})",
+                value.preview(400, context),
+                grouped(length)
+            ))
         }
         _ => None,
     })

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::Value;
+use crate::value::Value;
 
 /// How deep freeing recurses before it sets values aside for later.
 const DEEPEST: u32 = 100;

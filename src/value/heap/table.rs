@@ -3,6 +3,8 @@
 //! A bucket holds both the hash and the position, so a search that fails, and growing the table, touch
 //! no entry. With hashbrown, each would wait for memory once more.
 
+use crate::memory;
+
 #[derive(Clone, Copy)]
 struct Bucket {
     hash: u32,
@@ -12,7 +14,7 @@ struct Bucket {
 const EMPTY: Bucket = Bucket { hash: 0, position: u32::MAX };
 
 /// Positions by hash. Nothing is ever removed: the map makes a new table when it closes its gaps.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Table {
     /// None, or a power of two of which at least a third are empty.
     buckets: Box<[Bucket]>,
@@ -50,11 +52,22 @@ impl Table {
         None
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.buckets)
+    }
+
+    /// Whether adding a position would double the table.
+    #[inline(always)]
+    pub fn is_full_at(&self, position: usize) -> bool {
+        3 * (position + 1) > 2 * self.buckets.len()
+    }
+
     /// Adds the position after the last.
     pub fn push(&mut self, hash: u32, position: usize) {
-        if 3 * (position + 1) > 2 * self.buckets.len() {
+        if self.is_full_at(position) {
             let larger = vec![EMPTY; (2 * self.buckets.len()).max(32)].into();
             let old = std::mem::replace(&mut self.buckets, larger);
+            memory::add(self.bytes() - size_of_val(&*old));
             let taken = old.iter().filter(|bucket| bucket.position != EMPTY.position);
             taken.for_each(|&bucket| self.place(bucket));
         }
@@ -73,5 +86,18 @@ impl Table {
             hashes[bucket.position as usize] = bucket.hash;
         }
         hashes
+    }
+}
+
+impl Clone for Table {
+    fn clone(&self) -> Self {
+        memory::add(self.bytes());
+        Self { buckets: self.buckets.clone() }
+    }
+}
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        memory::remove(self.bytes());
     }
 }

@@ -1,19 +1,18 @@
 //! The commands that start with `:`.
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
-use clap::ValueEnum;
-
-use super::transcript::Saved;
-use super::{Repl, describe};
-use crate::cli::{Exit, read_script, reference, system, usage};
-use crate::debug::table::padded;
-use crate::debug::{Format, trace};
+use super::{Repl, describe, reference, refusal};
+use crate::debug::{listing, trace};
 use crate::diagnostic::{did_you_mean, plural};
-use crate::error::io_reason;
-use crate::notation::Notation;
-use crate::session::Names;
-use crate::source::{Source, Span};
+use crate::error::{Fault, RuntimeError, io_reason};
+use crate::notation::{Method, Notation};
+use crate::render::table::padded;
+use crate::render::{self, Format};
+use crate::session::{Failure, Names};
+use crate::source::Source;
+use crate::value::Value;
+use crate::workbench::{Outcome, write_trace};
 
 /// Each command's name, what it takes, and what it does.
 pub(super) const COMMANDS: &[(&str, &str, &str)] = &[
@@ -39,17 +38,8 @@ Type an expression, such as 2^100, or a statement, such as f(x) = x^2 + 1.
 `ans` is the last result. Tab completes, Ctrl-R searches, and Ctrl-C stops.
 ";
 
-fn path(argument: &str) -> PathBuf {
-    let name = argument.trim_matches(['"', '\'']);
-    // Completion writes a space as `\ `.
-    let name = if cfg!(unix) { name.replace("\\ ", " ") } else { name.to_owned() };
-    name.strip_prefix("~/")
-        .zip(std::env::home_dir())
-        .map_or_else(|| PathBuf::from(&name), |(rest, home)| home.join(rest))
-}
-
-impl Repl<'_> {
-    pub(super) fn command(&mut self, line: &str) -> Result<(), Exit> {
+impl Repl {
+    pub(super) fn command(&mut self, line: &str) -> Outcome {
         let (name, argument) = line
             .split_once(char::is_whitespace)
             .map_or((line, ""), |(name, rest)| (name, rest.trim()));
@@ -59,7 +49,7 @@ impl Repl<'_> {
             _ => name,
         };
         let Some((_, takes, _)) = COMMANDS.iter().find(|command| command.0 == name) else {
-            return Err(usage(
+            return Err(refusal(
                 format!("there is no command `:{name}`"),
                 did_you_mean(name, COMMANDS.iter().map(|command| command.0))
                     .unwrap_or("`:help` lists them".to_owned()),
@@ -68,10 +58,10 @@ impl Repl<'_> {
         // In a paste, only code goes on past the end of a command's line.
         if let Some((first, rest)) = line.split_once('\n').filter(|_| *takes != "CODE") {
             self.command(first.trim_end())?;
-            return self.entry(rest.trim());
+            return self.enter(rest.trim());
         }
         if takes.is_empty() != argument.is_empty() && !takes.starts_with('[') {
-            return Err(usage(
+            return Err(refusal(
                 format!("the command is written `{}`", format!(":{name} {takes}").trim_end()),
                 None,
             ));
@@ -82,50 +72,44 @@ impl Repl<'_> {
             "vars" => self.variables(),
             "bytecode" => self.bytecode(&source),
             "trace" | "calls" => {
-                let script = self.app.compile(&source, Names::OutsideFunctions, false)?;
-                let options = trace::Options {
-                    calls: name == "calls",
-                    limit: trace::DEFAULT_LIMIT,
-                    format: Format::Text,
-                };
-                self.record(&script, self.app.settings.notation, |session| {
-                    trace::trace(session, &script, options)
+                let script = self.bench.compile(&source, Names::OutsideFunctions, false)?;
+                self.record(&script, self.bench.notation, |session| {
+                    write_trace(
+                        session,
+                        &script,
+                        name == "calls",
+                        trace::DEFAULT_LIMIT,
+                        Format::Text,
+                    )
                 })
             }
-            "explain" | "tree" => self.app.explain(
+            "explain" | "tree" => self.bench.explain(
                 argument,
                 None,
-                (name == "tree").then_some(crate::notation::Method::Tree),
+                (name == "tree").then_some(Method::Tree),
                 false,
                 Format::Text,
             ),
             "notation" => {
-                self.app.settings.notation = Notation::from_str(argument, true)
-                    .map_err(|_| usage("the notations are infix, prefix and postfix", None))?;
+                self.bench.notation = Notation::named(argument)
+                    .ok_or_else(|| refusal("the notations are infix, prefix and postfix", None))?;
                 Ok(())
             }
             "load" => {
-                // A saved script is infix, whatever the notation is now.
-                let script = self.app.session.compile(
-                    &read_script(&path(argument))?,
-                    Names::OutsideFunctions,
-                    false,
-                )?;
+                let script = self.compile_file(&self.home.locate(argument))?;
                 self.record(&script, Notation::Infix, |session| session.run(&script).map(drop))
             }
             "save" => self.save(argument),
             "reset" => {
-                self.app.session = system::session(self.app.settings);
+                self.bench.session = self.home.new_session();
                 self.begin()
             }
-            "quit" => Err(Exit::Status(0)),
-            _ => {
-                self.app.convert(&source, None, Notation::from_str(name, true).unwrap_or_default())
-            }
+            "quit" => Err(RuntimeError::from(Fault::Exit(0)).into()),
+            _ => self.bench.convert(&source, None, Notation::named(name).unwrap_or_default()),
         }
     }
 
-    fn help(&mut self, topic: &str) -> Result<(), Exit> {
+    fn help(&mut self, topic: &str) -> Outcome {
         let row = |(name, takes, does): &(&str, &str, &str)| {
             format!("  {} {does}\n", padded(&format!(":{name} {takes}"), 15))
         };
@@ -140,53 +124,54 @@ impl Repl<'_> {
             (Ok(text), _) => text,
             (_, Some(command)) => row(command),
             (Err(suggestion), _) => {
-                return Err(usage(
+                return Err(refusal(
                     format!("there is no help on `{topic}`"),
                     suggestion.unwrap_or("`:help builtins` lists the names".to_owned()),
                 ));
             }
         };
-        self.app.write(&text)
+        self.bench.write(&text)
     }
 
-    fn variables(&mut self) -> Result<(), Exit> {
-        let vm = &self.app.session.vm;
-        let rows = vm
-            .global_values()
-            .map(|(name, value)| {
-                Ok(format!("{name}: {}\n", describe::in_one_line(value, &vm.context)?))
-            })
-            .collect::<Result<String, Exit>>()?;
-        self.app.write(if rows.is_empty() { "there are no variables yet\n" } else { &rows })?;
-        Ok(self.app.session.vm.report_notes(&Source::new("<repl>", ":vars"), Span::new(0..5))?)
+    fn variables(&mut self) -> Outcome {
+        let session = &self.bench.session;
+        let row = |(name, value)| {
+            Ok(format!("{name}: {}\n", describe::in_one_line(value, session.context())?))
+        };
+        let rows = session.variables().map(row).collect::<Result<String, Failure>>()?;
+        self.bench.write(if rows.is_empty() { "there are no variables yet\n" } else { &rows })?;
+        let source = Source::new("<repl>", ":vars");
+        self.bench.session.report_notes(&source, source.whole());
+        Ok(())
     }
 
     /// The name of a function alone lists that function.
-    fn bytecode(&mut self, source: &std::sync::Arc<Source>) -> Result<(), Exit> {
-        let vm = &self.app.session.vm;
-        match vm.global(&source.text) {
-            Some(crate::value::Value::Closure(closure)) => self.app.write(
-                &crate::debug::listing::listing(&closure.function.chunk, &vm.globals, Format::Text),
-            ),
-            _ => self.app.bytecode(source, false, Format::Text),
-        }
+    fn bytecode(&mut self, source: &Arc<Source>) -> Outcome {
+        let session = &self.bench.session;
+        let Some(Value::Closure(closure)) = session.global(&source.text) else {
+            return self.bench.bytecode(source, false, Format::Text);
+        };
+        let listings = listing::listings(&closure.prototype.chunk, session.globals());
+        let text = render::listing::listings(listings, Format::Text);
+        self.bench.write(&text)
     }
 
-    fn save(&mut self, argument: &str) -> Result<(), Exit> {
-        let path = path(argument);
+    fn save(&mut self, argument: &str) -> Outcome {
+        let path = self.home.locate(argument);
         if self.transcript.is_empty() {
-            return Err(usage("there is nothing to save yet", None));
+            return Err(refusal("there is nothing to save yet", None));
         }
-        let Saved { text, backup } = self.transcript.save(&path).map_err(|error| {
-            usage(format!("cannot write `{}`: {}", path.display(), io_reason(&error)), None)
+        let text = self.transcript.text(&path, &mut self.bench.session);
+        let backup = self.home.save(&path, &text).map_err(|error| {
+            refusal(format!("cannot write `{}`: {}", path.display(), io_reason(&error)), None)
         })?;
-        self.app.write(&format!(
+        self.bench.write(&format!(
             "saved {} to {}\n",
             plural(text.lines().count(), "line"),
             path.display()
         ))?;
         if let Some(backup) = backup {
-            self.app.write(&format!("what it held before is in {}\n", backup.display()))?;
+            self.bench.write(&format!("what it held before is in {}\n", backup.display()))?;
         }
         if self.transcript.has_gap {
             self.warn(
@@ -194,11 +179,9 @@ impl Repl<'_> {
                     .to_owned(),
             );
         }
-        if let Err(failure) = system::session(self.app.settings).compile(
-            &Source::new(&path.to_string_lossy(), text),
-            Names::All,
-            false,
-        ) {
+        if let Err(failure) =
+            self.home.new_session().compile(&Source::from_file(&path, text), Names::All, false)
+        {
             self.warn(format!(
                 "the file needs something that it does not define itself: {}",
                 failure.diagnostics()[0].message

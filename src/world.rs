@@ -4,10 +4,10 @@ use std::io::{self, BufRead, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::Value;
+use crate::diagnostic::Diagnostic;
 use crate::error::{Fault, Result, RuntimeError, io_reason};
 use crate::limits::{self, Limit, Stop};
-use crate::number::{Context, Note};
+use crate::memory;
 use crate::source::TextReader;
 
 /// The files that `import`, `read_file`, `write_file`, `read_maze` and `save_picture` may use.
@@ -76,7 +76,18 @@ pub(crate) struct ReaderInput<R>(pub TextReader<R>);
 impl<R: Read> Input for ReaderInput<R> {
     fn read_line(&mut self, _: &str) -> io::Result<String> {
         let mut line = String::new();
-        (&mut self.0).take(limits::STRING_BYTES as u64 + 1).read_line(&mut line).map(|_| line)
+        // A line with no end is read in pieces, so that the limit on memory is checked between them.
+        while !line.ends_with('\n') && line.len() <= limits::STRING_BYTES {
+            memory::claim(line.len()).map_err(io::Error::other)?;
+            let text = self.0.fill_text()?;
+            let length = text.find('\n').map_or(text.len(), |end| end + 1);
+            if length == 0 {
+                break;
+            }
+            line.push_str(&text[..length]);
+            self.0.consume(length);
+        }
+        Ok(line)
     }
 
     fn is_ready(&self) -> bool {
@@ -94,15 +105,6 @@ pub(crate) trait Terminal {
     fn show_progress(&mut self, done_and_total: Option<(usize, usize)>);
 }
 
-/// What becomes of the value of a top-level expression.
-#[derive(Clone, Copy)]
-pub(crate) enum Echo {
-    Silent,
-    Print,
-    /// The REPL says more about some values, and gives `None` for the rest.
-    Describe(fn(&Value, &Context) -> Result<Option<String>>),
-}
-
 pub(crate) struct World {
     pub output: Box<dyn Write>,
     pub errors: Box<dyn Write>,
@@ -111,13 +113,11 @@ pub(crate) struct World {
     pub terminal: Option<Box<dyn Terminal>>,
     /// Whether pictures in the output are coloured.
     pub color: bool,
-    pub echo: Echo,
-    /// Whether notes go to `errors`, and if so, whether in colour.
-    pub note_color: Option<bool>,
+    /// Shows a note, a warning or an error.
+    pub reporter: Box<dyn FnMut(&Diagnostic)>,
     pub random: fastrand::Rng,
     pub clock: Box<dyn Fn() -> Duration>,
-    pub arguments: Value,
-    /// Reused by `print`, to spare an allocation for each line.
+    /// Reused by `write_with`, to spare an allocation for each line.
     line: String,
 }
 
@@ -132,11 +132,9 @@ impl Default for World {
             files: None,
             terminal: None,
             color: false,
-            echo: Echo::Print,
-            note_color: None,
+            reporter: Box::new(|_| {}),
             random: fastrand::Rng::new(),
             clock: Box::new(move || start.map_or(Duration::ZERO, |start| start.elapsed())),
-            arguments: Vec::new().into(),
             line: String::new(),
         }
     }
@@ -145,7 +143,10 @@ impl Default for World {
 /// Reads all of a file as text, up to `most` bytes.
 pub(crate) fn read_text(file: impl Read, most: usize, limit: Limit) -> io::Result<String> {
     let mut bytes = Vec::new();
-    if let Err(error) = TextReader::new(file).take(most as u64 + 1).read_to_end(&mut bytes) {
+    if let Err(error) = TextReader::new(Metered { reader: file, total: 0 })
+        .take(most as u64 + 1)
+        .read_to_end(&mut bytes)
+    {
         let line = bytes.iter().filter(|&&byte| byte == b'\n').count() + 1;
         return Err(if error.kind() == io::ErrorKind::InvalidData {
             io::Error::new(error.kind(), format!("at line {line}, {error}"))
@@ -159,6 +160,27 @@ pub(crate) fn read_text(file: impl Read, most: usize, limit: Limit) -> io::Resul
     String::from_utf8(bytes).map_err(io::Error::other)
 }
 
+fn unreadable(what: &str, error: &io::Error) -> RuntimeError {
+    match error.get_ref().and_then(|inner| inner.downcast_ref::<memory::Shortage>()) {
+        Some(&shortage) => shortage.into(),
+        None if error.kind() == io::ErrorKind::Interrupted => Stop::Interrupted.into(),
+        None => RuntimeError::new(format!("cannot read {what}: {}", io_reason(error))),
+    }
+}
+
+/// A reader that stops when what it has read would pass the limit on memory.
+struct Metered<R> {
+    reader: R,
+    total: usize,
+}
+
+impl<R: Read> Read for Metered<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        memory::claim(self.total).map_err(io::Error::other)?;
+        self.reader.read(buffer).inspect(|count| self.total += count)
+    }
+}
+
 impl World {
     pub fn write(&mut self, text: &str) -> Result<()> {
         Ok(self.output.write_all(text.as_bytes()).map_err(Fault::Output)?)
@@ -168,23 +190,11 @@ impl World {
         Ok(self.output.flush().map_err(Fault::Output)?)
     }
 
-    pub fn print(
-        &mut self,
-        values: &[Value],
-        separator: &str,
-        end: &str,
-        context: &Context,
-    ) -> Result<()> {
+    /// Writes what `compose` puts in a string, unless that fails.
+    pub fn write_with(&mut self, compose: impl FnOnce(&mut String) -> Result<()>) -> Result<()> {
         let mut line = std::mem::take(&mut self.line);
         line.clear();
-        for (index, value) in values.iter().enumerate() {
-            line.push_str(if index == 0 { "" } else { separator });
-            match value {
-                Value::Maze(maze) => line.push_str(&maze.solved.picture(self.color)),
-                _ => value.write(&mut line, context)?,
-            }
-        }
-        line.push_str(end);
+        compose(&mut line)?;
         self.write(&line)?;
         if line.capacity() <= 4096 {
             self.line = line;
@@ -192,20 +202,11 @@ impl World {
         Ok(())
     }
 
-    /// Shows the value of a top-level expression.
-    pub fn show(&mut self, value: &Value, context: &Context) -> Result<()> {
-        match self.echo {
-            Echo::Silent => Ok(()),
-            Echo::Describe(describe) if let Some(text) = describe(value, context)? => {
-                self.write(&(text + "\n"))
-            }
-            _ => self.print(std::slice::from_ref(value), "", "\n", context),
-        }
-    }
-
-    pub fn show_note(&mut self, note: &Note) -> Result<()> {
-        self.note_color
-            .map_or(Ok(()), |color| self.write_error(&note.to_diagnostic().render(color)))
+    /// Shows a diagnostic, after whatever has been printed.
+    pub fn report(&mut self, diagnostic: &Diagnostic) {
+        // A failure to write stays in the buffer, and comes out at the next write or at the end.
+        let _ = self.flush();
+        (self.reporter)(diagnostic);
     }
 
     /// Writes to standard error, after whatever has been printed.
@@ -233,10 +234,7 @@ impl World {
             .input
             .as_mut()
             .ok_or_else(|| RuntimeError::new("this script has no access to input"))?;
-        let line = input.read_line(prompt).map_err(|error| match error.kind() {
-            io::ErrorKind::Interrupted => Stop::Interrupted.into(),
-            _ => RuntimeError::new(format!("cannot read the input: {}", io_reason(&error))),
-        })?;
+        let line = input.read_line(prompt).map_err(|error| unreadable("the input", &error))?;
         Limit::String.check(line.len(), limits::STRING_BYTES)?;
         Ok(line)
     }
@@ -250,9 +248,7 @@ impl World {
 
     pub fn read_file(&mut self, path: &Path, most: usize, limit: Limit) -> Result<String> {
         let text = self.files()?.open(path).and_then(|file| read_text(file, most, limit));
-        text.map_err(|error| {
-            RuntimeError::new(format!("cannot read `{}`: {}", path.display(), io_reason(&error)))
-        })
+        text.map_err(|error| unreadable(&format!("`{}`", path.display()), &error))
     }
 
     pub fn write_file(&mut self, path: &str, contents: &str) -> Result<()> {

@@ -1,13 +1,20 @@
 //! Strings, which are indexed by character.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::hash::BuildHasher;
 use std::ops::Deref;
 use std::rc::Rc;
 
 use compact_str::CompactString;
 
-use super::Value;
+use super::growth;
+use crate::error::Result;
+use crate::limits::{self, Limit};
+use crate::memory;
+use crate::value::Value;
+
+/// Outside ASCII, the byte of every so many characters is noted, so that an index is quick anywhere.
+const STRIDE: usize = 16;
 
 pub(crate) struct Text {
     /// Holds up to 24 bytes inline, so a short string is one allocation.
@@ -15,14 +22,30 @@ pub(crate) struct Text {
     characters: u32,
     /// Zero until a map asks.
     hash: Cell<u32>,
-    /// The last character found and its byte, which makes indexing in order linear outside ASCII too.
-    cursor: Cell<(u32, u32)>,
+    /// The bytes of characters 0, [`STRIDE`], twice that and so on, as far as has been needed.
+    milestones: OnceCell<Box<RefCell<Vec<u32>>>>,
+}
+
+impl Drop for Text {
+    #[inline]
+    fn drop(&mut self) {
+        memory::remove(self.bytes());
+    }
 }
 
 impl Text {
+    #[inline]
     fn new(text: CompactString) -> Self {
         let characters = if text.is_ascii() { text.len() } else { text.chars().count() } as u32;
-        Self { text, characters, hash: Cell::new(0), cursor: Cell::new((0, 0)) }
+        let text = Self { text, characters, hash: Cell::new(0), milestones: OnceCell::new() };
+        memory::add(text.bytes());
+        text
+    }
+
+    #[inline]
+    fn bytes(&self) -> usize {
+        memory::boxed::<Self>()
+            + if self.text.is_heap_allocated() { self.text.capacity() } else { 0 }
     }
 
     pub fn characters(&self) -> usize {
@@ -65,10 +88,19 @@ impl Text {
     }
 
     /// Strings are immutable, so this is only for one that nothing else holds.
-    pub fn append(&mut self, more: &Self) {
+    pub fn append(&mut self, more: &Self) -> Result<()> {
+        let length = self.len() + more.len();
+        Limit::String.check(length, limits::STRING_BYTES)?;
+        if length > self.text.capacity() {
+            let extra = growth(self.len(), more.len(), 1)?;
+            memory::remove(self.bytes());
+            self.text.reserve(extra);
+            memory::add(self.bytes());
+        }
         self.text.push_str(more);
         self.characters += more.characters;
         self.hash.set(0);
+        Ok(())
     }
 
     /// The byte at which a character starts; `index` may be the count of characters.
@@ -77,26 +109,18 @@ impl Text {
         if self.characters() == self.text.len() {
             return index;
         }
-        let (last, last_byte) = self.cursor.get();
-        let known =
-            [(last as usize, last_byte as usize), (0, 0), (self.characters(), self.text.len())];
-        let (from, byte) =
-            known.into_iter().min_by_key(|(from, _)| from.abs_diff(index)).unwrap_or_default();
-        let offset = match index.checked_sub(from) {
-            Some(ahead) => {
-                byte + self.text[byte..].chars().take(ahead).map(char::len_utf8).sum::<usize>()
-            }
-            None => {
-                byte - self.text[..byte]
-                    .chars()
-                    .rev()
-                    .take(from - index)
-                    .map(char::len_utf8)
-                    .sum::<usize>()
-            }
+        let after = |byte: usize, count: usize| {
+            byte + self.text[byte..].chars().take(count).map(char::len_utf8).sum::<usize>()
         };
-        self.cursor.set((index as u32, offset as u32));
-        offset
+        if index < 2 * STRIDE {
+            return after(0, index);
+        }
+        let mut milestones = self.milestones.get_or_init(|| Box::new(vec![0].into())).borrow_mut();
+        while milestones.len() <= index / STRIDE {
+            let last = milestones[milestones.len() - 1];
+            milestones.push(after(last as usize, STRIDE) as u32);
+        }
+        after(milestones[index / STRIDE] as usize, index % STRIDE)
     }
 
     #[inline]

@@ -1,13 +1,9 @@
 //! Tables, as aligned text or as Markdown.
 
-use clap::ValueEnum;
 use comfy_table::{ColumnConstraint, ContentArrangement};
-use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::Format;
 use crate::diagnostic::printable;
-use crate::notation::{Explanation, Step};
 
 const NARROWEST_LAST_COLUMN: usize = 28;
 
@@ -56,44 +52,4 @@ pub(crate) fn markdown_table(header: &[&str], rows: &[Vec<String>]) -> String {
         + &"|---".repeat(header.len())
         + "|\n"
         + &rows.iter().map(|row| markdown_row(row)).collect::<String>()
-}
-
-pub(crate) fn render_explanation(
-    explanation: &Explanation,
-    format: Format,
-    width: Option<usize>,
-) -> String {
-    let Explanation { method, columns, steps, drawing, result } = explanation;
-    let header = [&["token"], *columns, &["why"]].concat();
-    let cells = |step: &Step| {
-        [step.token.clone()]
-            .into_iter()
-            .chain(step.stacks.iter().map(|stack| stack.join(" ")))
-            .chain([step.note.clone()])
-            .collect()
-    };
-    let rows: Vec<Vec<_>> = steps.iter().map(cells).collect();
-    match (format, drawing) {
-        (Format::Text, Some(drawing)) => format!("{drawing}\n"),
-        (Format::Text, None) => format!("{}result: {result}\n", text_table(&header, &rows, width)),
-        // No token has a backtick in it.
-        (Format::Markdown, Some(drawing)) => format!("```text\n{drawing}\n```\n"),
-        (Format::Markdown, None) => {
-            format!("{}\nResult: {}\n", markdown_table(&header, &rows), escape_markdown(result))
-        }
-        (Format::Json, _) => {
-            let step = |step: &Step| {
-                let mut object = json!({"token": step.token});
-                columns
-                    .iter()
-                    .zip(&step.stacks)
-                    .for_each(|(column, stack)| object[column] = json!(stack));
-                object["note"] = json!(step.note);
-                object
-            };
-            let method = method.to_possible_value().map(|value| value.get_name().to_owned());
-            let steps: Vec<_> = steps.iter().map(step).collect();
-            format!("{}\n", json!({"method": method, "steps": steps, "result": result}))
-        }
-    }
 }

@@ -1,0 +1,121 @@
+//! This machine's files. One that is replaced is replaced whole, or not at all.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crate::world::Files;
+
+pub(super) struct Disk;
+
+impl Files for Disk {
+    fn open(&mut self, path: &Path) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(File::open(path)?))
+    }
+
+    fn write(&mut self, path: &Path, contents: &[u8]) -> io::Result<()> {
+        write(path, contents, false)
+    }
+
+    fn identify(&mut self, path: &Path) -> PathBuf {
+        path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    }
+}
+
+pub(super) fn expand_home(path: &str) -> PathBuf {
+    let rest = path.strip_prefix("~/").zip(std::env::home_dir());
+    rest.map_or_else(|| PathBuf::from(path), |(rest, home)| home.join(rest))
+}
+
+/// Replaces a file, and waits until the disk has it.
+pub(super) fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    write(path, contents, true)
+}
+
+/// Writes a new file beside the old, and then swaps them. Where that would change more than the
+/// contents, or cannot be done, it writes in place.
+fn write(path: &Path, contents: &[u8], waits_for_disk: bool) -> io::Result<()> {
+    let in_place = || fs::write(path, contents);
+    let Some(target) = final_name(path) else { return in_place() };
+    let old = target.metadata().ok();
+    if let Some(old) = &old {
+        if !old.is_file() || has_other_names(old) {
+            return in_place();
+        }
+        // Swapping would get round a file that may not be written.
+        File::options().write(true).open(&target)?;
+    }
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut new = match builder.tempfile_in(Path::new(".").join(&target).with_file_name("")) {
+        Ok(new) if old.as_ref().is_none_or(|old| take_over(new.as_file(), old).is_ok()) => new,
+        Err(error) if is_full(&error) => return Err(error.kind().into()),
+        _ => return in_place(),
+    };
+    new.as_file_mut().write_all(contents)?;
+    if waits_for_disk {
+        new.as_file().sync_all()?;
+    }
+    // A file that is mounted by itself cannot be swapped.
+    new.persist(&target).map(drop).or_else(|_| in_place())
+}
+
+fn is_full(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+}
+
+/// Where symbolic links lead; `None` for a name such as /dev/stdout, which stands for an open file.
+fn final_name(path: &Path) -> Option<PathBuf> {
+    let mut path = std::path::absolute(path).ok()?;
+    for _ in 0..40 {
+        let folder = path.parent()?.canonicalize().ok()?;
+        if folder.starts_with("/proc") || folder == Path::new("/dev/fd") {
+            return None;
+        }
+        match path.read_link() {
+            Ok(target) => path = folder.join(target),
+            Err(_) => return Some(path),
+        }
+    }
+    None
+}
+
+fn has_other_names(file: &Metadata) -> bool {
+    cfg_select! {
+        unix => std::os::unix::fs::MetadataExt::nlink(file) > 1,
+        _ => file.is_symlink(),
+    }
+}
+
+/// Gives a new file the owner and the permissions of the old.
+fn take_over(new: &File, old: &Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        fchown(new, Some(old.uid()), Some(old.gid()))?;
+    }
+    new.set_permissions(old.permissions())
+}
+
+/// For `:save`. If the file holds anything that the text does not, it is first copied to the first
+/// free name of `FILE.1.bak`, `FILE.2.bak` and so on, which is returned.
+pub(super) fn save_with_backup(path: &Path, text: &str) -> io::Result<Option<PathBuf>> {
+    let backup = match path.metadata() {
+        Ok(old) if !old.is_file() => return Err(io::Error::other("it is not an ordinary file")),
+        Ok(old) if old.permissions().readonly() => {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        Ok(old) => {
+            let is_included = old.len() <= text.len() as u64
+                && fs::read_to_string(path).is_ok_and(|old| text.contains(old.trim_end()));
+            let mut names = (1..).map(|number| path.with_added_extension(format!("{number}.bak")));
+            names.find(|name| name.symlink_metadata().is_err()).filter(|_| !is_included)
+        }
+        Err(_) => None,
+    };
+    if let Some(backup) = &backup {
+        fs::copy(path, backup).inspect_err(|_| _ = fs::remove_file(backup))?;
+    }
+    replace(path, text.as_bytes()).map(|()| backup)
+}

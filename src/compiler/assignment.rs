@@ -1,0 +1,120 @@
+//! Assignments: `x = …`, `a, b = …`, `xs[i] = …` and `x += …`.
+
+use super::Compiler;
+use super::mistakes::Mistake;
+use crate::bytecode::{Destination, Op};
+use crate::operator::Binary;
+use crate::syntax::ast::{Node, NodeId};
+use crate::syntax::token::lex;
+
+impl Compiler<'_, '_> {
+    pub(super) fn assignment(&mut self, targets: &[NodeId], list: NodeId) {
+        let values = self.ast.list(list);
+        if let (&[target], &[value]) = (targets, values)
+            && self.growing_sum(target, value).is_some()
+        {
+            return self.store(target);
+        }
+        values.iter().for_each(|&value| self.expression(value));
+        if values.len() == 1 && targets.len() > 1 {
+            self.emit(Op::Unpack(targets.len() as u32), list);
+        } else if values.len() != targets.len() {
+            self.mistake(
+                self.ast.span(list),
+                Mistake::CountsDiffer { names: targets.len(), values: values.len() },
+            );
+        }
+        self.store_all(targets);
+    }
+
+    /// Compiles the right side of `s = s + a + b`, unless it has another shape or is arithmetic.
+    fn growing_sum(&mut self, target: NodeId, value: NodeId) -> Option<()> {
+        let (mut first, mut sums) = (value, Vec::new());
+        while let Node::Binary(Binary::Add, left, right) = self.ast.node(first) {
+            self.may_be_joined(right).then_some(())?;
+            sums.push((first, right));
+            first = left;
+        }
+        let is_name = |node| matches!(self.ast.node(node), Node::Name);
+        (is_name(target) && is_name(first) && self.text(first) == self.text(target))
+            .then_some(())?;
+        self.expression(first);
+        let variable = Destination::Variable(self.resolve(self.text(target)));
+        while let Some((sum, term)) = sums.pop() {
+            self.expression(term);
+            self.emit(Op::AddTo(if sums.is_empty() { variable } else { Destination::Later }), sum);
+        }
+        Some(())
+    }
+
+    /// Whether a term could be a string or a list. One that is plainly a number keeps a plain `ADD`.
+    fn may_be_joined(&self, term: NodeId) -> bool {
+        match self.ast.node(self.ast.unbracketed(term)) {
+            Node::Binary(operator, ..) => operator == Binary::Add,
+            Node::Number | Node::Pi | Node::ImpliedProduct(..) | Node::Unary(..) => false,
+            _ => true,
+        }
+    }
+
+    /// Pops a value into each target, as if from left to right.
+    pub(super) fn store_all(&mut self, targets: &[NodeId]) {
+        let is_new_name = |index: usize| {
+            matches!(self.ast.node(targets[index]), Node::Name)
+                && targets[..index]
+                    .iter()
+                    .all(|&earlier| self.text(earlier) != self.text(targets[index]))
+        };
+        if targets.len() == 1 || (targets.len() <= 16 && (0..targets.len()).all(is_new_name)) {
+            // The order cannot matter, so the values are taken as they come.
+            return targets.iter().rev().for_each(|&target| self.store_target(target));
+        }
+        for (distance, &target) in (0..targets.len() as u32).rev().zip(targets) {
+            self.emit(Op::Pick(distance), target);
+            self.store_target(target);
+        }
+        self.emit(Op::Pop(targets.len() as u32), targets[0]);
+    }
+
+    fn store_target(&mut self, target: NodeId) {
+        match self.ast.node(target) {
+            Node::Name => self.store(target),
+            Node::Index(container, _) | Node::Field(container, _) => {
+                self.expression(container);
+                self.key(target);
+                self.emit(Op::SetIndex, target);
+            }
+            _ => self.mistake(self.ast.span(target), Mistake::NotATarget),
+        }
+    }
+
+    pub(super) fn update(&mut self, node: NodeId, target: NodeId, symbol: NodeId, value: NodeId) {
+        let before_equals = self.text(symbol).trim_end_matches(['=', '＝']);
+        let operator = lex(before_equals, 0)
+            .find_map(|token| token.kind.binary())
+            .expect("the lexer takes only an operator before the `=`");
+        self.check_operands(operator, target, value);
+        match self.ast.node(target) {
+            Node::Name => self.expression(target),
+            Node::Index(container, _) | Node::Field(container, _) => {
+                self.expression(container);
+                self.key(target);
+                [Op::Pick(1), Op::Pick(1), Op::Index]
+                    .into_iter()
+                    .for_each(|op| self.emit(op, target));
+            }
+            _ => return self.mistake(self.ast.span(target), Mistake::NotATarget),
+        }
+        self.expression(value);
+        let op = match self.ast.node(target) {
+            _ if operator != Binary::Add || !self.may_be_joined(value) => Op::Binary(operator),
+            Node::Name => Op::AddTo(Destination::Variable(self.resolve(self.text(target)))),
+            _ => Op::AddTo(Destination::Item),
+        };
+        self.emit(op, node);
+        if let Node::Name = self.ast.node(target) {
+            self.store(target)
+        } else {
+            self.emit(Op::UpdateIndex, target)
+        }
+    }
+}

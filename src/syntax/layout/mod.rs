@@ -1,0 +1,291 @@
+//! The pass between the lexer and the parser, for what depends on lines and spacing.
+//!
+//! It keeps just the newlines that end a statement (`lines`), tells a block's `{` from a map's and
+//! matches the `brackets`, caps the `nesting`, opens f-strings, and inserts the `*` of `2x`. A
+//! top-level statement with an error here is dropped whole. It can stop at the end of a line and
+//! resume, which is how the REPL and a pipe learn that a statement is finished.
+
+mod brackets;
+mod format_string;
+mod lines;
+mod nesting;
+
+use brackets::{Brackets, Enclosure};
+use lines::Lines;
+
+use super::literal::has_radix_prefix;
+use super::token::{Kind, Token, lex};
+use super::{mistakes, refusals};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::source::Span;
+
+/// About how many tokens the parser is given at a time.
+const BATCH: usize = 4096;
+
+/// Whether the text so far is a whole number of statements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Progress {
+    Finished,
+    Unfinished,
+    /// Finished, unless the next line starts with `else`.
+    MayContinue,
+}
+
+/// Whole statements, for the parser.
+#[derive(Default)]
+pub(super) struct Batch {
+    pub tokens: Vec<Token>,
+    pub errors: Vec<Diagnostic>,
+    pub deepest: usize,
+    /// Where the last statement starts, and whether it has an error.
+    statement_start: usize,
+    is_broken: bool,
+}
+
+pub(crate) struct Layout {
+    pub(super) batch: Batch,
+    brackets: Brackets,
+    lines: Lines,
+    previous: Token,
+    position: usize,
+    /// How long the text was when it last ended inside a string of several lines.
+    string_open_at: Option<usize>,
+}
+
+impl Layout {
+    pub fn new(follows_expression: bool) -> Self {
+        Self {
+            batch: Batch::default(),
+            brackets: Brackets::new(),
+            lines: Lines::new(follows_expression),
+            previous: Token { kind: Kind::Newline, span: Span::default() },
+            position: 0,
+            string_open_at: None,
+        }
+    }
+
+    /// Reads what has been added to `text`, which ends in a newline, since the last call.
+    pub fn resume(&mut self, text: &str) -> Progress {
+        // An open string is lexed again only when a line may close it.
+        if let Some(seen) = self.string_open_at.take()
+            && !text[seen..].contains("\"\"\"")
+        {
+            self.string_open_at = Some(text.len());
+            return Progress::Unfinished;
+        }
+        for token in lex(text, self.position) {
+            if token.kind == Kind::Invalid && mistakes::is_long_string(&text[token.span.range()]) {
+                self.string_open_at = Some(text.len());
+                return Progress::Unfinished;
+            }
+            self.feed(token, text);
+            if !self.batch.errors.is_empty() {
+                return Progress::Finished;
+            }
+        }
+        match (self.previous.kind, self.brackets.closed) {
+            (last, _) if !self.brackets.are_closed() || lines::continues(last) => {
+                Progress::Unfinished
+            }
+            (Kind::CloseBrace, Enclosure::Block(Kind::Try)) => Progress::Unfinished,
+            (Kind::CloseBrace, Enclosure::Block(Kind::If)) => Progress::MayContinue,
+            _ => Progress::Finished,
+        }
+    }
+
+    /// Whether the last line read ended in an expression.
+    pub fn follows_expression(&self) -> bool {
+        self.lines.follows_expression
+    }
+
+    /// Replaces the batch with the next run of whole statements. Says whether it is the last.
+    pub(super) fn next_batch(&mut self, text: &str) -> bool {
+        self.batch.tokens.clear();
+        (self.batch.statement_start, self.batch.deepest) = (0, 0);
+        for token in lex(text, self.position) {
+            if self.batch.tokens.len() >= BATCH && self.can_pause_before(token, text) {
+                self.batch.tokens.push(Token { kind: Kind::End, span: self.previous.span });
+                return false;
+            }
+            self.feed(token, text);
+            if self.batch.errors.len() >= limits::SYNTAX_ERRORS {
+                break;
+            }
+        }
+        if let Some(unclosed) = self.brackets.finish(text) {
+            self.batch.fail(unclosed);
+        }
+        let end = Span { start: self.previous.span.end, end: self.previous.span.end };
+        self.batch.end_statement(text);
+        self.batch.tokens.push(Token { kind: Kind::End, span: end });
+        true
+    }
+
+    fn can_pause_before(&mut self, token: Token, text: &str) -> bool {
+        if !matches!(token.kind, Kind::Newline | Kind::Comment) {
+            self.settle_newline(token, text);
+        }
+        self.batch.statement_start == self.batch.tokens.len()
+            && self.brackets.are_closed()
+            && !self.batch.is_broken
+    }
+
+    #[inline]
+    fn feed(&mut self, token: Token, text: &str) {
+        self.position = token.span.end as usize;
+        if token.kind == Kind::Newline {
+            return self.lines.end(token.span, self.previous.kind, &self.brackets);
+        }
+        self.lines.is_blank = false;
+        if token.kind == Kind::Comment {
+            return;
+        }
+        self.settle_newline(token, text);
+        if std::mem::take(&mut self.lines.follows_expression)
+            && self.previous.kind == Kind::Newline
+            && let Some(refusal) =
+                refusals::false_continuation(token, text, !self.brackets.are_closed())
+        {
+            self.batch.fail(refusal);
+        }
+        self.take(token, text);
+    }
+
+    #[inline]
+    fn settle_newline(&mut self, next: Token, text: &str) {
+        if let Some(newline) = self.lines.settle(next.kind, &self.brackets) {
+            self.take(newline, text);
+        }
+    }
+
+    #[inline]
+    fn take(&mut self, token: Token, text: &str) {
+        let after_operand = self.previous.kind.ends_operand();
+        match token.kind {
+            Kind::Number => self.push(token),
+            Kind::Name
+                if after_operand
+                    && self.brackets.level.has_range
+                    && &text[token.span.range()] == "by" =>
+            {
+                self.operator(Token { kind: Kind::By, ..token }, true)
+            }
+            kind if after_operand && kind.can_be_multiplied() && self.multiplies(token, text) => {
+                let span = Span { end: token.span.start, ..token.span };
+                self.operator(Token { kind: Kind::ImpliedTimes, span }, true);
+                self.take_structure(token, false, text);
+            }
+            _ => self.take_structure(token, after_operand, text),
+        }
+    }
+
+    /// Whether the last token is a number that is glued to this one. `(a + b)c` is the grammar's.
+    fn multiplies(&self, token: Token, text: &str) -> bool {
+        self.previous.touches(token)
+            && match self.previous.kind {
+                Kind::Number => !has_radix_prefix(&text[self.previous.span.range()]),
+                kind => kind == Kind::Pi,
+            }
+    }
+
+    fn take_structure(&mut self, mut token: Token, after_operand: bool, text: &str) {
+        use Kind::*;
+        match token.kind {
+            Invalid => self.batch.fail(mistakes::invalid(text, token.span)),
+            FormatString => return self.format_string(token.span, text),
+            OpenParen => self.enter(Enclosure::Bracket(CloseParen), token),
+            OpenBracket => self.enter(Enclosure::Bracket(CloseBracket), token),
+            OpenHole => self.enter(Enclosure::Bracket(CloseHole), token),
+            OpenBrace => match self.brackets.level.enclosure {
+                Enclosure::Header(keyword) if after_operand || self.previous.kind == keyword => {
+                    self.brackets.leave();
+                    self.enter(Enclosure::Block(keyword), token);
+                    token.kind = OpenBlock;
+                }
+                _ => self.enter(Enclosure::Bracket(CloseBrace), token),
+            },
+            CloseParen | CloseBracket | CloseBrace | CloseHole => {
+                if let Err(error) = self.brackets.close(token, text) {
+                    self.batch.fail(*error);
+                }
+                if let (Some(last @ Token { kind: Through, .. }), CloseBracket) =
+                    (self.batch.tokens.last_mut(), token.kind)
+                {
+                    last.kind = ToEnd;
+                }
+            }
+            If | Else | While | For | Fn | Try | Catch => {
+                if (self.brackets.level.enclosure, token.kind) == (Enclosure::Header(Else), If) {
+                    self.brackets.leave();
+                }
+                self.enter(Enclosure::Header(token.kind), token);
+            }
+            Newline | Semicolon => {
+                self.brackets.leave_headers();
+                self.brackets.level.nesting.end_expression();
+                self.brackets.level.has_range = false;
+                self.push(token);
+                return if self.brackets.are_closed() {
+                    self.batch.end_statement(text)
+                };
+            }
+            Comma | Colon | Assign | Update => self.brackets.level.nesting.end_expression(),
+            In if self.previous.kind == Not => {
+                self.batch.tokens.pop();
+                let span = self.previous.span.to(token.span);
+                return self.operator(Token { kind: NotIn, span }, true);
+            }
+            _ => return self.operator(token, after_operand),
+        }
+        self.push(token);
+    }
+
+    #[inline]
+    fn operator(&mut self, token: Token, after_operand: bool) {
+        let level = &mut self.brackets.level;
+        level.has_range |= matches!(token.kind, Kind::Through | Kind::Until);
+        level.nesting.take(token.kind, after_operand);
+        self.batch.reach(level.nesting.depth(), token.span);
+        self.push(token);
+    }
+
+    fn enter(&mut self, enclosure: Enclosure, opener: Token) {
+        self.brackets.enter(enclosure, opener.span);
+        self.batch.reach(self.brackets.level.nesting.depth(), opener.span);
+    }
+
+    #[inline]
+    fn push(&mut self, token: Token) {
+        self.batch.tokens.push(token);
+        self.previous = token;
+    }
+}
+
+impl Batch {
+    #[inline]
+    fn reach(&mut self, depth: usize, span: Span) {
+        if depth <= limits::NESTING {
+            self.deepest = self.deepest.max(depth);
+        } else if !self.is_broken {
+            self.fail(mistakes::too_deep(span));
+        }
+    }
+
+    #[cold]
+    fn fail(&mut self, error: Diagnostic) {
+        self.errors.push(error);
+        self.is_broken = true;
+    }
+
+    fn end_statement(&mut self, text: &str) {
+        let earlier = self.errors.len();
+        if !self.is_broken {
+            refusals::check(&self.tokens[self.statement_start..], text, &mut self.errors);
+        }
+        if std::mem::take(&mut self.is_broken) || self.errors.len() > earlier {
+            self.tokens.truncate(self.statement_start);
+        }
+        self.statement_start = self.tokens.len();
+    }
+}

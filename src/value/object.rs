@@ -1,0 +1,163 @@
+//! The one way to add a type: implement [`Object`], and make values of it with [`Value::object`].
+
+use std::any::Any;
+use std::cmp::Ordering;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use super::{List, Value};
+use crate::error::Result;
+use crate::memory::{self, Charge};
+use crate::number::Context;
+use crate::operator::Binary;
+
+/// A type that the core knows nothing more about. `None` means that it cannot do what is asked, and
+/// the core then words the error.
+///
+/// An object keeps any value that can change in a list or a map among its [`children`]. So the heap
+/// counts its bytes, and frees its cycles.
+///
+/// [`children`]: Object::children
+#[expect(unused_variables, reason = "the defaults ignore their arguments")]
+pub(crate) trait Object: Any {
+    /// What `type` gives.
+    fn type_name(&self) -> &'static str;
+
+    /// How it prints inside a list. A collection needs none: it prints as `name[items]`.
+    fn write(&self, out: &mut String, context: &Context) -> Result<()> {
+        Ok(())
+    }
+
+    /// How it prints by itself, if that is different.
+    fn picture(&self, color: bool) -> Option<String> {
+        None
+    }
+
+    /// What the REPL shows in place of a picture that is too large: a line, and its size in words.
+    fn summary(&self) -> Option<(String, String)> {
+        None
+    }
+
+    /// What `save_picture` writes.
+    fn svg(&self) -> Option<String> {
+        None
+    }
+
+    /// How many items a collection has.
+    fn length(&self) -> Option<usize> {
+        None
+    }
+
+    /// A list of a collection's items, in the order in which they print and compare.
+    fn contents(&self, context: &Context) -> Result<Value> {
+        Ok(Value::Nil)
+    }
+
+    /// The list that `for` goes through, which later changes must leave as it is.
+    fn sequence(&self, context: &Context) -> Result<Value> {
+        self.contents(context)
+    }
+
+    /// Equality with any other value, unless it goes by `contents` or by identity.
+    fn equals(&self, other: &Value, context: &Context) -> Option<Result<bool>> {
+        None
+    }
+
+    fn order(&self, other: &Value, context: &Context) -> Option<Result<Ordering>> {
+        None
+    }
+
+    /// `object[index]`, and so `object.field`.
+    fn index(&self, index: &Value, context: &Context) -> Option<Result<Value>> {
+        None
+    }
+
+    /// `a operator b`, where this object is one of the two.
+    fn operate(
+        &self,
+        operator: Binary,
+        a: &Value,
+        b: &Value,
+        context: &Context,
+    ) -> Option<Result<Value>> {
+        None
+    }
+
+    fn push(&self, item: Value, context: &Context) -> Option<Result<()>> {
+        None
+    }
+
+    /// The item that comes out next, which is also taken out if `removes`. `Ok(None)` if it is empty.
+    fn top(&self, removes: bool, context: &Context) -> Option<Result<Option<Value>>> {
+        None
+    }
+
+    /// The list, if any, on whose end `push`, `pop` and `peek` work, and the most that it may hold.
+    /// The fast loop then goes straight to it.
+    fn pile(&self) -> Option<(&Rc<List>, usize)> {
+        None
+    }
+
+    /// For `copy`: a like object whose children are new lists and maps with the same items.
+    fn shallow_copy(&self) -> Option<Value> {
+        None
+    }
+
+    /// Every value that it holds.
+    fn children(&self) -> Vec<&Value> {
+        Vec::new()
+    }
+
+    /// The memory that it owns apart from its children.
+    fn extra_bytes(&self) -> usize {
+        0
+    }
+}
+
+/// An object in a value. The box keeps the value's pointer one word wide.
+pub(crate) struct Instance {
+    body: Box<dyn Object>,
+    /// The object's pile, where reading it takes no call; otherwise `nil`.
+    pile: Value,
+    room: usize,
+    _charge: Charge,
+}
+
+impl Instance {
+    #[inline(always)]
+    pub fn pile(&self) -> Option<(&Rc<List>, usize)> {
+        if let Value::List(list) = &self.pile { Some((list, self.room)) } else { None }
+    }
+
+    pub(super) fn children(&self) -> impl Iterator<Item = &Value> {
+        self.body.children().into_iter().chain([&self.pile])
+    }
+}
+
+impl Deref for Instance {
+    type Target = dyn Object;
+
+    fn deref(&self) -> &dyn Object {
+        &*self.body
+    }
+}
+
+impl Value {
+    pub fn object(body: impl Object) -> Self {
+        let (pile, room) =
+            body.pile().map(|(list, room)| (Self::List(Rc::clone(list)), room)).unwrap_or_default();
+        let bytes = memory::boxed::<Instance>() + size_of_val(&body) + body.extra_bytes();
+        let instance = Instance { body: Box::new(body), pile, room, _charge: Charge::new(bytes) };
+        Self::Object(Rc::new(instance))
+    }
+
+    #[inline]
+    pub fn as_object(&self) -> Option<&dyn Object> {
+        if let Self::Object(object) = self { Some(&***object) } else { None }
+    }
+
+    /// The object, if it is a `T`.
+    pub fn downcast<T: Object>(&self) -> Option<&T> {
+        (self.as_object()? as &dyn Any).downcast_ref()
+    }
+}
