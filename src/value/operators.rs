@@ -37,11 +37,15 @@ pub(crate) fn update(operator: Binary, a: &mut Value, b: &Value, context: &Conte
 }
 
 fn any_binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Result<Value> {
+    let is_comparison = operator.precedence() == Precedence::Comparison;
+    if !is_comparison && let (Some(a), Some(b)) = (a.as_number(), b.as_number()) {
+        return Ok(a.apply(operator, &b, context)?.into());
+    }
     let operate = |operand: &Value| operand.as_object()?.operate(operator, a, b, context);
     if let Some(result) = operate(a).or_else(|| operate(b)) {
         return result;
     }
-    if operator.precedence() == Precedence::Comparison {
+    if is_comparison {
         return Ok(Value::Bool(match operator {
             Binary::Equal => a.equals(b, context)?,
             Binary::NotEqual => !a.equals(b, context)?,
@@ -49,9 +53,6 @@ fn any_binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Resu
             Binary::NotIn => !contains(b, a, context)?,
             _ => operator.accepts(a.order(b, context)?),
         }));
-    }
-    if let (Some(a), Some(b)) = (a.as_number(), b.as_number()) {
-        return Ok(a.apply(operator, &b, context)?.into());
     }
     match (operator, a, b) {
         (Binary::Add, Value::String(a), Value::String(b)) => {

@@ -30,6 +30,10 @@ thread_local! {
 }
 
 impl Suspect {
+    fn is_alive(&self) -> bool {
+        self.value().is_some()
+    }
+
     fn value(&self) -> Option<Value> {
         match self {
             Self::List(list) => list.upgrade().map(Value::List),
@@ -64,7 +68,7 @@ impl Value {
         SUSPECTS.with_borrow_mut(|suspects| {
             if suspects.len() == suspects.capacity() {
                 memory::set_collector(collect);
-                suspects.retain(|suspect| suspect.value().is_some());
+                suspects.retain(Suspect::is_alive);
                 // Without room to grow into, the memory limit is about to end the run anyway.
                 if suspects.try_reserve(suspects.len().max(256)).is_err() {
                     return;
@@ -133,6 +137,7 @@ pub(super) fn collect() {
     if let Ok(garbage) = find_garbage() {
         garbage.values().for_each(|(value, _)| value.empty());
     }
+    let _ = SUSPECTS.try_with(|suspects| suspects.borrow_mut().retain(Suspect::is_alive));
 }
 
 fn find_garbage() -> Result<Counts, TryReserveError> {

@@ -34,6 +34,7 @@ pub(super) fn calculate(turn: Turn<'_, '_>, operator: Binary, form: Form) -> Out
             let result = on_doubles(operator, a, b.stored_double()?)?;
             turn.put(Float, result)
         }
+        None if form != Form::Slots && !matches!(turn.a(), Checked(_)) => None,
         None => turn.detour(move |turn| {
             let (a, b) = unlike(&turn, form)?;
             turn.put(Float, on_doubles(operator, a, b)?)
