@@ -22,6 +22,8 @@ mod embedding_manual {}
 
 mod builtins;
 mod bytecode;
+#[cfg(feature = "learn")]
+mod classroom;
 #[cfg(feature = "cli")]
 mod cli;
 mod compiler;
@@ -30,6 +32,8 @@ mod debug;
 mod diagnostic;
 mod error;
 mod interpreter;
+#[cfg(feature = "learn")]
+mod language;
 mod limits;
 mod memory;
 #[cfg(feature = "learn")]
@@ -37,12 +41,15 @@ mod notation;
 mod number;
 mod operator;
 mod optimizer;
+#[cfg(feature = "learn")]
+mod outline;
 mod puzzles;
 #[cfg(feature = "learn")]
 mod render;
 #[cfg(feature = "learn")]
 mod repl;
 mod session;
+mod sheet;
 mod source;
 mod syntax;
 mod value;

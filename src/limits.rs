@@ -35,6 +35,7 @@ pub(crate) const QUEENS: usize = 27;
 pub(crate) const QUEENS_ONE: usize = 10_000_000;
 pub(crate) const PICTURE_SIDE: usize = 1_000;
 pub(crate) const EXPLAINED_TOKENS: usize = 1_000;
+pub(crate) const DRAWING: usize = 2_000;
 pub(crate) const SYNTAX_ERRORS: usize = 20;
 
 /// A limit that was passed.
@@ -58,6 +59,7 @@ pub(crate) enum Limit {
     QueensOne,
     Picture,
     ExplainedTokens,
+    Drawing,
 }
 
 impl Limit {
@@ -95,6 +97,7 @@ impl fmt::Display for Limit {
             Self::Queens => "the limit for searching a board is 27 queens",
             Self::QueensOne => "the limit for `queens_one` is 10,000,000 queens",
             Self::Picture => "the limit for a picture of a board is 1,000 queens",
+            Self::Drawing => "the limit for a picture is 2,000 rows or branches",
             Self::ExplainedTokens => {
                 "the expression is past the limit of 1,000 tokens for a step table"
             }

@@ -109,6 +109,29 @@ impl Source {
     }
 }
 
+/// Finds many positions in a source. Counting from the start of a long line each time would be slow.
+pub(crate) struct Columns<'a> {
+    source: &'a Source,
+    /// The bytes that continue a character.
+    continuations: Vec<u32>,
+}
+
+impl<'a> Columns<'a> {
+    pub fn new(source: &'a Source) -> Self {
+        let continuations =
+            (0..source.text.len() as u32).filter(|&at| !source.text.is_char_boundary(at as usize));
+        Self { source, continuations: continuations.collect() }
+    }
+
+    /// As [`Source::position`] gives it.
+    pub fn position(&self, offset: u32) -> (usize, usize) {
+        let characters =
+            |offset: u32| offset as usize - self.continuations.partition_point(|&at| at < offset);
+        let line = self.source.line_number(offset);
+        (line, characters(offset) - characters(self.source.line_span(line).start) + 1)
+    }
+}
+
 pub(crate) fn unify_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::debug::{listing, optimized, trace};
-use crate::notation::{self, Method, Notation};
+use crate::debug::{listing, optimized, stages, trace};
+use crate::diagnostic::Diagnostic;
+use crate::error::RuntimeError;
+use crate::language::Language;
+use crate::limits::Limit;
+use crate::notation::{self, Arithmetic, Method, Notation, Request};
 use crate::render::{self, Format};
 use crate::session::{Failure, Names, Script, Session};
 use crate::source::Source;
@@ -14,6 +18,15 @@ pub(crate) type Outcome = Result<(), Failure>;
 pub(crate) struct Workbench {
     pub session: Session,
     pub notation: Notation,
+    pub language: Language,
+}
+
+/// Which listing is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Plain,
+    Slots,
+    Optimized,
 }
 
 impl Workbench {
@@ -41,30 +54,53 @@ impl Workbench {
         Ok(self.session.world().write(text)?)
     }
 
-    pub fn bytecode(
-        &mut self,
-        source: &Arc<Source>,
-        is_optimized: bool,
-        format: Format,
-    ) -> Outcome {
+    fn draw(&mut self, drawing: Result<String, Limit>) -> Outcome {
+        self.write(&drawing.map_err(RuntimeError::from)?)
+    }
+
+    pub fn warn(&mut self, warnings: Vec<Diagnostic>, source: &Arc<Source>) {
+        warnings
+            .into_iter()
+            .for_each(|warning| self.session.world().report(&warning.within(source)));
+    }
+
+    /// The terminal's columns, if the output goes to one.
+    pub fn width(&mut self) -> Option<usize> {
+        self.session.world().terminal.as_ref()?.size().map(|(columns, _)| columns)
+    }
+
+    pub fn tokens(&mut self, source: &Arc<Source>, format: Format) -> Outcome {
+        self.draw(render::stages::tokens(stages::tokens(source), source, format))
+    }
+
+    pub fn tree(&mut self, source: &Arc<Source>, format: Format) -> Outcome {
+        self.draw(render::stages::tree(
+            &stages::tree(source).map_err(Failure::Compile)?,
+            source,
+            format,
+        ))
+    }
+
+    pub fn bytecode(&mut self, source: &Arc<Source>, detail: Detail, format: Format) -> Outcome {
         // The optimizer asks which globals the code assigns.
-        let names = if is_optimized { Names::None } else { Names::OnlyListed };
+        let names = if detail == Detail::Optimized { Names::None } else { Names::OnlyListed };
         let script = self.compile(source, names, false)?;
         let chunk = &script.prototype.chunk;
-        let text = match is_optimized {
-            true => render::listing::optimized(
+        let text = match detail {
+            Detail::Optimized => render::listing::optimized(
                 optimized::listings(chunk, self.session.environment()),
                 format,
             ),
-            false => {
-                render::listing::listings(listing::listings(chunk, self.session.globals()), format)
-            }
+            _ => render::listing::listings(
+                listing::listings(chunk, self.session.globals(), detail == Detail::Slots),
+                format,
+            ),
         };
-        self.write(&text)
+        self.draw(text)
     }
 
     /// `--notation` stands in for a missing `--from`.
-    fn given_notation(&self, from: Option<Notation>) -> Option<Notation> {
+    pub fn given_notation(&self, from: Option<Notation>) -> Option<Notation> {
         from.or(Some(self.notation).filter(|&notation| notation != Notation::Infix))
     }
 
@@ -75,7 +111,8 @@ impl Workbench {
         to: Notation,
     ) -> Outcome {
         let expression = notation::detect(&source.text, self.given_notation(from), Some(to))
-            .map_err(|error| error.within(source))?;
+            .map_err(|broken| broken.error.within(source))?;
+        self.warn(expression.warnings(&source.text), source);
         self.write(&(expression.tree.write(to) + "\n"))
     }
 
@@ -87,22 +124,15 @@ impl Workbench {
         integer_division: bool,
         format: Format,
     ) -> Outcome {
-        let source = Source::new("<expression>", text);
-        let from = self.given_notation(from);
-        // A method that is for one notation settles an expression that would fit two.
-        let natural = method
-            .and_then(Method::notation)
-            .and_then(|natural| notation::detect(&source.text, from.or(Some(natural)), None).ok());
-        let expression = natural.map_or_else(|| notation::detect(&source.text, from, None), Ok);
-        let explanation = expression.and_then(|expression| {
-            notation::explain(&expression, method, integer_division, self.session.context())
-        });
-        let explanation = explanation.map_err(|error| error.within(&source))?;
-        let terminal = self.session.world().terminal.as_ref();
-        let width = terminal.and_then(|terminal| terminal.size()).map(|(columns, _)| columns);
-        self.write(&render::explanation::explanation(&explanation, format, width))?;
+        let source = Source::new("<expression>", notation::without_sentinels(text));
+        let (from, language, width) = (self.given_notation(from), self.language, self.width());
+        let arithmetic = Arithmetic { integer_division, builds: None };
+        let request = Request { method, from, arithmetic, language, ..Request::default() };
+        let mut explanation = notation::explain(&source.text, request, self.session.context());
+        self.warn(std::mem::take(&mut explanation.warnings), &source);
+        self.draw(render::explanation::explanation(&explanation, language, format, width))?;
         self.session.report_notes(&source, source.whole());
-        Ok(())
+        Ok(explanation.result.map(drop).map_err(|error| error.within(&source))?)
     }
 }
 

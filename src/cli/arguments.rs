@@ -7,9 +7,13 @@ use clap::{
     Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint,
 };
 
+use crate::classroom::Target;
+use crate::classroom::problems::Topic;
 use crate::debug::trace;
+use crate::language::Language;
 use crate::notation::{Method, Notation};
 use crate::render::Format;
+use crate::render::worksheet::SheetFormat;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,10 +24,20 @@ Examples:
   stackcalc bytecode -e '1 + 2 * 3'        See the RPN and the bytecode
   stackcalc explain '(3 + 4) * 5'          See the shunting-yard's steps
   stackcalc convert --to infix 'AB+C*'     Change notation
+  stackcalc mark --to postfix 'a+b*c' 'ab+c*'
+  stackcalc practice                       Be asked, and told where you went wrong
   stackcalc debug loan.calc                Step through, forwards and back
 
 Exit status: 0; 1 for an error in the program; 2 for wrong usage or an unreadable file; 130 for \
                         Ctrl-C.";
+
+const LATER_COMMANDS: [(&str, &str); 5] = [
+    ("mark", "\0m"),
+    ("worksheet", "\0w"),
+    ("practice", "\0p"),
+    ("tokens", "\0k"),
+    ("tree", "\0t"),
+];
 
 /// An exact calculator and small scripting language that shows how it works
 #[derive(Parser)]
@@ -59,7 +73,14 @@ impl Arguments {
             .split("--color ")
             .skip(1)
             .find_map(|rest| ColorChoice::from_str(rest.split(' ').next()?, false).ok());
-        let grammar = Self::command().color(choice.unwrap_or_default());
+        let mut grammar = Self::command().color(choice.unwrap_or_default());
+        // A script that has one of these names ran before there was such a command, and still does.
+        for (name, unspeakable) in LATER_COMMANDS {
+            if words.iter().any(|word| word == name) && std::path::Path::new(name).is_file() {
+                grammar =
+                    grammar.mut_subcommand(name, |command| command.name(unspeakable).hide(true));
+            }
+        }
         Self::from_arg_matches(&grammar.try_get_matches()?)
     }
 }
@@ -72,6 +93,9 @@ pub(super) struct Settings {
     /// How the code is written; in prefix and postfix, each line is one expression
     #[arg(long, global = true, value_enum, default_value_t)]
     pub notation: Notation,
+    /// The language of step tables, marks, worksheets and practice
+    #[arg(long, global = true, value_enum, default_value_t)]
+    pub lang: Language,
     /// When to use colour; `auto` heeds NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", value_enum, default_value_t)]
     pub color: ColorChoice,
@@ -140,6 +164,60 @@ pub(super) struct Program {
     pub args: Vec<String>,
 }
 
+#[derive(Args)]
+pub(super) struct Stage {
+    #[command(flatten)]
+    pub program: Program,
+    /// How to lay it out
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub(super) enum MarkFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+pub(super) struct MarkArguments {
+    /// What the question asks for
+    #[arg(long, required_unless_present = "batch")]
+    pub to: Option<Target>,
+    /// The question's notation [default: the one that fits]
+    #[arg(long, value_name = "NOTATION")]
+    pub from: Option<Notation>,
+    /// Mark a CSV file that has the columns question, answer and, without --to, to
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["question", "format"])]
+    pub batch: Option<PathBuf>,
+    /// How to lay it out
+    #[arg(long, value_enum, default_value_t)]
+    pub format: MarkFormat,
+    /// Such as 'a+b*c'
+    #[arg(required_unless_present = "batch", allow_hyphen_values = true)]
+    pub question: Option<String>,
+    /// Such as 'abc*+'
+    #[arg(required_unless_present = "batch", allow_hyphen_values = true)]
+    pub answer: Option<String>,
+}
+
+#[derive(Args)]
+pub(super) struct Problems {
+    /// May be given several times [default: all, in turn]
+    #[arg(long, value_delimiter = ',')]
+    pub topic: Vec<Topic>,
+    /// 1, 2 or 3
+    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=3))]
+    pub level: u8,
+    /// How many problems, up to 1000
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub count: u16,
+    /// The same seed and options give the same problems [default: a new one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Run a script, even one that has a command's name
@@ -150,6 +228,10 @@ pub(super) enum Command {
         #[arg(required = true)]
         files: Vec<PathBuf>,
     },
+    /// Print the tokens that the lexer finds
+    Tokens(Stage),
+    /// Print the syntax tree that the parser builds
+    Tree(Stage),
     /// Print the bytecode: one instruction for each RPN token
     Bytecode {
         #[command(flatten)]
@@ -157,6 +239,9 @@ pub(super) enum Command {
         /// Show what an ordinary run executes
         #[arg(long)]
         optimized: bool,
+        /// Tell locals, globals and captured variables apart, and list the constants
+        #[arg(long, conflicts_with = "optimized")]
+        slots: bool,
         /// How to lay it out
         #[arg(long, value_enum, default_value_t)]
         format: Format,
@@ -207,6 +292,24 @@ pub(super) enum Command {
         #[arg(value_name = "EXPR", allow_hyphen_values = true)]
         expression: String,
     },
+    /// Mark an answer and name its mistake, or mark a whole class
+    #[command(
+        after_help = "Exit status: 0 if it is right, 1 if it is wrong, and 2 for a bad question."
+    )]
+    Mark(MarkArguments),
+    /// Write a worksheet, or its key
+    Worksheet {
+        #[command(flatten)]
+        problems: Problems,
+        /// Fill in the tables and the answers; give the sheet's own --seed
+        #[arg(long)]
+        key: bool,
+        /// How to lay it out
+        #[arg(long, value_enum, default_value_t)]
+        format: SheetFormat,
+    },
+    /// Ask one problem at a time, and mark each answer
+    Practice(Problems),
     /// Print completions for a shell
     Completions {
         /// The shell

@@ -1,6 +1,7 @@
 //! The `stackcalc` command. This is the only code that touches files, the terminal or the process.
 
 mod arguments;
+mod classroom;
 mod editor;
 mod files;
 mod history;
@@ -17,7 +18,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use arguments::{Arguments, Command, Program, Run, Settings};
+use arguments::{Arguments, Command, Program, Run, Settings, Stage};
 use clap::CommandFactory;
 
 use crate::diagnostic::{Diagnostic, did_you_mean};
@@ -25,7 +26,7 @@ use crate::error::{Fault, RuntimeError, io_reason};
 use crate::limits::{self, Limit, Stop};
 use crate::session::{Failure, Names};
 use crate::source::{Source, Span};
-use crate::workbench::{Workbench, write_trace};
+use crate::workbench::{Detail, Workbench, write_trace};
 use crate::world::read_text;
 
 /// bash offers no files once a command has matched, or a placeholder such as `[FILE]...` has.
@@ -158,7 +159,11 @@ impl Program {
 impl App {
     fn new(settings: Settings) -> Self {
         Self {
-            bench: Workbench { session: system::session(settings), notation: settings.notation },
+            bench: Workbench {
+                session: system::session(settings),
+                notation: settings.notation,
+                language: settings.lang,
+            },
             settings,
         }
     }
@@ -170,8 +175,24 @@ impl App {
                 Some(0) | None => Ok(()),
                 Some(status) => Err(Exit::Status(status)),
             },
-            Command::Bytecode { program, optimized, format } => {
-                Ok(self.bench.bytecode(&program.load()?.0, optimized, format)?)
+            Command::Tokens(Stage { program, format }) => {
+                Ok(self.bench.tokens(&program.load()?.0, format)?)
+            }
+            Command::Tree(Stage { program, format }) => {
+                Ok(self.bench.tree(&program.load()?.0, format)?)
+            }
+            Command::Mark(arguments) => self.mark(arguments),
+            Command::Worksheet { problems, key, format } => self.worksheet(&problems, key, format),
+            Command::Practice(problems) => self.practice(&problems),
+            Command::Bytecode { program, optimized, slots, format } => {
+                let detail = if slots {
+                    Detail::Slots
+                } else if optimized {
+                    Detail::Optimized
+                } else {
+                    Detail::Plain
+                };
+                Ok(self.bench.bytecode(&program.load()?.0, detail, format)?)
             }
             Command::Trace { program, calls, limit, format } => {
                 self.bench.session.set_arguments(program.args.iter().cloned());
@@ -180,9 +201,11 @@ impl App {
                 Ok(write_trace(&mut self.bench.session, &script, calls, limit, format)?)
             }
             Command::Debug(program) => screen::debug(&program, self.settings),
-            Command::Convert { to, from, expression: Some(expression) } => {
-                Ok(self.bench.convert(&Source::new("<expression>", expression), from, to)?)
-            }
+            Command::Convert { to, from, expression: Some(expression) } => Ok(self.bench.convert(
+                &Source::new("<expression>", crate::notation::without_sentinels(&expression)),
+                from,
+                to,
+            )?),
             Command::Convert { to, from, expression: None } => self.convert_lines(from, to),
             Command::Explain { method, from, integer_division, format, expression } => {
                 Ok(self.bench.explain(&expression, from, method, integer_division, format)?)

@@ -68,7 +68,7 @@ pub(super) fn run(
     let color = system::uses_color(app.settings.color, &io::stdin());
     let editor = Rc::new(RefCell::new(editor::new(color).map_err(broken)?));
     let terminal = Terminal { settings: app.settings, editor };
-    let mut bench = Workbench { session: terminal.new_session(), notation: app.settings.notation };
+    let mut bench = Workbench { session: terminal.new_session(), ..app.bench };
     bench.session.set_arguments(arguments);
     let repl = Rc::new(RefCell::new(Repl::new(bench, Box::new(terminal.clone()))));
     let outcome = terminal.converse(&repl, scripts, broken);
@@ -145,7 +145,7 @@ impl Terminal {
             {
                 return Err(error.into());
             }
-            Err(failure) => failure.diagnostics().iter().for_each(|error| world.report(error)),
+            Err(failure) => repl.report(&failure)?,
             Ok(()) => repl.bench.report_warnings(),
         }
         signals::INTERRUPT.store(false, SeqCst);

@@ -72,16 +72,16 @@ impl Emitter {
         self.chunk.code.len() as u32
     }
 
-    pub(super) fn label(&mut self) -> Label {
+    pub fn label(&mut self) -> Label {
         Label(append(&mut self.labels, 0))
     }
 
     /// Puts a label before the next instruction.
-    pub(super) fn place(&mut self, label: Label) {
+    pub fn place(&mut self, label: Label) {
         self.labels[label.0 as usize] = self.offset();
     }
 
-    pub(super) fn jump(&mut self, kind: fn(u32) -> Op, label: Label, span: Span) {
+    pub fn jump(&mut self, kind: fn(u32) -> Op, label: Label, span: Span) {
         self.emit(kind(label.0), span);
     }
 

@@ -27,13 +27,21 @@ pub(crate) struct Listing {
     pub lines: Vec<Option<String>>,
     /// The label, if any, just past the last row.
     pub end_label: Option<String>,
+    /// With `--slots`, the constants and the captured variables, by number.
+    pub tables: Option<[Vec<String>; 2]>,
 }
 
 /// A script's top level, and then its functions.
-pub(crate) fn listings(main: &Chunk, globals: &Globals) -> impl Iterator<Item = Listing> {
-    with_functions(main)
-        .into_iter()
-        .map(|chunk| Namer::new(chunk, globals, &labels(chunk)).listing())
+pub(crate) fn listings(
+    main: &Chunk,
+    globals: &Globals,
+    shows_slots: bool,
+) -> impl Iterator<Item = Listing> {
+    with_functions(main).into_iter().map(move |chunk| {
+        let labels = labels(chunk);
+        let namer = Namer::new(chunk, globals, &labels);
+        if shows_slots { namer.with_slots() } else { namer.listing() }
+    })
 }
 
 #[derive(Clone)]
@@ -44,6 +52,8 @@ pub(crate) struct Row {
     pub operand: Option<String>,
     /// The stack's depth afterwards; `None` for code that cannot be reached.
     pub depth: Option<u32>,
+    /// With `--slots`, where the operand lives, such as `local 0`.
+    pub slot: Option<String>,
     pub line: usize,
 }
 
@@ -153,6 +163,7 @@ impl<'a> Namer<'a> {
                 op: op.mnemonic(),
                 operand: self.operand(op),
                 depth,
+                slot: None,
                 line: chunk.line_of(offset),
             }
         };
@@ -190,6 +201,40 @@ impl<'a> Namer<'a> {
             lines: rows.chunk_by(|a, b| a.line == b.line).map(|run| self.rpn(run)).collect(),
             end_label: self.label(rows.len() as u32),
             rows,
+            tables: None,
+        }
+    }
+
+    /// The listing, with where each variable and constant lives.
+    fn with_slots(&self) -> Listing {
+        let (mut listing, chunk) = (self.listing(), self.chunk);
+        let captures: Vec<_> =
+            chunk.shared.iter().filter_map(|it| Some((it.slot, it.captured_from?))).collect();
+        let home = |variable| match variable {
+            Variable::Global(global) => format!("global {global}"),
+            Variable::Local(slot) => format!("local {slot}"),
+            Variable::Shared(slot) => match captures.iter().position(|capture| capture.0 == slot) {
+                Some(index) => format!("captured {index}"),
+                None => format!("local {slot}, in a cell"),
+            },
+        };
+        for row in &mut listing.rows {
+            row.slot = match chunk.code[row.offset] {
+                Op::Push(Literal::Constant(index)) => Some(format!("constant {index}")),
+                Op::Call(site) => {
+                    chunk.calls[site as usize].callee.map(|(variable, _)| home(variable))
+                }
+                mut op => op.variable_mut().map(|variable| home(*variable)),
+            };
+        }
+        let constants =
+            (0..chunk.constants.len() as u32).map(|index| self.literal(Literal::Constant(index)));
+        let capture = |&(slot, from): &(u32, u32)| {
+            format!("{}, from slot {from} of the function outside", chunk.locals[slot as usize])
+        };
+        Listing {
+            tables: Some([constants.collect(), captures.iter().map(capture).collect()]),
+            ..listing
         }
     }
 }

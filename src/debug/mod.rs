@@ -6,5 +6,6 @@ mod journal;
 pub(crate) mod listing;
 pub(crate) mod optimized;
 pub(crate) mod stack;
+pub(crate) mod stages;
 pub(crate) mod stepper;
 pub(crate) mod trace;

@@ -1,35 +1,49 @@
 //! The stack of values in a step table. A letter has no value, so it builds an expression.
 
+use super::Notation;
 use super::token::{Kind, Operator, Token};
 use crate::diagnostic::Diagnostic;
+use crate::error::Result;
 use crate::number::{Context, Number, Rounding};
-use crate::operator::{Binary, plain_spelling};
-use crate::value::Value;
+use crate::operator::{Binary, Unary, plain_spelling};
+use crate::value::{Value, operators};
 
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub text: String,
-    number: Option<Number>,
+    pub value: Option<Value>,
     /// Whether C would call it an int: `7.0` is not one.
     is_c_integer: bool,
 }
 
-pub(super) struct Evaluator<'a> {
+/// How operators are applied.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Arithmetic {
+    pub integer_division: bool,
+    /// Works nothing out, and builds the expression in this notation.
+    pub builds: Option<Notation>,
+}
+
+pub(crate) struct Evaluator<'a> {
     pub stack: Vec<Entry>,
     pub context: &'a Context,
-    pub integer_division: bool,
+    pub arithmetic: Arithmetic,
     /// In prefix the first operand is on top.
     pub top_is_first: bool,
 }
 
 impl Evaluator<'_> {
     /// Pushes an operand or applies an operator. For an operator, returns the working: `2 * 3 = 6`.
-    pub fn take(&mut self, token: &Token) -> Result<Option<String>, Diagnostic> {
+    pub fn take(&mut self, token: &Token) -> std::result::Result<Option<String>, Diagnostic> {
         let Some(operator) = token.operator() else {
-            let number =
-                (token.kind == Kind::Number).then(|| token.number(self.context)).transpose()?;
+            let has_value = token.kind == Kind::Number && self.arithmetic.builds.is_none();
+            let number = has_value.then(|| token.number(self.context)).transpose()?;
             let is_c_integer =
                 number.as_ref().is_some_and(Number::is_integer) && !token.text.contains('.');
-            self.stack.push(Entry { text: token.text.clone(), number, is_c_integer });
+            self.stack.push(Entry {
+                text: token.text.clone(),
+                value: number.map(Value::from),
+                is_c_integer,
+            });
             return Ok(None);
         };
         let mut operands = self.stack.split_off(self.stack.len() - operator.operands());
@@ -37,72 +51,79 @@ impl Evaluator<'_> {
             operands.reverse();
         }
         let written = spell(token, operator, &operands);
-        let Some(numbers) =
-            operands.iter().map(|operand| operand.number.clone()).collect::<Option<Vec<_>>>()
+        let Some(values) =
+            operands.iter().map(|operand| operand.value.clone()).collect::<Option<Vec<_>>>()
         else {
-            let text = if matches!(operator, Operator::Function(_)) {
-                written
-            } else {
-                format!("({written})")
+            let texts = || operands.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join(" ");
+            let text = match (self.arithmetic.builds, operator) {
+                (Some(Notation::Prefix), _) => {
+                    format!("[{} {}]", token.text, texts().replace(['[', ']'], ""))
+                }
+                (Some(Notation::Postfix), _) => {
+                    format!("[{} {}]", texts().replace(['[', ']'], ""), token.text)
+                }
+                (_, Operator::Function(_)) => written,
+                _ => format!("({written})"),
             };
-            self.stack.push(Entry { text: text.clone(), number: None, is_c_integer: false });
+            self.stack.push(Entry { text: text.clone(), value: None, is_c_integer: false });
             return Ok(Some(text));
         };
         let are_c_integers = operands.iter().all(|operand| operand.is_c_integer);
-        let result = self
-            .apply(operator, &numbers, are_c_integers)
-            .and_then(|number| Ok((number.to_exact_text(self.context)?, number)));
-        let (text, number) = result.map_err(|error| token.error(error.fault().to_string()))?;
+        let result = self.apply(operator, &values, are_c_integers);
+        let result = result.and_then(|value| Ok((exact_text(&value, self.context)?, value)));
+        let (text, value) = result.map_err(|error| token.error(error.fault().to_string()))?;
         let working = format!("{written} = {text}");
-        self.stack.push(Entry {
-            text,
-            is_c_integer: are_c_integers && number.is_integer(),
-            number: Some(number),
-        });
+        let is_c_integer = are_c_integers && value.as_number().is_some_and(|it| it.is_integer());
+        self.stack.push(Entry { text, is_c_integer, value: Some(value) });
         Ok(Some(working))
     }
 
-    fn apply(
-        &self,
-        operator: Operator,
-        numbers: &[Number],
-        are_c_integers: bool,
-    ) -> crate::error::Result<Number> {
-        let a = &numbers[0];
-        let b = &numbers[numbers.len() - 1];
-        let context = self.context;
-        let result = match operator {
-            Operator::Binary(Binary::Divide) if self.integer_division && are_c_integers => {
-                a.divide(b, context)?.round(Rounding::Truncate, 0, context)
+    fn apply(&self, operator: Operator, values: &[Value], are_c_integers: bool) -> Result<Value> {
+        let (a, b, context) = (&values[0], &values[values.len() - 1], self.context);
+        match operator {
+            Operator::Binary(operator @ (Binary::Divide | Binary::Modulo))
+                if self.arithmetic.integer_division && are_c_integers =>
+            {
+                let (a, b) = (a.number()?, b.number()?);
+                let quotient = a.divide(&b, context)?.round(Rounding::Truncate, 0, context)?;
+                Ok(Value::from(match operator {
+                    Binary::Divide => quotient,
+                    _ => a.subtract(&quotient.multiply(&b, context)?, context)?,
+                }))
             }
-            Operator::Binary(Binary::Modulo) if self.integer_division && are_c_integers => {
-                let size = a.abs_stored().apply(Binary::Modulo, &b.abs_stored(), context)?;
-                Ok(if a.is_negative() { size.negate_stored() } else { size })
-            }
-            Operator::Binary(operator) => a.apply(operator, b, context),
-            Operator::Negate => a.negate(context),
-            Operator::Factorial => a.factorial(context),
-            Operator::Function(function) => {
-                let arguments: Vec<_> = numbers.iter().cloned().map(Value::from).collect();
-                return function.0.apply(&arguments, context)?.number();
-            }
+            Operator::Binary(operator) => operators::binary(operator, a, b, context),
+            Operator::And => Ok((a.truth()? & b.truth()?).into()),
+            Operator::Or => Ok((a.truth()? | b.truth()?).into()),
+            Operator::Not => operators::unary(Unary::Not, a, context),
+            Operator::Negate => operators::unary(Unary::Negate, a, context),
+            Operator::Factorial => operators::unary(Unary::Factorial, a, context),
+            Operator::Function(function) => function.0.apply(values, context),
             Operator::Assign => unreachable!("`=` has a name as an operand"),
-        };
-        Ok(result?)
+        }
     }
+}
+
+/// A fraction that would be rounded is written `7/3`.
+fn exact_text(value: &Value, context: &Context) -> Result<String> {
+    value
+        .as_number()
+        .map_or_else(|| value.to_text(context), |number| Ok(number.to_exact_text(context)?))
 }
 
 /// One operation in infix, with brackets round any fraction or negative number.
 fn spell(token: &Token, operator: Operator, operands: &[Entry]) -> String {
-    let is_minus = |sign| plain_spelling(sign) == '-';
-    let wrapped = |index: usize| match &operands[index] {
-        Entry { text, number: Some(_), .. } if text.starts_with(is_minus) || text.contains('/') => {
+    let wrapped = |index: usize| {
+        let Entry { text, value, .. } = &operands[index];
+        let is_negative = text.starts_with(|sign| plain_spelling(sign) == '-');
+        if is_negative || (value.is_some() && text.contains('/')) {
             format!("({text})")
+        } else {
+            text.clone()
         }
-        entry => entry.text.clone(),
     };
     match operator {
         Operator::Negate => format!("-{}", wrapped(0)),
+        Operator::Not => format!("{} {}", token.text, wrapped(0)),
         Operator::Factorial => format!("{}{}", wrapped(0), token.text),
         Operator::Function(function) => format!(
             "{function:?}({})",

@@ -1,7 +1,8 @@
 //! Reads infix: decides what each `-` and `x` is, inserts implied products, and checks that
 //! operands, operators and brackets are in order.
 
-use super::token::{Kind, Operator, Token, function_names, lex, superscript};
+use super::token::{Dialect, Kind, Operator, Token, function_names, lex, superscript};
+use super::{Broken, Notation};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::operator::{Binary, is_space, plain_spelling};
 use crate::source::Span;
@@ -15,6 +16,7 @@ struct Bracket {
 
 struct Reader<'a> {
     text: &'a str,
+    dialect: Dialect,
     tokens: Vec<Token>,
     brackets: Vec<Bracket>,
     wants_operand: bool,
@@ -22,14 +24,22 @@ struct Reader<'a> {
     multiplies: bool,
 }
 
-pub(super) fn read(text: &str, span: Span) -> Result<Vec<Token>, Diagnostic> {
+pub(super) fn read(text: &str, span: Span, dialect: Dialect) -> Result<Vec<Token>, Box<Broken>> {
     let mut reader = Reader {
         text: &text[..span.range().end],
+        dialect,
         tokens: Vec::new(),
         brackets: Vec::new(),
         wants_operand: true,
         multiplies: false,
     };
+    match read_all(&mut reader, span) {
+        Ok(()) => Ok(reader.tokens),
+        Err(error) => Err(Broken::new(Notation::Infix, reader.tokens, error)),
+    }
+}
+
+fn read_all(reader: &mut Reader<'_>, span: Span) -> Result<(), Diagnostic> {
     while let Some(token) = reader.next(span.start)? {
         if reader.wants_operand {
             reader.operand(token)?
@@ -46,7 +56,7 @@ pub(super) fn read(text: &str, span: Span) -> Result<Vec<Token>, Diagnostic> {
         (_, Some(last)) if reader.wants_operand => {
             Err(last.error(format!("too few operands: nothing follows {}", last.quoted())))
         }
-        _ => Ok(reader.tokens),
+        _ => Ok(()),
     }
 }
 
@@ -69,13 +79,13 @@ impl Reader<'_> {
 
     fn next(&self, start: u32) -> Result<Option<Token>, Diagnostic> {
         let position = self.tokens.last().map_or(start, |last| last.span.end) as usize;
-        let Some(token) = lex(self.text, position, |_| self.wants_operand)? else {
+        let Some(token) = lex(self.text, position, self.dialect, |_| self.wants_operand)? else {
             return Ok(None);
         };
         Ok(Some(match token.kind {
             // In `-2^10` the sign is not the number's.
             Kind::Number if takes_left_operand(self.after(&token)) => {
-                lex(self.text, position, |_| false)?.unwrap_or(token)
+                lex(self.text, position, self.dialect, |_| false)?.unwrap_or(token)
             }
             Kind::Operator(Operator::TIMES)
                 if is_doubled_star(&self.text[token.span.range().start..]) =>
@@ -158,7 +168,7 @@ impl Reader<'_> {
                 (token.kind, token.text) = (Kind::Operator(Operator::Negate), "neg".to_owned());
                 self.note_operator();
             }
-            (Kind::Operator(Operator::Function(_)), _) => {}
+            (Kind::Operator(Operator::Function(_) | Operator::Not), _) => {}
             (Kind::Operator(Operator::Negate), _) => {
                 return Err(token.error("in infix, negation is written `-`"));
             }
@@ -190,7 +200,11 @@ impl Reader<'_> {
                     .help("write `(n!)!`"));
             }
             Kind::Operator(
-                operator @ (Operator::Binary(_) | Operator::Assign | Operator::Factorial),
+                operator @ (Operator::Binary(_)
+                | Operator::Assign
+                | Operator::And
+                | Operator::Or
+                | Operator::Factorial),
             ) => {
                 (self.wants_operand, self.multiplies) = (operator != Operator::Factorial, false);
                 self.note_operator();

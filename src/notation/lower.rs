@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::token::{Kind, Operator, Token};
+use super::token::{Dialect, Kind, Operator, Token};
 use super::{Notation, Tree, polish};
+use crate::builtins;
 use crate::bytecode::{CallSite, Chunk, Globals, Literal, Op, Variable};
 use crate::compiler::{Emitter, Usage};
 use crate::diagnostic::Diagnostic;
@@ -11,6 +12,18 @@ use crate::limits;
 use crate::number::Context;
 use crate::operator::Unary;
 use crate::source::{Source, Span};
+use crate::value::Builtin;
+
+/// The words of the RPN calculator, and what each does to the stack.
+pub(crate) const STACK_WORDS: [(&str, &str); 7] = [
+    ("dup", "a → a a\n  Copies the top value."),
+    ("swap", "a b → b a\n  Exchanges the top two values."),
+    ("drop", "a →\n  Throws away the top value."),
+    ("over", "a b → a b a\n  Copies the value under the top."),
+    ("rot", "a b c → b c a\n  Brings the third value to the top."),
+    ("clear", "… →\n  Empties the stack."),
+    ("undo", "on a line by itself\n  Puts the stack back as it was before the last line."),
+];
 
 struct Lowering<'a> {
     source: &'a Arc<Source>,
@@ -34,13 +47,15 @@ pub(crate) fn lower_lines(
         emitter: Emitter::new(Chunk::new("main", true, source)),
         usage: Usage::default(),
     };
-    let lines = (source.first_line..)
-        .zip(source.text.lines())
-        .filter(|(_, line)| !matches!(super::token::lex(line, 0, |_| false), Ok(None)));
+    let lines = (source.first_line..).zip(source.text.lines()).filter(|(_, line)| {
+        !matches!(super::token::lex(line, 0, Dialect::Arithmetic, |_| false), Ok(None))
+    });
     let lower = |(number, _)| {
         let span = source.line_span(number);
         lowering.emitter.begin_statement();
-        if lowering.tree(&super::read(&source.text, span, notation)?.tree)? {
+        if lowering
+            .tree(&super::read(&source.text, span, notation).map_err(|broken| broken.error)?.tree)?
+        {
             lowering.emitter.emit(Op::Print, span);
         }
         Ok(())
@@ -65,6 +80,8 @@ pub(crate) fn lower_on_stack(
     let span = Span::new(0..source.text.len());
     let mut chunk = Chunk::new("main", false, source);
     (chunk.parameters, chunk.locals) = (depth, vec!["".into(); depth]);
+    // Where `rot` puts a value down.
+    chunk.locals.push("".into());
     let mut lowering = Lowering {
         source,
         globals,
@@ -73,9 +90,29 @@ pub(crate) fn lower_on_stack(
         usage: Usage::default(),
     };
     (0..depth as u32).for_each(|slot| lowering.emitter.emit(Op::Load(Variable::Local(slot)), span));
-    let tokens = polish::tokens(&source.text, span)?;
+    // A variable that is named `mod`, say, is not the operator.
+    let is_variable = |token: &Token| lowering.is_assigned(&token.text);
+    let logic = polish::tokens(&source.text, span, Dialect::Logic)?;
+    // `//` is two divisions if there are three values for them.
+    let gain = |token: &Token| 1 - token.operator().map_or(0, Operator::operands) as i64;
+    let before_slashes = logic.iter().position(|token| token.text == "//").map(|at| &logic[..at]);
+    let has_doubled_slash =
+        before_slashes.is_some_and(|it| depth as i64 + it.iter().map(gain).sum::<i64>() > 2);
+    let tokens = match polish::tokens(&source.text, span, Dialect::Arithmetic) {
+        Ok(tokens)
+            if has_doubled_slash
+                || logic.iter().any(|it| it.operator().is_some() && is_variable(it)) =>
+        {
+            tokens
+        }
+        _ => logic,
+    };
     if tokens.iter().any(|token| token.operator() == Some(Operator::Assign)) {
-        lowering.tree(&super::read(&source.text, span, Notation::Postfix)?.tree)?;
+        lowering.tree(
+            &super::read(&source.text, span, Notation::Postfix)
+                .map_err(|broken| broken.error)?
+                .tree,
+        )?;
     } else {
         tokens.into_iter().try_for_each(|token| lowering.calculator_key(token))?;
     }
@@ -116,31 +153,56 @@ impl Lowering<'_> {
         Ok(!is_assignment(tree.root()))
     }
 
+    fn is_assigned(&self, name: &str) -> bool {
+        self.globals.find(name).is_some_and(|global| self.globals.is_assigned(global))
+    }
+
     fn calculator_key(&mut self, mut token: Token) -> Result<(), Diagnostic> {
-        let depth = self.emitter.depth;
-        if token.is_times_sign()
-            && !self
-                .globals
-                .find(&token.text)
-                .is_some_and(|global| self.globals.is_assigned(global))
-        {
+        let (depth, is_word) = (self.emitter.depth, !self.is_assigned(&token.text));
+        if token.is_times_sign() && is_word {
             token.kind = Kind::Operator(Operator::TIMES);
         }
-        let (op, wanted) = match token.text.as_str() {
-            "dup" => (Some(Op::Pick(0)), 1),
-            "swap" => (Some(Op::Swap), 2),
-            "drop" => (Some(Op::Pop(1)), 1),
-            "clear" => (Some(Op::Pop(depth)), 0),
-            _ => (None, token.operator().map_or(0, Operator::operands)),
+        let takes_one = |it: &Builtin| it.least <= 1 && it.most >= 1 && token.kind == Kind::Name;
+        let is_function = is_word && builtins::find(&token.text).is_some_and(takes_one);
+        let spare = Variable::Local(self.emitter.chunk.parameters as u32);
+        let (ops, wanted): (&[Op], _) = match token.text.as_str() {
+            "dup" => (&[Op::Pick(0)], 1),
+            "swap" => (&[Op::Swap], 2),
+            "drop" => (&[Op::Pop(1)], 1),
+            "clear" => (&[Op::Pop(depth)], 0),
+            "over" if is_word => (&[Op::Pick(1)], 2),
+            "rot" if is_word => (&[Op::Store(spare), Op::Swap, Op::Load(spare), Op::Swap], 3),
+            "undo" if is_word => return Err(token.error("`undo` goes on a line by itself")),
+            _ => (&[], token.operator().map_or(is_function.into(), Operator::operands)),
         };
-        match op {
+        match ops {
             _ if wanted > depth as usize => {
                 return Err(polish::too_few(&token, wanted, depth as usize));
             }
-            Some(op) => self.emitter.emit(op, token.span),
-            None => self.token(&token)?,
+            [] if is_function => self.call(&token.text, 1, token.span),
+            [] => self.token(&token)?,
+            _ => ops.iter().for_each(|&op| self.emitter.emit(op, token.span)),
         }
         Ok(())
+    }
+
+    fn call(&mut self, name: &str, arguments: usize, span: Span) {
+        let global = self.globals.number(name);
+        let callee = Some((Variable::Global(global), global));
+        self.emitter
+            .call(CallSite { callee, arguments: arguments as u32, options: Vec::new() }, span);
+    }
+
+    /// `a b and` is `a` if `b` is true, and otherwise false; `or` is the other way round.
+    fn logic(&mut self, decisive: bool, span: Span) {
+        let (emitter, not) = (&mut self.emitter, Op::Unary(Unary::Not));
+        let end = emitter.label();
+        // Two `NOT`s check that `a` is true or false.
+        [Op::Swap, not, not, Op::Swap].into_iter().for_each(|op| emitter.emit(op, span));
+        emitter.jump(if decisive { Op::JumpIfFalse } else { Op::JumpIfTrue }, end, span);
+        emitter.emit(Op::Pop(1), span);
+        emitter.emit(Op::Push(Literal::Bool(decisive)), span);
+        emitter.place(end);
     }
 
     fn token(&mut self, token: &Token) -> Result<(), Diagnostic> {
@@ -149,19 +211,11 @@ impl Lowering<'_> {
             Some(Operator::Binary(operator)) => self.emitter.emit(Op::Binary(operator), span),
             Some(Operator::Negate) => self.emitter.emit(Op::Unary(Unary::Negate), span),
             Some(Operator::Factorial) => self.emitter.emit(Op::Unary(Unary::Factorial), span),
-            Some(function) => {
-                let name =
-                    if let Operator::Function(it) = function { it.0.name } else { &token.text };
-                let global = self.globals.number(name);
-                self.emitter.call(
-                    CallSite {
-                        callee: Some((Variable::Global(global), global)),
-                        arguments: function.operands() as u32,
-                        options: Vec::new(),
-                    },
-                    span,
-                );
-            }
+            Some(Operator::Not) => self.emitter.emit(Op::Unary(Unary::Not), span),
+            Some(Operator::And) => self.logic(false, span),
+            Some(Operator::Or) => self.logic(true, span),
+            Some(Operator::Function(it)) => self.call(it.0.name, it.0.textbook_operands, span),
+            Some(Operator::Assign) => unreachable!("an assignment is lowered with its tree"),
             None if token.kind == Kind::Number => {
                 self.emitter.push_number(token.number(self.context)?, span)
             }

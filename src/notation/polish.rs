@@ -1,7 +1,7 @@
 //! Reads prefix and postfix, in which `AB+` and `3 4 x` make sense only one way.
 
-use super::Notation;
-use super::token::{Kind, Operator, Token, lex_all};
+use super::token::{Dialect, Kind, Operator, Token, lex_all};
+use super::{Broken, Notation};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::operator::{Binary, is_space, plain_spelling};
 use crate::source::Span;
@@ -11,8 +11,8 @@ fn is_separator(character: char) -> bool {
 }
 
 /// The tokens as spaces and commas divide them.
-pub(super) fn tokens(text: &str, span: Span) -> Result<Vec<Token>, Diagnostic> {
-    let mut tokens = lex_all(text, span, |offset| {
+pub(super) fn tokens(text: &str, span: Span, dialect: Dialect) -> Result<Vec<Token>, Diagnostic> {
+    let mut tokens = lex_all(text, span, dialect, |offset| {
         offset == span.range().start || text[..offset].ends_with(is_separator)
     })?;
     tokens.retain(|token| token.kind != Kind::Comma);
@@ -25,30 +25,46 @@ pub(super) fn tokens(text: &str, span: Span) -> Result<Vec<Token>, Diagnostic> {
 }
 
 /// The first reading in which operands and operators balance.
-pub(super) fn read(text: &str, span: Span, notation: Notation) -> Result<Vec<Token>, Diagnostic> {
-    let mut whole = tokens(text, span)?;
+pub(super) fn read(
+    text: &str,
+    span: Span,
+    notation: Notation,
+    dialect: Dialect,
+) -> Result<Vec<Token>, Box<Broken>> {
+    let broken = |error| Broken::new(notation, Vec::new(), error);
+    let mut whole = tokens(text, span, dialect).map_err(broken)?;
     let (Some(first), Some(last)) = (whole.first(), whole.last()) else {
-        return Err(Diagnostic::new(span, "the expression is empty"));
+        return Err(broken(Diagnostic::new(span, "the expression is empty")));
     };
     let is_compact = !text[first.span.to(last.span).range()].contains(is_separator);
-    let Err(error) = balance(&mut whole, notation, false) else { return Ok(whole) };
-    let splits = [Some((false, false)), Some((true, false)), is_compact.then_some((true, true))];
-    let mut readings =
-        splits.into_iter().flatten().flat_map(|split| [(split, false), (split, true)]);
-    let balanced = |((letters, digits), x_is_times)| {
-        let mut tokens: Vec<_> = whole
-            .iter()
-            .flat_map(
-                |token| if letters { split(token, text, digits) } else { vec![token.clone()] },
-            )
-            .collect();
-        balance(&mut tokens, notation, x_is_times).is_ok().then_some(tokens)
-    };
-    let with_powers = || {
-        let mut tokens = join_stars(&whole, text);
-        balance(&mut tokens, notation, false).is_ok().then_some(tokens)
-    };
-    readings.find_map(balanced).or_else(with_powers).ok_or(error)
+    if balance(&mut whole, notation, false).is_ok() {
+        return Ok(whole);
+    }
+    let cuts = [
+        Some(whole.clone()),
+        Some(split_all(&whole, text, false)),
+        is_compact.then(|| split_all(&whole, text, true)),
+    ];
+    let readings =
+        cuts.iter().flatten().flat_map(|tokens| [(tokens.clone(), false), (tokens.clone(), true)]);
+    for (mut tokens, x_is_times) in readings.chain([(join_stars(&whole, text), false)]) {
+        if balance(&mut tokens, notation, x_is_times).is_ok() {
+            return Ok(tokens);
+        }
+    }
+    // With no spaces, each character is taken for a token, as it is when that balances.
+    let [_, _, characters] = cuts;
+    let mut tokens = characters.unwrap_or(whole);
+    let Err((taken, error)) = balance(&mut tokens, notation, false) else { return Ok(tokens) };
+    if notation == Notation::Prefix {
+        tokens.reverse();
+    }
+    tokens.truncate(taken);
+    Err(Broken::new(notation, tokens, *error))
+}
+
+pub(super) fn split_all(tokens: &[Token], text: &str, digits: bool) -> Vec<Token> {
+    tokens.iter().flat_map(|token| split(token, text, digits)).collect()
 }
 
 /// Makes a power of each `**`.
@@ -86,8 +102,13 @@ fn split(token: &Token, text: &str, digits: bool) -> Vec<Token> {
     characters.chunk_by(|a, b| !digits && is_digit(a.1) && is_digit(b.1)).map(piece).collect()
 }
 
-/// Checks that evaluation would end with one value. An `x` that has two operands may be times.
-fn balance(tokens: &mut [Token], notation: Notation, x_is_times: bool) -> Result<(), Diagnostic> {
+/// Checks that evaluation would end with one value. An `x` that has two operands may be times. An
+/// error comes with how many tokens the scan got through.
+fn balance(
+    tokens: &mut [Token],
+    notation: Notation,
+    x_is_times: bool,
+) -> Result<(), (usize, Box<Diagnostic>)> {
     // For each value on the stack, the token that made it.
     let mut stack = Vec::new();
     for turn in 0..tokens.len() {
@@ -97,18 +118,25 @@ fn balance(tokens: &mut [Token], notation: Notation, x_is_times: bool) -> Result
             token.kind = Kind::Operator(Operator::TIMES);
         }
         let wanted = token.operator().map_or(0, Operator::operands);
-        let kept =
-            stack.len().checked_sub(wanted).ok_or_else(|| too_few(token, wanted, stack.len()))?;
+        let kept = stack
+            .len()
+            .checked_sub(wanted)
+            .ok_or_else(|| (turn, too_few(token, wanted, stack.len()).into()))?;
         stack.truncate(kept);
         stack.push(index);
     }
     match stack[..] {
-        [spare, _, ..] => Err(tokens[spare]
-            .error(format!(
-                "{} left over: no operator takes this one",
-                plural(stack.len() - 1, "operand")
-            ))
-            .help("add an operator, or remove an operand")),
+        [spare, _, ..] => Err((
+            tokens.len(),
+            Box::new(
+                tokens[spare]
+                    .error(format!(
+                        "{} left over: no operator takes this one",
+                        plural(stack.len() - 1, "operand")
+                    ))
+                    .help("add an operator, or remove an operand"),
+            ),
+        )),
         _ => Ok(()),
     }
 }

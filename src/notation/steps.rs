@@ -1,12 +1,15 @@
 //! The textbook's step tables, as rows.
 
-use super::evaluate::Evaluator;
+use super::evaluate::{Arithmetic, Evaluator};
+use super::reasons::Narrator;
 use super::token::Token;
-use super::yard::{Role, Yard};
-use super::{Expression, Notation};
+use super::yard::{Rule, Yard};
+use super::{Broken, Expression, Notation, detect, drills};
 use crate::diagnostic::Diagnostic;
+use crate::language::{Language, say};
 use crate::limits::{self, Limit};
 use crate::number::Context;
+use crate::outline::Outline;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -23,241 +26,272 @@ pub(crate) enum Method {
     Prefix,
     /// Draw the expression tree, with its three traversals
     Tree,
+    /// Whether brackets are balanced, as in '{[()]}'
+    Brackets,
+    /// Whether a stack can turn one order into another, as in '1 2 3 -> 3 1 2'
+    PopOrder,
 }
 
 impl Method {
+    pub const NAMES: [(Self, &str); 8] = [
+        (Self::ShuntingYard, "shunting-yard"),
+        (Self::TwoStack, "two-stack"),
+        (Self::ToPrefix, "to-prefix"),
+        (Self::Postfix, "postfix"),
+        (Self::Prefix, "prefix"),
+        (Self::Tree, "tree"),
+        (Self::Brackets, "brackets"),
+        (Self::PopOrder, "pop-order"),
+    ];
+
     pub fn name(self) -> &'static str {
-        match self {
-            Self::ShuntingYard => "shunting-yard",
-            Self::TwoStack => "two-stack",
-            Self::ToPrefix => "to-prefix",
-            Self::Postfix => "postfix",
-            Self::Prefix => "prefix",
-            Self::Tree => "tree",
-        }
+        Self::NAMES[self as usize].1
     }
 
     /// The notation that the method works on.
-    pub fn notation(self) -> Option<Notation> {
+    fn notation(self) -> Option<Notation> {
         match self {
             Self::ShuntingYard | Self::TwoStack | Self::ToPrefix => Some(Notation::Infix),
             Self::Postfix => Some(Notation::Postfix),
             Self::Prefix => Some(Notation::Prefix),
-            Self::Tree => None,
+            Self::Tree | Self::Brackets | Self::PopOrder => None,
+        }
+    }
+
+    pub fn usual_for(notation: Notation) -> Self {
+        match notation {
+            Notation::Infix => Self::ShuntingYard,
+            Notation::Postfix => Self::Postfix,
+            Notation::Prefix => Self::Prefix,
+        }
+    }
+
+    /// The stack whose depth counts most is the last.
+    fn columns(self) -> &'static [Column] {
+        match self {
+            Self::ShuntingYard | Self::ToPrefix => &[Column::Output, Column::Operators],
+            Self::TwoStack => &[Column::Numbers, Column::Operators],
+            Self::Postfix | Self::Prefix | Self::Brackets => &[Column::Stack],
+            Self::PopOrder => &[Column::Output, Column::Stack],
+            Self::Tree => &[],
         }
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Column {
+    Output,
+    Operators,
+    Numbers,
+    Stack,
+}
+
+impl Column {
+    /// In English, this is also the field's name in JSON.
+    pub fn title(self, language: Language) -> String {
+        match self {
+            Self::Output => say!(language, "output", "输出"),
+            Self::Operators => say!(language, "operators", "运算符栈"),
+            Self::Numbers => say!(language, "numbers", "操作数栈"),
+            Self::Stack => say!(language, "stack", "栈"),
+        }
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Row {
-    pub token: String,
-    /// The state after the token, one list for each of the explanation's columns, bottom first.
+    /// `None` for the row after the last token.
+    pub token: Option<String>,
+    /// The state afterwards, one list for each of the explanation's columns, bottom first.
     pub stacks: Vec<Vec<String>>,
     pub note: String,
+    /// Each push and pop, with its reason.
+    pub actions: Vec<String>,
 }
 
 pub(crate) struct Explanation {
     pub method: Method,
-    pub columns: &'static [&'static str],
-    pub steps: Vec<Row>,
-    pub drawing: Option<String>,
-    pub result: String,
+    pub notation: Option<Notation>,
+    pub columns: &'static [Column],
+    pub rows: Vec<Row>,
+    /// The tree, and its prefix, infix and postfix.
+    pub tree: Option<(Outline, [String; 3])>,
+    /// After an error, the rows are those that came before it.
+    pub result: Result<String, Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+    /// The most that the last column has held, which can be in the middle of a row.
+    pub depth: usize,
 }
 
-pub(crate) fn explain(
-    expression: &Expression,
-    method: Option<Method>,
-    integer_division: bool,
-    context: &Context,
-) -> Result<Explanation, Diagnostic> {
-    if let Some(excess) = expression.tokens.get(limits::EXPLAINED_TOKENS) {
-        return Err(excess.error(Limit::ExplainedTokens.to_string()));
+/// What to explain, apart from the text.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Request {
+    pub method: Option<Method>,
+    pub from: Option<Notation>,
+    pub arithmetic: Arithmetic,
+    pub rule: Rule,
+    pub language: Language,
+}
+
+pub(crate) fn explain(text: &str, request: Request, context: &Context) -> Explanation {
+    match request.method {
+        Some(Method::Brackets) => return drills::brackets(text, request.language),
+        Some(Method::PopOrder) => return drills::pop_order(text, request.language),
+        _ => {}
     }
-    let method = method.unwrap_or(match expression.notation {
-        Notation::Infix => Method::ShuntingYard,
-        Notation::Postfix => Method::Postfix,
-        Notation::Prefix => Method::Prefix,
-    });
-    let tree = &expression.tree;
-    let mut evaluator = Evaluator {
-        stack: Vec::new(),
-        context,
-        integer_division,
-        top_is_first: method == Method::Prefix,
+    // A method that is for one notation settles an expression that would fit two.
+    let natural = request.method.and_then(Method::notation).filter(|_| request.from.is_none());
+    let reading = match natural.map(|natural| detect(text, Some(natural), None)) {
+        Some(Err(broken)) => detect(text, None, None).map_err(|_| broken),
+        Some(whole) => whole,
+        None => detect(text, request.from, None),
     };
-    let (columns, steps): (&[_], _) = match method {
-        Method::Tree => (&[], Vec::new()),
-        Method::Postfix | Method::Prefix => {
-            (&["stack"], evaluation_steps(expression, &mut evaluator)?)
+    match reading {
+        Ok(expression) => Explanation {
+            warnings: expression.warnings(text),
+            ..expression.explain(request, context)
+        },
+        Err(broken) => broken.explain(request, context),
+    }
+}
+
+impl Explanation {
+    pub(super) fn new(method: Method, notation: Option<Notation>) -> Self {
+        let (columns, result) = (method.columns(), Ok(String::new()));
+        Self {
+            method,
+            notation,
+            columns,
+            rows: Vec::new(),
+            tree: None,
+            result,
+            warnings: Vec::new(),
+            depth: 0,
         }
-        Method::TwoStack => (
-            &["numbers", "operators"],
-            yard_steps(&as_infix(expression)?, false, Some(&mut evaluator))?,
-        ),
-        _ => (
-            &["output", "operators"],
-            yard_steps(&as_infix(expression)?, method == Method::ToPrefix, None)?,
-        ),
-    };
-    let result = match method {
-        Method::ShuntingYard => tree.write(Notation::Postfix),
-        Method::ToPrefix => tree.write(Notation::Prefix),
-        Method::Tree => tree.write(Notation::Infix),
-        _ => evaluator.stack.remove(0).text,
-    };
-    let drawing = (method == Method::Tree).then(|| {
-        let [prefix, infix, postfix] = [Notation::Prefix, Notation::Infix, Notation::Postfix]
-            .map(|notation| tree.write(notation));
-        format!(
-            "{}\n\npre-order  (prefix):  {prefix}\nin-order   (infix):   {infix}\npost-order \
-             (postfix): {postfix}",
-            tree.draw()
-        )
-    });
-    Ok(Explanation { method, columns, steps, drawing, result })
-}
-
-/// The expression's infix tokens. Those of a converted one point at the whole of the original.
-fn as_infix(expression: &Expression) -> Result<Vec<Token>, Diagnostic> {
-    if expression.notation == Notation::Infix {
-        return Ok(expression.tokens.clone());
     }
-    let span =
-        expression.tokens.iter().fold(expression.tokens[0].span, |span, token| span.to(token.span));
-    let converted =
-        super::detect(&expression.tree.write(Notation::Infix), Some(Notation::Infix), None)
-            .map_err(|error| Diagnostic { span, ..error })?;
-    Ok(converted.tokens.into_iter().map(|token| Token { span, ..token }).collect())
-}
 
-fn texts(tokens: &[&Token]) -> Vec<String> {
-    tokens.iter().map(|token| token.text.clone()).collect()
-}
+    pub(super) fn add(&mut self, row: Row) {
+        self.depth = self.depth.max(row.stacks.last().map_or(0, Vec::len));
+        self.rows.push(row);
+    }
 
-fn values(evaluator: &Evaluator<'_>) -> Vec<String> {
-    evaluator.stack.iter().map(|entry| entry.text.clone()).collect()
-}
+    pub fn header(&self, language: Language) -> Vec<String> {
+        let first = [say!(language, "step", "步骤"), say!(language, "token", "符号")];
+        let columns = self.columns.iter().map(|column| column.title(language));
+        first.into_iter().chain(columns).chain([say!(language, "why", "说明")]).collect()
+    }
 
-fn evaluation_steps(
-    expression: &Expression,
-    evaluator: &mut Evaluator<'_>,
-) -> Result<Vec<Row>, Diagnostic> {
-    let tree = &expression.tree;
-    let is_prefix = evaluator.top_is_first;
-    let order = if is_prefix {
-        tree.traverse(Notation::Prefix).into_iter().rev().collect()
-    } else {
-        tree.traverse(Notation::Postfix)
-    };
-    let mut steps = Vec::new();
-    for node in order.into_iter().map(|index| &tree.nodes[index]) {
-        let note = match (evaluator.take(&node.token)?, node.children.len()) {
-            (None, _) if is_prefix && steps.is_empty() => {
-                "Scan from the right. Push the operand.".to_owned()
+    /// A row as the cells under [`Self::header`].
+    pub fn cells(&self, index: usize, language: Language) -> Vec<String> {
+        let Row { token, stacks, note, .. } = &self.rows[index];
+        let first = [
+            (index + 1).to_string(),
+            token.clone().unwrap_or_else(|| say!(language, "end", "结束")),
+        ];
+        first
+            .into_iter()
+            .chain(stacks.iter().map(|stack| stack.join(" ")))
+            .chain([note.clone()])
+            .collect()
+    }
+
+    /// Each stack, and the most that it has held.
+    pub fn depths(&self) -> impl Iterator<Item = (Column, usize)> {
+        let stacks =
+            self.columns.iter().enumerate().filter(|(_, column)| **column != Column::Output);
+        stacks.map(|(index, &column)| match index + 1 == self.columns.len() {
+            true => (column, self.depth),
+            false => {
+                (column, self.rows.iter().map(|row| row.stacks[index].len()).max().unwrap_or(0))
             }
-            (None, _) => "Push the operand.".to_owned(),
-            (Some(working), 1) => format!("Pop one operand; push {working}."),
-            (Some(working), _) => format!(
-                "Pop two, the {} one first; push {working}.",
-                if is_prefix { "left" } else { "right" }
-            ),
-        };
-        steps.push(Row { token: node.token.text.clone(), stacks: vec![values(evaluator)], note });
+        })
     }
-    steps.push(Row {
-        token: "end".to_owned(),
-        stacks: vec![values(evaluator)],
-        note: "The one value left is the result.".to_owned(),
-    });
-    Ok(steps)
-}
 
-/// With an evaluator, each token is evaluated as it leaves the yard: that is the two-stack method.
-fn yard_steps(
-    infix: &[Token],
-    backwards: bool,
-    mut evaluator: Option<&mut Evaluator<'_>>,
-) -> Result<Vec<Row>, Diagnostic> {
-    let mut tokens: Vec<_> = infix.iter().collect();
-    if backwards {
-        tokens.reverse();
-    }
-    let mut yard = Yard { backwards, ..Yard::default() };
-    let mut steps = Vec::new();
-    for token in tokens.into_iter().map(Some).chain([None]) {
-        let before = yard.output.len();
-        let waiting = yard.operators.last().copied();
-        if let Some(token) = token {
-            yard.take(token)
-        } else {
-            yard.finish()
+    /// Adds the rows for tokens in the order of the scan, and then the last row if `ends`. Gives what
+    /// is on top of the stack of values.
+    fn scan(
+        &mut self,
+        tokens: &[&Token],
+        ends: bool,
+        request: Request,
+        context: &Context,
+    ) -> Result<String, Diagnostic> {
+        if let Some(excess) = tokens.get(limits::EXPLAINED_TOKENS) {
+            return Err(excess.error(Limit::ExplainedTokens.to_string()));
         }
-        let moved = &yard.output[before..];
-        let action = match &mut evaluator {
-            Some(evaluator) => format!(
-                "work out {}",
-                moved
-                    .iter()
-                    .filter_map(|token| evaluator.take(token).transpose())
-                    .collect::<Result<Vec<_>, _>>()?
-                    .join(", then ")
-            ),
-            None => format!("output {}", texts(moved).join(", then ")),
+        let Request { arithmetic, rule, language, .. } = request;
+        let top_is_first = self.method == Method::Prefix;
+        let mut narrator = Narrator {
+            language,
+            yard: Yard { backwards: self.method == Method::ToPrefix, rule, ..Yard::default() },
+            values: Evaluator { stack: Vec::new(), context, arithmetic, top_is_first },
+            evaluates: self.method == Method::TwoStack,
         };
-        let note = match token.map(|token| (token, yard.role(token))) {
-            Some((_, Role::Operand)) if evaluator.is_some() => "Push the operand.".to_owned(),
-            Some((_, Role::Operand)) => "An operand goes straight to the output.".to_owned(),
-            Some((_, Role::Opener)) => "Push the bracket; it shields what is below.".to_owned(),
-            Some((_, Role::Leading)) => "Push it, since its operand is still to come.".to_owned(),
-            Some((_, Role::Trailing)) => format!("Its operand is complete: {action}."),
-            Some((_, Role::Closer)) if moved.is_empty() => {
-                "The bracket closes: drop its partner.".to_owned()
-            }
-            Some((_, Role::Closer)) => format!("The bracket closes: {action}."),
-            Some((_, Role::Comma)) if moved.is_empty() => "One operand is complete.".to_owned(),
-            Some((_, Role::Comma)) => format!("One operand is complete: {action}."),
-            Some((token, Role::Between)) => {
-                between_note(token, waiting, (!moved.is_empty()).then_some(action))
-            }
-            None => {
-                let ending = if moved.is_empty() {
-                    "No operator is left".to_owned()
-                } else {
-                    format!("Empty the stack: {action}")
-                };
-                ending + if backwards { ". Reverse the output." } else { "." }
+        for token in tokens.iter().copied().map(Some).chain(ends.then_some(None)) {
+            self.add(match self.method {
+                Method::Postfix | Method::Prefix => narrator.evaluate(token)?,
+                _ => narrator.shunt(token)?,
+            });
+        }
+        Ok(narrator.values.stack.pop().map(|entry| entry.text).unwrap_or_default())
+    }
+}
+
+impl Expression {
+    pub fn explain(&self, request: Request, context: &Context) -> Explanation {
+        let method = request.method.unwrap_or(Method::usual_for(self.notation));
+        let mut explanation = Explanation::new(method, Some(self.notation));
+        let tree = &self.tree;
+        let mut scan = |tokens: Vec<&Token>| explanation.scan(&tokens, true, request, context);
+        let result = match method {
+            Method::Postfix => scan(tree.tokens(Notation::Postfix).collect()),
+            Method::Prefix => scan(tree.tokens(Notation::Prefix).rev().collect()),
+            Method::TwoStack => self.as_infix().and_then(|infix| scan(infix.iter().collect())),
+            Method::ShuntingYard => self
+                .as_infix()
+                .and_then(|infix| scan(infix.iter().collect()))
+                .map(|_| tree.write(Notation::Postfix)),
+            Method::ToPrefix => self
+                .as_infix()
+                .and_then(|infix| scan(infix.iter().rev().collect()))
+                .map(|_| tree.write(Notation::Prefix)),
+            Method::Tree | Method::Brackets | Method::PopOrder => {
+                match self.tokens.get(limits::EXPLAINED_TOKENS) {
+                    Some(excess) => Err(excess.error(Limit::ExplainedTokens.to_string())),
+                    None => {
+                        let orders = [Notation::Prefix, Notation::Infix, Notation::Postfix];
+                        let outline = tree.outline();
+                        explanation.depth = outline.height();
+                        explanation.tree =
+                            Some((outline, orders.map(|notation| tree.write(notation))));
+                        Ok(tree.write(Notation::Infix))
+                    }
+                }
             }
         };
-        let first = evaluator.as_deref().map_or_else(|| texts(&yard.output), values);
-        steps.push(Row {
-            token: token.map_or("end", |token| &token.text).to_owned(),
-            stacks: vec![first, texts(&yard.operators)],
-            note,
-        });
+        Explanation { result, ..explanation }
     }
-    Ok(steps)
+
+    /// The infix tokens. Those of a converted expression point at the whole of the original.
+    fn as_infix(&self) -> Result<Vec<Token>, Diagnostic> {
+        if self.notation == Notation::Infix {
+            return Ok(self.tokens.clone());
+        }
+        let span = self.tokens.iter().fold(self.tokens[0].span, |span, token| span.to(token.span));
+        let converted = detect(&self.tree.write(Notation::Infix), Some(Notation::Infix), None)
+            .map_err(|broken| Diagnostic { span, ..broken.error })?;
+        Ok(converted.tokens.into_iter().map(|token| Token { span, ..token }).collect())
+    }
 }
 
-/// Why an operator did, or did not, send the one on top of the stack ahead of it.
-fn between_note(arriving: &Token, waiting: Option<&Token>, action: Option<String>) -> String {
-    let (Some(waiting), Some(theirs), Some(ours)) =
-        (waiting, waiting.and_then(Token::operator), arriving.operator())
-    else {
-        return "No operator is in the way: push it.".to_owned();
-    };
-    let reason = match theirs.precedence().cmp(&ours.precedence()) {
-        std::cmp::Ordering::Equal => format!(
-            "Equal ranks group from the {}",
-            if ours.precedence().groups_right_to_left() { "right" } else { "left" }
-        ),
-        std::cmp::Ordering::Greater => {
-            format!("{} binds tighter than {}", waiting.text, arriving.text)
+impl Broken {
+    fn explain(self, request: Request, context: &Context) -> Explanation {
+        let method = request.method.unwrap_or(Method::usual_for(self.notation));
+        let mut explanation = Explanation::new(method, Some(self.notation));
+        // Infix was read from the left, which tells nothing of a scan from the right.
+        if method.notation() == Some(self.notation) && method != Method::ToPrefix {
+            let _ = explanation.scan(&Vec::from_iter(&self.tokens), false, request, context);
         }
-        std::cmp::Ordering::Less => {
-            format!("{} binds tighter than {}", arriving.text, waiting.text)
-        }
-    };
-    action.map_or_else(
-        || format!("{reason}: push it."),
-        |action| format!("{reason}: {action}; push {}.", arriving.text),
-    )
+        Explanation { result: Err(self.error), ..explanation }
+    }
 }

@@ -36,24 +36,21 @@ fn infix(leaves: &'static [&'static str]) -> impl Strategy<Value = String> {
 }
 
 fn read_as(text: &str, notation: Notation) -> Expression {
-    detect(text, Some(notation), None).unwrap_or_else(|error| panic!("{text}: {}", error.message))
+    detect(text, Some(notation), None)
+        .unwrap_or_else(|broken| panic!("{text}: {}", broken.error.message))
+}
+
+fn explained(expression: &Expression, method: Method) -> Explanation {
+    expression.explain(Request { method: Some(method), ..Request::default() }, &Context::default())
 }
 
 fn result(expression: &Expression, method: Method) -> Option<String> {
-    explain(expression, Some(method), false, &Context::default())
-        .ok()
-        .map(|explanation| explanation.result)
+    explained(expression, method).result.ok()
 }
 
 /// The last state of a table's first column.
 fn last_output(expression: &Expression, method: Method) -> Vec<String> {
-    explain(expression, Some(method), false, &Context::default())
-        .unwrap()
-        .steps
-        .pop()
-        .unwrap()
-        .stacks
-        .remove(0)
+    explained(expression, method).rows.pop().unwrap().stacks.remove(0)
 }
 
 proptest! {
@@ -72,7 +69,7 @@ proptest! {
         let mut session = Session::default();
         let script = session.compile(&Source::new("", &*text), Names::None, false).unwrap();
         let postfix = last_output(&read_as(&text, Notation::Infix), Method::ShuntingYard).join(" ");
-        let listed = listings(&script.prototype.chunk, session.globals()).next().unwrap().lines;
+        let listed = listings(&script.prototype.chunk, session.globals(), false).next().unwrap().lines;
         prop_assert_eq!(listed, [Some(postfix.clone())]);
         let source = Source::new("", postfix);
         let lower = |globals: &mut Globals, context: &Context| {
@@ -98,7 +95,7 @@ prop_assert_eq!(&chunk.code, &script.prototype.chunk.code);
 
     #[test]
     fn every_conversion_keeps_the_tree(
-        text in infix(&["a", "bc", "7", "-2", "a $ b", "(x = -1)", "-4!"]),
+        text in infix(&["a", "bc", "7", "-2", "a $ b", "(x = -1)", "-4!", "(a <= b or not c)", "a // b", "not a"]),
     ) {
         let expression = read_as(&text, Notation::Infix);
         for notation in [Notation::Infix, Notation::Prefix, Notation::Postfix] {
@@ -114,15 +111,16 @@ prop_assert_eq!(&chunk.code, &script.prototype.chunk.code);
     }
 
     #[test]
-    fn any_text_gets_tables_or_an_error(text in r"([ab12x.,+*/^!=()\[\] π（-]|max|neg|é){0,9}") {
+    fn any_text_gets_tables_or_an_error(text in r"([ab12x.,+*/^!=()\[\] π（-]|max|neg|é|<|&&| not | mod ){0,9}") {
         match detect(&text, None, None) {
             Ok(expression) => prop_assert!(
                 [Method::Tree, Method::ToPrefix, Method::ShuntingYard]
                     .iter()
                     .all(|&method| result(&expression, method).is_some())
             ),
-            Err(error) => prop_assert!(
-                error.within(&Source::new("", &*text)).render(false).starts_with("Error")
+            Err(broken) => prop_assert!(
+                explain(&text, Request::default(), &Context::default()).result.is_err() &&
+                broken.error.within(&Source::new("", &*text)).render(false).starts_with("Error")
             ),
         }
     }
@@ -133,6 +131,9 @@ fn a_malformed_exercise_is_refused_at_its_token() {
     let exercises = [
         ("a+*b", "too few operands", "*"),
         ("a b c +", "left over", "a"),
+        ("abc-d*", "left over", "a"),
+        ("ab+*c", "too few operands", "*"),
+        ("a < and b", "too few operands", "and"),
         ("(a+b", "unmatched", "("),
         ("2x(y+1)", "operator is missing", "("),
         ("max(1)", "too few", "max"),
@@ -140,7 +141,7 @@ fn a_malformed_exercise_is_refused_at_its_token() {
         ("1=2", "only a name", "="),
     ];
     for (text, words, token) in exercises {
-        let error = detect(text, None, None).err().unwrap();
+        let error = detect(text, None, None).err().unwrap().error;
         assert!(
             error.message.contains(words) && &text[error.span.range()] == token,
             "{text}: {error:?}"

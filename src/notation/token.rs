@@ -10,17 +10,76 @@ use crate::syntax::token::{self as language, number_length};
 use crate::value::Builtin;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Operator {
+pub(crate) enum Operator {
     Binary(Binary),
     Assign,
+    And,
+    Or,
+    Not,
     Negate,
     Factorial,
     Function(Function),
 }
 
+/// Which operators there are. The second is tried only where the first cannot read an expression,
+/// so `mod + 1` has a name in it, and `abc//` has two divisions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Dialect {
+    Arithmetic,
+    Logic,
+}
+
+/// How the operators are spelled, the usual way first. All after [`ARITHMETIC`] are [`Dialect::Logic`]'s.
+#[rustfmt::skip]
+pub(crate) const SPELLINGS: &[(&str, Operator)] = {
+    use {Binary::*, Operator::Binary as B};
+    &[
+        ("+", B(Add)), ("-", B(Subtract)), ("*", B(Multiply)), ("/", B(Divide)), ("%", B(Modulo)),
+        ("^", B(Power)), ("$", B(Power)), ("↑", B(Power)),
+        ("!", Operator::Factorial), ("=", Operator::Assign), ("neg", Operator::Negate),
+        ("//", B(FloorDivide)), ("div", B(FloorDivide)), ("mod", B(Modulo)),
+        ("<", B(Less)), ("<=", B(LessEqual)), ("≤", B(LessEqual)), ("==", B(Equal)),
+        (">", B(Greater)), (">=", B(GreaterEqual)), ("≥", B(GreaterEqual)),
+        ("!=", B(NotEqual)), ("≠", B(NotEqual)),
+        ("and", Operator::And), ("&&", Operator::And), ("or", Operator::Or), ("||", Operator::Or),
+        ("not", Operator::Not),
+    ]
+};
+const ARITHMETIC: usize = 11;
+
+impl Dialect {
+    fn spellings(self) -> &'static [(&'static str, Operator)] {
+        if self == Self::Logic { SPELLINGS } else { &SPELLINGS[..ARITHMETIC] }
+    }
+
+    /// The longest operator in signs that a text starts with, and its length in bytes.
+    fn sign_at(self, text: &str) -> Option<(usize, Operator)> {
+        let length = |spelling: &str| {
+            let mut characters = text.chars();
+            spelling.chars().try_fold(0, |length, wanted| {
+                let next = characters
+                    .next()
+                    .filter(|&next| plain_spelling(next) == wanted && !next.is_alphabetic())?;
+                Some(length + next.len_utf8())
+            })
+        };
+        self.spellings()
+            .iter()
+            .filter_map(|&(spelling, it)| Some((length(spelling)?, it)))
+            .max_by_key(|found| found.0)
+    }
+
+    fn word(self, word: &str) -> Option<Operator> {
+        let is_it = |spelling: &str| {
+            spelling == word || (spelling != "neg" && spelling.eq_ignore_ascii_case(word))
+        };
+        function_named(word).or(self.spellings().iter().find(|it| is_it(it.0)).map(|it| it.1))
+    }
+}
+
 /// A builtin that textbooks' expressions may use.
 #[derive(Clone, Copy)]
-pub(super) struct Function(pub &'static Builtin);
+pub(crate) struct Function(pub &'static Builtin);
 
 impl PartialEq for Function {
     fn eq(&self, other: &Self) -> bool {
@@ -53,8 +112,8 @@ impl Operator {
 
     pub fn operands(self) -> usize {
         match self {
-            Self::Binary(_) | Self::Assign => 2,
-            Self::Negate | Self::Factorial => 1,
+            Self::Binary(_) | Self::Assign | Self::And | Self::Or => 2,
+            Self::Not | Self::Negate | Self::Factorial => 1,
             Self::Function(function) => function.0.textbook_operands,
         }
     }
@@ -63,6 +122,9 @@ impl Operator {
         match self {
             Self::Binary(operator) => operator.precedence(),
             Self::Assign => Precedence::Arrow,
+            Self::And => Precedence::And,
+            Self::Or => Precedence::Or,
+            Self::Not => Precedence::Not,
             Self::Negate => Precedence::Prefix,
             Self::Factorial | Self::Function(_) => Precedence::Postfix,
         }
@@ -70,7 +132,7 @@ impl Operator {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Number,
     Name,
     Operator(Operator),
@@ -80,7 +142,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Token {
+pub(crate) struct Token {
     pub kind: Kind,
     pub text: String,
     pub span: Span,
@@ -147,6 +209,7 @@ pub(super) fn starts_with_negative_number(text: &str) -> bool {
 pub(super) fn lex(
     text: &str,
     start: usize,
+    dialect: Dialect,
     takes_sign: impl Fn(usize) -> bool,
 ) -> Result<Option<Token>, Diagnostic> {
     let rest = text[start..].trim_start_matches(is_space);
@@ -162,16 +225,10 @@ pub(super) fn lex(
             sign + number_length(&rest[sign..]),
         )));
     }
-    let binary = |operator| Kind::Operator(Operator::Binary(operator));
+    if let Some((length, operator)) = dialect.sign_at(rest) {
+        return Ok(Some(Token::new(Kind::Operator(operator), text, start, length)));
+    }
     let kind = match plain_spelling(first) {
-        '+' => binary(Binary::Add),
-        '-' => binary(Binary::Subtract),
-        '*' => binary(Binary::Multiply),
-        '/' => binary(Binary::Divide),
-        '%' => binary(Binary::Modulo),
-        '^' | '$' | '↑' => binary(Binary::Power),
-        '!' => Kind::Operator(Operator::Factorial),
-        '=' => Kind::Operator(Operator::Assign),
         '(' | '[' | '{' => Kind::Open,
         ')' | ']' | '}' => Kind::Close,
         ',' => Kind::Comma,
@@ -182,8 +239,7 @@ pub(super) fn lex(
                 .next()
                 .filter(|word| word.kind != language::Kind::FormatString);
             let length = word.map_or(first.len_utf8(), |word| word.span.range().len());
-            let function = function_named(&rest[..length]);
-            let operator = function.or((&rest[..length] == "neg").then_some(Operator::Negate));
+            let operator = dialect.word(&rest[..length]);
             return Ok(Some(Token::new(
                 operator.map_or(Kind::Name, Kind::Operator),
                 text,
@@ -197,7 +253,7 @@ pub(super) fn lex(
                 format!("unexpected character `{first}`"),
             );
             return Err(error.help(format!(
-                "the operators are + - * / % ^ $ ! and =, and the functions are {}",
+                "the operators are + - * / // % ^ $ ! = < <= > >= == != && || and or not mod div, and the functions are {}",
                 function_names()
             )));
         }
@@ -208,13 +264,17 @@ pub(super) fn lex(
 pub(super) fn lex_all(
     text: &str,
     span: Span,
+    dialect: Dialect,
     takes_sign: impl Fn(usize) -> bool,
 ) -> Result<Vec<Token>, Diagnostic> {
     let text = &text[..span.range().end];
     let mut tokens = Vec::<Token>::new();
-    while let Some(token) =
-        lex(text, tokens.last().map_or(span.start, |last| last.span.end) as usize, &takes_sign)?
-    {
+    while let Some(token) = lex(
+        text,
+        tokens.last().map_or(span.start, |last| last.span.end) as usize,
+        dialect,
+        &takes_sign,
+    )? {
         tokens.push(token);
     }
     Ok(tokens)

@@ -1,11 +1,10 @@
 //! The expression tree. Its three traversals are the three notations.
 
-use unicode_width::UnicodeWidthStr;
-
 use super::Notation;
 use super::token::{Kind, Operator, Token, starts_with_negative_number};
 use crate::diagnostic::Diagnostic;
 use crate::operator::Precedence;
+use crate::outline::Outline;
 
 pub(super) struct Node {
     pub token: Token,
@@ -76,12 +75,28 @@ impl Tree {
         order
     }
 
+    /// The tokens in prefix order, or else in postfix order.
+    pub fn tokens(&self, notation: Notation) -> impl DoubleEndedIterator<Item = &Token> {
+        self.traverse(notation).into_iter().map(|index| &self.nodes[index].token)
+    }
+
+    /// The tree in which the operands of each operator have changed places.
+    pub fn mirrored(&self) -> Self {
+        let mirror = |Node { token, children }: &Node| {
+            let mut children = children.clone();
+            if token.operator() != Some(Operator::Assign) {
+                children.reverse();
+            }
+            Node { token: token.clone(), children }
+        };
+        Self { nodes: self.nodes.iter().map(mirror).collect() }
+    }
+
     pub fn write(&self, notation: Notation) -> String {
         if notation != Notation::Infix {
             return self
-                .traverse(notation)
-                .iter()
-                .map(|&index| self.nodes[index].token.text.as_str())
+                .tokens(notation)
+                .map(|token| token.text.as_str())
                 .collect::<Vec<_>>()
                 .join(" ");
         }
@@ -112,6 +127,7 @@ impl Tree {
         };
         let parts = match (operator, node.children.len()) {
             (Operator::Negate, _) => vec![vec![Text("-")], operand(0)],
+            (Operator::Not, _) => vec![vec![symbol, Text(" ")], operand(0)],
             (Operator::Factorial, _) => vec![operand(0), vec![symbol]],
             (Operator::Function(_), 1) => {
                 vec![vec![symbol, Text("(")], operand(0), vec![Text(")")]]
@@ -141,6 +157,9 @@ impl Tree {
             (Operator::Function(_), _) => false,
             // The language refuses `--a` and `a!!`.
             (Operator::Negate | Operator::Factorial, _) => inner <= parent.precedence(),
+            (Operator::Not, _) => inner < Precedence::Not,
+            // In the language, `a < b < c` is a chain.
+            _ if inner == Precedence::Comparison && parent.precedence() == inner => true,
             (_, 1) if inner == Precedence::Prefix => false,
             _ => {
                 inner < parent.precedence()
@@ -149,62 +168,13 @@ impl Tree {
         }
     }
 
-    /// Draws the tree with its root at the top. Each node has columns of its own, in infix order.
-    pub(super) fn draw(&self) -> String {
-        let label = |index: usize| self.nodes[index].token.text.as_str();
-        let mut widths = Vec::<usize>::new();
-        for (index, node) in self.nodes.iter().enumerate() {
-            let own = label(index).width() + 1;
-            widths.push(match node.children[..] {
-                [only] => widths[only].max(own),
-                _ => own + node.children.iter().map(|&child| widths[child]).sum::<usize>(),
-            });
+    pub(super) fn outline(&self) -> Outline {
+        let (mut outline, mut waiting) = (Outline::default(), vec![(self.root(), 0)]);
+        while let Some((index, depth)) = waiting.pop() {
+            let Node { token, children } = &self.nodes[index];
+            outline.add(depth, token.text.clone(), Some(token.span));
+            waiting.extend(children.iter().rev().map(|&child| (child, depth + 1)));
         }
-        // Where a node's label starts, if its subtree starts at `left`.
-        let start = |(mut index, left): (usize, usize)| loop {
-            match self.nodes[index].children[..] {
-                [first, _] => break left + widths[first],
-                [only] => index = only,
-                _ => break left,
-            }
-        };
-        let mut lines = Vec::new();
-        let mut level = vec![(self.root(), 0)];
-        let put = |line: &mut String, column: usize, text: &str| {
-            line.extend([&" ".repeat(column.saturating_sub(line.width())), text])
-        };
-        while !level.is_empty() {
-            let mut labels = String::new();
-            let mut branches = String::new();
-            let mut next = Vec::new();
-            for (index, left) in level {
-                let column = start((index, left));
-                put(&mut labels, column, label(index));
-                match self.nodes[index].children[..] {
-                    [only] => {
-                        put(&mut branches, column, "│");
-                        next.push((only, left));
-                    }
-                    [first, second] => {
-                        let pair = [(first, left), (second, column + label(index).width() + 1)];
-                        let [from, to] = pair.map(start);
-                        put(
-                            &mut branches,
-                            from,
-                            &format!(
-                                "┌{}┴{}┐",
-                                "─".repeat(column - from - 1),
-                                "─".repeat(to - column - 1)
-                            ),
-                        );
-                        next.extend(pair);
-                    }
-                    _ => {}
-                }
-            }
-            lines.extend([labels, branches]);
-            level = next;
-        }
-        lines.join("\n").trim_end().to_owned()
+        outline
     }
 }

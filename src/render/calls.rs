@@ -93,7 +93,7 @@ impl CallTree {
             }
             (Event::End { calls, deepest }, format) => {
                 let gap = if format == Format::Markdown { "\n" } else { "" };
-                format!("{gap}{}, at most {} deep\n", count_of_calls(calls), grouped(deepest))
+                format!("{gap}{}\n", totals(calls, deepest))
             }
         }
     }
@@ -103,6 +103,10 @@ impl CallTree {
     }
 }
 
-fn count_of_calls(count: usize) -> String {
+pub(super) fn totals(calls: usize, deepest: usize) -> String {
+    format!("{}, greatest depth {}", count_of_calls(calls), grouped(deepest))
+}
+
+pub(super) fn count_of_calls(count: usize) -> String {
     format!("{} call{}", grouped(count), if count == 1 { "" } else { "s" })
 }

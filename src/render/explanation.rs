@@ -2,46 +2,99 @@
 
 use serde_json::json;
 
-use super::Format;
-use super::table::{escape_markdown, markdown_table, text_table};
+use super::{Format, Table, tree};
+use crate::classroom::problems::answer_in_words;
+use crate::language::{Language, say};
+use crate::limits::Limit;
 use crate::notation::{Explanation, Row};
 
+/// The table, with only the rows that `rows` gives.
+pub(super) fn table(
+    explanation: &Explanation,
+    rows: impl Iterator<Item = usize>,
+    language: Language,
+) -> Table {
+    let rows = rows.map(|row| explanation.cells(row, language)).collect();
+    Table { header: explanation.header(language), rows, foot: Vec::new(), ends_in_prose: true }
+}
+
+/// After an error, this is the rows that came before it.
 pub(crate) fn explanation(
     explanation: &Explanation,
+    language: Language,
     format: Format,
     width: Option<usize>,
-) -> String {
-    let Explanation { method, columns, steps, drawing, result } = explanation;
-    let header = [&["token"], *columns, &["why"]].concat();
-    let cells = |step: &Row| {
-        [step.token.clone()]
-            .into_iter()
-            .chain(step.stacks.iter().map(|stack| stack.join(" ")))
-            .chain([step.note.clone()])
-            .collect()
-    };
-    let rows: Vec<Vec<_>> = steps.iter().map(cells).collect();
-    match (format, drawing) {
-        (Format::Text, Some(drawing)) => format!("{drawing}\n"),
-        (Format::Text, None) => format!("{}result: {result}\n", text_table(&header, &rows, width)),
-        // No token has a backtick in it.
-        (Format::Markdown, Some(drawing)) => format!("```text\n{drawing}\n```\n"),
-        (Format::Markdown, None) => {
-            format!("{}\nResult: {}\n", markdown_table(&header, &rows), escape_markdown(result))
-        }
-        (Format::Json, _) => {
-            let step = |step: &Row| {
-                let mut object = json!({"token": step.token});
-                columns
-                    .iter()
-                    .zip(&step.stacks)
-                    .for_each(|(column, stack)| object[column] = json!(stack));
-                object["note"] = json!(step.note);
-                object
-            };
-            let method = method.name();
-            let steps: Vec<_> = steps.iter().map(step).collect();
-            format!("{}\n", json!({"method": method, "steps": steps, "result": result}))
-        }
+) -> Result<String, Limit> {
+    if explanation.result.is_err() && explanation.rows.is_empty() {
+        return Ok(String::new());
     }
+    if format == Format::Json {
+        return Ok(as_json(explanation));
+    }
+    let Some((outline, [prefix, infix, postfix])) = &explanation.tree else {
+        let table = Table {
+            foot: foot(explanation, language),
+            ..table(explanation, 0..explanation.rows.len(), language)
+        };
+        return table.draw(explanation.method.name(), format, width);
+    };
+    let orders = [
+        say!(language, "pre-order  (prefix):  {prefix}", "先序遍历（前缀）：{prefix}"),
+        say!(language, "in-order   (infix):   {infix}", "中序遍历（中缀）：{infix}"),
+        say!(language, "post-order (postfix): {postfix}", "后序遍历（后缀）：{postfix}"),
+    ];
+    let text = || format!("{}\n\n{}\n", tree::top_down(outline), orders.join("\n"));
+    match format {
+        Format::Svg | Format::Latex => tree::picture(outline, &orders, infix, format),
+        // No token has a backtick in it.
+        Format::Markdown => Ok(format!("```text\n{}```\n", text())),
+        _ => Ok(text()),
+    }
+}
+
+fn foot(explanation: &Explanation, language: Language) -> Vec<String> {
+    let Ok(result) = &explanation.result else { return Vec::new() };
+    let depths: Vec<_> = explanation
+        .depths()
+        .map(|(column, depth)| format!("{} {depth}", column.title(language)))
+        .collect();
+    let depths = depths.join(&say!(language, ", ", "，"));
+    let notation = explanation
+        .notation
+        .map(|it| say!(language, "read as {}; ", "按{}表达式读入；", it.in_words(language)));
+    vec![
+        say!(
+            language,
+            "{}greatest depth: {depths}",
+            "{}最大深度：{depths}",
+            notation.unwrap_or_default()
+        ),
+        say!(language, "result: {}", "结果：{}", answer_in_words(result, language)),
+    ]
+}
+
+fn as_json(explanation: &Explanation) -> String {
+    let step = |row: &Row| {
+        let mut object = json!({"token": row.token.as_deref().unwrap_or("end")});
+        for (column, stack) in explanation.columns.iter().zip(&row.stacks) {
+            object[column.title(Language::English)] = json!(stack);
+        }
+        (object["note"], object["actions"]) = (json!(row.note), json!(row.actions));
+        object
+    };
+    let object = json!({
+        "method": explanation.method.name(),
+        "steps": explanation.rows.iter().map(step).collect::<Vec<_>>(),
+        "result": explanation.result.as_ref().ok(),
+        "notation": explanation.notation.map(|notation| notation.name()),
+        "depth": explanation.depth,
+    });
+    let mut text = object.to_string();
+    if let Some((outline, _)) = &explanation.tree {
+        text.insert_str(
+            text.len() - 1,
+            &format!(",\"tree\":{}", tree::json(outline, |_| String::new())),
+        );
+    }
+    text + "\n"
 }

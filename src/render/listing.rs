@@ -5,39 +5,94 @@ use std::fmt::Write;
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::Format;
-use super::table::{escape_markdown, markdown_table, padded, text_table};
+use super::table::{escape_markdown, padded};
+use super::{Format, Table};
 use crate::debug::listing::{Listing, Row};
 use crate::debug::optimized::{FastRow, Optimized};
 use crate::diagnostic::{abbreviate, printable};
+use crate::limits::Limit;
 
-pub(crate) fn listings(all: impl Iterator<Item = Listing>, format: Format) -> String {
-    assemble(all.map(|listing| plain(&listing, format)), format)
+pub(crate) fn listings(
+    all: impl Iterator<Item = Listing>,
+    format: Format,
+) -> Result<String, Limit> {
+    optimized(all.map(|listing| Optimized::Plain { listing, reason: "" }), format)
 }
 
-pub(crate) fn optimized(all: impl Iterator<Item = Optimized>, format: Format) -> String {
-    let one = |optimized| match (optimized, format) {
-        (Optimized::Fast { name, heading, rows }, _) => fast(&name, &heading, &rows, format),
-        (Optimized::Plain { listing, .. }, Format::Json) => plain(&listing, format),
-        (Optimized::Plain { listing, reason }, _) => {
+pub(crate) fn optimized(
+    all: impl Iterator<Item = Optimized>,
+    format: Format,
+) -> Result<String, Limit> {
+    if matches!(format, Format::Svg | Format::Latex) {
+        return in_one_table(all).draw("bytecode", format, None);
+    }
+    let one = |optimized| match optimized {
+        Optimized::Fast { name, heading, rows } => fast(&name, &heading, &rows, format),
+        Optimized::Plain { listing, reason } if reason.is_empty() || format == Format::Json => {
+            plain(&listing, format)
+        }
+        Optimized::Plain { listing, reason } => {
             format!("{}\nThis is left as it is, since {reason}.\n", plain(&listing, format))
         }
     };
-    assemble(all.map(one), format)
-}
-
-/// Puts the listings of a script's functions together.
-fn assemble(functions: impl Iterator<Item = String>, format: Format) -> String {
-    let functions: Vec<_> = functions.collect();
-    match format {
+    let functions: Vec<_> = all.map(one).collect();
+    Ok(match format {
         Format::Json => ["{\"functions\":[", &functions.join(","), "]}\n"].concat(),
         _ => functions.join("\n"),
+    })
+}
+
+/// A picture is one table, with each function's name beside its first row.
+fn in_one_table(all: impl Iterator<Item = Optimized>) -> Table {
+    let mut rows = Vec::new();
+    for function in all {
+        let (mut heading, cells): (_, Vec<_>) = match function {
+            Optimized::Fast { heading, rows, .. } => (
+                heading,
+                rows.into_iter().map(|row| (None, row.op, row.formula, row.depth)).collect(),
+            ),
+            Optimized::Plain { listing: Listing { heading, rows, .. }, .. } => (
+                heading,
+                rows.into_iter()
+                    .map(|row| (row.label.clone(), row.op.to_owned(), operand(&row), row.depth))
+                    .collect(),
+            ),
+        };
+        for (offset, (label, op, operand, depth)) in cells.into_iter().enumerate() {
+            let place = label.map_or(offset.to_string(), |label| format!("{offset} {label}:"));
+            rows.push(vec![
+                std::mem::take(&mut heading),
+                place,
+                op,
+                operand,
+                depth.map(|it| it.to_string()).unwrap_or_default(),
+            ]);
+        }
     }
+    Table::new(&["function", "offset", "op", "operand", "depth"], rows)
+}
+
+fn operand(row: &Row) -> String {
+    let slot = row.slot.as_ref().map(|slot| format!(" ({slot})")).unwrap_or_default();
+    printable(&abbreviate(row.operand.as_deref().unwrap_or(""), 40)) + &slot
+}
+
+/// The constants and the captures, a line each.
+fn tables(listing: &Listing) -> Vec<String> {
+    let named =
+        listing.tables.iter().flat_map(|tables| ["constant", "captured"].into_iter().zip(tables));
+    named
+        .flat_map(|(name, all)| {
+            all.iter()
+                .enumerate()
+                .map(move |(index, it)| format!("{name} {index}: {}", printable(it)))
+        })
+        .collect()
 }
 
 /// A row at a time, since a tree of JSON values takes ten times the memory of its text.
-fn json_function(name: &str, rows: impl Iterator<Item = serde_json::Value>) -> String {
-    let mut out = format!("{{\"name\":{},\"code\":[", json!(name));
+fn json_function(name: &str, more: &str, rows: impl Iterator<Item = serde_json::Value>) -> String {
+    let mut out = format!("{{\"name\":{},{more}\"code\":[", json!(name));
     for (index, row) in rows.enumerate() {
         let _ = write!(out, "{}{row}", if index == 0 { "" } else { "," });
     }
@@ -51,27 +106,48 @@ fn plain(listing: &Listing, format: Format) -> String {
             row.label.clone().unwrap_or_default(),
             row.offset.to_string(),
             row.op.to_owned(),
-            row.operand.clone().unwrap_or_default(),
+            if row.slot.is_some() { operand(row) } else { row.operand.clone().unwrap_or_default() },
             row.depth.map(|depth| depth.to_string()).unwrap_or_default(),
         ]
     };
-    let object = |Row { op, operand, depth, line, label, .. }: &Row| json!({"op": op, "operand": operand, "depth": depth, "line": line, "label": label});
-    match format {
-        Format::Text => text(listing),
-        Format::Json => json_function(&listing.name, listing.rows.iter().map(object)),
-        Format::Markdown => {
-            let header = ["line", "label", "offset", "op", "operand", "depth"];
-            let table =
-                markdown_table(&header, &listing.rows.iter().map(cells).collect::<Vec<_>>());
-            format!("### {}\n\n{table}", escape_markdown(&listing.heading))
+    let object = |Row { op, operand, depth, line, label, slot, .. }: &Row| {
+        let mut object =
+            json!({"op": op, "operand": operand, "depth": depth, "line": line, "label": label});
+        if listing.tables.is_some() {
+            object["slot"] = json!(slot);
         }
+        object
+    };
+    match format {
+        Format::Json => {
+            let fields = |[constants, captures]: &[Vec<String>; 2]| {
+                format!("\"constants\":{},\"captures\":{},", json!(constants), json!(captures))
+            };
+            json_function(
+                &listing.name,
+                &listing.tables.as_ref().map(fields).unwrap_or_default(),
+                listing.rows.iter().map(object),
+            )
+        }
+        Format::Markdown => {
+            let table = Table::new(
+                &["line", "label", "offset", "op", "operand", "depth"],
+                listing.rows.iter().map(cells).collect(),
+            );
+            format!(
+                "### {}\n\n{}",
+                escape_markdown(&listing.heading),
+                Table { foot: tables(listing), ..table }.markdown()
+            )
+        }
+        _ => text(listing),
     }
 }
 
 fn text(listing: &Listing) -> String {
     let Listing { heading, source, rows, lines, end_label, .. } = listing;
     let mut out = format!("{heading}\n");
-    let operand = |row: &Row| printable(&abbreviate(row.operand.as_deref().unwrap_or(""), 40));
+    out.extend(tables(listing).iter().map(|line| format!("    │ {line}\n")));
     let op_width = rows.iter().map(|row| row.op.len()).fold(6, usize::max);
     let operand_width = rows.iter().map(|row| operand(row).width()).fold(6, usize::max);
     for (run, rpn) in rows.chunk_by(|a, b| a.line == b.line).zip(lines) {
@@ -102,10 +178,12 @@ fn fast(name: &str, heading: &str, rows: &[FastRow], format: Format) -> String {
     let cells = || rows.iter().enumerate().map(cells).collect::<Vec<_>>();
     let object = |FastRow { op, formula, depth, line, plain }: &FastRow| json!({"op": op, "operand": formula, "depth": depth, "line": line, "plain": plain});
     match format {
-        Format::Text => format!("{heading}\n{}", text_table(&header, &cells(), None)),
-        Format::Markdown => {
-            format!("### {}\n\n{}", escape_markdown(heading), markdown_table(&header, &cells()))
-        }
-        Format::Json => json_function(name, rows.iter().map(object)),
+        Format::Json => json_function(name, "", rows.iter().map(object)),
+        Format::Markdown => format!(
+            "### {}\n\n{}",
+            escape_markdown(heading),
+            Table::new(&header, cells()).markdown()
+        ),
+        _ => format!("{heading}\n{}", Table::new(&header, cells()).text(None)),
     }
 }

@@ -1,10 +1,21 @@
-//! Draws what `debug` and `notation` give: as text, Markdown or JSON.
+//! Draws what `debug`, `notation` and `classroom` give.
+//!
+//! Nearly everything is a [`Table`] or an [`Outline`](crate::outline::Outline) on the way, and `table`,
+//! `tree`, `svg` and `latex` draw those two. Each of them escapes the text that it is given.
 
 mod calls;
 pub(crate) mod explanation;
+mod latex;
 pub(crate) mod listing;
+pub(crate) mod mark;
+pub(crate) mod stages;
+mod svg;
 pub(crate) mod table;
 pub(crate) mod trace;
+mod tree;
+pub(crate) mod worksheet;
+
+use table::Table;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -13,4 +24,8 @@ pub(crate) enum Format {
     Text,
     Markdown,
     Json,
+    /// A picture for slides
+    Svg,
+    /// A whole document, whose body can be pasted into another
+    Latex,
 }

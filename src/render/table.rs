@@ -1,11 +1,75 @@
-//! Tables, as aligned text or as Markdown.
+//! Tables, and their text and Markdown.
 
 use comfy_table::{ColumnConstraint, ContentArrangement};
 use unicode_width::UnicodeWidthStr;
 
+use super::{Format, latex, svg};
 use crate::diagnostic::printable;
+use crate::limits::{self, Limit};
 
 const NARROWEST_LAST_COLUMN: usize = 28;
+
+pub(crate) struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// Lines that go under it.
+    pub foot: Vec<String>,
+    /// Whether the last column is sentences, where the others are code.
+    pub ends_in_prose: bool,
+}
+
+impl Table {
+    pub fn new(header: &[impl ToString], rows: Vec<Vec<String>>) -> Self {
+        Self {
+            header: header.iter().map(ToString::to_string).collect(),
+            rows,
+            foot: Vec::new(),
+            ends_in_prose: false,
+        }
+    }
+
+    /// In any format but JSON, whose fields differ from table to table.
+    pub fn draw(&self, title: &str, format: Format, width: Option<usize>) -> Result<String, Limit> {
+        match format {
+            Format::Text | Format::Json => Ok(self.text(width)),
+            Format::Markdown => Ok(self.markdown()),
+            _ if self.rows.len() > limits::DRAWING => Err(Limit::Drawing),
+            Format::Svg => Ok(svg::table(self, title)),
+            Format::Latex => Ok(latex::table(self)),
+        }
+    }
+
+    pub fn text(&self, width: Option<usize>) -> String {
+        text_table(&self.header, &self.rows, width)
+            + &self.foot.iter().map(|line| printable(line) + "\n").collect::<String>()
+    }
+
+    pub fn markdown(&self) -> String {
+        let paragraph = |line: &String| {
+            let (first, rest) = line.split_at(line.chars().next().map_or(0, char::len_utf8));
+            format!("\n{}{}\n", first.to_uppercase(), escape_markdown(rest))
+        };
+        markdown_table(&self.header, &self.rows)
+            + &self.foot.iter().map(paragraph).collect::<String>()
+    }
+}
+
+/// Breaks a text into lines, at spaces or between Chinese characters.
+pub(crate) fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    let is_wide = |it: char| unicode_width::UnicodeWidthChar::width(it) == Some(2);
+    for piece in text.split_inclusive(|it| it == ' ' || is_wide(it)) {
+        let is_full =
+            |line: &String| !line.is_empty() && line.width() + piece.trim_end().width() + 2 > width;
+        if lines.last().is_some_and(is_full)
+            && !piece.starts_with(['，', '。', '：', '；', '？', '）'])
+        {
+            lines.push(String::new());
+        }
+        lines.last_mut().into_iter().for_each(|line| line.push_str(piece));
+    }
+    lines.iter().map(|line| line.trim_end().to_owned()).collect()
+}
 
 /// Pads to a width in terminal columns.
 pub(crate) fn padded(text: &str, width: usize) -> String {
@@ -13,7 +77,7 @@ pub(crate) fn padded(text: &str, width: usize) -> String {
 }
 
 /// To fit a `width`, the cells wrap: those of the last column first.
-pub(crate) fn text_table(header: &[&str], rows: &[Vec<String>], width: Option<usize>) -> String {
+fn text_table(header: &[String], rows: &[Vec<String>], width: Option<usize>) -> String {
     let mut table = comfy_table::Table::new();
     table
         .load_style(comfy_table::presets::UTF8_FULL_CONDENSED)
@@ -47,7 +111,7 @@ pub(crate) fn markdown_row(cells: &[impl AsRef<str>]) -> String {
         + "|\n"
 }
 
-pub(crate) fn markdown_table(header: &[&str], rows: &[Vec<String>]) -> String {
+pub(crate) fn markdown_table(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> String {
     markdown_row(header)
         + &"|---".repeat(header.len())
         + "|\n"

@@ -2,12 +2,14 @@
 
 use serde_json::json;
 
-use super::Format;
-use super::calls::{CallTree, DEEPEST_INDENT};
+use super::calls::{CallTree, DEEPEST_INDENT, count_of_calls, totals};
 use super::table::{markdown_row, markdown_table, padded};
+use super::{Format, Table, tree};
 use crate::debug::stack::{Waiting, WholeStack};
 use crate::debug::trace::{Event, Instruction, Sink};
 use crate::diagnostic::{abbreviate, grouped, printable};
+use crate::limits::Limit;
+use crate::outline::Outline;
 
 /// What comes before the first event.
 pub(crate) fn header(calls: bool, format: Format) -> String {
@@ -21,6 +23,9 @@ pub(crate) fn header(calls: bool, format: Format) -> String {
 }
 
 pub(crate) fn sink(calls: bool, format: Format) -> Sink {
+    if matches!(format, Format::Svg | Format::Latex) {
+        return picture_sink(calls, format);
+    }
     let mut tree = CallTree::new(format);
     Box::new(move |event, out| {
         let text = match (event, format) {
@@ -36,6 +41,56 @@ pub(crate) fn sink(calls: bool, format: Format) -> Sink {
             _ => String::new(),
         };
         out.write_all(text.as_bytes())
+    })
+}
+
+/// A picture is drawn when the run has ended.
+fn picture_sink(calls: bool, format: Format) -> Sink {
+    let (mut outline, mut open) = (Outline::default(), Vec::new());
+    let mut table = Table::new(&["line", "instruction", "stack afterwards"], Vec::new());
+    Box::new(move |event, out| {
+        match event {
+            Event::Instruction(Instruction { op, operand, line, stack, .. }) => {
+                let instruction = format!("{op} {}", abbreviate(&operand.unwrap_or_default(), 20));
+                table.rows.push(vec![
+                    line.to_string(),
+                    instruction,
+                    stack.as_ref().map_or("(stopped)".to_owned(), in_one_line),
+                ]);
+            }
+            Event::Call { function, arguments, .. } => {
+                open.push(outline.add(
+                    open.len(),
+                    format!("{function}({})", arguments.join(", ")),
+                    None,
+                ));
+            }
+            Event::Return(result) if let Some(call) = open.pop() => {
+                outline.branches[call].label +=
+                    &result.map_or(" failed".to_owned(), |it| format!(" = {it}"));
+            }
+            Event::Folded(count) => {
+                _ = outline.add(open.len(), format!("… {}", count_of_calls(count)), None)
+            }
+            Event::Output(text) => {
+                table
+                    .rows
+                    .extend(text.lines().map(|line| {
+                        vec![String::new(), "output".to_owned(), abbreviate(line, 60)]
+                    }));
+            }
+            Event::Return(_) => {}
+            Event::End { calls: count, deepest } => {
+                let picture: Result<_, Limit> = match calls {
+                    true => tree::picture(&outline, &[totals(count, deepest)], "calls", format),
+                    false => table.draw("trace", format, None),
+                };
+                let too_large =
+                    |limit| std::io::Error::other(format!("{limit}; `--limit` cuts the trace"));
+                return out.write_all(picture.map_err(too_large)?.as_bytes());
+            }
+        }
+        Ok(())
     })
 }
 
@@ -60,7 +115,7 @@ fn row(instruction: &Instruction, format: Format) -> String {
             let instruction = padded(&format!("{indent}{op} {}", abbreviate(shown, 20)), 32);
             printable(format!("{line:>4}  {instruction}  {}", items()).trim_end()) + "\n"
         }
-        Format::Markdown => markdown_row(&[
+        Format::Markdown | Format::Svg | Format::Latex => markdown_row(&[
             &**function,
             &line.to_string(),
             &offset.to_string(),

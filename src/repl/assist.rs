@@ -4,7 +4,7 @@ use super::commands::COMMANDS;
 use super::{Repl, reference};
 use crate::builtins;
 use crate::debug::listing::heading;
-use crate::notation::Notation;
+use crate::notation::{Method, Notation, STACK_WORDS};
 use crate::source::Span;
 use crate::syntax::token::{KEYWORDS, Kind, Token, lex};
 use crate::syntax::{Layout, Progress};
@@ -21,7 +21,14 @@ impl Repl {
     pub fn is_unfinished(&self, entry: &str) -> bool {
         let is_code =
             self.bench.notation == Notation::Infix && !entry.trim_start().starts_with(':');
-        is_code && Layout::new(false).resume(&format!("{entry}\n")) == Progress::Unfinished
+        // `3 4 +` can never be finished, and is better told at once that it is postfix.
+        let is_operand = |token: Token| matches!(token.kind, Kind::Number | Kind::Name);
+        let start: Vec<_> = lex(entry, 0).take(2).collect();
+        let is_postfix =
+            matches!(start[..], [a, b] if is_operand(a) && is_operand(b) && !a.touches(b));
+        is_code
+            && !is_postfix
+            && Layout::new(false).resume(&format!("{entry}\n")) == Progress::Unfinished
     }
 
     /// `before` is the entry up to the cursor.
@@ -40,12 +47,18 @@ impl Repl {
         let mut names: Vec<&str> = match before[..start].trim() {
             ":" => COMMANDS.iter().map(|command| command.0).collect(),
             ":help" => reference::topics().collect(),
+            ":explain" => Method::NAMES.iter().map(|method| method.1).collect(),
             ":notation" => vec!["infix", "postfix", "prefix"],
             // A tab at the start of a line indents.
             _ if word.is_empty() => vec!["    "],
             _ => {
                 let variables = self.bench.session.variables().map(|(name, _)| name);
+                let words = STACK_WORDS
+                    .iter()
+                    .map(|word| word.0)
+                    .filter(|_| self.bench.notation == Notation::Postfix);
                 variables
+                    .chain(words)
                     .chain(builtins::all().map(|it| it.name))
                     .chain(KEYWORDS.iter().copied())
                     .collect()

@@ -6,13 +6,13 @@ use super::{Repl, describe, reference, refusal};
 use crate::debug::{listing, trace};
 use crate::diagnostic::{did_you_mean, plural};
 use crate::error::{Fault, RuntimeError, io_reason};
-use crate::notation::{Method, Notation};
+use crate::notation::{self, Method, Notation};
 use crate::render::table::padded;
 use crate::render::{self, Format};
 use crate::session::{Failure, Names};
 use crate::source::Source;
 use crate::value::Value;
-use crate::workbench::{Outcome, write_trace};
+use crate::workbench::{Detail, Outcome, write_trace};
 
 /// Each command's name, what it takes, and what it does.
 pub(super) const COMMANDS: &[(&str, &str, &str)] = &[
@@ -21,12 +21,14 @@ pub(super) const COMMANDS: &[(&str, &str, &str)] = &[
     ("bytecode", "CODE", "show the RPN and the bytecode"),
     ("trace", "CODE", "run, and show the stack after each instruction"),
     ("calls", "CODE", "run, and draw the tree of calls"),
-    ("explain", "EXPR", "show the textbook's step table"),
+    ("tokens", "CODE", "show what the lexer makes of it"),
+    ("syntax", "CODE", "show what the parser makes of it"),
+    ("explain", "[METHOD] EXPR", "show the textbook's step table; `:help methods` lists them"),
     ("tree", "EXPR", "draw the expression tree"),
     ("postfix", "EXPR", "rewrite in postfix"),
     ("prefix", "EXPR", "rewrite in prefix"),
     ("infix", "EXPR", "rewrite in infix"),
-    ("notation", "NAME", "use infix, prefix, or postfix with dup swap drop clear"),
+    ("notation", "NAME", "use infix, prefix, or postfix with dup swap drop over rot clear undo"),
     ("load", "FILE", "run a script"),
     ("save", "FILE", "write the entries that succeeded, as a script"),
     ("reset", "", "forget the variables and settings"),
@@ -60,7 +62,7 @@ impl Repl {
             self.command(first.trim_end())?;
             return self.enter(rest.trim());
         }
-        if takes.is_empty() != argument.is_empty() && !takes.starts_with('[') {
+        if takes.is_empty() != argument.is_empty() && !takes.ends_with(']') {
             return Err(refusal(
                 format!("the command is written `{}`", format!(":{name} {takes}").trim_end()),
                 None,
@@ -83,13 +85,18 @@ impl Repl {
                     )
                 })
             }
-            "explain" | "tree" => self.bench.explain(
-                argument,
-                None,
-                (name == "tree").then_some(Method::Tree),
-                false,
-                Format::Text,
-            ),
+            "tokens" => self.bench.tokens(&source, Format::Text),
+            "syntax" => self.bench.tree(&source, Format::Text),
+            "tree" => self.bench.explain(argument, None, Some(Method::Tree), false, Format::Text),
+            "explain" => {
+                let words = argument.trim_start_matches("--method ").split_once(' ');
+                let named = words.and_then(|(word, rest)| {
+                    Some((Method::NAMES.iter().find(|it| it.1 == word)?.0, rest))
+                });
+                let (method, text) =
+                    named.map_or((None, argument), |(method, rest)| (Some(method), rest));
+                self.bench.explain(text, None, method, false, Format::Text)
+            }
             "notation" => {
                 self.bench.notation = Notation::named(argument)
                     .ok_or_else(|| refusal("the notations are infix, prefix and postfix", None))?;
@@ -105,13 +112,17 @@ impl Repl {
                 self.begin()
             }
             "quit" => Err(RuntimeError::from(Fault::Exit(0)).into()),
-            _ => self.bench.convert(&source, None, Notation::named(name).unwrap_or_default()),
+            _ => self.bench.convert(
+                &Source::new("<repl>", notation::without_sentinels(argument)),
+                None,
+                Notation::named(name).unwrap_or_default(),
+            ),
         }
     }
 
     fn help(&mut self, topic: &str) -> Outcome {
         let row = |(name, takes, does): &(&str, &str, &str)| {
-            format!("  {} {does}\n", padded(&format!(":{name} {takes}"), 15))
+            format!("  {} {does}\n", padded(&format!(":{name} {takes}"), 22))
         };
         let text = match (
             reference::help(topic),
@@ -149,10 +160,10 @@ impl Repl {
     fn bytecode(&mut self, source: &Arc<Source>) -> Outcome {
         let session = &self.bench.session;
         let Some(Value::Closure(closure)) = session.global(&source.text) else {
-            return self.bench.bytecode(source, false, Format::Text);
+            return self.bench.bytecode(source, Detail::Plain, Format::Text);
         };
-        let listings = listing::listings(&closure.prototype.chunk, session.globals());
-        let text = render::listing::listings(listings, Format::Text);
+        let listings = listing::listings(&closure.prototype.chunk, session.globals(), false);
+        let text = render::listing::listings(listings, Format::Text).map_err(RuntimeError::from)?;
         self.bench.write(&text)
     }
 

@@ -42,7 +42,13 @@ pub(crate) struct Repl {
     transcript: Transcript,
     /// The RPN calculator's stack, bottom first.
     stack: Vec<Value>,
+    /// What it held before each of the last lines, for `undo`.
+    earlier_stacks: Vec<Vec<Value>>,
+    /// What is to be shown after the error of the last entry.
+    afterword: String,
 }
+
+const UNDOS: usize = 100;
 
 fn refusal(message: impl Into<String>, help: impl Into<Option<String>>) -> Failure {
     Diagnostic { help: help.into(), ..Diagnostic::new(Span::default(), message) }.into()
@@ -56,13 +62,21 @@ fn starts_with_spaced_sign(text: &str) -> bool {
 impl Repl {
     /// Call [`Self::begin`] before the first entry.
     pub fn new(bench: Workbench, home: Box<dyn Home>) -> Self {
-        Self { bench, home, transcript: Transcript::default(), stack: Vec::new() }
+        Self {
+            bench,
+            home,
+            transcript: Transcript::default(),
+            stack: Vec::new(),
+            earlier_stacks: Vec::new(),
+            afterword: String::new(),
+        }
     }
 
     /// Readies a new session, and runs the user's init.calc.
     pub fn begin(&mut self) -> Outcome {
         self.bench.session.set_echo(Echo::Describe(describe::describe));
         (self.transcript, self.stack) = (Transcript::default(), Vec::new());
+        self.earlier_stacks.clear();
         if let Some(path) = self.home.init_script() {
             let script = self.compile_file(&path)?;
             self.bench.session.run(&script)?;
@@ -138,25 +152,59 @@ impl Repl {
         Ok(outcome?)
     }
 
-    /// One line of the RPN calculator. An error leaves the stack as it was.
+    /// One line of the RPN calculator. An error leaves the stack as it was, and shows it too.
     fn calculate_on_stack(&mut self, source: &Arc<Source>) -> Outcome {
-        let (session, depth) = (&mut self.bench.session, self.stack.len());
-        let code = session.lower(Names::All, |globals, context| {
-            notation::lower_on_stack(source, depth, globals, context)
-                .map_err(|error| vec![error.within(source)])
-        })?;
-        self.stack = session.call(&code, &self.stack)?.to_vec(&session.context().unlimited())?;
-        if let Some(top) = self.stack.last() {
-            session.set_global("ans", top.clone());
-        }
-        self.transcript.add(&code.chunk, Notation::Postfix, session);
+        let outcome = self.change_stack(source);
+        let session = &mut self.bench.session;
         let mut rows =
             if self.stack.is_empty() { "the stack is empty\n".to_owned() } else { String::new() };
+        let context = session.context();
         for (level, value) in (1..=self.stack.len()).rev().zip(&self.stack) {
-            rows += &format!("{level}: {}\n", describe::in_one_line(value, session.context())?);
+            let text = describe::in_one_line(value, context)
+                .unwrap_or_else(|_| value.preview(200, context));
+            rows += &format!("{level}: {text}\n");
         }
-        session.world().write(&rows)?;
+        match outcome {
+            Ok(()) => session.world().write(&rows)?,
+            Err(_) => self.afterword = rows,
+        }
         session.report_notes(source, source.whole());
+        outcome
+    }
+
+    fn change_stack(&mut self, source: &Arc<Source>) -> Outcome {
+        let (session, depth) = (&mut self.bench.session, self.stack.len());
+        if source.text.trim() == "undo" && session.global("undo").is_none() {
+            self.stack = self
+                .earlier_stacks
+                .pop()
+                .ok_or_else(|| refusal("there is nothing to undo", None))?;
+        } else {
+            let code = session.lower(Names::All, |globals, context| {
+                notation::lower_on_stack(source, depth, globals, context)
+                    .map_err(|error| vec![error.within(source)])
+            })?;
+            let stack = session.call(&code, &self.stack)?.to_vec(&session.context().unlimited())?;
+            self.earlier_stacks.push(std::mem::replace(&mut self.stack, stack));
+            self.earlier_stacks.drain(..self.earlier_stacks.len().saturating_sub(UNDOS));
+            self.keep_top();
+            self.transcript.add(&code.chunk, Notation::Postfix, &mut self.bench.session);
+            return Ok(());
+        }
+        self.keep_top();
+        self.transcript.add_answer(&self.bench.session);
         Ok(())
+    }
+
+    fn keep_top(&mut self) {
+        if let Some(top) = self.stack.last() {
+            self.bench.session.set_global("ans", top.clone());
+        }
+    }
+
+    /// Shows why an entry failed, and then the RPN calculator's stack if that is in use.
+    pub fn report(&mut self, failure: &Failure) -> Outcome {
+        failure.diagnostics().iter().for_each(|error| self.bench.session.world().report(error));
+        self.bench.write(&std::mem::take(&mut self.afterword))
     }
 }

@@ -3,6 +3,7 @@
 use crate::builtins;
 use crate::bytecode::Op;
 use crate::diagnostic::did_you_mean;
+use crate::notation::{Method, STACK_WORDS};
 
 const KEYWORDS: &[(&str, &str)] = &[
     (
@@ -76,6 +77,9 @@ pub(super) fn help(name: &str) -> Result<String, Option<String>> {
             output.lines().flat_map(|line| ["  ", line, "\n"]).collect::<String>()
         ));
     }
+    if let Some((word, text)) = STACK_WORDS.iter().find(|word| word.0 == name) {
+        return Ok(format!("{word}    in postfix: {text}\n"));
+    }
     let keyword = KEYWORDS.iter().find(|(words, _)| words.split(' ').any(|word| word == name));
     match (name, keyword, Op::reference().find(|op| op.mnemonic.eq_ignore_ascii_case(name))) {
         (_, Some((_, text)), _) => Ok(format!("{text}\n")),
@@ -84,6 +88,8 @@ pub(super) fn help(name: &str) -> Result<String, Option<String>> {
             .iter()
             .map(|(title, builtins)| wrapped(title, builtins.iter().map(|builtin| builtin.name)))
             .collect()),
+        ("methods", ..) => Ok(wrapped("Methods of :explain", Method::NAMES.iter().map(|it| it.1))
+            + "  as in  :explain two-stack 1-2*3   or   :explain pop-order 1 2 3 -> 3 1 2\n"),
         ("instructions", ..) => Ok(wrapped("Instructions", Op::reference().map(|op| op.mnemonic))),
         // An instruction's name is offered only for one in capitals.
         _ => Err(did_you_mean(
@@ -104,7 +110,8 @@ pub(super) fn topics<'a>() -> impl Iterator<Item = &'a str> {
         .chain(KEYWORDS.iter().flat_map(|(words, _)| words.split(' ')));
     names
         .chain(Op::reference().map(|op| op.mnemonic))
-        .chain(["builtins", "instructions"])
+        .chain(STACK_WORDS.map(|word| word.0))
+        .chain(["builtins", "instructions", "methods"])
         .map(|name: &'static str| -> &'a str { name })
 }
 

@@ -75,7 +75,15 @@ impl Transcript {
             .text
             .lines()
             .for_each(|line| self.add_line(format!("# {}: {line}", notation.name())));
-        for name in stored(chunk, session).chain(["ans"]) {
+        self.add_values(stored(chunk, session).chain(["ans"]), session);
+    }
+
+    pub fn add_answer(&mut self, session: &Session) {
+        self.add_values(["ans"].into_iter(), session);
+    }
+
+    fn add_values<'a>(&mut self, names: impl Iterator<Item = &'a str>, session: &Session) {
+        for name in names {
             let context = session.context().unlimited();
             let written = session.global(name).and_then(Value::as_number).and_then(|number| {
                 context.chosen_precision.set(number.float_digits());

@@ -1,0 +1,113 @@
+//! Rows of cells, from and to text as spreadsheets save it. This is the only user of the csv crate.
+
+use crate::operator::is_space;
+
+/// The separators that are tried when none is named.
+pub(crate) const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
+
+pub(crate) struct Record {
+    pub line: usize,
+    pub cells: Vec<String>,
+    /// Whether a quote opens in it and is never closed. The row is then cut off at the end of its line.
+    pub is_unclosed: bool,
+}
+
+/// The separator that a first line of `sep=;` names, and the text from that line's end on.
+pub(crate) fn declared_separator(text: &str) -> (Option<u8>, &str) {
+    let line = text.split('\n').next().unwrap_or_default();
+    match line.trim_matches('"').as_bytes() {
+        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..] if separator.is_ascii() => {
+            (Some(*separator), &text[line.len()..])
+        }
+        _ => (None, text),
+    }
+}
+
+/// Gives each row that is not empty to `take`, until it returns `false` or fails.
+pub(crate) fn read<E>(
+    text: &str,
+    separator: u8,
+    mut take: impl FnMut(usize, &csv::StringRecord, bool) -> Result<bool, E>,
+) -> Result<(), E> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(separator);
+    let (mut record, mut rest, mut line) = (csv::StringRecord::new(), text, 1);
+    'restart: loop {
+        let (mut reader, mut end) = (builder.from_reader(rest.as_bytes()), 0);
+        while reader.read_record(&mut record).expect("text in memory can always be read") {
+            let start = std::mem::replace(&mut end, reader.position().byte() as usize);
+            let raw = rest[start..end].trim_start_matches('\n');
+            line += end - start - raw.len();
+            let unclosed = raw.contains('"').then(|| unclosed_line(raw, separator)).flatten();
+            if let Some(first) = unclosed {
+                record = first.split(char::from(separator)).collect();
+            }
+            let is_empty =
+                record.iter().all(|cell| cell.chars().all(|it| is_space(it) || it == '\u{1a}'));
+            if !is_empty && !take(line, &record, unclosed.is_some())? {
+                return Ok(());
+            }
+            if let Some(first) = unclosed {
+                rest = &rest[end - raw.len() + first.len()..];
+                continue 'restart;
+            }
+            line += raw.bytes().filter(|&byte| byte == b'\n').count();
+        }
+        return Ok(());
+    }
+}
+
+/// The first line of a row in which a quoted cell does not end where a cell should. The csv crate
+/// would let such a cell swallow the rows after it.
+fn unclosed_line(raw: &str, separator: u8) -> Option<&str> {
+    let (mut bytes, mut at_start) = (raw.bytes().peekable(), true);
+    while let Some(byte) = bytes.next() {
+        if at_start && byte == b'"' {
+            let mut spans_lines = false;
+            let is_closed = loop {
+                match bytes.next() {
+                    Some(b'"') if bytes.next_if_eq(&b'"').is_none() => {
+                        break !spans_lines
+                            || bytes.peek().is_none_or(|&next| next == separator || next == b'\n');
+                    }
+                    Some(other) => spans_lines |= other == b'\n',
+                    None => break false,
+                }
+            };
+            if !is_closed {
+                return raw.split('\n').next();
+            }
+        }
+        at_start = byte == separator;
+    }
+    None
+}
+
+/// All the rows that are not empty, up to `most`.
+pub(crate) fn records(text: &str, separator: u8, most: usize) -> Vec<Record> {
+    let mut all = Vec::new();
+    let Ok(()) = read::<std::convert::Infallible>(text, separator, |line, cells, is_unclosed| {
+        all.push(Record { line, cells: cells.iter().map(String::from).collect(), is_unclosed });
+        Ok(all.len() < most)
+    });
+    all
+}
+
+/// Puts a `'` before text that a spreadsheet would run as a formula. A number needs none.
+pub(crate) fn defused(text: &str) -> String {
+    let is_number = text.strip_prefix('-').is_some_and(|rest| {
+        rest.starts_with(|it: char| it.is_ascii_digit()) && rest.parse::<f64>().is_ok()
+    });
+    let is_formula = text.starts_with(['\t', '\r'])
+        || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if is_formula && !is_number { format!("'{text}") } else { text.to_owned() }
+}
+
+pub(crate) fn write(rows: impl IntoIterator<Item = Vec<String>>, separator: u8) -> String {
+    let mut writer =
+        csv::WriterBuilder::new().flexible(true).delimiter(separator).from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row).expect("memory can always be written");
+    }
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+}
