@@ -29,6 +29,8 @@ struct Details {
     help: Option<String>,
     /// The failing instruction, then each call that led to it.
     trace: Vec<Location>,
+    /// The line of input that the code was run for.
+    input_line: Option<usize>,
 }
 
 #[derive(Debug)]
@@ -95,6 +97,12 @@ impl RuntimeError {
         self.help(help.to_owned())
     }
 
+    #[cfg(feature = "cli")]
+    pub fn on_input_line(mut self, line: usize) -> Self {
+        self.0.input_line = Some(line);
+        self
+    }
+
     pub fn fault(&self) -> &Fault {
         &self.0.fault
     }
@@ -121,9 +129,12 @@ impl RuntimeError {
     }
 
     pub fn to_diagnostic(&self) -> Diagnostic {
-        let Details { fault, help, trace } = &*self.0;
+        let Details { fault, help, trace, input_line } = &*self.0;
         Diagnostic {
-            message: fault.to_string(),
+            message: input_line.map_or_else(
+                || fault.to_string(),
+                |line| format!("{fault}, for line {line} of the input"),
+            ),
             source: trace.first().map(|location| Arc::clone(&location.source)),
             span: trace.first().map_or_else(Span::default, |location| location.span),
             label: matches!(fault, Fault::Number(NumberError::DivisionByZero))
@@ -178,7 +189,7 @@ fn call_stack(trace: &[Location]) -> Vec<String> {
 pub(crate) fn with_article(type_name: &str) -> String {
     match type_name {
         "nil" => "nil".to_owned(),
-        "int" => "an int".to_owned(),
+        "int" | "infinity" => format!("an {type_name}"),
         _ => format!("a {type_name}"),
     }
 }
@@ -322,7 +333,7 @@ pub(crate) fn io_reason(error: &io::Error) -> String {
 impl From<Fault> for RuntimeError {
     #[cold]
     fn from(fault: Fault) -> Self {
-        Self(Box::new(Details { fault, help: None, trace: Vec::new() }))
+        Self(Box::new(Details { fault, help: None, trace: Vec::new(), input_line: None }))
     }
 }
 

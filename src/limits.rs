@@ -28,6 +28,8 @@ pub(crate) const CHECKING_WORK: u64 = 60_000_000;
 pub(crate) const CHECKING_BITS: usize = 16_384;
 pub(crate) const CHECKED_OUTPUTS: usize = 20_000;
 pub(crate) const ITEMS: usize = 100_000_000;
+/// serde_json reads no deeper.
+pub(crate) const JSON_DEPTH: usize = 127;
 pub(crate) const STRING_BYTES: usize = 1 << 30;
 pub(crate) const SCRIPT_BYTES: usize = 64 << 20;
 pub(crate) const MAZE_CELLS: usize = 100_000_000;
@@ -55,6 +57,7 @@ pub(crate) enum Limit {
     String,
     Script,
     MazeCells,
+    Json,
     Queens,
     QueensOne,
     Picture,
@@ -94,6 +97,7 @@ impl fmt::Display for Limit {
             Self::String => "the text would pass the limit of 1 GiB for a string",
             Self::Script => "the script is past the limit of 64 MiB",
             Self::MazeCells => "the maze is past the limit of 100,000,000 cells",
+            Self::Json => "the JSON is nested past the limit of 127 levels",
             Self::Queens => "the limit for searching a board is 27 queens",
             Self::QueensOne => "the limit for `queens_one` is 10,000,000 queens",
             Self::Picture => "the limit for a picture of a board is 1,000 queens",

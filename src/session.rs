@@ -7,8 +7,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::builtins;
-use crate::bytecode::{Chunk, Globals};
-use crate::compiler::{self, Known, Usage};
+use crate::bytecode::{Chunk, Globals, Namespace};
+use crate::compiler::{self, Compiled, Known, Usage};
 use crate::diagnostic::Diagnostic;
 use crate::error::RuntimeError;
 use crate::limits::{self, Budget, Limit};
@@ -86,7 +86,7 @@ pub(crate) struct Session {
     vm: Vm,
     max_memory: Ceiling,
     /// Each imported file, by its index in the VM's modules, and whether it has run to its end.
-    files: Vec<(PathBuf, bool)>,
+    files: Vec<((PathBuf, Namespace), bool)>,
     /// bc's settings that have been assigned, and not read since.
     unread: Vec<(u32, Diagnostic)>,
 }
@@ -123,11 +123,37 @@ impl Session {
         follows_expression: bool,
     ) -> Result<Script, Failure> {
         Limit::Script.check(source.text.len(), limits::SCRIPT_BYTES).map_err(RuntimeError::from)?;
+        // Code that is refused leaves no name for an import behind.
+        let aliases = self.vm.globals.aliases.clone();
+        let script = self.compile_with_imports(source, names, follows_expression);
+        if script.is_err() || names == Names::OnlyListed {
+            self.vm.globals.aliases = aliases;
+        }
+        script
+    }
+
+    fn compile_file(
+        &mut self,
+        source: &Arc<Source>,
+        options: compiler::Options,
+        usage: &mut Usage,
+    ) -> Result<Compiled, Failure> {
+        let Vm { globals, context, world, .. } = &mut self.vm;
+        // Where there are no files, following the import says so.
+        let mut identify = |path: &Path| world.files().map_or(path.into(), |it| it.identify(path));
+        compiler::compile(source, options, globals, usage, context, &mut identify)
+            .map_err(|errors| self.refusal(errors))
+    }
+
+    fn compile_with_imports(
+        &mut self,
+        source: &Arc<Source>,
+        names: Names,
+        follows_expression: bool,
+    ) -> Result<Script, Failure> {
         let mut usage = Usage::default();
-        let options = compiler::Options { is_import: false, follows_expression };
-        let mut main =
-            compiler::compile(source, options, &mut self.vm.globals, &mut usage, &self.vm.context)
-                .map_err(|errors| self.refusal(errors))?;
+        let options = compiler::Options { follows_expression, ..Default::default() };
+        let mut main = self.compile_file(source, options, &mut usage)?;
         let modules = if main.chunk.imports.is_empty() {
             Vec::new()
         } else {
@@ -181,6 +207,9 @@ impl Session {
         }
         self.unread.extend(usage.bc_settings(globals));
         self.unread.retain(|(global, _)| !usage.is_read(*global));
+        for clash in usage.clashes(&chunk.source, globals, &Builtins) {
+            self.vm.world.report(&clash);
+        }
         if names != Names::OnlyListed {
             usage.written().for_each(|global| self.vm.mark_assigned(global));
         }
@@ -192,8 +221,10 @@ impl Session {
         main: &mut Chunk,
         usage: &mut Usage,
     ) -> Result<Vec<(usize, Chunk)>, Failure> {
+        usage.has_imports = true;
         // A file that imports the main one finds it running already.
-        let mut seen = Vec::from_iter(self.module_index(main.source.path()).ok());
+        let mut seen =
+            Vec::from_iter(self.module_index(main.source.path(), Namespace::default()).ok());
         let mut waiting = self.follow_imports(main, &mut seen, usage)?;
         let mut finished = Vec::new();
         while let Some((index, mut chunk)) = waiting.pop() {
@@ -220,23 +251,16 @@ impl Session {
                     .help("an import's path is relative to the file that it is in")
                     .within(&chunk.source)
             };
-            import.module = self.module_index(&path).map_err(unreadable)?;
+            import.module = self.module_index(&path, import.namespace).map_err(unreadable)?;
             if !seen.contains(&import.module) && !self.files[import.module].1 {
                 seen.push(import.module);
                 let source = self.read_script(&path).map_err(unreadable)?;
-                let options = compiler::Options { is_import: true, follows_expression: false };
-                compiled.push((
-                    import.module,
-                    compiler::compile(
-                        &source,
-                        options,
-                        &mut self.vm.globals,
-                        usage,
-                        &self.vm.context,
-                    )
-                    .map_err(|errors| self.refusal(errors))?
-                    .chunk,
-                ));
+                let options = compiler::Options {
+                    is_import: true,
+                    namespace: import.namespace,
+                    follows_expression: false,
+                };
+                compiled.push((import.module, self.compile_file(&source, options, usage)?.chunk));
             }
         }
         Ok(compiled)
@@ -247,8 +271,8 @@ impl Session {
         Ok(Source::from_file(path, text))
     }
 
-    fn module_index(&mut self, path: &Path) -> Result<usize, RuntimeError> {
-        let identity = self.vm.world.files()?.identify(path);
+    fn module_index(&mut self, path: &Path, namespace: Namespace) -> Result<usize, RuntimeError> {
+        let identity = (self.vm.world.files()?.identify(path), namespace);
         Ok(self.files.iter().position(|(known, _)| *known == identity).unwrap_or_else(|| {
             self.files.push((identity, false));
             self.vm.modules.push(None);
@@ -326,8 +350,14 @@ impl Session {
         self.vm.global_values()
     }
 
-    pub fn set_global(&mut self, name: &str, value: Value) {
-        self.vm.set_global(name, value);
+    /// Gives the global's number, by which it can be replaced more quickly.
+    pub fn set_global(&mut self, name: &str, value: Value) -> u32 {
+        self.vm.set_global(name, value)
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn replace_global(&mut self, global: u32, value: Value) {
+        self.vm.replace_global(global, value);
     }
 
     pub fn set_arguments(&mut self, arguments: impl IntoIterator<Item = String>) {

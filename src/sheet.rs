@@ -12,6 +12,12 @@ pub(crate) struct Record {
     pub is_unclosed: bool,
 }
 
+/// What is inside a Markdown fence, from the end of the fence's line on, so that lines keep their numbers.
+pub(crate) fn unfenced(text: &str) -> &str {
+    let inside = text.strip_prefix("```").and_then(|rest| Some(&rest[rest.find('\n')?..]));
+    inside.map_or(text, |inside| inside.trim_end().strip_suffix("```").unwrap_or(inside))
+}
+
 /// The separator that a first line of `sep=;` names, and the text from that line's end on.
 pub(crate) fn declared_separator(text: &str) -> (Option<u8>, &str) {
     let line = text.split('\n').next().unwrap_or_default();

@@ -19,6 +19,9 @@ pub(super) const SETTINGS: &[Builtin] = &[
     Builtin::constant("phi", Constant::Phi)
         .doc("The golden ratio.")
         .example("phi", "1.61803398874989"),
+    Builtin::new("inf", crate::value::Body::Infinity)
+        .doc("Above every number, as `-inf` is below: for `min`, `max`, distances and open ranges.")
+        .example("min(inf, 3)", "3"),
     Builtin::plain("precision(digits?)", precision)
         .changes()
         .doc("Sets the significant digits shown, or reads them. It starts at 15.")

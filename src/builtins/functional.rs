@@ -15,11 +15,15 @@ pub(super) const ALL: &[Builtin] = &[
         .acts()
         .doc("A new list of the items for which f is true.")
         .example("filter(1..10, is_prime)", "[2, 3, 5, 7]"),
-    Builtin::hosted("any(xs, f)", |host, args| Ok(finds(host, args, true)?.into()))
+    Builtin::hosted("find(xs, f)", |host, args| Ok(first(host, args, true)?.into()))
+        .acts()
+        .doc("The first item for which f is true; `nil` if there is none.")
+        .example("find(1..inf, n => n^2 > 1000)", "32"),
+    Builtin::hosted("any(xs, f)", |host, args| Ok(first(host, args, true)?.is_some().into()))
         .acts()
         .doc("Whether f is true for some item.")
         .example("any(1..3, x => x > 2)", "true"),
-    Builtin::hosted("all(xs, f)", |host, args| Ok((!finds(host, args, false)?).into()))
+    Builtin::hosted("all(xs, f)", |host, args| Ok(first(host, args, false)?.is_none().into()))
         .acts()
         .doc("Whether f is true for every item.")
         .example("all(1..3, x => x > 2)", "false"),
@@ -71,11 +75,12 @@ fn filter(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     Ok(kept.into())
 }
 
-fn finds(host: &mut dyn Host, args: Args<'_>, wanted: bool) -> Result<bool> {
+/// The first item for which the function gives `wanted`.
+fn first(host: &mut dyn Host, args: Args<'_>, wanted: bool) -> Result<Option<Value>> {
     Ok(tested(host, args)?
         .find(|outcome| !matches!(outcome, Ok((_, passes)) if *passes != wanted))
         .transpose()?
-        .is_some())
+        .map(|(item, _)| item))
 }
 
 fn count(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {

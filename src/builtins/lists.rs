@@ -59,7 +59,7 @@ pub(super) const ALL: &[Builtin] = &[
 
 pub(super) fn len(args: Args<'_>) -> Result<Value> {
     match &args[0] {
-        Value::Range(range) => Ok(range.length.clone().into()),
+        Value::Range(range) => Ok(range.count()),
         other => other
             .length()
             .map(Value::from)

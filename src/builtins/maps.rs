@@ -1,6 +1,7 @@
 //! Maps.
 
-use crate::error::Result;
+use super::containers::Set;
+use crate::error::{Result, RuntimeError};
 use crate::optimizer::Shortcut;
 use crate::value::{Args, Builtin, Value, claim_items};
 
@@ -16,11 +17,11 @@ pub(super) const ALL: &[Builtin] = &[
         .example("items({a: 1})", "[[\"a\", 1]]"),
     Builtin::plain("get(m, key, default?)", get)
         .shortcut(Shortcut::Get)
-        .doc("A key's value, or the default, or `nil`, if the map lacks the key.")
+        .doc("A map's value or a list's item; if there is none, the default, or `nil`.")
         .example("get({a: 1}, \"z\", 0)", "0"),
     Builtin::plain("remove(m, key)", remove)
         .changes()
-        .doc("Takes a key out of a map. The key must be there.")
+        .doc("Takes a key out of a map, or an item out of a set. It must be there.")
         .example("m = {a: 1, b: 2}; remove(m, \"a\"); m", "{\"b\": 2}"),
 ];
 
@@ -34,10 +35,26 @@ fn each(args: Args<'_>, make: impl Fn(Value, &Value) -> Value) -> Result<Value> 
 }
 
 fn get(args: Args<'_>) -> Result<Value> {
+    if let Value::List(list) = &args[0] {
+        let index = args[1].integer()?;
+        let position = usize::try_from(if index < 0 { index + list.len() as i64 } else { index });
+        return Ok(position
+            .ok()
+            .and_then(|it| list.get(it))
+            .or_else(|| args.get(2).cloned())
+            .into());
+    }
     Ok(args[0].map()?.borrow().get(&args[1], args.context)?.or(args.get(2)).cloned().into())
 }
 
 fn remove(args: Args<'_>) -> Result<Value> {
+    if let Some(set) = args[0].downcast::<Set>() {
+        let lacks = || format!("the set does not hold {}", args[1].preview(60, args.context));
+        let was_there = set.members().borrow_mut().remove(&args[1], args.context)?;
+        return was_there
+            .then_some(Value::Nil)
+            .ok_or_else(|| RuntimeError::new(lacks()).hint("test with `in` first"));
+    }
     let was_there = args[0]
         .map()
         .map_err(|error| error.hint("`remove_at(xs, i)` takes an item out of a list"))?

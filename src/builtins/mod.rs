@@ -4,20 +4,26 @@
 
 mod analysis;
 mod arithmetic;
+mod containers;
 mod conversion;
 mod functional;
 mod integers;
+mod json;
 mod lists;
 mod maps;
 mod mazes;
+mod patterns;
 mod pictures;
 mod queens;
+mod reshaping;
 mod solved_maze;
 mod sorting;
-mod stacks;
 mod statistics;
 mod strings;
 mod system;
+mod tables;
+
+pub(crate) use tables::lone_cell;
 
 use crate::value::Builtin;
 
@@ -30,11 +36,15 @@ pub(crate) static TOPICS: &[(&str, &[Builtin])] = &[
     ("Statistics", statistics::ALL),
     ("Conversion", conversion::ALL),
     ("Lists", lists::ALL),
+    ("Reshaping lists", reshaping::ALL),
     ("Order", sorting::ALL),
     ("With a function", functional::ALL),
-    ("Stacks", stacks::ALL),
+    ("Stacks, queues, heaps and sets", containers::ALL),
     ("Maps", maps::ALL),
     ("Strings", strings::ALL),
+    ("Patterns in text", patterns::ALL),
+    ("Tables and CSV", tables::ALL),
+    ("JSON", json::ALL),
     ("System", system::ALL),
     ("Mazes", mazes::ALL),
     ("Queens", queens::ALL),

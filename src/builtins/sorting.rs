@@ -7,10 +7,10 @@ use crate::optimizer::Shortcut;
 use crate::value::{Args, Builtin, Host, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::hosted("sort(xs, key:)", sort)
+    Builtin::hosted("sort(xs, key:, reverse:)", sort)
         .doc(
-            "A new list in ascending order. Equal items keep their order. `key` gives what to \
-             compare.",
+            "A new list in ascending order, or descending with `reverse: true`. Equal items keep \
+             their order. `key` gives what to compare.",
         )
         .example("sort([-3, 1, 2], key: abs)", "[1, 2, -3]"),
     Builtin::hosted("min(xs, more..., key:)", |host, args| extreme(host, args, Ordering::Less))
@@ -36,7 +36,9 @@ fn sort(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     crate::memory::claim(
         args[0].length().unwrap_or(0).min(crate::limits::ITEMS) * 2 * size_of::<Value>(),
     )?;
+    let descends = args.option("reverse").map_or(Ok(false), Value::truth)?;
     let order = |a: &Value, b: &Value| {
+        let (a, b) = if descends { (b, a) } else { (a, b) };
         context.budget.step().map_err(RuntimeError::from).and_then(|()| a.order(b, context))
     };
     if args.option("key").is_some() {
@@ -54,6 +56,9 @@ fn sort(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     {
         Some(mut ints) => {
             ints.sort_unstable();
+            if descends {
+                ints.reverse();
+            }
             Ok(ints.into_iter().map(Value::Int).collect())
         }
         None => Ok(merge_sort(items, &mut |a, b| order(a, b))?.into()),
@@ -89,6 +94,15 @@ pub(super) fn merge_sort<T>(
 
 /// The first item that no other beats.
 fn extreme(host: &mut dyn Host, args: Args<'_>, beats: Ordering) -> Result<Value> {
+    if let ([Value::Range(range)], None) = (args.values, args.option("key"))
+        && range.len() > 0
+    {
+        let is_first = (range.step.sign(args.context)? > 0) == beats.is_lt();
+        return match is_first || !range.is_endless() {
+            true => args[0].index(&Value::Int(i64::from(is_first) - 1), args.context),
+            false => Ok(range.written_end()),
+        };
+    }
     let mut best: Option<(Value, Value)> = None;
     for item in args.list_or_several()? {
         let item = item?;

@@ -1,12 +1,13 @@
 //! Sums, products and the sample statistics.
 
-use crate::error::{Result, RuntimeError};
+use crate::error::{Fault, Result, RuntimeError};
 use crate::limits::{self, Limit};
 use crate::number::{Context, Number};
-use crate::value::{Args, Builtin, Range, Value};
+use crate::operator::Binary;
+use crate::value::{Args, Builtin, Range, Value, operators};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("sum(xs, more...)", |args| Ok(sum_and_count(args)?.0.into()))
+    Builtin::plain("sum(xs, more...)", sum)
         .doc("The sum of a list, or of several numbers.")
         .example("sum(1..100)", "5050"),
     Builtin::plain("product(xs, more...)", product)
@@ -30,13 +31,44 @@ pub(super) const ALL: &[Builtin] = &[
 ];
 
 fn numbers(args: Args<'_>) -> Result<impl Iterator<Item = Result<Number>>> {
-    Ok(args.list_or_several()?.map(|item| item?.number()))
+    if matches!(args.values, [Value::Range(range)] if range.is_endless()) {
+        return Err(RuntimeError::new("the range has no end, so neither would this"));
+    }
+    Ok(args.list_or_several()?.enumerate().map(move |(index, item)| {
+        let item = item?;
+        item.as_number().ok_or_else(|| not_a_number(&item, index, args.context))
+    }))
+}
+
+#[cold]
+fn not_a_number(item: &Value, index: usize, context: &Context) -> RuntimeError {
+    let help = match item {
+        Value::Nil => "leave out empty cells with `filter(xs, x => x != nil)`",
+        Value::String(_) => "`number(text)` reads a number from text; `filter` leaves items out",
+        _ if item.is_function() => "apply the function first, as in `sum(map(1..10, f))`",
+        _ => return item.is_not("a number"),
+    };
+    let (kind, shown) = (item.is_not("a number"), item.preview(40, context));
+    RuntimeError::new(format!("{}: item {index} is {shown}", kind.fault())).hint(help)
+}
+
+fn sum(args: Args<'_>) -> Result<Value> {
+    sum_and_count(args).map(|(sum, _)| sum.into()).or_else(|error| {
+        // `inf` is no number, but can be added.
+        if !matches!(error.fault(), Fault::WrongType { found: "infinity", .. }) {
+            return Err(error);
+        }
+        let add =
+            |sum, item: Result<Value>| operators::binary(Binary::Add, &sum, &item?, args.context);
+        args.list_or_several()?.try_fold(Value::Int(0), add)
+    })
 }
 
 /// The one argument, if it is a range of exact numbers. Those need not be gone through.
 fn exact_range(args: Args<'_>) -> Option<&Range> {
     let [Value::Range(range)] = args.values else { return None };
-    (range.start.is_exact() && range.step.is_exact() && range.len() > 0).then_some(range)
+    (range.start.is_exact() && range.step.is_exact() && range.len() > 0 && !range.is_endless())
+        .then_some(range)
 }
 
 fn sum_and_count(args: Args<'_>) -> Result<(Number, Number)> {

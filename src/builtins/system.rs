@@ -42,7 +42,7 @@ pub(super) const ALL: &[Builtin] = &[
         .example("type(args)", "list"),
     Builtin::plain("exit(status?)", exit)
         .acts()
-        .doc("Ends the program, with status 0 unless one is given.")
+        .doc("Ends the program, with status 0 unless one is given. `true` is 0, and `false` is 1.")
         .example("print(1); exit(); print(2)", "1"),
     Builtin::plain("error(message)", |args| Err(RuntimeError::new(args[0].to_text(args.context)?)))
         .acts()
@@ -114,6 +114,9 @@ fn write_file(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 }
 
 fn exit(args: Args<'_>) -> Result<Value> {
+    if let Some(&Value::Bool(succeeded)) = args.get(0) {
+        return Err(Fault::Exit(u8::from(!succeeded)).into());
+    }
     let status = u8::try_from(args.get(0).map_or(Ok(0), Value::integer)?)
         .map_err(|_| RuntimeError::new("an exit status must be between 0 and 255"))?;
     Err(Fault::Exit(status).into())

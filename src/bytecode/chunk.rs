@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Op, Variable};
+use super::{Namespace, Op, Variable};
 use crate::number::{Format, Number};
 use crate::source::{Source, Span};
 
@@ -19,6 +19,10 @@ pub(crate) struct Chunk {
     pub spans: Vec<Span>,
     /// The first `parameters` of the `locals`.
     pub parameters: usize,
+    /// How many of those, at the end, have defaults.
+    pub defaults: usize,
+    /// Where a function is written.
+    pub definition: Span,
     /// The name of each slot in a call's frame. The operand stack starts above them.
     pub locals: Vec<Rc<str>>,
     pub shared: Vec<Shared>,
@@ -82,6 +86,7 @@ pub(crate) struct Handler {
 pub(crate) struct Import {
     pub path: String,
     pub span: Span,
+    pub namespace: Namespace,
     /// Which of the interpreter's files the path turned out to name.
     pub module: usize,
 }
@@ -96,6 +101,8 @@ impl Chunk {
             code: Vec::new(),
             spans: Vec::new(),
             parameters: 0,
+            defaults: 0,
+            definition: Span::default(),
             locals: Vec::new(),
             shared: Vec::new(),
             max_depth: 0,
@@ -108,6 +115,10 @@ impl Chunk {
             imports: Vec::new(),
             children: Vec::new(),
         }
+    }
+
+    pub fn required_parameters(&self) -> usize {
+        self.parameters - self.defaults
     }
 
     /// The innermost `try` block around an instruction.

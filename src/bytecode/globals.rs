@@ -1,11 +1,23 @@
 //! The names of global variables, which all of an interpreter's code refers to by number.
 
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
+/// Whose globals a name is among: by default the main script's, or else those of a file that is
+/// imported under a name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Namespace(Option<usize>);
+
+/// For each `import … as lib`: where it is written, `lib`, and the file's own namespace.
+pub(crate) type Aliases = HashMap<(Namespace, Rc<str>), Namespace>;
+
 #[derive(Debug)]
 pub(crate) struct Globals {
+    /// For each namespace, its file, and what stands before the `.` in its globals' names.
+    namespaces: Vec<(PathBuf, String)>,
+    pub aliases: Aliases,
     names: Vec<Rc<str>>,
     numbers: HashMap<Rc<str>, u32>,
     /// Whether any accepted code assigns each one.
@@ -14,8 +26,13 @@ pub(crate) struct Globals {
 
 impl Default for Globals {
     fn default() -> Self {
-        let mut globals =
-            Self { names: Vec::new(), numbers: HashMap::default(), assigned: Vec::new() };
+        let mut globals = Self {
+            namespaces: Vec::new(),
+            aliases: Aliases::default(),
+            names: Vec::new(),
+            numbers: HashMap::default(),
+            assigned: Vec::new(),
+        };
         let ans = globals.number("ans");
         globals.mark_assigned(ans);
         globals
@@ -35,6 +52,45 @@ impl Globals {
             self.assigned.push(false);
             number
         })
+    }
+
+    #[inline]
+    pub fn number_in(&mut self, namespace: Namespace, name: &str) -> u32 {
+        match namespace.0 {
+            Some(index) if name != "ans" => {
+                self.number(&format!("{}.{name}", self.namespaces[index].1))
+            }
+            _ => self.number(name),
+        }
+    }
+
+    /// A global's name without its namespace, by which it may be a builtin.
+    pub fn plain_name(&self, number: u32) -> &str {
+        self.name(number).rsplit('.').next().unwrap_or_default()
+    }
+
+    /// Makes `alias` stand for a file's namespace, which is new unless the file has one.
+    pub fn bind_alias(&mut self, within: Namespace, alias: &str, file: PathBuf) -> Namespace {
+        let index =
+            self.namespaces.iter().position(|(known, _)| *known == file).unwrap_or_else(|| {
+                let mut prefix = alias.to_owned();
+                while self.namespaces.iter().any(|(_, taken)| *taken == prefix) {
+                    prefix.push('\'');
+                }
+                self.namespaces.push((file, prefix));
+                self.namespaces.len() - 1
+            });
+        self.aliases.insert((within, alias.into()), Namespace(Some(index)));
+        Namespace(Some(index))
+    }
+
+    #[inline]
+    pub fn has_aliases(&self) -> bool {
+        !self.aliases.is_empty()
+    }
+
+    pub fn alias(&self, within: Namespace, name: &str) -> Option<Namespace> {
+        self.aliases.get(&(within, name.into())).copied()
     }
 
     pub fn find(&self, name: &str) -> Option<u32> {

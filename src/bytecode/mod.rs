@@ -21,5 +21,5 @@ mod globals;
 mod op;
 
 pub(crate) use chunk::{CallSite, Chunk, Constant, Handler, Import, Shared};
-pub(crate) use globals::Globals;
+pub(crate) use globals::{Globals, Namespace};
 pub(crate) use op::{Destination, Literal, Op, Variable};

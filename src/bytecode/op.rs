@@ -93,6 +93,8 @@ instructions! { chunk;
     Load(variable: Variable) "LOAD" "→ value": 0 => 1;
     /// Pops a value into a variable.
     Store(variable: Variable) "STORE" "value →": 1 => 0;
+    /// Pushes whether a parameter was given an argument. If not, the code for its default runs.
+    Given(variable: Variable) "GIVEN" "→ bool": 0 => 1;
     /// Throws away the given number of values.
     Pop(count: u32) "POP" "values… →": count => 0;
     /// Pushes a copy of the value that is the given number of places below the top.
@@ -172,6 +174,7 @@ impl Op {
     pub fn variable_mut(&mut self) -> Option<&mut Variable> {
         match self {
             Self::Load(variable)
+            | Self::Given(variable)
             | Self::Store(variable)
             | Self::AddTo(Destination::Variable(variable)) => Some(variable),
             _ => None,

@@ -18,9 +18,10 @@ use crate::render::worksheet::SheetFormat;
 const EXAMPLES: &str = "\
 Examples:
   stackcalc                                Start the REPL
-  stackcalc -e '0.1 + 0.2' -e '2^100'      Calculate
+  stackcalc '2^100'                        Calculate
+  stackcalc -e 'x = 0.1' -e 'x + 0.2'      Run code
   stackcalc loan.calc 250000               Run a script, with `args`
-  seq 100 | stackcalc -e 'sum(numbers(read_input()))'
+  du -k * | stackcalc -e 't = 0' --each 't += fields[0]' -e t
   stackcalc bytecode -e '1 + 2 * 3'        See the RPN and the bytecode
   stackcalc explain '(3 + 4) * 5'          See the shunting-yard's steps
   stackcalc convert --to infix 'AB+C*'     Change notation
@@ -81,7 +82,17 @@ impl Arguments {
                     grammar.mut_subcommand(name, |command| command.name(unspeakable).hide(true));
             }
         }
-        Self::from_arg_matches(&grammar.try_get_matches()?)
+        let matches = grammar.try_get_matches()?;
+        let mut arguments = Self::from_arg_matches(&matches)?;
+        let (run, matches) = match (&mut arguments.command, matches.subcommand()) {
+            (Some(Command::Run(run)), Some((_, matches))) => (run, matches),
+            _ => (&mut arguments.run, &matches),
+        };
+        let each = matches.index_of("each").unwrap_or(usize::MAX);
+        run.before_each =
+            matches.indices_of("code").into_iter().flatten().filter(|&it| it < each).count();
+        run.follows_dashes = words.iter().rev().nth(run.script.len()).is_some_and(|it| it == "--");
+        Ok(arguments)
     }
 }
 
@@ -131,6 +142,13 @@ fn size(text: &str) -> Result<usize, &'static str> {
     }
 }
 
+fn separator(text: &str) -> Result<String, &'static str> {
+    match text {
+        "" => Err("a separator cannot be empty"),
+        _ => Ok(text.replace("\\t", "\t")),
+    }
+}
+
 fn precision(text: &str) -> Result<u32, String> {
     let context = crate::number::Context::default();
     let digits = text.parse().map_err(|_| "expected a whole number of digits")?;
@@ -142,10 +160,28 @@ pub(super) struct Run {
     /// Run CODE; several run in order
     #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true)]
     pub code: Vec<String>,
+    /// Run CODE for each line of standard input, with `line`, `fields` and `line_number`
+    #[arg(long, value_name = "CODE", allow_hyphen_values = true, conflicts_with = "interactive")]
+    pub each: Option<String>,
+    /// How many of the -e come before --each.
+    #[arg(skip)]
+    pub before_each: usize,
+    /// What divides a line into `fields`, such as , or '\t' [default: white space]
+    #[arg(long, value_name = "TEXT", requires = "each", value_parser = separator)]
+    pub separator: Option<String>,
+    /// Report a bad line of standard input, carry on, and end with status 1
+    #[arg(long)]
+    pub keep_going: bool,
+    /// Run init.calc first, as the REPL does
+    #[arg(long)]
+    pub init: bool,
+    /// Whether the words in `script` follow a `--`.
+    #[arg(skip)]
+    pub follows_dashes: bool,
     /// Start the REPL after the script
     #[arg(short)]
     pub interactive: bool,
-    /// A script, or `-` for standard input, and then its arguments
+    /// A script, or `-` for standard input, and then its arguments; or a calculation
     #[arg(value_name = "FILE", trailing_var_arg = true, value_hint = ValueHint::FilePath)]
     pub script: Vec<OsString>,
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod classroom;
+mod each;
 mod editor;
 mod files;
 mod history;
@@ -70,6 +71,8 @@ fn usage(message: impl Into<String>, help: impl Into<Option<String>>) -> Exit {
 struct App {
     bench: Workbench,
     settings: Settings,
+    /// Whether `--keep-going` has passed over an error.
+    has_failed: bool,
 }
 
 /// Runs the `stackcalc` command on this process's arguments. It takes over Ctrl-C.
@@ -87,16 +90,24 @@ pub fn run_command_line() -> ExitCode {
     };
     let mut app = App::new(settings);
     let outcome = match command {
-        Some(_) if !run.code.is_empty() || run.interactive => Err(usage(
-            "`-e` and `-i` cannot come before a command",
-            "put the command first".to_owned(),
-        )),
+        Some(_)
+            if !run.code.is_empty()
+                || run.each.is_some()
+                || run.interactive
+                || run.init
+                || run.keep_going =>
+        {
+            Err(usage(
+                "`-e`, `-i` and the other options for running cannot come before a command",
+                "put the command first".to_owned(),
+            ))
+        }
         Some(command) => app.command(command),
         None => app.run(&run),
     };
     let outcome = outcome.and(app.bench.session.world().flush().map_err(Exit::from));
     app.bench.report_warnings();
-    let status = outcome.err().map_or(0, |exit| app.report(&exit));
+    let status = outcome.err().map_or(u8::from(app.has_failed), |exit| app.report(&exit));
     if status == INTERRUPTED && signals::is_interrupted() {
         signals::die_of_interrupt();
     }
@@ -141,10 +152,31 @@ fn read_named_script(words: &[OsString]) -> Result<Arc<Source>, Exit> {
             let commands = grammar.get_subcommands().map(|command| command.get_name());
             let as_code =
                 format!("to calculate, put the code after -e: stackcalc -e '{}'", words.join(" "));
-            error.help = did_you_mean(&words[0], commands).or(Some(as_code));
+            let meant = match &*words[0] {
+                "step" | "stepper" => Some("debug"),
+                "lex" => Some("tokens"),
+                "parse" | "ast" => Some("tree"),
+                "rpn" | "postfix" | "prefix" | "infix" => Some("convert"),
+                "dis" | "disassemble" | "compile" => Some("bytecode"),
+                "grade" => Some("mark"),
+                "quiz" => Some("practice"),
+                _ => None,
+            };
+            error.help = (meant.map(|command| format!("did you mean `{command}`?")))
+                .or_else(|| did_you_mean(&words[0], commands))
+                .or(Some(as_code));
         }
         exit
     })
+}
+
+/// Whether the first word on a command line starts a calculation, and does not name a script.
+fn is_code(word: &OsString) -> bool {
+    let text = word.to_string_lossy();
+    (text.starts_with(|it: char| it.is_ascii_digit())
+        || text.contains(['(', ')', '[', ']', '{', '}']))
+        && !text.ends_with(".calc")
+        && !Path::new(word).is_file()
 }
 
 impl Program {
@@ -165,6 +197,7 @@ impl App {
                 language: settings.lang,
             },
             settings,
+            has_failed: false,
         }
     }
 
@@ -222,24 +255,29 @@ impl App {
     }
 
     fn run(&mut self, run: &Run) -> Result<(), Exit> {
-        let (file, arguments) = run
-            .script
-            .split_first()
-            .map_or((None, &[][..]), |(file, arguments)| (Some(file), arguments));
-        let arguments: Vec<_> =
-            arguments.iter().map(|it| it.to_string_lossy().into_owned()).collect();
+        let text = |word: &OsString| word.to_string_lossy().into_owned();
+        let mut code = run.code.clone();
+        let has_code = !code.is_empty() || run.each.is_some();
+        let (file, arguments) = match &run.script[..] {
+            words if has_code && run.follows_dashes => (None, words),
+            words @ [first, ..] if !has_code && is_code(first) => {
+                code.push(words.iter().map(text).collect::<Vec<_>>().join(" "));
+                (None, &[][..])
+            }
+            [file, arguments @ ..] => (Some(file), arguments),
+            [] => (None, &[][..]),
+        };
+        let arguments: Vec<_> = arguments.iter().map(text).collect();
         self.bench.session.set_arguments(arguments.iter().cloned());
-        let mut sources: Vec<_> = run
-            .code
-            .iter()
-            .map(|code| (Source::new("<-e>", code), Names::OutsideFunctions))
-            .collect();
+        let mut sources: Vec<_> =
+            code.iter().map(|code| (Source::new("<-e>", code), Names::OutsideFunctions)).collect();
         let is_terminal = || io::stdin().is_terminal();
         let reads_input = match file {
-            Some(file) if !sources.is_empty() => {
+            Some(file) if has_code => {
                 return Err(usage(
                     format!("`{}` comes after the code of -e", file.display()),
-                    "put all the code in one pair of quotes; to use a script from -e, `import` it"
+                    "put all the code in one pair of quotes, and `--` before `args`; to use a \
+                     script from -e, `import` it"
                         .to_owned(),
                 ));
             }
@@ -248,15 +286,40 @@ impl App {
                 sources.push((read_named_script(&run.script)?, Names::All));
                 run.interactive
             }
-            None => run.interactive || sources.is_empty(),
+            None => run.interactive || (sources.is_empty() && !has_code),
         };
         if reads_input && is_terminal() && (run.interactive || file.is_none()) {
             return prompt::run(self, &sources, arguments);
         }
-        for (source, names) in &sources {
-            self.run_source(source, *names, false)?;
+        if let Some(path) = run.init.then(prompt::init_script).flatten() {
+            let script =
+                self.bench.session.compile(&read_script(&path)?, Names::OutsideFunctions, false)?;
+            self.bench.session.run(&script)?;
         }
-        if reads_input { self.run_stream() } else { Ok(()) }
+        let (before, after) =
+            sources.split_at(if run.each.is_some() { run.before_each } else { 0 });
+        before.iter().try_for_each(|(source, names)| self.run_source(source, *names, false))?;
+        if let Some(code) = &run.each {
+            self.run_each(
+                &Source::new("<--each>", code),
+                run.separator.as_deref(),
+                run.keep_going,
+            )?;
+        }
+        after.iter().try_for_each(|(source, names)| self.run_source(source, *names, false))?;
+        if reads_input { self.run_stream(run.keep_going) } else { Ok(()) }
+    }
+
+    /// Reports an error and carries on, if that is wanted and the error is only one line's.
+    fn survive(&mut self, exit: Exit, keeps_going: bool) -> Result<(), Exit> {
+        let is_final = matches!(&exit, Exit::Program(Failure::Run(error))
+            if matches!(error.fault(), Fault::Stop(_) | Fault::Output(_) | Fault::Exit(_)));
+        if !keeps_going || is_final {
+            return Err(exit);
+        }
+        self.report(&exit);
+        self.has_failed = true;
+        Ok(())
     }
 
     fn run_source(

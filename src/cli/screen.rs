@@ -42,8 +42,9 @@ pub(super) fn debug(program: &Program, settings: Settings) -> Result<(), Exit> {
     let mut screen = FullScreen::open(color)
         .map_err(|error| usage(format!("cannot use the terminal: {error}"), None))?;
     while let Some(command) = screen.next_command(&mut view) {
-        if matches!(command, Command::Continue | Command::Over | Command::Out) {
-            view.is_running = true;
+        if matches!(command, Command::Continue | Command::Over | Command::Out | Command::Answer(_))
+        {
+            (view.is_running, view.snapshot.question) = (true, None);
             screen.draw(&view);
         }
         IS_RUNNING.store(true, SeqCst);

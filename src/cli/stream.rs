@@ -50,7 +50,7 @@ impl App {
         Ok(())
     }
 
-    pub(super) fn run_stream(&mut self) -> Result<(), Exit> {
+    pub(super) fn run_stream(&mut self, keeps_going: bool) -> Result<(), Exit> {
         let mut pending = Pending {
             text: String::new(),
             first_line: 1,
@@ -69,7 +69,7 @@ impl App {
                 || (pending.progress == Progress::MayContinue
                     && first_word().is_some_and(|kind| kind != Kind::Else))
             {
-                self.run_pending(&mut pending)?;
+                self.run_pending(&mut pending, keeps_going)?;
             }
             if line.is_empty() {
                 return Ok(());
@@ -84,15 +84,16 @@ impl App {
                 Progress::Finished
             };
             if pending.progress == Progress::Finished {
-                self.run_pending(&mut pending)?;
+                self.run_pending(&mut pending, keeps_going)?;
             }
         }
     }
 
-    fn run_pending(&mut self, pending: &mut Pending) -> Result<(), Exit> {
+    fn run_pending(&mut self, pending: &mut Pending, keeps_going: bool) -> Result<(), Exit> {
         let source =
             Source::starting_at(pending.first_line, NAME, std::mem::take(&mut pending.text));
-        self.run_source(&source, Names::OutsideFunctions, pending.follows_expression)?;
+        self.run_source(&source, Names::OutsideFunctions, pending.follows_expression)
+            .or_else(|exit| self.survive(exit, keeps_going))?;
         pending.first_line += source.text.bytes().filter(|&byte| byte == b'\n').count();
         pending.follows_expression = pending.layout.follows_expression();
         (pending.layout, pending.progress) =

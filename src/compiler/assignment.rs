@@ -77,7 +77,11 @@ impl Compiler<'_, '_> {
 
     fn store_target(&mut self, target: NodeId) {
         match self.ast.node(target) {
-            Node::Name => self.store(target),
+            _ if self.is_variable(target) => self.store(target),
+            Node::List(items) if let parts @ [_, ..] = self.ast.items(items) => {
+                self.emit(Op::Unpack(parts.len() as u32), target);
+                self.store_all(parts);
+            }
             Node::Index(container, _) | Node::Field(container, _) => {
                 self.expression(container);
                 self.key(target);
@@ -94,7 +98,7 @@ impl Compiler<'_, '_> {
             .expect("the lexer takes only an operator before the `=`");
         self.check_operands(operator, target, value);
         match self.ast.node(target) {
-            Node::Name => self.expression(target),
+            _ if self.is_variable(target) => self.expression(target),
             Node::Index(container, _) | Node::Field(container, _) => {
                 self.expression(container);
                 self.key(target);
@@ -107,11 +111,13 @@ impl Compiler<'_, '_> {
         self.expression(value);
         let op = match self.ast.node(target) {
             _ if operator != Binary::Add || !self.may_be_joined(value) => Op::Binary(operator),
-            Node::Name => Op::AddTo(Destination::Variable(self.resolve(self.text(target)))),
+            _ if self.is_variable(target) => {
+                Op::AddTo(Destination::Variable(self.variable(target)))
+            }
             _ => Op::AddTo(Destination::Item),
         };
         self.emit(op, node);
-        if let Node::Name = self.ast.node(target) {
+        if self.is_variable(target) {
             self.store(target)
         } else {
             self.emit(Op::UpdateIndex, target)

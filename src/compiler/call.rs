@@ -12,7 +12,7 @@ impl Compiler<'_, '_> {
     /// The `f` of `f(x)` or `x.f()`.
     pub(super) fn called_name(&self, callee: NodeId) -> Option<NodeId> {
         match self.ast.node(callee) {
-            Node::Name => Some(callee),
+            _ if self.is_variable(callee) => Some(callee),
             Node::Field(_, name) => Some(name),
             _ => None,
         }
@@ -39,14 +39,16 @@ impl Compiler<'_, '_> {
                 self.expression(argument);
             }
         }
-        let count =
-            arguments.len() as u32 + u32::from(matches!(self.ast.node(callee), Node::Field(..)));
-        let callee = self
-            .called_name(callee)
-            .map(|name| (self.variable_to_read(name), self.unit.globals.number(self.text(name))));
+        let has_receiver =
+            matches!(self.ast.node(callee), Node::Field(..)) && !self.is_member(callee);
+        let count = arguments.len() as u32 + u32::from(has_receiver);
+        let callee = self.called_name(callee).map(|name| match self.variable_to_read(name) {
+            variable @ Variable::Global(global) => (variable, global),
+            local => (local, self.global(self.text(name))),
+        });
         let span = self.ast.span(node);
         if let (Some((Variable::Global(global), _)), 1) = (callee, count)
-            && self.unit.globals.name(global) == "log"
+            && self.unit.globals.plain_name(global) == "log"
         {
             self.unit.usage.suspect(Suspicion::LogWithoutBase, global, self.unit.source, span);
         }

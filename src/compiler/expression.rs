@@ -35,6 +35,7 @@ impl Compiler<'_, '_> {
     fn first_operand(&self, node: NodeId) -> Option<NodeId> {
         match self.ast.node(node) {
             Node::Binary(..) if self.is_chain(node) => None,
+            Node::Field(..) if self.is_member(node) => None,
             Node::Binary(_, first, _) | Node::ImpliedProduct(first, _) | Node::Unary(_, first) => {
                 Some(first)
             }
@@ -51,7 +52,7 @@ impl Compiler<'_, '_> {
             }
             Node::Group(items) if let &[inner] = self.ast.items(items) => Some(inner),
             Node::Call(callee, _) => match self.ast.node(callee) {
-                Node::Name => None,
+                _ if self.is_variable(callee) => None,
                 Node::Field(receiver, _) => Some(receiver),
                 _ => Some(callee),
             },
@@ -118,7 +119,7 @@ impl Compiler<'_, '_> {
             Node::Bool(truth) => self.emit(Op::Push(Literal::Bool(truth)), node),
             Node::Nil => self.emit(Op::Push(Literal::Nil), node),
             Node::Pi => self.emit(Op::Pi, node),
-            Node::Name => {
+            Node::Name | Node::Field(..) => {
                 let variable = self.variable_to_read(node);
                 self.emit(Op::Load(variable), node);
             }
@@ -131,7 +132,8 @@ impl Compiler<'_, '_> {
                 self.emit(Op::Join(ast.items(pieces).len() as u32), node);
             }
             Node::Hole { value, format } => self.hole(node, value, format),
-            Node::Function(index) => self.function("lambda", index, node),
+            Node::Function(index) => self.function("lambda", index, node, ast.span(node)),
+            Node::Default(..) => self.mistake(ast.span(node), Mistake::AssignmentInBrackets),
             Node::Block(_) | Node::If(_) | Node::Try { .. } => self.statement(node, Use::Value),
             _ => self.mistake(ast.span(node), Mistake::NotOneValue),
         }

@@ -27,6 +27,9 @@ impl Compiler<'_, '_> {
         let text = &self.unit.source.text;
         let span = self.ast.span(node);
         let is_piece = matches!(self.ast.node(node), Node::Text);
+        if !is_piece && text[span.range()].starts_with('r') {
+            return text[string_content(text, span).range()].to_owned();
+        }
         unescape(text, if is_piece { span } else { string_content(text, span) }, is_piece)
             .unwrap_or_else(|error| {
                 self.report(error);

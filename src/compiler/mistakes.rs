@@ -15,6 +15,9 @@ pub(super) enum Mistake<'a> {
     ArgumentAfterOption,
     ParameterNotAName,
     ParameterTwice(&'a str),
+    ParameterAfterDefault,
+    AssignmentInBrackets,
+    AliasAlone(&'a str),
     OuterAfterLocal(&'a str),
     OuterAtTopLevel,
     ReturnAtTopLevel,
@@ -65,6 +68,19 @@ impl Mistake<'_> {
             Self::ParameterTwice(name) => {
                 (format!("there are two parameters named `{name}`"), "rename one of them")
             }
+            Self::ParameterAfterDefault => (
+                "a parameter with no default follows one that has one".into(),
+                "put those with defaults last",
+            ),
+            Self::AssignmentInBrackets => (
+                "expected a comma or a closing bracket, found `=`".into(),
+                "write `==` to compare; an assignment is a statement, and an option is written \
+                 `name: value`",
+            ),
+            Self::AliasAlone(name) => (
+                format!("`{name}` names an imported file, and is no variable"),
+                "follow it with `.` and one of the file's names",
+            ),
             Self::OuterAfterLocal(name) => (
                 format!("`{name}` is already local to this function"),
                 "`outer` must come before any assignment to the name, and cannot name a parameter",

@@ -17,6 +17,7 @@ mod call;
 mod condition;
 mod emit;
 mod expression;
+mod imports;
 mod literal;
 mod mistakes;
 mod names;
@@ -24,13 +25,14 @@ mod refusals;
 mod scope;
 mod statement;
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use emit::Emitter;
 pub(crate) use names::{Known, Usage};
 use scope::Scope;
 
-use crate::bytecode::{Chunk, Globals, Literal, Op};
+use crate::bytecode::{Chunk, Globals, Literal, Namespace, Op};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::number::Context;
@@ -40,6 +42,7 @@ use crate::syntax::{self, ast::Ast, ast::NodeId};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Options {
     pub is_import: bool,
+    pub namespace: Namespace,
     /// In a stream, the line before this source ended in an expression.
     pub follows_expression: bool,
 }
@@ -53,6 +56,9 @@ pub(crate) struct Compiled {
 struct Unit<'a> {
     source: &'a Arc<Source>,
     globals: &'a mut Globals,
+    namespace: Namespace,
+    /// Gives the same path for every name of one file.
+    identify: &'a mut dyn FnMut(&Path) -> PathBuf,
     usage: &'a mut Usage,
     context: &'a Context,
     /// The function being compiled, and those around it, outermost first.
@@ -76,12 +82,15 @@ pub(crate) fn compile(
     globals: &mut Globals,
     usage: &mut Usage,
     context: &Context,
+    identify: &mut dyn FnMut(&Path) -> PathBuf,
 ) -> Result<Compiled, Vec<Diagnostic>> {
     let chunk = Chunk { is_import: options.is_import, ..Chunk::new("main", true, source) };
     let scope = Scope::new(Emitter::new(chunk));
     let mut unit = Unit {
         source,
         globals,
+        namespace: options.namespace,
+        identify,
         usage,
         context,
         scope,

@@ -22,6 +22,8 @@ pub(crate) trait Known {
 pub(super) enum Suspicion {
     UnusedResult,
     LogWithoutBase,
+    /// `lib.name`, which must be one that the file assigns.
+    Member,
 }
 
 struct Place {
@@ -38,9 +40,13 @@ struct Read {
 /// Where each global is first read and first assigned.
 #[derive(Default)]
 pub(crate) struct Usage {
+    pub has_imports: bool,
     reads: BTreeMap<u32, Read>,
     writes: BTreeMap<u32, Place>,
     suspects: Vec<(Suspicion, u32, Place)>,
+    /// Where a second file first reads, or assigns, a global that an earlier one assigns.
+    later_reads: BTreeMap<u32, Place>,
+    later_writes: BTreeMap<u32, Place>,
 }
 
 impl Place {
@@ -61,6 +67,9 @@ impl Usage {
         span: Span,
         locals: Option<&Rc<[Rc<str>]>>,
     ) {
+        if self.is_written_elsewhere(global, source) {
+            self.later_reads.entry(global).or_insert_with(|| Place::new(source, span));
+        }
         // A read at the top level is checked in more cases, so it takes the place of one in a function.
         if self
             .reads
@@ -73,7 +82,46 @@ impl Usage {
     }
 
     pub fn write(&mut self, global: u32, source: &Arc<Source>, span: Span) {
+        if self.is_written_elsewhere(global, source) {
+            self.later_writes.entry(global).or_insert_with(|| Place::new(source, span));
+        }
         self.writes.entry(global).or_insert_with(|| Place::new(source, span));
+    }
+
+    fn is_written_elsewhere(&self, global: u32, source: &Arc<Source>) -> bool {
+        self.has_imports
+            && self.writes.get(&global).is_some_and(|first| !Arc::ptr_eq(&first.source, source))
+    }
+
+    /// Warnings for the names that two files share, probably by accident.
+    pub fn clashes(
+        &self,
+        main: &Arc<Source>,
+        globals: &Globals,
+        known: &dyn Known,
+    ) -> Vec<Diagnostic> {
+        let warning = |global: &u32, other: &Place, does: &str| {
+            let message = format!(
+                "`{}` is defined here, and {} {does}",
+                globals.plain_name(*global),
+                other.source.name
+            );
+            let help = "rename one, or keep the files apart with `import \"…\" as name`";
+            self.writes[global].error(message, Some(help.to_owned())).warning()
+        };
+        let shadowed = self.later_reads.iter().filter(|(global, _)| {
+            known.is_builtin(globals.plain_name(**global))
+                && Arc::ptr_eq(&self.writes[global].source, main)
+                && !self.later_writes.contains_key(global)
+        });
+        let defined = self.later_writes.iter().filter(|(global, _)| **global != Globals::ANS);
+        (defined.map(|(global, other)| warning(global, other, "defines it too")))
+            .chain(
+                shadowed
+                    .map(|(global, other)| warning(global, other, "uses the builtin of that name")),
+            )
+            .take(limits::SYNTAX_ERRORS)
+            .collect()
     }
 
     pub(super) fn suspect(
@@ -106,13 +154,13 @@ impl Usage {
         in_functions: bool,
     ) -> Vec<Diagnostic> {
         let is_undefined = |global: u32| {
-            !self.is_assigned(global, globals) && !known.is_builtin(globals.name(global))
+            !self.is_assigned(global, globals) && !known.is_builtin(globals.plain_name(global))
         };
         let reads = self.reads.iter().filter(|(global, read)| {
             is_undefined(**global) && (in_functions || read.locals.is_none())
         });
         let report = |(index, (&global, read)): (usize, (&u32, &Read))| {
-            let name = globals.name(global);
+            let name = globals.plain_name(global);
             let assigned = (0..)
                 .zip(globals.names())
                 .filter(|(other, _)| self.is_assigned(*other, globals))
@@ -147,6 +195,18 @@ impl Usage {
             "comb" | "binomial" => "choose",
             "avg" | "average" => "mean",
             "arcsin" | "arccos" | "arctan" => &name.replacen("arc", "a", 1),
+            "std" | "sd" | "stddev" | "std_dev" => "stdev",
+            "var" => "variance",
+            "cot" => "1 / tan(x)",
+            "sec" => "1 / cos(x)",
+            "csc" | "cosec" => "1 / sin(x)",
+            "fact" | "factorial" => "n!",
+            "prod" => "product",
+            "lg" => "log10",
+            "deque" => "queue",
+            "heapq" | "heappush" | "heappop" => "heap",
+            "dict" => "{}",
+            "Infinity" | "infinity" => "inf",
             "last" | "_" => "ans",
             "quit" | "halt" => "exit()",
             "println" | "printf" => "print",
@@ -174,8 +234,15 @@ impl Usage {
         let builtins =
             self.suspects.iter().filter(|(_, global, _)| !self.is_assigned(*global, globals));
         let refusal = |(suspicion, global, place): &(Suspicion, u32, Place)| {
-            let name = globals.name(*global);
+            let name = globals.plain_name(*global);
             let (message, help) = match suspicion {
+                Suspicion::Member => {
+                    let prefix = globals.name(*global).strip_suffix(name).unwrap_or_default();
+                    let members =
+                        self.writes.keys().filter_map(|it| globals.name(*it).strip_prefix(prefix));
+                    let message = format!("the imported file does not define `{name}`");
+                    return Some(place.error(message, did_you_mean(name, members)));
+                }
                 Suspicion::LogWithoutBase => (
                     "`log` with no base is ambiguous".to_owned(),
                     "write `ln(x)`, `log10(x)` or `log(x, base)`".to_owned(),

@@ -42,6 +42,10 @@ impl Scope {
         }
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.slots.contains_key(name)
+    }
+
     fn declare(&mut self, name: &str) -> u32 {
         let name = Rc::<str>::from(name);
         let slot = append(&mut self.emitter.chunk.locals, Rc::clone(&name));
@@ -58,11 +62,15 @@ impl Scope {
 
 impl Compiler<'_, '_> {
     /// Compiles a function, and emits the instruction that makes a closure of it.
-    pub(super) fn function(&mut self, name: &str, index: u32, node: NodeId) {
+    pub(super) fn function(&mut self, name: &str, index: u32, node: NodeId, definition: Span) {
         let function = self.ast.function(index);
-        let scope = Scope::new(Emitter::new(Chunk::new(name, false, self.unit.source)));
+        let scope = Scope::new(Emitter::new(Chunk {
+            definition,
+            ..Chunk::new(name, false, self.unit.source)
+        }));
         self.unit.enclosing.push(std::mem::replace(&mut self.unit.scope, scope));
         self.declare_variables(function);
+        self.defaults(function);
         self.expression(function.body);
         let end = self.closing_span(function.body);
         self.emitter().emit(Op::Return, end);
@@ -73,8 +81,31 @@ impl Compiler<'_, '_> {
         }
     }
 
+    /// Each call starts by working out the defaults of the parameters that it was not given.
+    fn defaults(&mut self, function: &Definition) {
+        for &parameter in &function.parameters {
+            if let Node::Default(name, value) = self.ast.node(parameter) {
+                let (given, variable, span) =
+                    (self.emitter().label(), self.variable(name), self.ast.span(name));
+                self.emit(Op::Given(variable), name);
+                self.emitter().jump(Op::JumpIfTrue, given, span);
+                self.expression(value);
+                self.store(name);
+                self.emitter().place(given);
+                self.emitter().chunk.defaults += 1;
+            } else if self.emitter().chunk.defaults > 0 {
+                self.mistake(self.ast.span(parameter), Mistake::ParameterAfterDefault);
+            }
+        }
+    }
+
     fn declare_variables(&mut self, function: &Definition) {
         for &parameter in &function.parameters {
+            let parameter = if let Node::Default(name, _) = self.ast.node(parameter) {
+                name
+            } else {
+                parameter
+            };
             let name = self.text(parameter);
             let span = self.ast.span(parameter);
             if !matches!(self.ast.node(parameter), Node::Name) {
@@ -109,6 +140,10 @@ impl Compiler<'_, '_> {
         }
     }
 
+    pub(super) fn global(&mut self, name: &str) -> u32 {
+        self.unit.globals.number_in(self.unit.namespace, name)
+    }
+
     pub(super) fn resolve(&mut self, name: &str) -> Variable {
         let unit = &mut *self.unit;
         if let Some(&slot) = unit.scope.slots.get(name) {
@@ -116,7 +151,7 @@ impl Compiler<'_, '_> {
         }
         let Some(owner) = unit.enclosing.iter().rposition(|scope| scope.slots.contains_key(name))
         else {
-            return Variable::Global(unit.globals.number(name));
+            return Variable::Global(self.global(name));
         };
         // Each function between the owner and this one hands the cell inward.
         let mut slot = unit.enclosing[owner].slots[name];
@@ -130,8 +165,8 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn variable_to_read(&mut self, name: NodeId) -> Variable {
-        let variable = self.resolve(self.text(name));
-        if let Variable::Global(global) = variable {
+        let variable = self.variable(name);
+        if let (Variable::Global(global), false) = (variable, self.is_member(name)) {
             let unit = &mut *self.unit;
             unit.usage.read(
                 global,
@@ -144,8 +179,8 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn store(&mut self, name: NodeId) {
-        let variable = self.resolve(self.text(name));
-        if let Variable::Global(global) = variable {
+        let variable = self.variable(name);
+        if let (Variable::Global(global), false) = (variable, self.is_member(name)) {
             self.unit.usage.write(global, self.unit.source, self.ast.span(name));
         }
         self.emit(Op::Store(variable), name);

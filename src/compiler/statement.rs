@@ -1,10 +1,9 @@
 //! Statements, blocks and control flow.
 
 use super::Compiler;
-use super::emit::append;
 use super::mistakes::Mistake;
 use super::scope::Loop;
-use crate::bytecode::{Handler, Import, Literal, Op};
+use crate::bytecode::{Handler, Literal, Op};
 use crate::source::Span;
 use crate::syntax::ast::{Node, NodeId};
 
@@ -29,7 +28,7 @@ fn is_expression(node: Node) -> bool {
             | Continue
             | Return(_)
             | Outer(_)
-            | Import(_)
+            | Import { .. }
     )
 }
 
@@ -38,12 +37,8 @@ impl Compiler<'_, '_> {
     pub(super) fn top_level_statement(&mut self, node: NodeId) -> bool {
         let kind = self.ast.node(node);
         self.emitter().begin_statement();
-        if let Node::Import(path) = kind {
-            let import =
-                Import { path: self.string_value(path), span: self.ast.span(path), module: 0 };
-            let index = append(&mut self.emitter().chunk.imports, import);
-            self.emit(Op::Import(index), node);
-            self.emit(Op::Pop(1), node);
+        if let Node::Import { path, alias } = kind {
+            self.import(node, path, alias);
         } else if is_expression(kind) {
             self.expression(node);
             self.emit(Op::Print, node);
@@ -71,7 +66,7 @@ impl Compiler<'_, '_> {
             Node::Update { target, operator, value } => self.update(node, target, operator, value),
             Node::Define { name, function } => {
                 if let Node::Function(index) = ast.node(function) {
-                    self.function(self.text(name), index, name);
+                    self.function(self.text(name), index, name, span);
                 }
                 self.store(name);
             }
@@ -85,7 +80,7 @@ impl Compiler<'_, '_> {
                 self.mistake(span.to(ast.span(ast.items(names)[0])), Mistake::OuterAtTopLevel);
             }
             Node::Outer(_) => {}
-            Node::Import(_) => self.mistake(span, Mistake::ImportInBlock),
+            Node::Import { .. } => self.mistake(span, Mistake::ImportInBlock),
             _ => {
                 self.expression(node);
                 if wanted == Use::Effect {

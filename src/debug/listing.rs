@@ -123,6 +123,7 @@ impl<'a> Namer<'a> {
         Some(match op {
             Op::Push(literal) => self.literal(literal),
             Op::Load(variable)
+            | Op::Given(variable)
             | Op::Store(variable)
             | Op::AddTo(Destination::Variable(variable)) => self.variable(variable).to_owned(),
             Op::Pop(count)

@@ -104,7 +104,8 @@ fn describe(ast: &Ast, node: NodeId, source: &Source) -> (String, Vec<NodeId>) {
         Node::For { names, sequence, body } => ("for", vec![alone(ast, names), sequence, body]),
         Node::Return(items) => ("return", all(items)),
         Node::Outer(items) => ("outer", all(items)),
-        Node::Import(path) => ("import", vec![path]),
+        Node::Import { path, alias } => ("import", [path].into_iter().chain(alias).collect()),
+        Node::Default(name, value) => ("default", vec![name, value]),
     };
     (label.to_owned(), children)
 }

@@ -202,7 +202,10 @@ impl Observer for Handle {
         let previews: Vec<_> = frame
             .locals()
             .take(frame.chunk.parameters)
-            .map(|it| it.1.try_whole(40, &vm.context))
+            .map(|it| match it.1 {
+                crate::value::Value::Unset => Ok("default".to_owned()),
+                ref given => given.try_whole(40, &vm.context),
+            })
             .collect();
         let are_whole = previews.iter().all(|preview| preview.is_ok());
         let arguments: Vec<_> =

@@ -39,6 +39,18 @@ impl Number {
         Ok(())
     }
 
+    /// For another program to read: every digit of a decimal that ends, however many there are.
+    pub fn write_in_full(&self, out: &mut String, context: &Context) -> Result<()> {
+        match (!self.is_integer()).then(|| self.whole_decimal(usize::MAX / 4)).flatten() {
+            Some(scientific) => {
+                out.push_str(if scientific.is_negative { "-" } else { "" });
+                scientific.write_plain(out);
+                Ok(())
+            }
+            None => self.write(out, context),
+        }
+    }
+
     pub fn to_text(&self, context: &Context) -> Result<String> {
         let mut text = String::new();
         self.write(&mut text, context).map(|()| text)

@@ -57,7 +57,7 @@ pub(crate) fn translate(chunk: &Chunk, environment: &dyn Environment) -> Option<
         .clone()
         .filter(|&global| environment.has_value(global as u32))
         .map(|global| global - windowed.start);
-    with_value.chain(0..chunk.parameters).for_each(|slot| assigned.insert(slot as u8));
+    with_value.chain(0..chunk.required_parameters()).for_each(|slot| assigned.insert(slot as u8));
     let mut translator = Translator {
         chunk,
         bottom: (chunk.locals.len() + windowed.len()) as u8,
@@ -319,7 +319,10 @@ impl Translator<'_> {
     fn may_change_globals(&self, op: Op) -> bool {
         match op {
             Op::Call(site) => {
-                self.selector.environment.sure_builtin(&self.chunk.calls[site as usize]).is_none()
+                // A push onto a heap calls its `key`.
+                let builtin =
+                    self.selector.environment.sure_builtin(&self.chunk.calls[site as usize]);
+                matches!(builtin, None | Some(super::Shortcut::Push))
             }
             Op::AddTo(Destination::Variable(variable)) => self.selector.slot_of(variable).is_none(),
             _ => matches!(op, Op::Store(_) | Op::Print | Op::Import(_)),

@@ -16,7 +16,7 @@ use crate::workbench::{Detail, Outcome, write_trace};
 
 /// Each command's name, what it takes, and what it does.
 pub(super) const COMMANDS: &[(&str, &str, &str)] = &[
-    ("help", "[NAME]", "explain a builtin, keyword or instruction"),
+    ("help", "[WORD]", "explain a name, a symbol or a topic, or search for a word"),
     ("vars", "", "list the variables"),
     ("bytecode", "CODE", "show the RPN and the bytecode"),
     ("trace", "CODE", "run, and show the stack after each instruction"),
@@ -132,8 +132,13 @@ impl Repl {
                 "{INTRODUCTION}\n{}\n`:help builtins` and `:help instructions` list the names.\n",
                 COMMANDS.iter().map(row).collect::<String>()
             ),
+            _ if let Some(own) =
+                self.bench.session.global(topic).and_then(reference::source_of) =>
+            {
+                own
+            }
+            (_, Some(command)) if !reference::topics().any(|known| known == topic) => row(command),
             (Ok(text), _) => text,
-            (_, Some(command)) => row(command),
             (Err(suggestion), _) => {
                 return Err(refusal(
                     format!("there is no help on `{topic}`"),

@@ -2,8 +2,9 @@
 
 use crate::builtins;
 use crate::bytecode::Op;
-use crate::diagnostic::did_you_mean;
+use crate::compiler::Usage;
 use crate::notation::{Method, STACK_WORDS};
+use crate::value::Value;
 
 const KEYWORDS: &[(&str, &str)] = &[
     (
@@ -25,14 +26,34 @@ const KEYWORDS: &[(&str, &str)] = &[
         "fn return outer",
         "fn area(r) { pi * r^2 }     or     area(r) = pi * r^2\n  Defines a function, whose value \
          is its last expression unless it says `return`.\n  A name that it assigns is local, \
-         unless it says `outer name` first.",
+         unless it says `outer name` first.\n  A parameter may have a default, `f(x, n = 2)`, \
+         and be given by name, `f(3, n: 4)`.",
     ),
     (
         "try catch",
         "try { 1 / x } catch message { print(message) }\n  Runs the second block if the first has \
          an error.",
     ),
-    ("import", "import \"finance.calc\"\n  Runs a file once. It shares the global variables."),
+    (
+        "import as",
+        "import \"finance.calc\"     or     import \"finance.calc\" as money\n  Runs a file once. \
+         It shares the global variables; with `as` it has its own, such as `money.rate`.",
+    ),
+    (
+        "format",
+        "f\"{1234.5:>10,.2}\" is \"  1,234.50\"\n  An f-string's format is \
+         [<^>][+][0][width][,][.places][f|e|x|X|b|o].",
+    ),
+    ("°", "sin(30°)\n  Turns degrees into radians. `degrees(x)` turns them back."),
+    (
+        "& | << >> ~",
+        "12 & 10 is 8, 12 | 10 is 14, 1 << 4 is 16, and ~5 is -6\n  Work on the bits of ints. `&` \
+         and `|` also combine sets.",
+    ),
+    (
+        "= += -= *= /= |= &= <<= >>=",
+        "x = 1; x += 2; a, [b, c] = 1, [2, 3]\n  Assigns. A list unpacks into a pattern of names.",
+    ),
     (
         "and or not true false",
         "x > 0 and not (y == 1 or y == 2)\n  Combine conditions, which must be `true` or `false`.",
@@ -44,7 +65,7 @@ const KEYWORDS: &[(&str, &str)] = &[
          the remainder `%` takes the divisor's sign.",
     ),
     (".. ..<", "1..5, 0..<n, 10..0 by -2\n  A range. `..` includes its end, and `..<` does not."),
-    ("=>", "map(xs, x => x^2)\n  A function with no name."),
+    ("=>", "map(xs, x => x^2)\n  A function with no name. So is `fn(x) { … }`."),
     (
         "note unchecked",
         "x = float(0.4)\n  Digits and comparisons are checked; a note says where they could not be.\n  \
@@ -91,12 +112,42 @@ pub(super) fn help(name: &str) -> Result<String, Option<String>> {
         ("methods", ..) => Ok(wrapped("Methods of :explain", Method::NAMES.iter().map(|it| it.1))
             + "  as in  :explain two-stack 1-2*3   or   :explain pop-order 1 2 3 -> 3 1 2\n"),
         ("instructions", ..) => Ok(wrapped("Instructions", Op::reference().map(|op| op.mnemonic))),
+        _ if let Some(found) = search(name) => Ok(found),
         // An instruction's name is offered only for one in capitals.
-        _ => Err(did_you_mean(
+        _ => Err(Usage::suggest(
             name,
             topics().filter(|topic| is_capitals(topic) == is_capitals(name)),
         )),
     }
+}
+
+/// The builtins of the topic that has this word in its title, or else those whose help has it.
+fn search(word: &str) -> Option<String> {
+    let word = word.to_lowercase();
+    let mentions = |text: &str| {
+        word.len() > 2
+            && format!(" {}", text.to_lowercase().replace(['_', '`'], " "))
+                .contains(&format!(" {word}"))
+    };
+    let titled = builtins::TOPICS.iter().filter(|(title, _)| mentions(title));
+    let mut found: Vec<_> = titled.flat_map(|(_, builtins)| *builtins).collect();
+    if found.is_empty() {
+        found.extend(builtins::all().filter(|it| mentions(it.name) || mentions(it.doc)));
+    }
+    (!found.is_empty())
+        .then(|| found.iter().map(|it| format!("{}\n  {}\n", it.signature, it.doc)).collect())
+}
+
+/// A function as the user wrote it.
+pub(super) fn source_of(function: &Value) -> Option<String> {
+    let chunk = match function {
+        Value::Closure(closure) => &closure.prototype.chunk,
+        Value::Memo(memo) => return source_of(&memo.function),
+        _ => return None,
+    };
+    let before = &chunk.source.text[..chunk.definition.start as usize];
+    let keyword = if before.trim_end_matches([' ', '\t']).ends_with("fn") { "fn " } else { "" };
+    Some(format!("{keyword}{}\n", chunk.source.slice(chunk.definition)))
 }
 
 fn is_capitals(name: &str) -> bool {

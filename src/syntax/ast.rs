@@ -61,6 +61,8 @@ pub(crate) enum Node {
     Call(NodeId, Items),
     /// `name: value` among arguments.
     Option(NodeId, NodeId),
+    /// `name = value` among parameters, which may have been parsed as arguments.
+    Default(NodeId, NodeId),
     Index(NodeId, NodeId),
     /// `xs[start..]`
     IndexFrom(NodeId, NodeId),
@@ -96,7 +98,7 @@ pub(crate) enum Node {
         condition: NodeId,
         body: NodeId,
     },
-    /// The names are a [`Node::List`].
+    /// The names are a [`Node::List`], and may be lists themselves.
     For {
         names: NodeId,
         sequence: NodeId,
@@ -106,7 +108,10 @@ pub(crate) enum Node {
     Continue,
     Return(Items),
     Outer(Items),
-    Import(NodeId),
+    Import {
+        path: NodeId,
+        alias: Option<NodeId>,
+    },
 }
 
 #[derive(Debug)]
@@ -196,10 +201,13 @@ impl Ast {
         self.join(list, items[0], items[items.len() - 1])
     }
 
-    /// Records that a target is assigned or declared, if it is a name.
+    /// Records that the names in a target are assigned or declared.
     pub(super) fn bind(&mut self, target: NodeId, is_outer: bool) {
-        if let Node::Name = self.node(target) {
-            self.bindings.push(Binding { name: self.span(target), is_outer });
+        match self.node(target) {
+            Node::Name => self.bindings.push(Binding { name: self.span(target), is_outer }),
+            Node::List(items) => (items.start..items.end)
+                .for_each(|item| self.bind(self.items[item as usize], is_outer)),
+            _ => {}
         }
     }
 

@@ -104,14 +104,13 @@ fn operand<'a>(
         .then_ignore(expect(Kind::Colon, Expected::MapColon))
         .then(expression.clone());
     let sequence = choice((
-        bracketed(Kind::OpenParen, expression.clone()).map_with(
-            |(items, span): (Vec<_>, Span), built| {
+        bracketed(Kind::OpenParen, with_default(expression.clone()).or(expression.clone()))
+            .map_with(|(items, span): (Vec<_>, Span), built| {
                 if matches!(items[..], [only] if is_arithmetic(ast(built), only)) {
                     built.state().product_at = Some(span.end);
                 }
                 (Node::Group(ast(built).add_items(items)), span)
-            },
-        ),
+            }),
         bracketed(Kind::OpenBracket, expression.clone())
             .map_with(|(items, span), built| (Node::List(ast(built).add_items(items)), span)),
         bracketed(Kind::OpenBrace, entry).map_with(|(entries, span), built| {
@@ -121,6 +120,7 @@ fn operand<'a>(
     let compound = choice((
         sequence,
         format_string(expression.clone()),
+        anonymous_function(expression.clone(), block.clone()),
         conditional(expression, block.clone()),
         attempt(block),
     ))
@@ -129,6 +129,36 @@ fn operand<'a>(
         .or(compound)
         .map_with(|(node, span), built| ast(built).add(node, span))
         .or(missing(Expected::Value))
+}
+
+/// `n = 2`. The compiler refuses it anywhere but among parameters.
+fn with_default<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, NodeId> {
+    group((token(Kind::Name), token(Kind::Assign), expression)).map_with(
+        |(name, _, value), built| {
+            let ast = ast(built);
+            let name = ast.add(Node::Name, name);
+            ast.join(Node::Default(name, value), name, value)
+        },
+    )
+}
+
+pub(super) fn parameters<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, Vec<NodeId>> {
+    bracketed(Kind::OpenParen, with_default(expression).or(name(Expected::Parameter)))
+        .map(|(names, _)| names)
+        .or(missing(Expected::Token("`(`")).to(Vec::new()))
+}
+
+fn anonymous_function<'a>(
+    expression: impl Rule<'a, NodeId>,
+    block: impl Rule<'a, NodeId>,
+) -> impl Rule<'a, (Node, Span)> {
+    group((token(Kind::Fn), parameters(expression), block))
+        .map_with(|(start, parameters, body), built| {
+            let ast = ast(built);
+            let function = ast.add_function(start, parameters, body);
+            (ast.node(function), ast.span(function))
+        })
+        .boxed()
 }
 
 /// `(a + b)(c)` is a product, where `(f)(c)` is a call.
@@ -216,8 +246,11 @@ fn suffix<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, (Suffix, Span)
         },
     );
     let suffixes = choice((
-        bracketed(Kind::OpenParen, option.or(expression.clone()))
-            .map(|(arguments, span)| (Suffix::Call(arguments), span)),
+        bracketed(
+            Kind::OpenParen,
+            choice((option, with_default(expression.clone()), expression.clone())),
+        )
+        .map(|(arguments, span)| (Suffix::Call(arguments), span)),
         group((token(Kind::OpenBracket), expression, token(Kind::ToEnd).or_not(), closer())).map(
             |(_, index, to_end, close)| (Suffix::Index { index, to_end: to_end.is_some() }, close),
         ),

@@ -24,7 +24,7 @@ pub(crate) fn superscript_digits(text: &str) -> String {
 /// The part of a whole string token that is between its quotes.
 pub(crate) fn string_content(text: &str, span: Span) -> Span {
     let literal = &text[span.range()];
-    let quoted = literal.strip_prefix('f').unwrap_or(literal);
+    let quoted = literal.strip_prefix(['f', 'r']).unwrap_or(literal);
     let quotes = if quoted.starts_with("\"\"\"") { 3 } else { 1 };
     Span { start: span.end - quoted.len() as u32 + quotes, end: span.end - quotes }
 }

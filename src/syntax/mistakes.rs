@@ -19,6 +19,12 @@ pub(super) enum Expected {
     Token(&'static str),
 }
 
+/// The builtins that people write without brackets.
+const COMMON_FUNCTIONS: &[&str] = &[
+    "sqrt", "cbrt", "abs", "exp", "ln", "log10", "log2", "sin", "cos", "tan", "asin", "acos",
+    "atan", "floor", "ceil", "round", "len", "hex",
+];
+
 pub(super) struct Mistake {
     pub expected: Expected,
     pub found: Token,
@@ -162,6 +168,9 @@ impl Mistake {
             _ if self.expected == Expected::Closer => {
                 "put a comma between items, or `*` to multiply".to_owned()
             }
+            _ if COMMON_FUNCTIONS.contains(&left) => {
+                format!("a call needs brackets: `{left}({right})`")
+            }
             _ if before.kind == Kind::Name && self.found.kind == Kind::Number => {
                 format!("write `{left}({right})` to call, or `{left} * {right}` to multiply")
             }
@@ -191,8 +200,8 @@ impl Mistake {
             (Expected::Value, Some(Assign), End | Newline) => "to see a value, leave out the `=`",
             (Expected::Value, None, DoubleSlash | Slash) => "a comment starts with `#`",
             (Expected::Value, _, Else | Catch) => "it must follow the `}` of an `if` or a `try`",
-            (Expected::Value, _, Fn) | (Expected::Name, Some(Fn), OpenParen) => {
-                "a function with no name is written `x => x + 1`"
+            (Expected::Token("`(`"), Some(Fn), _) => {
+                "a function with no name is written `x => x + 1` or `fn(x) { … }`"
             }
             (Expected::Value, None, Dot) => {
                 "to continue a chain of calls on a new line, put the whole chain in brackets"
@@ -213,10 +222,15 @@ impl Mistake {
                  several statements needs `fn`"
             }
             (Expected::Name, Some(For), OpenParen) => "a loop is written `for i in 1..10 { … }`",
+            (Expected::Name, Some(Comma), OpenParen) => {
+                "a pattern has square brackets: `for i, [x, y] in …`"
+            }
             (Expected::Closer | Expected::StatementEnd, _, For) => {
                 "to build a list, write `map(xs, x => …)`"
             }
-            (Expected::StatementEnd, Some(Number), Colon) => "write `/` to divide",
+            (Expected::StatementEnd, Some(Number), Colon) => {
+                "write `/` to divide; as hours, the time 10:45 is `10 + 45/60`"
+            }
             _ if KEYWORDS.contains(&found) => {
                 return Some(format!("`{found}` is a keyword, so it cannot be a name"));
             }
@@ -260,8 +274,7 @@ pub(super) fn lone_brace(offset: usize, opens: bool) -> Diagnostic {
 /// `rest` starts with the backslash.
 pub(super) fn unknown_escape(offset: usize, rest: &str) -> Diagnostic {
     let shown: String = rest.chars().take(2).collect();
-    let help =
-        r#"write `\\` for a backslash; the escapes are \n \t \r \f \\ \" \' and \u{hex code}"#;
+    let help = r#"write `\\` for a backslash; r"…" has no escapes, and elsewhere they are \n \t \r \f \\ \" \' and \u{hex code}"#;
     Diagnostic::new(
         Span::new(offset..offset + shown.len()),
         format!("unknown escape `{}`", shown.trim_end()),
@@ -270,12 +283,12 @@ pub(super) fn unknown_escape(offset: usize, rest: &str) -> Diagnostic {
 }
 
 pub(super) fn is_long_string(token: &str) -> bool {
-    token.trim_start_matches('f').starts_with("\"\"\"")
+    token.trim_start_matches(['f', 'r']).starts_with("\"\"\"")
 }
 
 pub(super) fn invalid(text: &str, span: Span) -> Diagnostic {
     let token = &text[span.range()];
-    let first = token.trim_start_matches('f').chars().next().unwrap_or('f');
+    let first = token.trim_start_matches(['f', 'r']).chars().next().unwrap_or('f');
     let help = match first {
         '"' | '\'' if is_long_string(token) => {
             return Diagnostic::new(span, "unclosed string").help("end it with `\"\"\"`");

@@ -305,6 +305,10 @@ impl Statement<'_> {
             self.digits_after(comma) == 3 || last > comma,
             last == comma && !with("").contains('.'),
         ) {
+            // In `1.234,56` the point groups digits.
+            _ if last == comma && self.spelling(comma - 1).contains('.') => {
+                format!("`{}` for a decimal", with(":").replace('.', "").replace(':', "."))
+            }
             (true, true) => {
                 format!("`{}` to group digits, `{}` for a decimal", with("_"), with("."))
             }

@@ -3,6 +3,7 @@
 use chumsky::prelude::*;
 
 use super::ast::{Ast, Node, NodeId};
+use super::expression::parameters;
 use super::mistakes::Expected;
 use super::parser::{
     Rule, ahead, ast, bracketed, closer, expect, leaf, missing, name, statement_end, token,
@@ -25,7 +26,7 @@ pub(super) fn statements<'a>(
     block: impl Rule<'a, NodeId>,
 ) -> impl Rule<'a, Vec<NodeId>> {
     let gap = token(Kind::Newline).or(token(Kind::Semicolon)).repeated();
-    let keyword = ahead(|kind| !kind.starts_operand())
+    let keyword = ahead(|kind| kind == Kind::Fn || !kind.starts_operand())
         .ignore_then(keyword_statement(expression.clone(), block));
     let statement = ahead(|kind| kind != Kind::End && !kind.closes())
         .ignore_then(keyword.or(expression_statement(expression)));
@@ -43,17 +44,26 @@ fn keyword_statement<'a>(
     block: impl Rule<'a, NodeId>,
 ) -> impl Rule<'a, NodeId> {
     let names = with_commas(name(Expected::Name));
-    let parameters = bracketed(Kind::OpenParen, name(Expected::Parameter))
-        .map(|(names, _)| names)
-        .or(missing(Expected::Token("`(`")).to(Vec::new()));
-    let definition = group((token(Kind::Fn), name(Expected::Name), parameters, block.clone()))
-        .map_with(|(_, name, parameters, body), built| define(ast(built), name, parameters, body));
+    let pattern = recursive(|pattern| {
+        bracketed(Kind::OpenBracket, pattern)
+            .map_with(|(items, span), built| {
+                let list = Node::List(ast(built).add_items(items));
+                ast(built).add(list, span)
+            })
+            .or(name(Expected::Name))
+    });
+    let head = token(Kind::Fn).then(ahead(|kind| kind != Kind::OpenParen));
+    let definition =
+        group((head, name(Expected::Name), parameters(expression.clone()), block.clone()))
+            .map_with(|(_, name, parameters, body), built| {
+                define(ast(built), name, parameters, body)
+            });
     let while_loop = group((token(Kind::While), expression.clone(), block.clone())).map_with(
         |(start, condition, body), built| ast(built).add(Node::While { condition, body }, start),
     );
     let for_loop = group((
         token(Kind::For),
-        names.clone(),
+        with_commas(pattern),
         expect(Kind::In, Expected::Token("`in`")),
         expression.clone(),
         block,
@@ -77,7 +87,8 @@ fn keyword_statement<'a>(
             leaf(Kind::String, Node::String)
                 .or(missing(Expected::Token("a file's name in quotes"))),
         )
-        .map_with(|path, built| ast(built).join(Node::Import(path), path, path));
+        .then(token(Kind::As).ignore_then(name(Expected::Name)).or_not())
+        .map_with(|(path, alias), built| ast(built).join(Node::Import { path, alias }, path, path));
     choice((
         definition,
         while_loop,

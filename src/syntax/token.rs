@@ -24,7 +24,7 @@ impl Token {
 pub(crate) enum Kind {
     #[regex(r"[.．]?[0-9０-９]", number)] Number,
     #[regex(r"[[\p{XID_Start}_]--π][\p{XID_Continue}--[·π\u{200C}\u{200D}]]*")] Name,
-    #[regex(r#"["']"#, string)] String,
+    #[regex(r#"r?["']"#, string)] String,
     #[regex(r#"f["']"#, string)] FormatString,
     #[regex("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")] Superscript,
     #[regex(r"[#＃][^\n\r]*", allow_greedy = true)] Comment,
@@ -76,7 +76,7 @@ pub(crate) enum Kind {
     #[token("√")] Root,
     #[token("π")] Pi,
     #[regex("[=＝]")] Assign,
-    #[regex(r"([+＋\-−–—－*×·⋅∗＊/÷／%％\^＾]|[/／]{2}|[*＊]{2})[=＝]")] Update,
+    #[regex(r"([+＋\-−–—－*×·⋅∗＊/÷／%％\^＾&＆|｜]|[/／]{2}|[*＊]{2}|[<＜]{2}|[>＞]{2})[=＝]")] Update,
     #[regex("[=＝][>＞]")] Arrow,
 
     #[regex("[(（]")] OpenParen,
@@ -94,6 +94,7 @@ pub(crate) enum Kind {
     ImpliedTimes,
     NotIn,
     By,
+    As,
     /// The `..` of `xs[1..]`.
     ToEnd,
     OpenBlock,
@@ -177,13 +178,14 @@ fn string(lexer: &mut Lexer<'_, Kind>) -> bool {
         true => (0, b"\""),
         false => (0, b"'"),
     };
+    let has_escapes = !lexer.slice().starts_with('r');
     let (mut length, mut is_escaped) = (start, false);
     while length < rest.len() && (quote.len() == 3 || rest[length] != b'\n') {
         if !is_escaped && rest[length..].starts_with(quote) {
             lexer.bump(length + quote.len());
             return true;
         }
-        is_escaped = !is_escaped && rest[length] == b'\\';
+        is_escaped = has_escapes && !is_escaped && rest[length] == b'\\';
         length += 1;
     }
     lexer.bump(length);
@@ -267,6 +269,7 @@ impl Kind {
                 | OpenParen
                 | OpenBracket
                 | OpenBrace
+                | Fn
                 | If
                 | Try
                 | Plus

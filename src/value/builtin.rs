@@ -19,6 +19,7 @@ pub(crate) trait Host {
 #[derive(Clone, Copy)]
 pub(crate) enum Body {
     Constant(Constant),
+    Infinity,
     /// The list of command-line arguments.
     Arguments,
     /// Needs only its arguments, so it can read them where they lie on the VM's stack.
@@ -127,7 +128,9 @@ impl Builtin {
         match self.body {
             Body::Plain(body) => body(args),
             Body::Hosted(body) => body(&mut Alone(World::default()), args),
-            Body::Constant(_) | Body::Arguments => unreachable!("these are read, and never called"),
+            Body::Constant(_) | Body::Infinity | Body::Arguments => {
+                unreachable!("these are read, and never called")
+            }
         }
     }
 
@@ -177,7 +180,12 @@ impl Builtin {
             most: self.most,
             given,
         })
-        .help(usage()))
+        .help(match (self.name, given) {
+            ("pop", 2) => {
+                "`remove_at(xs, i)` takes out any item; a `queue` pops its oldest".to_owned()
+            }
+            _ => usage(),
+        }))
     }
 }
 

@@ -69,6 +69,12 @@ impl Value {
         if let (Self::Int(a), Self::Int(b)) = (self, other) {
             return Ok(a.cmp(b));
         }
+        // A heap's entries are often lists that start with an int.
+        if let (Self::List(a), Self::List(b)) = (self, other)
+            && let Some(answer) = order_of_short_lists(&a.items(), &b.items())
+        {
+            return Ok(answer);
+        }
         self.compare_outside(other, question, context)?
             .map_or_else(|| self.compare_items(other, question, context), Ok)
     }
@@ -102,6 +108,7 @@ impl Value {
                     a.start
                         .compare_stored(&b.start)
                         .then(a.step.compare_stored(&b.step))
+                        .then(a.is_endless().cmp(&b.is_endless()))
                         .then(a.length.compare_stored(&b.length)),
                 ));
             }
@@ -199,6 +206,18 @@ impl Value {
             }
         }
     }
+}
+
+/// The order of two lists, if their first few items are ints that settle it.
+fn order_of_short_lists(a: &[Value], b: &[Value]) -> Option<Ordering> {
+    for (index, pair) in a.iter().zip(b).enumerate() {
+        match pair {
+            (Value::Int(a), Value::Int(b)) if a != b => return Some(a.cmp(b)),
+            (Value::Int(_), Value::Int(_)) if index < 4 => {}
+            _ => return None,
+        }
+    }
+    Some(a.len().cmp(&b.len()))
 }
 
 impl Pair {

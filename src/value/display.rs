@@ -189,7 +189,7 @@ impl Printer<'_> {
     fn range(&mut self, range: &Range) -> Result<()> {
         self.number(&range.start)?;
         self.out.push_str(if range.inclusive { ".." } else { "..<" });
-        self.number(&range.end)?;
+        self.simple(&range.written_end())?;
         if range.has_written_step {
             self.out.push_str(" by ");
             self.number(&range.step)?;

@@ -34,9 +34,13 @@ impl Value {
             (Self::Range(range), _) => {
                 index.integer()?;
                 let from_start = index.number().and_then(|index| {
-                    Ok(if index.is_negative() { index.add(&range.length, context)? } else { index })
+                    Ok(if index.is_negative() && !range.is_endless() {
+                        index.add(&range.length, context)?
+                    } else {
+                        index
+                    })
                 })?;
-                if from_start.is_negative() || from_start.compare_stored(&range.length).is_ge() {
+                if from_start.is_negative() || !range.reaches(&from_start) {
                     return Err(self.out_of_range(index, context));
                 }
                 Ok(range.item(&from_start, context)?.into())
@@ -70,6 +74,21 @@ impl Value {
         }
     }
 
+    /// Resolves an index for a container of another `kind`.
+    pub fn position_in(
+        kind: &'static str,
+        length: usize,
+        index: &Self,
+        context: &Context,
+    ) -> Result<usize> {
+        let written = index.integer()?;
+        let position = if written < 0 { written + length as i64 } else { written };
+        usize::try_from(position).ok().filter(|&position| position < length).ok_or_else(|| {
+            let (index, length) = (index.preview(40, context), length.to_string());
+            Fault::OutOfRange { index, kind, length }.into()
+        })
+    }
+
     fn sliceable_length(&self) -> Result<usize> {
         match (self, self.length()) {
             (_, Some(usize::MAX)) => Err(Limit::Items.into()),
@@ -80,11 +99,8 @@ impl Value {
 
     #[cold]
     fn out_of_range(&self, index: &Self, context: &Context) -> RuntimeError {
-        let length = if let Self::Range(range) = self {
-            range.length.clone().into()
-        } else {
-            Self::from(self.length())
-        };
+        let length =
+            if let Self::Range(range) = self { range.count() } else { Self::from(self.length()) };
         Fault::OutOfRange {
             index: index.preview(40, context),
             kind: self.type_name(),
@@ -115,7 +131,7 @@ impl Value {
 
     fn slice(&self, range: &Range, context: &Context) -> Result<Self> {
         let start = Self::from(range.start.clone());
-        let end = Self::from(range.end.clone());
+        let end = range.written_end();
         let step = i128::from(Self::from(range.step.clone()).integer()?);
         let length = self.sliceable_length()? as i128;
         let resolve = |index: &Self| {

@@ -59,7 +59,7 @@ impl<H: Hasher> KeyWalk<'_, H> {
             }
             (Value::String(text), _) => text.hash().hash(&mut self.hasher),
             (Value::Bool(truth), _) => truth.hash(&mut self.hasher),
-            (Value::Nil, _) if self.is_cache => {}
+            (Value::Nil | Value::Unset, _) if self.is_cache => {}
             // A function can tell a range from the list that it equals.
             (Value::Range(range), _) if self.is_cache => {
                 range_parts(range).iter().try_for_each(|part| self.visit(part, depth))?
@@ -96,6 +96,7 @@ pub(in crate::value) fn same_key(a: &Value, b: &Value, depth: usize) -> bool {
         (Value::String(a), Value::String(b)) => a.is_equal(b),
         (Value::Bool(a), Value::Bool(b)) => a == b,
         (Value::Nil, Value::Nil) => true,
+        (Value::Unset, Value::Unset) => depth > 0,
         (Value::Range(a), Value::Range(b)) => {
             range_parts(a).iter().zip(&range_parts(b)).all(|(a, b)| same_key(a, b, depth))
         }
@@ -110,9 +111,16 @@ pub(in crate::value) fn same_key(a: &Value, b: &Value, depth: usize) -> bool {
     }
 }
 
-fn range_parts(range: &Range) -> [Value; 5] {
+fn range_parts(range: &Range) -> [Value; 6] {
     let [start, end, step] = [&range.start, &range.end, &range.step].map(|it| it.clone().into());
-    [start, end, step, range.inclusive.into(), range.has_written_step.into()]
+    [
+        start,
+        end,
+        step,
+        range.inclusive.into(),
+        range.has_written_step.into(),
+        Value::Int(range.infinite_end.unwrap_or(0)),
+    ]
 }
 
 pub(in crate::value) fn copy_key(key: &Value, depth: usize) -> Value {

@@ -14,6 +14,7 @@ mod display;
 mod function;
 mod heap;
 mod index;
+mod infinity;
 mod iterate;
 mod key;
 mod object;
@@ -167,7 +168,7 @@ impl Value {
     }
 
     /// A list of an object's items; any other value itself.
-    fn contents(&self, context: &Context) -> Result<Self> {
+    pub fn contents(&self, context: &Context) -> Result<Self> {
         self.as_object().map_or_else(|| Ok(self.clone()), |object| object.contents(context))
     }
 

@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::{List, Value};
+use super::{Host, List, Value};
 use crate::error::Result;
 use crate::memory::{self, Charge};
 use crate::number::Context;
-use crate::operator::Binary;
+use crate::operator::{Binary, Unary};
 
 /// A type that the core knows nothing more about. `None` means that it cannot do what is asked, and
 /// the core then words the error.
@@ -83,7 +83,11 @@ pub(crate) trait Object: Any {
         None
     }
 
-    fn push(&self, item: Value, context: &Context) -> Option<Result<()>> {
+    fn operate_alone(&self, operator: Unary) -> Option<Value> {
+        None
+    }
+
+    fn push(&self, item: Value, host: &mut dyn Host, context: &Context) -> Option<Result<()>> {
         None
     }
 

@@ -17,7 +17,9 @@ pub(crate) struct Range {
     pub step: Number,
     pub has_written_step: bool,
     pub inclusive: bool,
-    /// How many items there are: an int of any size.
+    /// The sign of an end that is `inf` or `-inf`. `end` is then a stand-in.
+    pub infinite_end: Option<i64>,
+    /// How many items there are: an int of any size. In an endless range, more than can be gone through.
     pub length: Number,
     /// Whether the last item is a float that stands for the end.
     lands_on_end: bool,
@@ -47,7 +49,8 @@ impl Range {
         context: &Context,
     ) -> Result<Value> {
         let start = start.number()?;
-        let end = end.number()?;
+        let infinite_end = end.infinite_sign();
+        let end = if infinite_end.is_some() { start.clone() } else { end.number()? };
         let has_written_step = step.is_some();
         let step = step.map_or(Ok(ONE), Value::number)?;
         if step.sign(context)? == 0 {
@@ -56,17 +59,41 @@ impl Range {
         let (steps, reaches_end) = whole_steps(&end.subtract(&start, context)?, &step, context)?;
         let lands_on_end = reaches_end && inclusive && !(start.is_exact() && step.is_exact());
         let length = if reaches_end && !inclusive { steps } else { steps.add(&ONE, context)? };
-        let length = if length.is_negative() { Number::Int(0) } else { length };
+        let length = match infinite_end {
+            Some(sign) => Number::from(i128::MAX * i128::from(sign == step.sign(context)?)),
+            None if length.is_negative() => Number::Int(0),
+            None => length,
+        };
         Ok(Value::Range(Rc::new(Self {
             start,
             end,
             step,
             has_written_step,
             inclusive,
+            infinite_end,
             length,
             lands_on_end,
             _charge: Charge::of::<Self>(),
         })))
+    }
+
+    pub fn is_endless(&self) -> bool {
+        self.infinite_end.is_some() && !self.length.is_zero()
+    }
+
+    /// The end as it was written.
+    pub fn written_end(&self) -> Value {
+        self.infinite_end.map_or_else(|| self.end.clone().into(), Value::infinity)
+    }
+
+    /// What `len` gives.
+    pub fn count(&self) -> Value {
+        if self.is_endless() { Value::infinity(1) } else { self.length.clone().into() }
+    }
+
+    /// Whether an index that is not negative has an item.
+    pub fn reaches(&self, index: &Number) -> bool {
+        self.is_endless() || index.compare_stored(&self.length).is_lt()
     }
 
     /// The length, or the most that a `usize` holds.
@@ -92,12 +119,12 @@ impl Range {
         let Some(number) = value.as_number() else { return Ok(None) };
         let steps = number.subtract(&self.start, context)?.divide(&self.step, context)?;
         if steps.compare(&Number::Int(-1), context)?.is_le()
-            || steps.compare(&self.length, context)?.is_ge()
+            || (!self.is_endless() && steps.compare(&self.length, context)?.is_ge())
         {
             return Ok(None);
         }
         let index = steps.round(Rounding::Nearest, 0, context)?;
-        let is_inside = !index.is_negative() && index.compare_stored(&self.length).is_lt();
+        let is_inside = !index.is_negative() && self.reaches(&index);
         Ok((is_inside && self.item(&index, context)?.compare(&number, context)?.is_eq())
             .then_some(index))
     }

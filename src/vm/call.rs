@@ -74,26 +74,24 @@ impl Vm {
             _ if !callee.is_function() => {
                 return Err(Fault::NotCallable { found: callee.type_name() }.into());
             }
-            _ if let Some(option) = options.first() => {
-                return Err(RuntimeError::new(format!(
-                    "`{option}:` is an option, and only some builtins take options"
-                ))
-                .hint("pass the value in its place among the arguments"));
+            Value::Memo(memo)
+                if !options.is_empty()
+                    && let Value::Closure(closure) = &memo.function =>
+            {
+                self.arrange_arguments(&closure.prototype.chunk, first, options)?;
+                return self.call_memo(memo, first, result);
+            }
+            Value::Memo(_) | Value::Native(_) if let Some(option) = options.first() => {
+                return Err(RuntimeError::new(format!("this function has no option `{option}`"))
+                    .hint("pass the value in its place among the arguments"));
             }
             Value::Closure(closure) if closure.prototype.owner != self.loader.owner => {
                 return Err(RuntimeError::new("this function belongs to another interpreter"));
             }
             Value::Closure(closure) => {
                 let chunk = &closure.prototype.chunk;
-                let given = self.top - first;
-                if given != chunk.parameters {
-                    return Err(Fault::ArgumentCount {
-                        function: chunk.name.to_string(),
-                        least: chunk.parameters,
-                        most: chunk.parameters,
-                        given,
-                    }
-                    .into());
+                if self.top - first != chunk.parameters || !options.is_empty() {
+                    self.arrange_arguments(chunk, first, options)?;
                 }
                 self.context.budget.step()?;
                 return self
@@ -129,11 +127,22 @@ impl Vm {
                 // These reach the outside, so none may start once Ctrl-C has been pressed.
                 self.context.budget.spend(0)?;
                 // The body may call back into the VM, which needs the stack.
-                let arguments = self.stack[first..self.top].to_vec();
                 let context = Rc::clone(&self.context);
-                body(self, Args::new(&arguments, options, &context))
+                let call = |vm: &mut Self, arguments: &[Value]| {
+                    body(vm, Args::new(arguments, options, &context))
+                };
+                match &self.stack[first..self.top] {
+                    [a, b] => {
+                        let pair = [a.clone(), b.clone()];
+                        call(self, &pair)
+                    }
+                    others => {
+                        let all = others.to_vec();
+                        call(self, &all)
+                    }
+                }
             }
-            Body::Constant(_) | Body::Arguments => {
+            Body::Constant(_) | Body::Infinity | Body::Arguments => {
                 unreachable!("these are read as values, and never called")
             }
         }

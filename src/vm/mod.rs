@@ -17,6 +17,7 @@
 //! - No global is added while code runs.
 
 mod append;
+mod arguments;
 mod call;
 mod copying;
 mod fast;
@@ -280,6 +281,14 @@ fn is_behind(context: &Context) -> bool {
 
 impl Host for Vm {
     fn call(&mut self, function: &Value, arguments: &[Value]) -> Result<Value> {
+        // A list is unpacked for a function that needs more than one argument.
+        if let [Value::List(list)] = arguments
+            && function.least_arguments() > 1
+            && list.len() > 1
+        {
+            let items = list.items().to_vec();
+            return self.call(function, &items);
+        }
         Limit::CallbackDepth.check(self.callback_depth + 1, limits::CALLBACK_DEPTH)?;
         self.callback_depth += 1;
         let start = |vm: &mut Self, first| {

@@ -55,6 +55,9 @@ impl Vm {
                 self.has_changed |= !matches!(variable, Variable::Local(_));
                 self.replace(variable, value);
             }
+            Op::Given(parameter) => {
+                self.push((!matches!(self.peek(parameter), Value::Unset)).into())
+            }
             Op::Pop(count) => self.pop_to(self.top - count as usize),
             Op::Pick(distance) => self.push(self.stack[self.top - 1 - distance as usize].clone()),
             Op::Swap => self.stack.swap(self.top - 1, self.top - 2),

@@ -12,7 +12,8 @@ impl Vm {
     pub(crate) fn make_room_for_globals(&mut self) {
         let known = self.builtins.len();
         let names = self.globals.names();
-        self.builtins.extend(names[known..].iter().map(|name| (self.find_builtin)(name)));
+        let new = (known..names.len()).map(|global| self.globals.plain_name(global as u32));
+        self.builtins.extend(new.map(self.find_builtin));
         self.top = names.len();
         if self.stack.len() < names.len() {
             self.stack.resize(names.len(), Value::Nil);
@@ -31,10 +32,16 @@ impl Vm {
         self.globals.mark_assigned(global);
     }
 
-    pub fn set_global(&mut self, name: &str, value: Value) {
+    /// Gives the global's number.
+    pub fn set_global(&mut self, name: &str, value: Value) -> u32 {
         let global = self.globals.number(name);
         self.make_room_for_globals();
         self.mark_assigned(global);
+        self.replace_global(global, value);
+        global
+    }
+
+    pub fn replace_global(&mut self, global: u32, value: Value) {
         self.stack[global as usize] = value;
     }
 
@@ -86,6 +93,7 @@ impl Vm {
             Variable::Global(global) if let Some(builtin) = self.builtins[global as usize] => {
                 return Ok(match builtin.body {
                     Body::Constant(constant) => constant.value(&self.context)?.into(),
+                    Body::Infinity => Value::infinity(1),
                     Body::Arguments => self.arguments.clone(),
                     _ => Value::Builtin(builtin),
                 });
@@ -104,6 +112,10 @@ impl Vm {
             }
             Variable::Local(slot) | Variable::Shared(slot) => {
                 let name = &*self.frame.prototype.chunk.locals[slot as usize];
+                if (slot as usize) < self.frame.prototype.chunk.parameters {
+                    return Err(RuntimeError::new(format!("`{name}` has no value yet"))
+                        .hint("a default can use only the parameters before its own"));
+                }
                 (
                     name,
                     format!(

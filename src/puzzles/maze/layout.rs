@@ -2,6 +2,7 @@
 
 use super::build::{Builder, Dialect, Legend, whole_part};
 use super::{Maze, MazeError, Position};
+use crate::sheet;
 
 #[derive(Clone, Copy)]
 struct Line<'a> {
@@ -31,6 +32,7 @@ enum Cut {
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 pub(crate) fn read(text: &str, legend: &Legend) -> Result<Maze, MazeError> {
+    let text = sheet::declared_separator(sheet::unfenced(text)).1;
     let all: Vec<_> = (1..).zip(text.lines()).map(|(number, text)| Line { number, text }).collect();
     let mut lines = trim_blank(&all);
     let mut dialect = Dialect::Common;
@@ -108,8 +110,18 @@ fn trim_blank<'a, 'b>(lines: &'b [Line<'a>]) -> &'b [Line<'a>] {
     &lines[..lines.len() - lines.iter().rev().take_while(|line| is_blank(line)).count()]
 }
 
-/// An empty line after every row is spacing. Any other could be a row of wall or a second maze.
+/// An empty line in a spreadsheet's file, or after every row, is spacing. Any other could be a row of
+/// wall or a second maze.
 fn without_blank_lines<'a>(lines: &[Line<'a>]) -> Result<Vec<Line<'a>>, MazeError> {
+    // Where some cells are empty, a row of empty cells may be part of the maze.
+    let is_full_row = |line: &Line<'_>| {
+        line.text.contains(SEPARATORS)
+            && line.text.split(SEPARATORS).all(|cell| !cell.trim().is_empty())
+    };
+    let filled = lines.iter().copied().filter(|line| !is_blank(line));
+    if filled.clone().all(|line| is_full_row(&line)) {
+        return Ok(filled.collect());
+    }
     let is_double_spaced =
         lines.len() > 3 && lines.iter().skip(1).step_by(2).all(|line| line.text.is_empty());
     match lines.iter().find(|line| line.text.is_empty()) {

@@ -171,6 +171,12 @@ impl Layout {
             {
                 self.operator(Token { kind: Kind::By, ..token }, true)
             }
+            Kind::Name
+                if let [.., Token { kind: Kind::Import, .. }, _] = self.batch.tokens[..]
+                    && &text[token.span.range()] == "as" =>
+            {
+                self.push(Token { kind: Kind::As, ..token })
+            }
             kind if after_operand && kind.can_be_multiplied() && self.multiplies(token, text) => {
                 let span = Span { end: token.span.start, ..token.span };
                 self.operator(Token { kind: Kind::ImpliedTimes, span }, true);

@@ -81,9 +81,12 @@ impl List {
             .then(|| RefMut::map(items, |items| items.push_mut(Value::Nil)))
     }
 
-    pub fn extend(self: &Rc<Self>, more: Vec<Value>) -> Result<()> {
-        self.make_room(more.len())?;
-        more.iter().for_each(|item| self.will_hold(item));
+    pub fn extend(
+        self: &Rc<Self>,
+        more: impl AsRef<[Value]> + IntoIterator<Item = Value>,
+    ) -> Result<()> {
+        self.make_room(more.as_ref().len())?;
+        more.as_ref().iter().for_each(|item| self.will_hold(item));
         self.items.borrow_mut().extend(more);
         Ok(())
     }

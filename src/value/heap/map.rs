@@ -249,6 +249,19 @@ impl Map {
         Ok(true)
     }
 
+    /// The key that was added last. A removed entry at the end notes where the gap under it starts,
+    /// so that no gap is walked twice.
+    pub fn newest_key(&mut self) -> Option<Value> {
+        let mut end = self.entries.len();
+        while let Some(gap) = self.entries[..end].last().filter(|entry| !entry.is_present()) {
+            end = if let Value::Int(start) = gap.value { start as usize } else { end - 1 };
+        }
+        if let Some(gap) = self.entries[end..].last_mut() {
+            gap.value = end.into();
+        }
+        Some(copy_key(&self.entries[..end].last()?.key, 0))
+    }
+
     fn close_gaps(&mut self) {
         let table = std::mem::take(&mut self.table);
         if self.len() > SMALL {
