@@ -1,4 +1,4 @@
-//! Times stackcalc beside its peers on the same work: `cargo bench -- [vm|exact|shell|native]…`.
+//! Times stackcalc beside its peers on the same work: `cargo bench -- [vm|exact|shell|data|native]…`.
 //!
 //! The contestants take turns, and must print the same. A ratio is the median, over the rounds, of
 //! our wall time over the peer's, so below 1 is faster.
@@ -35,7 +35,7 @@ fn folder(group: &str) -> PathBuf {
 
 fn scripts(group: &str) -> Vec<Workload> {
     let entries =
-        std::fs::read_dir(folder(group)).expect("the groups are vm, exact, shell and native");
+        std::fs::read_dir(folder(group)).expect("the groups are vm, exact, shell, data and native");
     let mut paths: Vec<_> = entries
         .flatten()
         .map(|entry| entry.path())
@@ -75,6 +75,30 @@ fn shell(scratch: &Path) -> Vec<Workload> {
     [("startup", 200, "1+2\n"), ("many-lines", 1, &lines), ("one-long-sum", 1, &sum)]
         .map(workload)
         .into()
+}
+
+fn data(scratch: &Path) -> Vec<Workload> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let row =
+        |id| format!("{id},item {},{}.{:02}\n", random.u8(..), random.u16(..), random.u8(..100));
+    let table = scratch.join("table.csv");
+    std::fs::write(
+        &table,
+        (1..=1_000_000).map(row).fold("id,item,amount\n".to_owned(), |all, row| all + &row),
+    )
+    .unwrap();
+    let mut workloads = scripts("data");
+    for command in workloads.iter_mut().flat_map(|workload| &mut workload.commands) {
+        command.push(table.display().to_string());
+    }
+    let ours = "-e t=0 --separator , --each 'if line_number > 1 { t += fields[0] }' -e t";
+    let piped = |code: &str, program| {
+        command(&["sh", "-c", &format!("\"$0\" {code} < \"$1\""), program], &table)
+    };
+    let commands =
+        vec![piped(ours, OURS), piped("-F , 'NR > 1 { t += $1 } END { print t }'", "gawk")];
+    workloads.push(Workload { name: "each".to_owned(), repeats: 1, commands });
+    workloads
 }
 
 fn native(scratch: &Path) -> Vec<Workload> {
@@ -133,7 +157,12 @@ fn race(workload: &Workload) -> Vec<(String, f64)> {
         *all.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1
     };
     let peer = |index: usize| {
-        Path::new(&workload.commands[index][0]).file_name().unwrap().display().to_string()
+        let words = &workload.commands[index];
+        Path::new(&words[if words[0] == "sh" { 3 } else { 0 }])
+            .file_name()
+            .unwrap()
+            .display()
+            .to_string()
     };
     let ratios: Vec<_> = (1..workload.commands.len())
         .map(|index| (peer(index), median(&|round| round[0] / round[index])))
@@ -151,12 +180,13 @@ fn main() {
     let scratch = tempfile::tempdir().unwrap();
     let chosen = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect::<Vec<_>>();
     for group in if chosen.is_empty() {
-        ["vm", "exact", "shell", "native"].map(String::from).into()
+        ["vm", "exact", "shell", "data", "native"].map(String::from).into()
     } else {
         chosen
     } {
         let workloads = match group.as_str() {
             "shell" => shell(scratch.path()),
+            "data" => data(scratch.path()),
             "native" => native(scratch.path()),
             _ => scripts(&group),
         };

@@ -45,7 +45,9 @@ fn not_a_number(item: &Value, index: usize, context: &Context) -> RuntimeError {
     let help = match item {
         Value::Nil => "leave out empty cells with `filter(xs, x => x != nil)`",
         Value::String(_) => "`number(text)` reads a number from text; `filter` leaves items out",
-        _ if item.is_function() => "apply the function first, as in `sum(map(1..10, f))`",
+        Value::List(_) | Value::Range(_) => {
+            "give one list, or several numbers; to apply a function first, write `sum(map(1..10, f))`"
+        }
         _ => return item.is_not("a number"),
     };
     let (kind, shown) = (item.is_not("a number"), item.preview(40, context));

@@ -97,8 +97,8 @@ prop_assert_eq!(&chunk.code, &script.prototype.chunk.code);
     fn every_conversion_keeps_the_tree(
         text in infix(&["a", "bc", "7", "-2", "a $ b", "(x = -1)", "-4!", "(a <= b or not c)", "a // b", "not a"]),
     ) {
-        // Two slashes and an operand named `not` can balance too, and that reading comes first.
-        let text = if text.contains("not") { text.replace("//", "/") } else { text };
+        // Two slashes can balance too, with `bc` or `not` as operands, and that reading comes first.
+        let text = if text.contains("not") || text.contains("bc") { text.replace("//", "/") } else { text };
         let expression = read_as(&text, Notation::Infix);
         for notation in [Notation::Infix, Notation::Prefix, Notation::Postfix] {
             let again = read_as(&expression.tree.write(notation), notation);

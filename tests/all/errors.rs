@@ -117,7 +117,7 @@ fn run_time_errors_are_named() {
         ("xs = []; push(xs, xs); copy(xs)", "holds itself"),
         ("number('1,5')", "comma"),
         ("1..2 by 0", "cannot be zero"),
-        ("f(x) = x; f(x: 1)", "option"),
+        ("f(x) = x; f(y: 1)", "option"),
         ("x; x = 1", "no value yet"),
         ("(-8)^0.5", "even root"),
         ("read_file('a')", "no access"),

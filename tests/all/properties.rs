@@ -1,5 +1,8 @@
 //! Seeded property tests.
 
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+
 use num_rational::BigRational;
 use num_traits::{Signed, Zero};
 use proptest::prelude::*;
@@ -73,6 +76,7 @@ fn any_expression() -> BoxedStrategy<String> {
         "e",
         "late",
         "h()",
+        "inf",
     ];
     let leaf =
         prop_oneof![30 => select(&leaves[..]), 1 => select(&["nil", "'s'", "xs", "true"][..])]
@@ -114,6 +118,11 @@ fn any_expression() -> BoxedStrategy<String> {
         "twice(A)",
         "(x => x + A)(B)",
         "[A, B][1]",
+        "((x, y = x + A) => y)(B)",
+        "(fn(x, y = 1) { x - y })(y: A, x: B)",
+        "pop(heap([A, B], key: x => -x))",
+        "pop(queue([A, B]))",
+        "get(xs, A, B)",
         "(if A < B { A } else { B })",
         "(if A == B or not A >= 2 { 1 } else { B })",
         "(if 0 <= A < B { 1 } else { 2 })",
@@ -152,6 +161,8 @@ fn any_statements() -> impl Strategy<Value = String> {
         "xs[0], xs[1] = xs[1], A",
         "xs[A % 2] += B",
         "m.k = A",
+        "[a, [b, xs[0]]] = [A, [B, a]]",
+        "c |= A",
         "m.k -= A",
         "grid[0][1] = A",
         "grid[i % 2][i % 2] = a",
@@ -192,11 +203,38 @@ const PIECES: &[&str] = &[
     "1", "2.5", "1e", "0x", "x", "f", "(", ")", "[", "]", "{", "}", "+", "-", "*", "/", "%", "^",
     "!", ",", ";", ":", ".", "..", "=", "=>", "+=", "<", " ", "\n", "\"", "'", "f\"", "f'{",
     "\"\"\"", "\\", "#", " if ", " else ", " for ", " in ", " not ", " fn ", " while ", " try ",
-    " catch ", " return ", " outer ", " by ", " and ", " import ", "π", "√", "²", "（", "é",
+    " catch ", " return ", " outer ", " by ", " and ", " import ", " as ", "r\"", "|=", "π", "√",
+    "²", "（", "é",
 ];
 
 proptest! {
     #![proptest_config(seeded(400))]
+
+    #[test]
+    fn containers_agree_with_the_standard_library(changes in prop::collection::vec((0..5_u8, 0..12_i64), 0..80)) {
+        let (mut queue, mut heap, mut set) = (VecDeque::new(), BinaryHeap::new(), Vec::new());
+        let mut code = "q, h, s = queue(), heap(key: n => n // 2), set()\n".to_owned();
+        let mut expected = String::new();
+        for (time, (change, n)) in changes.into_iter().enumerate() {
+            match change {
+                0 | 1 if !set.is_empty() => {
+                    let oldest = if change == 0 { queue.pop_front() } else { queue.pop_back() };
+                    let Reverse((_, _, least)) = heap.pop().unwrap();
+                    code += ["print(pop(q), pop(h), pop(s))\n", "print(pop_back(q), pop(h), pop(s))\n"][usize::from(change)];
+                    expected += &format!("{} {least} {}\n", oldest.unwrap(), set.pop().unwrap());
+                }
+                _ => {
+                    if change == 2 { queue.push_front(n) } else { queue.push_back(n) }
+                    heap.push(Reverse((n / 2, time, n)));
+                    set.extend(Some(n).filter(|n| !set.contains(n)));
+                    let verb = if change == 2 { "push_front" } else { "push" };
+                    code += &format!("{verb}(q, {n}); push(h, {n}); push(s, {n})\n");
+                }
+            }
+        }
+        expected += &format!("queue{queue:?} set{set:?}");
+        prop_assert_eq!(output(&(code + "print(q, s)")), expected);
+    }
 
     #[test]
     fn exact_arithmetic_agrees_with_num_rational((code, value) in exact_expression()) {

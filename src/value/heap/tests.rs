@@ -18,19 +18,19 @@ const SLOTS: usize = 4;
 const PRELUDE: &str = "
     fn boxed() { x = nil; fn put(y) { outer x; x = y }; [put, () => x] }
     fn remembered() { x = nil; fn put(y) { outer x; x = y }; [put, memo(k => x), 0] }
-    holder(kind) = [() => [nil], () => ({next: nil}), stack, boxed, remembered][kind]()
+    holder(kind) = [() => [nil], () => ({next: nil}), stack, boxed, remembered, queue, () => heap(key: x => 0)][kind]()
     fn link(from, to) {
         h = from[1]
-        kind = from[0] % 5
+        kind = from[0] % 7
         if kind == 0 { h[0] = to } else if kind == 1 { h.next = to }
-        else if kind == 2 { if not is_empty(h) { pop(h) }; push(h, to) }
+        else if kind in [2, 5, 6] { if not is_empty(h) { pop(h) }; push(h, to) }
         else { h[0](to); if kind == 4 { h[2] += 1 } }
     }
     fn follow(from) {
         h = from[1]
-        kind = from[0] % 5
+        kind = from[0] % 7
         if kind == 0 { h[0] } else if kind == 1 { h.next }
-        else if kind == 2 { if is_empty(h) { nil } else { peek(h) } }
+        else if kind in [2, 5, 6] { if is_empty(h) { nil } else { peek(h) } }
         else if kind == 3 { h[1]() } else { h[1](h[2]) }
     }
     fn reached(slots) {
@@ -50,7 +50,7 @@ fn script(changes: &[(u8, usize, usize)]) -> String {
     for &(change, a, b) in changes {
         match (change, slots[a]) {
             (0 | 1, _) | (_, None) => {
-                code += &format!("slots[{a}] = [{0}, holder({0} % 5)]\n", next.len());
+                code += &format!("slots[{a}] = [{0}, holder({0} % 7)]\n", next.len());
                 slots[a] = Some(next.len());
                 next.push(None);
             }

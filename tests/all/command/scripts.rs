@@ -22,6 +22,11 @@ const RUNS: &[(&str, &str, &str)] = &[
          C\ndisc 1: B to A\ndisc 2: B to C\ndisc 1: A to C\n7 moves\n",
     ),
     ("traversal", "", "[1, 2, 3, 4, 5, 6]\n[\"A\", \"B\", \"D\", \"C\", \"E\"]\n"),
+    (
+        "search",
+        "",
+        "home farm wood lake, 12 miles\nA queue takes the fewest roads: home bridge lake, 18 miles\nA heap takes the fewest miles:  home market school mill lake, 4 miles\n",
+    ),
     ("maze", "", "1 2 2 2 0 0 1\n1 1 1 2 0 0 1\n"),
     ("queens", "", "92 solutions in 15,720 checks; the first is [0, 4, 7, 5, 2, 6, 1, 3]"),
     ("loan", "", "    1       172.55        10.00       837.45\n"),
