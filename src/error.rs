@@ -56,6 +56,12 @@ pub(crate) enum Fault {
         left: &'static str,
         right: &'static str,
     },
+    /// An item of a list.
+    NotANumber {
+        found: &'static str,
+        index: usize,
+        shown: String,
+    },
     NotACondition {
         found: &'static str,
     },
@@ -105,6 +111,13 @@ impl RuntimeError {
 
     pub fn fault(&self) -> &Fault {
         &self.0.fault
+    }
+
+    pub fn wants_a_number(&self) -> bool {
+        matches!(
+            self.0.fault,
+            Fault::WrongType { expected: "a number" | "an integer", .. } | Fault::NotANumber { .. }
+        )
     }
 
     pub fn is_catchable(&self) -> bool {
@@ -289,6 +302,11 @@ impl fmt::Display for Fault {
             Self::WrongType { expected, found } => {
                 write!(f, "expected {expected}, found {}", with_article(found))
             }
+            Self::NotANumber { found, index, shown } => write!(
+                f,
+                "expected a number, found {}: item {index} is {shown}",
+                with_article(found)
+            ),
             Self::Operands { operator, left, right } => write!(
                 f,
                 "`{}` cannot take {} and {}",

@@ -52,6 +52,7 @@ mod session;
 mod sheet;
 mod source;
 mod syntax;
+mod units;
 mod value;
 mod vm;
 #[cfg(feature = "learn")]

@@ -28,6 +28,7 @@ pub(crate) const CHECKING_WORK: u64 = 60_000_000;
 pub(crate) const CHECKING_BITS: usize = 16_384;
 pub(crate) const CHECKED_OUTPUTS: usize = 20_000;
 pub(crate) const ITEMS: usize = 100_000_000;
+pub(crate) const UNIT_POWER: usize = 1_000;
 /// serde_json reads no deeper.
 pub(crate) const JSON_DEPTH: usize = 127;
 pub(crate) const STRING_BYTES: usize = 1 << 30;
@@ -58,6 +59,7 @@ pub(crate) enum Limit {
     Script,
     MazeCells,
     Json,
+    UnitPower,
     Queens,
     QueensOne,
     Picture,
@@ -97,6 +99,7 @@ impl fmt::Display for Limit {
             Self::String => "the text would pass the limit of 1 GiB for a string",
             Self::Script => "the script is past the limit of 64 MiB",
             Self::MazeCells => "the maze is past the limit of 100,000,000 cells",
+            Self::UnitPower => "the limit on the power of a unit is 1,000",
             Self::Json => "the JSON is nested past the limit of 127 levels",
             Self::Queens => "the limit for searching a board is 27 queens",
             Self::QueensOne => "the limit for `queens_one` is 10,000,000 queens",

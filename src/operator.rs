@@ -7,6 +7,8 @@ use std::cmp::Ordering;
 pub(crate) enum Precedence {
     /// `=>`, and the textbook's `=`.
     Arrow,
+    /// `to`
+    Conversion,
     Or,
     And,
     Not,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::builtins;
 use crate::bytecode::{Chunk, Globals, Namespace};
-use crate::compiler::{self, Compiled, Known, Usage};
+use crate::compiler::{self, Compiled, Known, Remark, Usage};
 use crate::diagnostic::Diagnostic;
 use crate::error::RuntimeError;
 use crate::limits::{self, Budget, Limit};
@@ -62,6 +62,7 @@ impl Failure {
 pub(crate) struct Script {
     pub prototype: Rc<Prototype>,
     pub ends_in_expression: bool,
+    pub remarks: Vec<Remark>,
     /// The files that it is the first to import.
     pub modules: Vec<(usize, Rc<Prototype>)>,
 }
@@ -164,7 +165,12 @@ impl Session {
             .map(|(index, chunk)| (index, self.vm.load(Rc::new(chunk))))
             .collect();
         let prototype = self.accept(main.chunk, &usage, names)?;
-        Ok(Script { prototype, ends_in_expression: main.ends_in_expression, modules })
+        Ok(Script {
+            prototype,
+            ends_in_expression: main.ends_in_expression,
+            remarks: usage.remarks,
+            modules,
+        })
     }
 
     /// Working out a huge literal can be stopped, which is no fault of the code.
@@ -207,8 +213,10 @@ impl Session {
         }
         self.unread.extend(usage.bc_settings(globals));
         self.unread.retain(|(global, _)| !usage.is_read(*global));
-        for clash in usage.clashes(&chunk.source, globals, &Builtins) {
-            self.vm.world.report(&clash);
+        for warning in
+            usage.clashes(&chunk.source, globals, &Builtins).iter().chain(&usage.warnings)
+        {
+            self.vm.world.report(warning);
         }
         if names != Names::OnlyListed {
             usage.written().for_each(|global| self.vm.mark_assigned(global));

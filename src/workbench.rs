@@ -152,6 +152,7 @@ pub(crate) fn compile(
     Ok(Script {
         prototype: session.lower(names, lower)?,
         ends_in_expression: true,
+        remarks: Vec::new(),
         modules: Vec::new(),
     })
 }

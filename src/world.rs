@@ -117,6 +117,10 @@ pub(crate) struct World {
     pub reporter: Box<dyn FnMut(&Diagnostic)>,
     pub random: fastrand::Rng,
     pub clock: Box<dyn Fn() -> Duration>,
+    /// The local date and time.
+    pub now: Box<dyn Fn() -> jiff::civil::DateTime>,
+    /// The format of the numbers that bare expressions print.
+    pub display: Option<crate::number::Format>,
     /// Reused by `write_with`, to spare an allocation for each line.
     line: String,
 }
@@ -135,6 +139,8 @@ impl Default for World {
             reporter: Box::new(|_| {}),
             random: fastrand::Rng::new(),
             clock: Box::new(move || start.map_or(Duration::ZERO, |start| start.elapsed())),
+            now: Box::new(|| jiff::ZonedDateTime::now().datetime()),
+            display: None,
             line: String::new(),
         }
     }

@@ -2,9 +2,9 @@
 
 use crate::error::{Result, RuntimeError};
 use crate::limits::Limit;
-use crate::number::{Constant, Number, Rounding};
+use crate::number::{Constant, Format, Number, Rounding};
 use crate::optimizer::Shortcut;
-use crate::value::{Args, Builtin, Value};
+use crate::value::{Args, Body, Builtin, Host, Value};
 
 pub(super) const SETTINGS: &[Builtin] = &[
     Builtin::constant("pi", Constant::Pi)
@@ -19,13 +19,17 @@ pub(super) const SETTINGS: &[Builtin] = &[
     Builtin::constant("phi", Constant::Phi)
         .doc("The golden ratio.")
         .example("phi", "1.61803398874989"),
-    Builtin::new("inf", crate::value::Body::Infinity)
+    Builtin::new("inf", Body::Made(|_| Ok(Value::infinity(1))))
         .doc("Above every number, as `-inf` is below: for `min`, `max`, distances and open ranges.")
         .example("min(inf, 3)", "3"),
     Builtin::plain("precision(digits?)", precision)
         .changes()
         .doc("Sets the significant digits shown, or reads them. It starts at 15.")
         .example("precision(20); 1/3", "0.33333333333333333333"),
+    Builtin::hosted("display(format)", display)
+        .changes()
+        .doc("Sets the format of the numbers that bare expressions print; \"\" restores the usual one.")
+        .example("display(\",.2\"); 1000 * 1.05^19", "2,526.95"),
     Builtin::plain("exact_limit(digits?)", exact_limit)
         .changes()
         .doc(
@@ -94,6 +98,13 @@ pub(super) const ALL: &[Builtin] = &[
 fn precision(args: Args<'_>) -> Result<Value> {
     let Some(digits) = args.get(0) else { return Ok(Value::Int(args.context.precision().into())) };
     args.context.set_precision(digits.count()?)?;
+    Ok(Value::Nil)
+}
+
+fn display(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
+    let format = Format::parse(args.text(0)?)
+        .ok_or_else(|| RuntimeError::new("unknown format").hint(Format::GRAMMAR))?;
+    host.world().display = Some(format).filter(|format| !format.text.is_empty());
     Ok(Value::Nil)
 }
 

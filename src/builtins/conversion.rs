@@ -37,14 +37,14 @@ pub(super) const ALL: &[Builtin] = &[
     })
     .doc("An exact number as text, in lowest terms.")
     .example("as_fraction(0.75)", "3/4"),
-    Builtin::plain("hex(n)", |args| Ok(args.number(0)?.to_radix(16, "0x", args.context)?.into()))
-        .doc("An int in hexadecimal.")
+    Builtin::plain("hex(n, bits:)", |args| in_radix(args, 16, "0x"))
+        .doc("An int, or a fraction whose digits end, in hexadecimal. `bits` gives two's complement.")
         .example("hex(255)", "0xff"),
-    Builtin::plain("bin(n)", |args| Ok(args.number(0)?.to_radix(2, "0b", args.context)?.into()))
-        .doc("An int in binary.")
+    Builtin::plain("bin(n, bits:)", |args| in_radix(args, 2, "0b"))
+        .doc("Like `hex`, in binary.")
         .example("bin(-5)", "-0b101"),
-    Builtin::plain("oct(n)", |args| Ok(args.number(0)?.to_radix(8, "0o", args.context)?.into()))
-        .doc("An int in octal.")
+    Builtin::plain("oct(n, bits:)", |args| in_radix(args, 8, "0o"))
+        .doc("Like `hex`, in octal.")
         .example("oct(8)", "0o10"),
     Builtin::plain("base(n, radix)", |args| {
         Ok(args.number(0)?.to_radix(radix(&args[1])?, "", args.context)?.into())
@@ -55,6 +55,24 @@ pub(super) const ALL: &[Builtin] = &[
         .doc("A new list of the items that `for` would give.")
         .example("list(1..<4)", "[1, 2, 3]"),
 ];
+
+fn in_radix(args: Args<'_>, radix: u8, prefix: &str) -> Result<Value> {
+    let (number, context) = (args.number(0)?, args.context);
+    let Some(bits) = args.option("bits").map(Value::count).transpose()? else {
+        return Ok(number.to_radix(radix, prefix, context)?.into());
+    };
+    let size = Number::Int(2).power(&Number::from(bits as i128), context)?;
+    let twice = args[0].integer().and_then(|_| Ok(number.add(&number, context)?))?;
+    if number.compare_stored(&size).is_ge() || twice.compare_stored(&size.negate_stored()).is_lt() {
+        return Err(RuntimeError::new(format!(
+            "{} does not fit in {bits} bits",
+            args[0].preview(40, context)
+        )));
+    }
+    let digits = number.floor_divide(&size, context)?.1.to_radix(radix, "", context)?;
+    let zeros = bits.div_ceil(radix.ilog2() as usize).saturating_sub(digits.len());
+    Ok([prefix, &"0".repeat(zeros), &digits].concat().into())
+}
 
 fn radix(value: &Value) -> Result<u8> {
     u8::try_from(value.integer()?)

@@ -23,7 +23,7 @@ pub(super) const ALL: &[Builtin] = &[
 const TREE_BYTES: usize = 32;
 
 fn parse(args: Args<'_>) -> Result<Value> {
-    let text = args.text(0)?.trim_start_matches('\u{feff}');
+    let text = crate::sheet::unfenced(args.text(0)?.trim_start_matches('\u{feff}'));
     crate::memory::claim(text.len().saturating_mul(TREE_BYTES))?;
     let json = serde_json::from_str(text).map_err(|error| {
         let reason = error.to_string();
@@ -66,6 +66,9 @@ fn write(value: &Value, out: &mut String, depth: usize, context: &Context) -> Re
         (Value::Nil, _) => out.push_str("null"),
         (Value::Bool(_), _) => value.write(out, context)?,
         (Value::String(text), _) => out.push_str(&Json::from(&***text).to_string()),
+        (Value::Object(object), _) if object.key().is_some() => {
+            write(&value.to_text(context)?.into(), out, depth, context)?
+        }
         (_, Some(_)) if depth >= limits::JSON_DEPTH => return Err(Limit::Json.into()),
         (Value::Map(map), _) => {
             out.push('{');

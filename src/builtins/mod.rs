@@ -6,6 +6,7 @@ mod analysis;
 mod arithmetic;
 mod containers;
 mod conversion;
+mod dates;
 mod functional;
 mod integers;
 mod json;
@@ -13,6 +14,7 @@ mod lists;
 mod maps;
 mod mazes;
 mod patterns;
+mod physics;
 mod pictures;
 mod queens;
 mod reshaping;
@@ -34,6 +36,8 @@ pub(crate) static TOPICS: &[(&str, &[Builtin])] = &[
     ("Analysis", analysis::ALL),
     ("Integers", integers::ALL),
     ("Statistics", statistics::ALL),
+    ("Physical constants", physics::ALL),
+    ("Dates", dates::ALL),
     ("Conversion", conversion::ALL),
     ("Lists", lists::ALL),
     ("Reshaping lists", reshaping::ALL),

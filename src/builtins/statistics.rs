@@ -3,11 +3,10 @@
 use crate::error::{Fault, Result, RuntimeError};
 use crate::limits::{self, Limit};
 use crate::number::{Context, Number};
-use crate::operator::Binary;
-use crate::value::{Args, Builtin, Range, Value, operators};
+use crate::value::{Args, Builtin, Range, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("sum(xs, more...)", sum)
+    Builtin::plain("sum(xs, more...)", |args| Ok(sum_and_count(args)?.0.into()))
         .doc("The sum of a list, or of several numbers.")
         .example("sum(1..100)", "5050"),
     Builtin::plain("product(xs, more...)", product)
@@ -50,20 +49,8 @@ fn not_a_number(item: &Value, index: usize, context: &Context) -> RuntimeError {
         }
         _ => return item.is_not("a number"),
     };
-    let (kind, shown) = (item.is_not("a number"), item.preview(40, context));
-    RuntimeError::new(format!("{}: item {index} is {shown}", kind.fault())).hint(help)
-}
-
-fn sum(args: Args<'_>) -> Result<Value> {
-    sum_and_count(args).map(|(sum, _)| sum.into()).or_else(|error| {
-        // `inf` is no number, but can be added.
-        if !matches!(error.fault(), Fault::WrongType { found: "infinity", .. }) {
-            return Err(error);
-        }
-        let add =
-            |sum, item: Result<Value>| operators::binary(Binary::Add, &sum, &item?, args.context);
-        args.list_or_several()?.try_fold(Value::Int(0), add)
-    })
+    let (found, shown) = (item.type_name(), item.preview(40, context));
+    RuntimeError::from(Fault::NotANumber { found, index, shown }).hint(help)
 }
 
 /// The one argument, if it is a range of exact numbers. Those need not be gone through.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::{Namespace, Op, Variable};
 use crate::number::{Format, Number};
 use crate::source::{Source, Span};
+use crate::units::Unit;
 
 #[derive(Debug)]
 pub(crate) struct Chunk {
@@ -34,6 +35,7 @@ pub(crate) struct Chunk {
     pub constants: Vec<Constant>,
     pub calls: Vec<CallSite>,
     pub formats: Vec<Format>,
+    pub units: Vec<Rc<Unit>>,
     /// In the order in which their blocks end, so an inner one comes before the one around it.
     pub handlers: Vec<Handler>,
     pub imports: Vec<Import>,
@@ -111,6 +113,7 @@ impl Chunk {
             constants: Vec::new(),
             calls: Vec::new(),
             formats: Vec::new(),
+            units: Vec::new(),
             handlers: Vec::new(),
             imports: Vec::new(),
             children: Vec::new(),

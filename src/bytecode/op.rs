@@ -93,7 +93,8 @@ instructions! { chunk;
     Load(variable: Variable) "LOAD" "→ value": 0 => 1;
     /// Pops a value into a variable.
     Store(variable: Variable) "STORE" "value →": 1 => 0;
-    /// Pushes whether a parameter was given an argument. If not, the code for its default runs.
+    /// Pushes whether a variable has a value. If not, a parameter takes its default, and the name in
+    /// `5km` is a unit.
     Given(variable: Variable) "GIVEN" "→ bool": 0 => 1;
     /// Throws away the given number of values.
     Pop(count: u32) "POP" "values… →": count => 0;
@@ -107,6 +108,11 @@ instructions! { chunk;
     /// Is `ADD`, for a sum that is about to replace its own first operand, as in `text += piece`. A
     /// string or a list can then grow in place.
     AddTo(destination: Destination) "ADD_TO" "a b → result": 2 => 1;
+
+    /// Makes a quantity of a number and the given unit.
+    Unit(unit: u32) "UNIT" "number → quantity": 1 => 1;
+    /// Converts a quantity to the given unit.
+    Convert(unit: u32) "TO" "quantity → quantity": 1 => 1;
 
     /// Goes forward to a label.
     Jump(target: u32) "JUMP" "→": 0 => 0;

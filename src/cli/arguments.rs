@@ -142,6 +142,10 @@ fn size(text: &str) -> Result<usize, &'static str> {
     }
 }
 
+fn display(text: &str) -> Result<crate::number::Format, &'static str> {
+    crate::number::Format::parse(text).ok_or(crate::number::Format::GRAMMAR)
+}
+
 fn separator(text: &str) -> Result<String, &'static str> {
     match text {
         "" => Err("a separator cannot be empty"),
@@ -172,6 +176,9 @@ pub(super) struct Run {
     /// Report a bad line of standard input, carry on, and end with status 1
     #[arg(long)]
     pub keep_going: bool,
+    /// The format of the numbers that are printed, such as ,.2 or .3e
+    #[arg(long, value_name = "FORMAT", value_parser = display, allow_hyphen_values = true)]
+    pub display: Option<crate::number::Format>,
     /// Run init.calc first, as the REPL does
     #[arg(long)]
     pub init: bool,

@@ -26,6 +26,9 @@ fn fields(line: &str, separator: Option<&str>, context: &Context) -> Result<Valu
                 false => cells.iter().try_for_each(&mut add).map(|()| true),
             })?
         }
+        Some(separator) if let &[byte] = separator.as_bytes() => {
+            line.split(|it| it == char::from(byte)).try_for_each(add)?
+        }
         Some(separator) => line.split(separator).try_for_each(add)?,
     }
     Ok(fields.into())
@@ -45,7 +48,8 @@ impl App {
             if line.is_empty() {
                 break;
             }
-            let (line, session) = (line.trim_end_matches('\n'), &mut self.bench.session);
+            let (line, session) =
+                (line.strip_suffix('\n').unwrap_or(&line), &mut self.bench.session);
             let outcome = fields(line, separator, session.context()).and_then(|fields| {
                 for (global, value) in globals.into_iter().zip([line.into(), fields, number.into()])
                 {

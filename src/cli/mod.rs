@@ -95,7 +95,8 @@ pub fn run_command_line() -> ExitCode {
                 || run.each.is_some()
                 || run.interactive
                 || run.init
-                || run.keep_going =>
+                || run.keep_going
+                || run.display.is_some() =>
         {
             Err(usage(
                 "`-e`, `-i` and the other options for running cannot come before a command",
@@ -271,6 +272,14 @@ impl App {
         self.bench.session.set_arguments(arguments.iter().cloned());
         let mut sources: Vec<_> =
             code.iter().map(|code| (Source::new("<-e>", code), Names::OutsideFunctions)).collect();
+        let mut setup = Vec::new();
+        if let Some(format) = &run.display {
+            // As code, it also reaches the REPL's new session, and `:save`.
+            setup.push((
+                Source::new("<--display>", format!("display(\"{}\")", format.text)),
+                Names::All,
+            ));
+        }
         let is_terminal = || io::stdin().is_terminal();
         let reads_input = match file {
             Some(file) if has_code => {
@@ -289,11 +298,14 @@ impl App {
             None => run.interactive || (sources.is_empty() && !has_code),
         };
         if reads_input && is_terminal() && (run.interactive || file.is_none()) {
-            return prompt::run(self, &sources, arguments);
+            return prompt::run(self, &[setup, sources].concat(), arguments);
         }
         if let Some(path) = run.init.then(prompt::init_script).flatten() {
-            let script =
-                self.bench.session.compile(&read_script(&path)?, Names::OutsideFunctions, false)?;
+            setup.insert(0, (read_script(&path)?, Names::OutsideFunctions));
+        }
+        // These are infix, whatever the notation is.
+        for (source, names) in setup {
+            let script = self.bench.session.compile(&source, names, false)?;
             self.bench.session.run(&script)?;
         }
         let (before, after) =

@@ -25,13 +25,17 @@ impl Compiler<'_, '_> {
             );
         }
         self.store_all(targets);
+        targets
+            .iter()
+            .zip(values)
+            .for_each(|(&target, &value)| self.note_percentage(target, value));
     }
 
     /// Compiles the right side of `s = s + a + b`, unless it has another shape or is arithmetic.
     fn growing_sum(&mut self, target: NodeId, value: NodeId) -> Option<()> {
         let (mut first, mut sums) = (value, Vec::new());
         while let Node::Binary(Binary::Add, left, right) = self.ast.node(first) {
-            self.may_be_joined(right).then_some(())?;
+            (self.may_be_joined(right) && !self.involves_percentage(right)).then_some(())?;
             sums.push((first, right));
             first = left;
         }
@@ -51,7 +55,11 @@ impl Compiler<'_, '_> {
     fn may_be_joined(&self, term: NodeId) -> bool {
         match self.ast.node(self.ast.unbracketed(term)) {
             Node::Binary(operator, ..) => operator == Binary::Add,
-            Node::Number | Node::Pi | Node::ImpliedProduct(..) | Node::Unary(..) => false,
+            Node::Number
+            | Node::Pi
+            | Node::ImpliedProduct(..)
+            | Node::Unary(..)
+            | Node::Quantity { .. } => false,
             _ => true,
         }
     }
@@ -108,15 +116,17 @@ impl Compiler<'_, '_> {
             }
             _ => return self.mistake(self.ast.span(target), Mistake::NotATarget),
         }
-        self.expression(value);
-        let op = match self.ast.node(target) {
-            _ if operator != Binary::Add || !self.may_be_joined(value) => Op::Binary(operator),
-            _ if self.is_variable(target) => {
-                Op::AddTo(Destination::Variable(self.variable(target)))
-            }
-            _ => Op::AddTo(Destination::Item),
-        };
-        self.emit(op, node);
+        if !self.share(node, operator, target, value) {
+            self.expression(value);
+            let op = match self.ast.node(target) {
+                _ if operator != Binary::Add || !self.may_be_joined(value) => Op::Binary(operator),
+                _ if self.is_variable(target) => {
+                    Op::AddTo(Destination::Variable(self.variable(target)))
+                }
+                _ => Op::AddTo(Destination::Item),
+            };
+            self.emit(op, node);
+        }
         if self.is_variable(target) {
             self.store(target)
         } else {

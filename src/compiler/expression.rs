@@ -6,7 +6,7 @@ use super::mistakes::Mistake;
 use super::statement::Use;
 use crate::bytecode::{Literal, Op};
 use crate::number::Format;
-use crate::operator::Binary;
+use crate::operator::{Binary, Unary};
 use crate::syntax::ast::{Node, NodeId};
 
 /// A long list or map is built this many values at a time, which keeps the stack shallow enough
@@ -36,6 +36,16 @@ impl Compiler<'_, '_> {
         match self.ast.node(node) {
             Node::Binary(..) if self.is_chain(node) => None,
             Node::Field(..) if self.is_member(node) => None,
+            // In `-40 °F` the sign belongs to the number, and `√2m` needs a check first.
+            Node::Unary(Unary::Negate | Unary::SquareRoot, operand)
+                if matches!(self.ast.node(operand), Node::Quantity { .. }) =>
+            {
+                None
+            }
+            Node::Quantity { amount: first, .. }
+            | Node::Convert(first, _)
+            | Node::Percent(first)
+            | Node::Angle(first, _) => Some(first),
             Node::Binary(_, first, _) | Node::ImpliedProduct(first, _) | Node::Unary(_, first) => {
                 Some(first)
             }
@@ -66,8 +76,27 @@ impl Compiler<'_, '_> {
         let op = match self.ast.node(node) {
             Node::Binary(operator, left, right) => {
                 self.check_operands(operator, left, right);
+                if self.share(node, operator, left, right) {
+                    return;
+                }
+                // With variables, `a * 2m` is `(a * 2) * m`.
+                if operator == Binary::Multiply
+                    && let Some((amount, unit)) = self.glued_variables(right)
+                {
+                    self.expression(amount);
+                    self.emit(Op::Binary(operator), node);
+                    return self.product_of_names(node, unit, true);
+                }
                 self.expression(right);
                 Op::Binary(operator)
+            }
+            Node::Quantity { unit, is_glued: false, .. } => return self.quantity(node, unit),
+            Node::Quantity { unit, .. } => return self.glued_quantity(node, unit),
+            Node::Convert(_, unit) => return self.apply_unit(Op::Convert, unit, node),
+            Node::Angle(_, minutes) => return self.minutes(node, minutes),
+            Node::Percent(_) => {
+                self.emit(Op::Push(Literal::Int(100)), node);
+                Op::Binary(Binary::Divide)
             }
             Node::ImpliedProduct(left, right) => {
                 self.check_implied_product(left, right);
@@ -119,6 +148,18 @@ impl Compiler<'_, '_> {
             Node::Bool(truth) => self.emit(Op::Push(Literal::Bool(truth)), node),
             Node::Nil => self.emit(Op::Push(Literal::Nil), node),
             Node::Pi => self.emit(Op::Pi, node),
+            Node::Unary(Unary::Negate, quantity)
+                if let Node::Quantity { amount, .. } = ast.node(quantity) =>
+            {
+                self.expression(amount);
+                self.emit(Op::Unary(Unary::Negate), node);
+                self.finish(quantity);
+            }
+            Node::Unary(operator, quantity) => {
+                self.check_quantity_after(node, None, quantity);
+                self.expression(quantity);
+                self.emit(Op::Unary(operator), node);
+            }
             Node::Name | Node::Field(..) => {
                 let variable = self.variable_to_read(node);
                 self.emit(Op::Load(variable), node);

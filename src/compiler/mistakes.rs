@@ -29,6 +29,7 @@ pub(super) enum Mistake<'a> {
         values: usize,
     },
     NotATarget,
+    MinutesPastSixty,
 }
 
 impl Compiler<'_, '_> {
@@ -106,6 +107,7 @@ impl Mistake<'_> {
                 ),
                 "give each name one value, or put `[ ]` round the values to make a list",
             ),
+            Self::MinutesPastSixty => ("an angle's minutes and seconds are below 60".into(), ""),
             Self::NotATarget => (
                 "only a name, an item `xs[i]` or a field `m.name` can be assigned to".into(),
                 "write `==` to compare; unpack a list with `a, b = pair`",
@@ -117,11 +119,7 @@ impl Mistake<'_> {
 fn format_help(format: &str) -> &'static str {
     match format.chars().last() {
         Some('d' | 's') => "leave out the letter: ints and strings need none",
-        Some('%') => "for a percentage, multiply by 100, as in `{100 * x:.1}%`",
         _ if format.contains('{') => "a format is fixed; to pad by a variable, use `repeat`",
-        _ => {
-            "a format is [<^>][+][0][width][,][.places][f|e|x|X|b|o], such as `>10,.2`; x, b and o \
-             take no places or commas, and `<` and `^` no `0`"
-        }
+        _ => crate::number::Format::GRAMMAR,
     }
 }

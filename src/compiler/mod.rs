@@ -21,6 +21,8 @@ mod imports;
 mod literal;
 mod mistakes;
 mod names;
+mod percentages;
+mod quantities;
 mod refusals;
 mod scope;
 mod statement;
@@ -29,14 +31,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use emit::Emitter;
-pub(crate) use names::{Known, Usage};
+pub(crate) use names::{Known, Remark, Usage};
 use scope::Scope;
 
 use crate::bytecode::{Chunk, Globals, Literal, Namespace, Op};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::number::Context;
-use crate::source::Source;
+use crate::source::{Source, Span};
 use crate::syntax::{self, ast::Ast, ast::NodeId};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -67,6 +69,10 @@ struct Unit<'a> {
     errors: Vec<Diagnostic>,
     /// The nodes whose first operand is being compiled; see `expression`.
     waiting: Vec<NodeId>,
+    /// The last sum that was looked at, and whether it is one of percentages.
+    last_sum: Option<(Span, bool)>,
+    /// A quantity such as the `2h` of `x / 2h`, which cannot be a product.
+    only_unit: Option<Span>,
 }
 
 /// Compiles the statements of one tree.
@@ -97,6 +103,8 @@ pub(crate) fn compile(
         enclosing: Vec::new(),
         errors: Vec::new(),
         waiting: Vec::new(),
+        last_sum: None,
+        only_unit: None,
     };
     let mut ends_in_expression = false;
     let mut errors = syntax::parse(&source.text, options.follows_expression, |ast, statements| {

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::bytecode::Globals;
-use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::diagnostic::{Diagnostic, abbreviate, did_you_mean};
 use crate::limits;
 use crate::source::{Source, Span};
+use crate::units::{self, Term};
 
 /// What the checks need to know about the builtins.
 pub(crate) trait Known {
@@ -24,6 +25,37 @@ pub(super) enum Suspicion {
     LogWithoutBase,
     /// `lib.name`, which must be one that the file assigns.
     Member,
+    /// These two are mistakes if the name is a variable: the `m` of `0.5 m * v`, and of `6 / 2m`.
+    UnitBesideOperator,
+    UnitAfterOperator,
+}
+
+impl Suspicion {
+    pub fn unit_or_variable(self, source: &Arc<Source>, span: Span, name: &str) -> Diagnostic {
+        let written = abbreviate(source.slice(span), 40);
+        let (before, after) = written.rsplit_once(name).unwrap_or((&written, ""));
+        let word = Term::named(name).and_then(Term::word).filter(|word| word != name);
+        let unit = word.map_or("rename the variable".to_owned(), |word| {
+            format!("write `{before}{word}{after}`")
+        });
+        let product = match (self, before.strip_suffix(['*', '/'])) {
+            (Self::UnitAfterOperator, _) => "use `*` and brackets".to_owned(),
+            (_, Some(first)) => {
+                format!("write `({first}) {} {name}{after}`", &before[first.len()..])
+            }
+            (_, None) => format!("write `{}*{name}{after}`", before.trim_end()),
+        };
+        Diagnostic::new(span, format!("this is ambiguous: `{name}` is both a unit and a variable"))
+            .help(format!("for the variable, {product}; for the unit, {unit}"))
+            .within(source)
+    }
+}
+
+/// What the REPL says about how it read an entry.
+#[derive(Clone)]
+pub(crate) struct Remark {
+    pub text: String,
+    pub is_said_once: bool,
 }
 
 struct Place {
@@ -41,6 +73,8 @@ struct Read {
 #[derive(Default)]
 pub(crate) struct Usage {
     pub has_imports: bool,
+    pub warnings: Vec<Diagnostic>,
+    pub remarks: Vec<Remark>,
     reads: BTreeMap<u32, Read>,
     writes: BTreeMap<u32, Place>,
     suspects: Vec<(Suspicion, u32, Place)>,
@@ -134,6 +168,26 @@ impl Usage {
         self.suspects.push((suspicion, global, Place::new(source, span)));
     }
 
+    pub(super) fn warn(&mut self, warning: Diagnostic) {
+        if self.warnings.len() < limits::SYNTAX_ERRORS {
+            self.warnings.push(warning);
+        }
+    }
+
+    fn add_remark(&mut self, text: String, is_said_once: bool) {
+        if self.remarks.len() < limits::SYNTAX_ERRORS {
+            self.remarks.push(Remark { text, is_said_once });
+        }
+    }
+
+    pub(super) fn remark(&mut self, text: String) {
+        self.add_remark(text, false);
+    }
+
+    pub(super) fn note_variable_for(&mut self, name: &str, other_meaning: &str) {
+        self.add_remark(format!("`{name}` here is your variable, and not {other_meaning}"), true);
+    }
+
     pub fn written(&self) -> impl Iterator<Item = u32> {
         self.writes.keys().copied()
     }
@@ -142,7 +196,7 @@ impl Usage {
         self.reads.contains_key(&global)
     }
 
-    fn is_assigned(&self, global: u32, globals: &Globals) -> bool {
+    pub(super) fn is_assigned(&self, global: u32, globals: &Globals) -> bool {
         globals.is_assigned(global) || self.writes.contains_key(&global)
     }
 
@@ -224,18 +278,33 @@ impl Usage {
                 return did_you_mean(name, candidates)
                     .or(Some(format!("to multiply, write `* {factor}`")));
             }
-            _ => return did_you_mean(name, candidates),
+            _ if Term::named(name).is_some() => {
+                let unit =
+                    format!("as a unit it follows a number and a space, as in `2 {name}`, or `to`");
+                return did_you_mean(name, candidates).or(Some(unit));
+            }
+            _ => {
+                return did_you_mean(name, candidates).or_else(|| {
+                    Some(format!("as a unit, {}", units::advice(name).filter(|_| name.len() > 1)?))
+                });
+            }
         };
         Some(format!("did you mean `{ours}`?"))
     }
 
-    /// The calls of builtins that are refused.
+    /// The suspects that turn out to be mistakes.
     pub fn refused_calls(&self, globals: &Globals, known: &dyn Known) -> Vec<Diagnostic> {
-        let builtins =
-            self.suspects.iter().filter(|(_, global, _)| !self.is_assigned(*global, globals));
+        let applies = |(suspicion, global, _): &&(Suspicion, u32, Place)| {
+            let is_unit =
+                matches!(suspicion, Suspicion::UnitBesideOperator | Suspicion::UnitAfterOperator);
+            self.is_assigned(*global, globals) == is_unit
+        };
         let refusal = |(suspicion, global, place): &(Suspicion, u32, Place)| {
             let name = globals.plain_name(*global);
             let (message, help) = match suspicion {
+                Suspicion::UnitBesideOperator | Suspicion::UnitAfterOperator => {
+                    return Some(suspicion.unit_or_variable(&place.source, place.span, name));
+                }
                 Suspicion::Member => {
                     let prefix = globals.name(*global).strip_suffix(name).unwrap_or_default();
                     let members =
@@ -257,7 +326,12 @@ impl Usage {
             };
             Some(place.error(message, Some(help)))
         };
-        builtins.filter_map(refusal).take(limits::SYNTAX_ERRORS).collect()
+        self.suspects
+            .iter()
+            .filter(applies)
+            .filter_map(refusal)
+            .take(limits::SYNTAX_ERRORS)
+            .collect()
     }
 
     /// Warnings for those of bc's settings that are assigned here, and have not been before.

@@ -27,9 +27,15 @@ impl Compiler<'_, '_> {
                 _ => return,
             };
         };
-        let start = self.ast.span(edge).start;
-        let middle = self.ast.span(operand).start;
-        let right = self.ast.span(right);
+        self.refuse_implied_product(
+            self.ast.span(edge).start,
+            self.ast.span(operand).start,
+            self.ast.span(right),
+        );
+    }
+
+    /// The operator's part runs from `start` to `middle`, where the first factor is.
+    pub(super) fn refuse_implied_product(&mut self, start: u32, middle: u32, right: Span) {
         let part = |start, end| abbreviate(self.unit.source.slice(Span { start, end }), 30);
         let operator = part(start, middle);
         let first = part(middle, right.start);
@@ -56,6 +62,79 @@ impl Compiler<'_, '_> {
         );
     }
 
+    /// `1/2 cup`
+    pub(super) fn refuse_unit_after_operator(&mut self, span: Span, amount: NodeId, unit: NodeId) {
+        let before = abbreviate(
+            self.unit.source.slice(Span { end: self.ast.span(amount).start, ..span }),
+            30,
+        );
+        let (amount, unit) = (abbreviate(self.text(amount), 30), self.text(unit));
+        let help = format!("write `({before}{amount}) {unit}` or `{before}({amount} {unit})`");
+        self.refuse(
+            span,
+            "this is ambiguous: the unit could belong to the whole, or to the last number",
+            help,
+        );
+    }
+
+    /// `J/kg*K`
+    pub(super) fn refuse_unit_after_slash(&mut self, unit: NodeId) {
+        let help = "write `J/(kg*K)` with brackets, or `J*K/kg` with the `/` last";
+        self.refuse(
+            self.ast.span(unit),
+            "this is ambiguous: the `/` could take one unit or several",
+            help,
+        );
+    }
+
+    /// `2 m^x`
+    pub(super) fn refuse_unit_to_power(&mut self, quantity: NodeId) {
+        let text = abbreviate(self.text(quantity), 30);
+        let help =
+            format!("a unit's power is a small whole number; for all of it, write `({text})^…`");
+        self.refuse(
+            self.ast.span(quantity),
+            "this is ambiguous: the power could belong to the unit, or to the whole",
+            help,
+        );
+    }
+
+    /// `80 + vat`, or with `is_share`, `vat + 2%`.
+    pub(super) fn warn_of_percent_variable(
+        &mut self,
+        node: NodeId,
+        [a, sign, b]: [&str; 3],
+        is_share: bool,
+    ) {
+        let (name, help) = match is_share {
+            true => (
+                a,
+                format!("this is `{a} * (1 {sign} {b})`; for points, write `{a} {sign} 1 * {b}`"),
+            ),
+            false => (b, format!("for a share, write `{a} * (1 {sign} {b})`")),
+        };
+        let message = format!("`{name}` was given a percentage, but a variable is only its number");
+        self.warn(Diagnostic::new(self.ast.span(node), message).help(help));
+    }
+
+    fn warn(&mut self, warning: Diagnostic) {
+        self.unit.usage.warn(warning.warning().within(self.unit.source));
+    }
+
+    /// `2024-12-25`
+    #[cold]
+    fn check_date(&mut self, span: Span) {
+        let text = self.unit.source.slice(span);
+        let parts: Option<Vec<u32>> = text.split('-').map(|part| part.parse().ok()).collect();
+        if let Some([1900..=2199, 1..=12, 1..=31]) = parts.as_deref() {
+            let help =
+                format!("write `date(\"{text}\")`, or `{}` to subtract", text.replace('-', " - "));
+            self.warn(
+                Diagnostic::new(span, "this looks like a date, but is a subtraction").help(help),
+            );
+        }
+    }
+
     #[inline]
     pub(super) fn check_operands(&mut self, operator: Binary, left: NodeId, right: NodeId) {
         let span = || self.ast.span(left).to(self.ast.span(right));
@@ -67,6 +146,23 @@ impl Compiler<'_, '_> {
                      `xor`",
                     "write `xor`, or write the exponent in decimal",
                 );
+            }
+            (
+                Binary::Divide | Binary::FloorDivide | Binary::Modulo | Binary::Power,
+                _,
+                Node::Quantity { .. } | Node::Unary(..),
+            ) if !self
+                .unit
+                .source
+                .slice(Span { start: self.ast.span(left).end, end: self.ast.span(right).start })
+                .contains(['=', '＝']) =>
+            {
+                self.check_quantity_after(left, Some(left), right)
+            }
+            (Binary::Subtract, Node::Binary(Binary::Subtract, ..), Node::Number)
+                if (8..=10).contains(&span().range().len()) =>
+            {
+                self.check_date(span())
             }
             (Binary::Multiply, Node::List(_), _) | (Binary::Multiply, _, Node::List(_)) => {
                 self.refuse(
@@ -121,9 +217,15 @@ impl Compiler<'_, '_> {
                 return;
             }
             (Node::Binary(Binary::Equal, ..), _) => "write `=` to assign",
-            (Node::Binary(..) | Node::ImpliedProduct(..) | Node::Unary(..), _) => {
-                "inside a block, `print` the value, assign it or `return` it"
-            }
+            (
+                Node::Binary(..)
+                | Node::ImpliedProduct(..)
+                | Node::Unary(..)
+                | Node::Quantity { .. }
+                | Node::Convert(..)
+                | Node::Percent(_),
+                _,
+            ) => "inside a block, `print` the value, assign it or `return` it",
             _ => return,
         };
         self.refuse(span, "this has no effect: its value goes nowhere", help);

@@ -20,6 +20,8 @@ pub(super) struct Scope {
     pub own_names: Option<Rc<[Rc<str>]>>,
     pub loops: Vec<Loop>,
     pub try_depth: usize,
+    /// The locals that were last given a percentage.
+    pub percentages: HashSet<Rc<str>>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +41,7 @@ impl Scope {
             own_names: None,
             loops: Vec::new(),
             try_depth: 0,
+            percentages: HashSet::default(),
         }
     }
 

@@ -147,6 +147,7 @@ impl<'a> Namer<'a> {
             Op::Range(inclusive) | Op::RangeBy(inclusive) => {
                 if inclusive { ".." } else { "..<" }.to_owned()
             }
+            Op::Unit(unit) | Op::Convert(unit) => self.chunk.units[unit as usize].to_string(),
             Op::Format(format) => self.chunk.formats[format as usize].text.clone(),
             _ => return self.label(op.target()?),
         })
@@ -173,7 +174,8 @@ impl<'a> Namer<'a> {
 
     fn rpn(&self, rows: &[Row]) -> Option<String> {
         let token = |row: &Row| match self.chunk.code[row.offset] {
-            Op::Push(_) | Op::Load(_) => row.operand.clone(),
+            Op::Push(_) | Op::Load(_) | Op::Unit(_) => row.operand.clone(),
+            Op::Convert(unit) => Some(format!("to:{}", self.chunk.units[unit as usize])),
             Op::Pi => Some("π".to_owned()),
             op if let Some(operator) = op.operator() => Some(operator.symbol().to_owned()),
             Op::Unary(operator) => Some(operator.symbol().to_owned()),

@@ -82,6 +82,12 @@ fn describe(ast: &Ast, node: NodeId, source: &Source) -> (String, Vec<NodeId>) {
         Node::Unary(operator, operand) => (operator.symbol(), vec![operand]),
         Node::Binary(operator, a, b) => (operator.symbol(), vec![a, b]),
         Node::ImpliedProduct(a, b) => ("*", vec![a, b]),
+        Node::Quantity { amount, unit, is_glued } => {
+            (if is_glued { "* or unit" } else { "unit" }, vec![amount, unit])
+        }
+        Node::Convert(value, unit) => ("to", vec![value, unit]),
+        Node::Percent(value) => ("percent", vec![value]),
+        Node::Angle(degrees, minutes) => ("angle", vec![degrees, minutes]),
         Node::And(a, b) => ("and", vec![a, b]),
         Node::Or(a, b) => ("or", vec![a, b]),
         Node::Range { start, end, inclusive } => {

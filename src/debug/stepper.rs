@@ -213,6 +213,10 @@ impl Stepper {
         world.input = Some(Box::new(journal.clone()));
         world.files = Some(Box::new(journal.clone()));
         world.random = fastrand::Rng::with_seed(self.seed);
+        // Each run again must see the same date.
+        static STARTED: std::sync::LazyLock<jiff::civil::DateTime> =
+            std::sync::LazyLock::new(|| jiff::ZonedDateTime::now().datetime());
+        world.now = Box::new(|| *STARTED);
         world.clock = Box::new(move || Duration::from_micros(clock.get()));
         let mut pane = journal.clone();
         world.reporter = Box::new(move |note| _ = pane.write_all(note.in_one_line().as_bytes()));

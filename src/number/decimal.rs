@@ -146,8 +146,28 @@ impl Number {
         Ok(Scientific { is_negative: sign == Sign::Negative, digits, exponent })
     }
 
-    /// An integer in a base from 2 to 36, with its sign before the prefix.
+    /// A fraction in a base in which its digits end.
+    fn fraction_to_radix(&self, radix: u8, prefix: &str, context: &Context) -> Result<String> {
+        let places = self.exact_fraction().denominator().bit_len();
+        let scale = Self::Int(radix.into()).power(&Self::Int(places as i64), context)?;
+        let units = self.abs_stored().multiply(&scale, context)?;
+        if !units.is_integer() {
+            return Err(NumberError::Domain(
+                "expected an integer, or a fraction whose digits end in this base",
+            ));
+        }
+        let mut digits = units.to_radix(radix, "", context)?;
+        digits.insert_str(0, &"0".repeat((places + 1).saturating_sub(digits.len())));
+        digits.insert(digits.len() - places, '.');
+        Ok([if self.is_negative() { "-" } else { "" }, prefix, digits.trim_end_matches('0')]
+            .concat())
+    }
+
+    /// An exact number in a base from 2 to 36, with its sign before the prefix.
     pub fn to_radix(&self, radix: u8, prefix: &str, context: &Context) -> Result<String> {
+        if self.is_exact() && !self.is_integer() {
+            return self.fraction_to_radix(radix, prefix, context);
+        }
         let magnitude = (&*self.integer()?).unsigned_abs();
         let sign = if self.is_negative() { "-" } else { "" };
         let digits = context.budget.await_work(magnitude.bit_len(), || {

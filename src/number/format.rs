@@ -1,4 +1,4 @@
-//! The formats of f-strings: `[<^>][+][0][width][,][.places][f|e|x|X|b|o]`.
+//! The formats of f-strings: `[<^>][+][0][width][,][.places][f|e|n|%|x|X|b|o]`.
 
 use std::f64::consts::LOG2_10;
 
@@ -27,6 +27,9 @@ enum Style {
     Plain,
     Fixed,
     Exponent,
+    /// With an exponent that is a multiple of three.
+    Engineering,
+    Percent,
     Radix {
         radix: u8,
         upper: bool,
@@ -34,6 +37,32 @@ enum Style {
 }
 
 impl Format {
+    pub const GRAMMAR: &str = "a format is [<^>][+][0][width][,][.places][f|e|n|%|x|X|b|o], such as `>10,.2`; x, b and \
+        o take no places or commas, and `<` and `^` no `0`";
+
+    pub fn without_width(&self) -> Self {
+        Self { width: 0, ..self.clone() }
+    }
+
+    /// The number times a power of ten, to fixed places; with none, as it is printed.
+    fn shifted(&self, number: &Number, tens: i64, context: &Context) -> Result<String> {
+        let style = if self.places.is_some() { Style::Fixed } else { Style::Plain };
+        let scale = Number::Int(10).power(&Number::Int(tens), context)?;
+        Self { style, ..self.clone() }.unpadded(&number.multiply(&scale, context)?, context)
+    }
+
+    fn engineering(&self, number: &Number, context: &Context) -> Result<String> {
+        let mut exponent =
+            number.significant(context.precision() as usize, context)?.exponent.div_euclid(3) * 3;
+        let mut text = self.shifted(number, -exponent, context)?;
+        // Rounding can carry 999.96 up to 1000.0.
+        if text.trim_start_matches('-').starts_with("1000") {
+            exponent += 3;
+            text = self.shifted(number, -exponent, context)?;
+        }
+        Ok(format!("{text}e{exponent}"))
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         fn take(rest: &mut &str, choices: &str) -> Option<char> {
             let first = rest.chars().next().filter(|&first| choices.contains(first))?;
@@ -65,10 +94,12 @@ impl Format {
         let places = if take(rest, ".").is_some() { Some(count(rest)?) } else { None };
         let radix =
             |radix, upper| (places.is_none() && !commas).then_some(Style::Radix { radix, upper });
-        let style = match take(rest, "fexXbo") {
+        let style = match take(rest, "fen%xXbo") {
             None if places.is_none() => Style::Plain,
             None | Some('f') => Style::Fixed,
             Some('e') => Style::Exponent,
+            Some('n') => Style::Engineering,
+            Some('%') => Style::Percent,
             Some('b') => radix(2, false)?,
             Some('o') => radix(8, false)?,
             Some(letter) => radix(16, letter == 'X')?,
@@ -105,7 +136,7 @@ impl Format {
         };
         let is_radix = matches!(self.style, Style::Radix { .. });
         let (whole, rest) =
-            body.split_at(body.find(['.', 'e']).filter(|_| !is_radix).unwrap_or(body.len()));
+            body.split_at(body.find(['.', 'e', '%']).filter(|_| !is_radix).unwrap_or(body.len()));
         let room = if self.zeros { self.width.saturating_sub(sign.len() + rest.len()) } else { 0 };
         let digits =
             whole.len().max(if self.commas { room - room.saturating_sub(1) / 4 } else { room });
@@ -131,6 +162,8 @@ impl Format {
             Style::Radix { radix, upper: true } => {
                 text = number.to_radix(radix, "", context)?.to_uppercase()
             }
+            Style::Percent => text = self.shifted(number, 2, context)? + "%",
+            Style::Engineering => text = self.engineering(number, context)?,
             Style::Exponent => {
                 context.checks.count_output();
                 let scientific = number.significant(places + 1, context)?;

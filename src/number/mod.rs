@@ -47,6 +47,7 @@ pub use checked::Checking;
 pub(crate) use checked::{Checked, Checks, Doubt, Interval, Note, Notes};
 pub(crate) use format::Format;
 pub(crate) use functions::{Constant, Elementary};
+pub(crate) use parse::parse_short_decimal;
 pub(crate) use primes::primes_up_to;
 use real::Real;
 pub(crate) use rounding::Rounding;

@@ -118,8 +118,10 @@ impl Number {
 }
 
 /// Reads the likes of `19.99` in machine words.
-fn parse_short_decimal(text: &str) -> Option<Number> {
-    let (whole, places) = text.split_once('.').filter(|_| (2..=18).contains(&text.len()))?;
+pub(crate) fn parse_short_decimal(text: &str) -> Option<Number> {
+    let point =
+        (2..=18).contains(&text.len()).then(|| text.bytes().position(|it| it == b'.'))??;
+    let (whole, places) = (&text[..point], &text[point + 1..]);
     let mut digits = whole.bytes().chain(places.bytes());
     let units = digits.try_fold(0, |units, digit| {
         digit.is_ascii_digit().then(|| units * 10 + i64::from(digit - b'0'))

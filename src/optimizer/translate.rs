@@ -151,6 +151,9 @@ impl Translator<'_> {
             Op::Pick(distance) => self.stack.push(self.stack[depth - 1 - distance as usize]),
             Op::Pop(count) => self.stack.truncate(depth - count as usize),
             Op::Load(variable) => self.load(variable),
+            Op::Given(Variable::Global(global)) if self.selector.environment.has_value(global) => {
+                self.stack.push(Operand::Literal(Literal::Bool(true)))
+            }
             Op::Store(variable) if let Some(slot) = self.selector.slot_of(variable) => {
                 self.spill_where(depth - 1, |entry| entry == Operand::Slot(slot));
                 self.copy(depth - 1, slot, self.offset + 1);

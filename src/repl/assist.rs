@@ -8,6 +8,7 @@ use crate::notation::{Method, Notation, STACK_WORDS};
 use crate::source::Span;
 use crate::syntax::token::{KEYWORDS, Kind, Token, lex};
 use crate::syntax::{Layout, Progress};
+use crate::units::Term;
 use crate::value::Value;
 
 /// What could take the place of the text from a byte up to the cursor.
@@ -22,7 +23,12 @@ impl Repl {
         let is_code =
             self.bench.notation == Notation::Infix && !entry.trim_start().starts_with(':');
         // `3 4 +` can never be finished, and is better told at once that it is postfix.
-        let is_operand = |token: Token| matches!(token.kind, Kind::Number | Kind::Name);
+        let is_operand = |token: Token| {
+            token.kind == Kind::Number
+                || (token.kind == Kind::Name
+                    && &entry[token.span.range()] != "to"
+                    && (token.span.start == 0 || Term::named(&entry[token.span.range()]).is_none()))
+        };
         let start: Vec<_> = lex(entry, 0).take(2).collect();
         let is_postfix =
             matches!(start[..], [a, b] if is_operand(a) && is_operand(b) && !a.touches(b));
@@ -44,6 +50,10 @@ impl Repl {
         }
         let start = before.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_').len();
         let word = before[start..].trim_start_matches(|it: char| it.is_ascii_digit());
+        let units = crate::units::common_names();
+        let context = before[..before.len() - word.len()].trim_end();
+        let follows_number =
+            context.ends_with(|it: char| it.is_ascii_digit()) && context.len() < start;
         let mut names: Vec<&str> = match before[..start].trim() {
             ":" => COMMANDS.iter().map(|command| command.0).collect(),
             ":help" => reference::topics().collect(),
@@ -51,6 +61,11 @@ impl Repl {
             ":notation" => vec!["infix", "postfix", "prefix"],
             // A tab at the start of a line indents.
             _ if word.is_empty() => vec!["    "],
+            _ if self.bench.notation == Notation::Infix
+                && (follows_number || context.ends_with(" to")) =>
+            {
+                units.iter().map(String::as_str).chain(["to"]).collect()
+            }
             _ => {
                 let variables = self.bench.session.variables().map(|(name, _)| name);
                 let words = STACK_WORDS

@@ -21,6 +21,9 @@ pub(super) fn describe(value: &Value, context: &Context) -> Result<Option<String
         (Value::Object(object), _) if let Some((summary, size)) = object.summary() => {
             Some(format!("{summary}\n({size}; {SEE_ALL})"))
         }
+        (Value::Object(_), None) if is_approximate(value, context) => {
+            Some(format!("≈ {}", value.to_text(context)?))
+        }
         (_, Some(length))
             if value.address().is_some() && value.try_whole(LONGEST, context).is_err() =>
         {
@@ -33,6 +36,31 @@ pub(super) fn describe(value: &Value, context: &Context) -> Result<Option<String
         }
         _ => None,
     })
+}
+
+/// Whether a number, or one that is part of an object, is rounded when it is shown.
+fn is_approximate(value: &Value, context: &Context) -> bool {
+    match value.as_object() {
+        Some(object) => object.children().into_iter().any(|part| is_approximate(part, context)),
+        None => value.as_number().is_some_and(|number| !number.is_shown_exactly(context)),
+    }
+}
+
+/// An exact number whose digits are more noise than news.
+fn shortened(number: &Number, text: &str, context: &Context) -> Result<Option<String>> {
+    let places = text.split_once('.').map_or(0, |(_, rest)| {
+        rest.trim_start_matches('0').bytes().take_while(u8::is_ascii_digit).count()
+    });
+    let is_round = number.is_integer() && text.len() > 15 && text.ends_with("000000000");
+    if context.chosen_precision.get().is_some() || !(is_round || places > 20) {
+        return Ok(None);
+    }
+    let float = number.storing(number.to_float(context)?, context)?.to_text(context)?;
+    Ok(Some(match is_round {
+        true if text.trim_matches(['-', '0']).len() <= 15 => format!("{text} = {float}"),
+        true => format!("{text} ≈ {float}"),
+        false => format!("≈ {float}"),
+    }))
 }
 
 pub(super) fn in_one_line(value: &Value, context: &Context) -> Result<String> {
@@ -70,10 +98,11 @@ fn describe_number(number: &Number, context: &Context) -> Result<String> {
         );
     }
     Ok(match number.is_exact() {
-        _ if number.is_shown_exactly(context) => text,
-        true if number.size_in_digits() <= 40 => {
+        _ if number.is_shown_exactly(context) => shortened(number, &text, context)?.unwrap_or(text),
+        true if number.size_in_digits() <= 5 => {
             format!("{} ≈ {text}", number.to_fraction_text(context)?)
         }
+        true if number.size_in_digits() <= 40 => format!("≈ {text}"),
         true => format!("≈ {text} (held exactly, as a long fraction)"),
         false if number.is_plain() => format!("≈ {text} (unchecked)"),
         false => format!("≈ {text}"),

@@ -13,7 +13,8 @@ use std::sync::Arc;
 pub(crate) use assist::{Completion, Shade, shades};
 use transcript::Transcript;
 
-use crate::diagnostic::{Diagnostic, abbreviate};
+use crate::compiler::Remark;
+use crate::diagnostic::{Diagnostic, abbreviate, printable};
 use crate::error::RuntimeError;
 use crate::notation::{self, Notation};
 use crate::operator::{is_space, plain_spelling};
@@ -46,6 +47,8 @@ pub(crate) struct Repl {
     earlier_stacks: Vec<Vec<Value>>,
     /// What is to be shown after the error of the last entry.
     afterword: String,
+    /// The remarks that are made only once, and have been.
+    remarked: Vec<String>,
 }
 
 const UNDOS: usize = 100;
@@ -69,6 +72,7 @@ impl Repl {
             stack: Vec::new(),
             earlier_stacks: Vec::new(),
             afterword: String::new(),
+            remarked: Vec::new(),
         }
     }
 
@@ -132,7 +136,18 @@ impl Repl {
     /// Runs code in the current notation, and notes it for `:save`.
     pub fn run(&mut self, source: &Arc<Source>) -> Outcome {
         let script = self.bench.compile(source, Names::OutsideFunctions, false)?;
+        script.remarks.iter().try_for_each(|remark| self.remark(remark))?;
         self.record(&script, self.bench.notation, |session| session.run(&script).map(drop))
+    }
+
+    fn remark(&mut self, Remark { text, is_said_once }: &Remark) -> Outcome {
+        if self.remarked.contains(text) {
+            return Ok(());
+        }
+        self.remarked.extend(is_said_once.then(|| text.clone()));
+        let (dim, plain) =
+            if self.bench.session.world().color { ("\x1b[2m", "\x1b[0m") } else { ("", "") };
+        self.bench.write(&format!("{dim}{}{plain}\n", printable(text)))
     }
 
     /// Runs a script by way of `run`, and notes it for `:save`.

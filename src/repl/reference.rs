@@ -4,6 +4,8 @@ use crate::builtins;
 use crate::bytecode::Op;
 use crate::compiler::Usage;
 use crate::notation::{Method, STACK_WORDS};
+use crate::units::table::UNITS;
+use crate::units::{Definition, Term, Unit};
 use crate::value::Value;
 
 const KEYWORDS: &[(&str, &str)] = &[
@@ -42,7 +44,12 @@ const KEYWORDS: &[(&str, &str)] = &[
     (
         "format",
         "f\"{1234.5:>10,.2}\" is \"  1,234.50\"\n  An f-string's format is \
-         [<^>][+][0][width][,][.places][f|e|x|X|b|o].",
+         [<^>][+][0][width][,][.places][f|e|n|%|x|X|b|o].",
+    ),
+    ("to", "100 km / 2 h to m/s\n  Converts to a unit. `:help units` lists them."),
+    (
+        "of percent",
+        "19% of 250 is 47.5, 200 * 10% is 20, and 80 + 19% is 95.2\n  `%` is a hundredth where no operand follows it. After `+` or `-` it is a share of the left side.",
     ),
     ("°", "sin(30°)\n  Turns degrees into radians. `degrees(x)` turns them back."),
     (
@@ -111,6 +118,11 @@ pub(super) fn help(name: &str) -> Result<String, Option<String>> {
             .collect()),
         ("methods", ..) => Ok(wrapped("Methods of :explain", Method::NAMES.iter().map(|it| it.1))
             + "  as in  :explain two-stack 1-2*3   or   :explain pop-order 1 2 3 -> 3 1 2\n"),
+        ("units", ..) => Ok(wrapped("Units", UNITS.iter().map(|unit| unit.symbols[0]))
+            + "  as in  5 km + 300 m to mi   or   :help psi\n"),
+        _ if let Some(term) = Term::named(name) => {
+            Ok(format!("{}\n  {}\n", term.symbol(), unit_help(term)))
+        }
         ("instructions", ..) => Ok(wrapped("Instructions", Op::reference().map(|op| op.mnemonic))),
         _ if let Some(found) = search(name) => Ok(found),
         // An instruction's name is offered only for one in capitals.
@@ -119,6 +131,18 @@ pub(super) fn help(name: &str) -> Result<String, Option<String>> {
             topics().filter(|topic| is_capitals(topic) == is_capitals(name)),
         )),
     }
+}
+
+/// A unit's size in base units, as it is defined.
+fn size_of(unit: &Definition) -> String {
+    let pi = ["/ π ", "", "× π "][(unit.pi + 1) as usize];
+    format!("{} {pi}{}", unit.size, Unit::in_base_units(unit.dimension)).trim_end().to_owned()
+}
+
+fn unit_help(term: Term) -> String {
+    let (word, kind) = (term.word().unwrap_or(term.symbol()), Unit(vec![term]).kind());
+    let prefix = term.prefix.map(|it| format!("{}^{} × ", it.base, it.power)).unwrap_or_default();
+    format!("{word}, {kind}: {prefix}{}", size_of(term.definition))
 }
 
 /// The builtins of the topic that has this word in its title, or else those whose help has it.
@@ -162,7 +186,7 @@ pub(super) fn topics<'a>() -> impl Iterator<Item = &'a str> {
     names
         .chain(Op::reference().map(|op| op.mnemonic))
         .chain(STACK_WORDS.map(|word| word.0))
-        .chain(["builtins", "instructions", "methods"])
+        .chain(["builtins", "instructions", "methods", "units"])
         .map(|name: &'static str| -> &'a str { name })
 }
 
@@ -204,6 +228,22 @@ mod tests {
                 })
                 .collect::<String>(),
         );
+    }
+
+    #[test]
+    fn the_unit_reference_is_current() {
+        let row = |unit: &Definition| {
+            let mut names = [unit.symbols, unit.words].concat();
+            names.dedup();
+            format!(
+                "| `{}` | {} | {} |\n",
+                names.join(" "),
+                size_of(unit),
+                format!("{:?}", unit.prefixes).to_lowercase().replace("none", "")
+            )
+        };
+        let rows: String = UNITS.iter().map(row).collect();
+        check_page("units.md", &format!("\n| names | size | prefixes |\n|---|---|---|\n{rows}"));
     }
 
     #[test]

@@ -47,6 +47,17 @@ pub(crate) enum Node {
     Binary(Binary, NodeId, NodeId),
     /// `2x`
     ImpliedProduct(NodeId, NodeId),
+    /// `5 km`, or `5km`. The unit is a [`Node::Symbol`].
+    Quantity {
+        amount: NodeId,
+        unit: NodeId,
+        is_glued: bool,
+    },
+    /// `x to km`
+    Convert(NodeId, NodeId),
+    Percent(NodeId),
+    /// `12°30'36"`, whose minutes and seconds are one [`Node::Symbol`].
+    Angle(NodeId, NodeId),
     And(NodeId, NodeId),
     Or(NodeId, NodeId),
     Range {
@@ -131,6 +142,8 @@ pub(crate) struct Binding {
 
 #[derive(Debug, Default)]
 pub(crate) struct Ast {
+    /// Spares most code the search for them.
+    pub has_percentages: bool,
     nodes: Vec<(Node, Span)>,
     items: Vec<NodeId>,
     functions: Vec<Definition>,
@@ -171,6 +184,7 @@ impl Ast {
     }
 
     pub(super) fn clear(&mut self) {
+        self.has_percentages = false;
         self.nodes.clear();
         self.items.clear();
         self.functions.clear();

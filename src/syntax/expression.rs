@@ -60,6 +60,13 @@ pub(super) fn expression<'a>(
             ahead_of_product(|_, is_factor| is_factor),
             |a, (), b, built: &mut Built<'a, '_>| combine(ast(built), a, Kind::ImpliedTimes, b),
         ),
+        postfix(
+            Conversion as u16,
+            token(Kind::To).ignore_then(leaf(Kind::Unit, Node::Symbol).or(missing(Expected::Unit))),
+            |value, unit, built: &mut Built<'a, '_>| {
+                ast(built).join(Node::Convert(value, unit), value, unit)
+            },
+        ),
         [Comparison, And, Or, Range, Shift, BitAnd, BitXor, BitOr, Arrow].map(between).to_vec(),
     ))
 }
@@ -167,7 +174,10 @@ fn is_arithmetic(ast: &Ast, mut node: NodeId) -> bool {
         node = match ast.node(ast.unbracketed(node)) {
             Node::Binary(operator, ..) => return operator.precedence() >= Precedence::Sum,
             Node::Unary(operator, _) => return operator != Unary::Not,
-            Node::ImpliedProduct(..) => return true,
+            Node::ImpliedProduct(..)
+            | Node::Quantity { .. }
+            | Node::Percent(_)
+            | Node::Angle(..) => return true,
             Node::Index(first, _)
             | Node::IndexFrom(first, _)
             | Node::Field(first, _)
@@ -233,8 +243,18 @@ enum Suffix {
     Operator(Unary),
     Superscript,
     Call(Vec<NodeId>),
-    Index { index: NodeId, to_end: bool },
+    Index {
+        index: NodeId,
+        to_end: bool,
+    },
     Field(NodeId),
+    Unit {
+        is_glued: bool,
+    },
+    /// The `3 inch` of `5 ft 3 inch`: its number, and whether the unit is glued.
+    SmallerPart(Span, bool),
+    Percent,
+    Minutes,
 }
 
 fn suffix<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, (Suffix, Span)> {
@@ -245,6 +265,10 @@ fn suffix<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, (Suffix, Span)
             ast.join(Node::Option(name, value), name, value)
         },
     );
+    let unit = select! {
+        Token { kind: Kind::Unit, span } => (false, span),
+        Token { kind: Kind::GluedUnit, span } => (true, span),
+    };
     let suffixes = choice((
         bracketed(
             Kind::OpenParen,
@@ -260,6 +284,11 @@ fn suffix<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, (Suffix, Span)
         token(Kind::Bang).map(|span| (Suffix::Operator(Unary::Factorial), span)),
         token(Kind::Degree).map(|span| (Suffix::Operator(Unary::Degrees), span)),
         token(Kind::Superscript).map(|span| (Suffix::Superscript, span)),
+        unit.map(|(is_glued, span)| (Suffix::Unit { is_glued }, span)),
+        group((token(Kind::ImpliedPlus), token(Kind::Number), unit))
+            .map(|(_, number, (is_glued, span))| (Suffix::SmallerPart(number, is_glued), span)),
+        token(Kind::PercentSign).map(|span| (Suffix::Percent, span)),
+        token(Kind::Minutes).map(|span| (Suffix::Minutes, span)),
     ));
     // Most operands have no suffix, and one test says so.
     ahead_of_product(|kind, is_factor| {
@@ -272,6 +301,11 @@ fn suffix<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, (Suffix, Span)
                     | Kind::Bang
                     | Kind::Degree
                     | Kind::Superscript
+                    | Kind::Unit
+                    | Kind::GluedUnit
+                    | Kind::ImpliedPlus
+                    | Kind::PercentSign
+                    | Kind::Minutes
             )
     })
     .ignore_then(suffixes.boxed())
@@ -283,6 +317,18 @@ fn attach(ast: &mut Ast, operand: NodeId, suffix: Suffix, span: Span) -> NodeId 
         Suffix::Superscript => {
             Node::Binary(Binary::Power, operand, ast.add(Node::Superscript, span))
         }
+        Suffix::Unit { is_glued } => {
+            Node::Quantity { amount: operand, unit: ast.add(Node::Symbol, span), is_glued }
+        }
+        Suffix::SmallerPart(number, is_glued) => {
+            let number = ast.add(Node::Number, number);
+            Node::Binary(Binary::Add, operand, attach(ast, number, Suffix::Unit { is_glued }, span))
+        }
+        Suffix::Percent => {
+            ast.has_percentages = true;
+            Node::Percent(operand)
+        }
+        Suffix::Minutes => Node::Angle(operand, ast.add(Node::Symbol, span)),
         Suffix::Call(arguments) => Node::Call(operand, ast.add_items(arguments)),
         Suffix::Index { index, to_end: false } => Node::Index(operand, index),
         Suffix::Index { index, to_end: true } => Node::IndexFrom(operand, index),

@@ -4,6 +4,7 @@ use super::token::{KEYWORDS, Kind, Token};
 use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::limits::Limit;
 use crate::source::Span;
+use crate::units::{self, Term};
 
 /// What the parser wanted where it found something else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +16,7 @@ pub(super) enum Expected {
     Closer,
     StatementEnd,
     MapColon,
+    Unit,
     /// A token, with the words for it.
     Token(&'static str),
 }
@@ -76,6 +78,7 @@ impl Mistake {
             Expected::Closer => "a comma or a closing bracket",
             Expected::StatementEnd => "an operator or the end of the statement",
             Expected::MapColon => "`:` after a map's key",
+            Expected::Unit => "a unit",
             Expected::Token(words) => words,
         };
         let error = Diagnostic::new(span, format!("expected {wanted}, found {found}"));
@@ -135,9 +138,6 @@ impl Mistake {
             (_, "mod") => "write `%` for a remainder".to_owned(),
             (_, "div") => "write `//` to divide and round down".to_owned(),
             (_, "is") => "write `==` to compare".to_owned(),
-            ("of", _) if earlier == Kind::Percent => {
-                "`%` is a remainder: 15% of 80 is `80 * 15/100`".to_owned()
-            }
             _ if earlier == Kind::DoubleSlash && before.kind == Kind::Name => {
                 "`//` divides; a comment starts with `#`".to_owned()
             }
@@ -164,6 +164,18 @@ impl Mistake {
                 == (Kind::Number, Kind::Number, Kind::Slash) =>
             {
                 format!("a mixed number is a sum: write `({left} + {right}/…)`")
+            }
+            _ if matches!(before.kind, Kind::Number | Kind::CloseParen)
+                && self.found.kind == Kind::Name
+                && let Some(advice) = units::advice(right) =>
+            {
+                format!("write `*` to multiply; as a unit, {advice}")
+            }
+            _ if before.kind == Kind::Name && Term::named(right).is_some() => {
+                format!("write `({left}) {right}` to give it a unit, or `*` to multiply")
+            }
+            _ if before.kind == Kind::Degree && matches!(right, "C" | "F") => {
+                format!("write `°{right}`, with no space inside")
             }
             _ if self.expected == Expected::Closer => {
                 "put a comma between items, or `*` to multiply".to_owned()
@@ -195,6 +207,10 @@ impl Mistake {
             (Expected::Value, Some(Equal | NotEqual), Assign) => {
                 "the comparisons are `==` and `!=`"
             }
+            (Expected::Value, Some(In), _) | (Expected::Unit, _, In) => {
+                "`in` looks for an item; an inch is written `inch`"
+            }
+            (Expected::Unit, _, Number) => "`to` converts to a unit; a range is written `1..10`",
             (Expected::Value, Some(Less), Greater) => "write `!=` for \"not equal\"",
             (Expected::Value, Some(Assign), Less) => "write `<=`",
             (Expected::Value, Some(Assign), End | Newline) => "to see a value, leave out the `=`",
@@ -238,6 +254,14 @@ impl Mistake {
         };
         Some(help.to_owned())
     }
+}
+
+pub(super) fn unknown_unit(span: Span, name: &str) -> Diagnostic {
+    let help = match name {
+        "hex" | "bin" | "oct" => format!("write `{name}(n)`"),
+        _ => units::advice(name).unwrap_or("in the REPL, `:help units` lists them".to_owned()),
+    };
+    Diagnostic::new(span, format!("`{}` is not a unit", abbreviate(name, 30))).help(help)
 }
 
 pub(super) fn unclosed(text: &str, opener: Span) -> Diagnostic {
@@ -301,7 +325,10 @@ pub(super) fn invalid(text: &str, span: Span) -> Diagnostic {
         '“' | '”' | '‘' | '’' | '„' | '«' | '»' | '`' | '＂' | '＇' | '「' | '」' => {
             "a string needs straight quotes: `\"` or `'`"
         }
-        '$' | '€' | '£' | '¥' | '₹' => "write amounts without a currency sign",
+        '$' | '€' | '£' | '¥' | '₹' => {
+            "write amounts without a currency sign: money has no rates offline"
+        }
+        '℃' | '℉' | 'º' | '˚' => "write `°C` or `°F`, or `degC` or `degF`",
         '\\' => "to continue a line, end it with an operator or put the expression in brackets",
         '?' => "a choice between values is written `if condition { a } else { b }`",
         '½' | '⅓' | '⅔' | '¼' | '¾' | '⁄' | '∕' => {

@@ -23,6 +23,7 @@ mod parser;
 mod refusals;
 mod statement;
 pub(crate) mod token;
+pub(crate) mod unit;
 
 use ast::{Ast, NodeId};
 pub(crate) use layout::{Layout, Progress};

@@ -63,7 +63,6 @@ pub(super) fn check(tokens: &[Token], text: &str, errors: &mut Vec<Diagnostic>) 
                 statement.doubled(index)
             }
             Kind::Bang => statement.bang(index),
-            Kind::Percent => statement.percent(index),
             Kind::Number | Kind::Through => statement.glued(index),
             Kind::Comma => statement.comma(index, &mut commas),
             kind if kind.opens() => {
@@ -175,23 +174,6 @@ impl Statement<'_> {
         })
     }
 
-    fn percent(&self, index: usize) -> Option<Diagnostic> {
-        let is_percent_sign = match self.kind(index + 1) {
-            Kind::Plus => true,
-            Kind::Minus => self.is_glued(index.wrapping_sub(1)),
-            next => !next.starts_operand(),
-        };
-        let help = "for a percentage, divide by 100: 10% of 200 is `200 * 10/100`; for a \
-                    remainder by a negative number, write `a % -b`";
-        is_percent_sign.then(|| {
-            Diagnostic::new(
-                self.tokens[index].span,
-                "`%` gives a remainder, and is not a percent sign",
-            )
-            .help(help)
-        })
-    }
-
     /// Checks what is glued to a number or to `..`.
     #[inline]
     fn glued(&self, index: usize) -> Option<Diagnostic> {
@@ -229,7 +211,7 @@ impl Statement<'_> {
                 if self.is_glued(index) =>
             {
                 let help = format!(
-                    "put a space before `{}` if it is the keyword; numbers take no units",
+                    "put a space before `{}` if it is the keyword; an inch is `inch`",
                     self.spelling(index + 1)
                 );
                 self.refuse_pair(
@@ -250,8 +232,9 @@ impl Statement<'_> {
         let is_date =
             (month == b'0' || day == b'0') && text.bytes().filter(u8::is_ascii_digit).count() == 8;
         is_date.then(|| {
-            Diagnostic::new(span, "this looks like a date, and there are no dates")
-                .help(format!("to subtract, write `{}`", text.replace('-', " - ")))
+            Diagnostic::new(span, "this looks like a date, but is no way to write one").help(
+                format!("write `date(\"{text}\")`, or `{}` to subtract", text.replace('-', " - ")),
+            )
         })
     }
 

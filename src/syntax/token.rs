@@ -73,6 +73,7 @@ pub(crate) enum Kind {
     #[regex("[.．]{2}[<＜]")] Until,
     #[regex("[!！]")] Bang,
     #[token("°")] Degree,
+    #[regex(r#"°[0-9]+(\.[0-9]+)?['′]([0-9]+(\.[0-9]+)?["″])?"#)] Minutes,
     #[token("√")] Root,
     #[token("π")] Pi,
     #[regex("[=＝]")] Assign,
@@ -95,6 +96,14 @@ pub(crate) enum Kind {
     NotIn,
     By,
     As,
+    To,
+    /// A whole unit, such as `km/h`.
+    Unit,
+    /// One that touches its number, and so may be variables.
+    GluedUnit,
+    /// Between the parts of `5 ft 3 inch`.
+    ImpliedPlus,
+    PercentSign,
     /// The `..` of `xs[1..]`.
     ToEnd,
     OpenBlock,
@@ -250,6 +259,10 @@ impl Kind {
                 | CloseBrace
                 | Bang
                 | Degree
+                | Minutes
+                | Unit
+                | GluedUnit
+                | PercentSign
                 | Superscript
         )
     }

@@ -19,7 +19,8 @@ pub(crate) trait Host {
 #[derive(Clone, Copy)]
 pub(crate) enum Body {
     Constant(Constant),
-    Infinity,
+    /// A constant that is no plain number.
+    Made(fn(&Context) -> Result<Value>),
     /// The list of command-line arguments.
     Arguments,
     /// Needs only its arguments, so it can read them where they lie on the VM's stack.
@@ -126,12 +127,28 @@ impl Builtin {
         }
         let args = Args::new(arguments, &[], context);
         match self.body {
-            Body::Plain(body) => body(args),
+            Body::Plain(body) => body(args).or_else(|error| self.ask_objects(args, error)),
             Body::Hosted(body) => body(&mut Alone(World::default()), args),
-            Body::Constant(_) | Body::Infinity | Body::Arguments => {
+            Body::Constant(_) | Body::Made(_) | Body::Arguments => {
                 unreachable!("these are read, and never called")
             }
         }
+    }
+
+    /// Most builtins know only plain numbers. When one fails, an object that it was given may know better.
+    #[cold]
+    pub fn ask_objects(&self, args: Args<'_>, error: RuntimeError) -> Result<Value> {
+        if !error.wants_a_number() {
+            return Err(error);
+        }
+        let contents = args
+            .get(0)
+            .filter(|it| it.address().is_some())
+            .and_then(|it| it.contents(args.context).ok());
+        let items = contents.as_ref().and_then(Value::pile).map(|list| list.items().to_vec());
+        let mut objects =
+            args.values.iter().chain(items.iter().flatten()).filter_map(Value::as_object);
+        objects.find_map(|object| object.serve(self, args)).unwrap_or(Err(error))
     }
 
     pub const fn doc(self, doc: &'static str) -> Self {
@@ -245,7 +262,12 @@ impl<'a> Args<'a> {
     /// For the builtins that take one list or several values.
     pub fn list_or_several(self) -> Result<Items<'a>> {
         match self.values {
-            [one] if one.as_number().is_none() => one.items(self.context),
+            [one]
+                if one.as_number().is_none()
+                    && one.as_object().is_none_or(|it| it.length().is_some()) =>
+            {
+                one.items(self.context)
+            }
             several => Ok(Items::of_arguments(several, self.context)),
         }
     }

@@ -99,9 +99,22 @@ impl Value {
         if is_whole { Ok(text) } else { Err(text) }
     }
 
+    /// The text that `display` asks for; `None` for a value that its format does not suit.
+    pub fn displayed(&self, format: &Format, context: &Context) -> Result<Option<String>> {
+        match (self.is_numeric() || self.downcast::<super::Quantity>().is_some())
+            .then(|| self.format(format, context))
+        {
+            Some(Err(error)) if error.is_catchable() => Ok(None),
+            text => text.transpose(),
+        }
+    }
+
     pub fn format(&self, format: &Format, context: &Context) -> Result<String> {
         match self.as_number() {
             Some(number) => Ok(format.number(&number, context)?),
+            None if let Some(text) = self.as_object().and_then(|it| it.format(format, context)) => {
+                Ok(format.pad(&text?, '>')?)
+            }
             None if format.is_numeric() => Err(self
                 .is_not("a number")
                 .hint("only `<`, `^`, `>` and a width apply to other values")),

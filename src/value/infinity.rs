@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Object, Value};
+use super::{Args, Builtin, Object, Value, operators};
 use crate::error::{Result, RuntimeError};
 use crate::number::{Context, Number};
 use crate::operator::{Binary, Unary};
@@ -79,10 +79,23 @@ impl Object for Infinity {
         (applies && a.rank().and(b.rank()).is_some()).then(|| calculate(operator, a, b, context))
     }
 
-    fn operate_alone(&self, operator: Unary) -> Option<Value> {
+    fn operate_alone(&self, operator: Unary, _: &Context) -> Option<Result<Value>> {
         match operator {
-            Unary::Plus => Some(Value::infinity(self.sign)),
-            Unary::Negate => Some(Value::infinity(-self.sign)),
+            Unary::Plus => Some(Ok(Value::infinity(self.sign))),
+            Unary::Negate => Some(Ok(Value::infinity(-self.sign))),
+            _ => None,
+        }
+    }
+
+    fn serve(&self, builtin: &Builtin, args: Args<'_>) -> Option<Result<Value>> {
+        let add =
+            |sum, item: Result<Value>| operators::binary(Binary::Add, &sum, &item?, args.context);
+        match builtin.name {
+            "abs" => Some(Ok(Value::infinity(1))),
+            "sign" => Some(Ok(Value::Int(self.sign))),
+            "sum" => Some(
+                args.list_or_several().and_then(|mut items| items.try_fold(Value::Int(0), add)),
+            ),
             _ => None,
         }
     }

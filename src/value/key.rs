@@ -58,6 +58,9 @@ impl<H: Hasher> KeyWalk<'_, H> {
                 .hint("`round` it first"));
             }
             (Value::String(text), _) => text.hash().hash(&mut self.hasher),
+            (Value::Object(object), _) if let Some(key) = object.key() => {
+                key.hash(&mut self.hasher)
+            }
             (Value::Bool(truth), _) => truth.hash(&mut self.hasher),
             (Value::Nil | Value::Unset, _) if self.is_cache => {}
             // A function can tell a range from the list that it equals.
@@ -80,9 +83,9 @@ impl<H: Hasher> KeyWalk<'_, H> {
                 ));
             }
             _ => {
-                return Err(
-                    key.is_not("a map's key: a string, an exact number, a bool or a list of those")
-                );
+                return Err(key.is_not(
+                    "a map's key: a string, an exact number, a bool, a date or a list of those",
+                ));
             }
         }
         Ok(())
@@ -95,6 +98,9 @@ pub(in crate::value) fn same_key(a: &Value, b: &Value, depth: usize) -> bool {
         (Value::Int(a), Value::Int(b)) => a == b,
         (Value::String(a), Value::String(b)) => a.is_equal(b),
         (Value::Bool(a), Value::Bool(b)) => a == b,
+        (Value::Object(a), Value::Object(b)) => {
+            (a.type_name(), a.key()) == (b.type_name(), b.key())
+        }
         (Value::Nil, Value::Nil) => true,
         (Value::Unset, Value::Unset) => depth > 0,
         (Value::Range(a), Value::Range(b)) => {

@@ -19,6 +19,7 @@ mod iterate;
 mod key;
 mod object;
 pub(crate) mod operators;
+mod quantity;
 mod range;
 
 use std::cell::RefCell;
@@ -32,6 +33,7 @@ pub(crate) use heap::{
 };
 pub(crate) use iterate::counted_loop;
 pub(crate) use object::{Instance, Object};
+pub(crate) use quantity::Quantity;
 pub(crate) use range::Range;
 
 use crate::error::{Fault, Result, RuntimeError};
@@ -132,6 +134,11 @@ impl Value {
             std::hint::cold_path();
             release_heap(self);
         }
+    }
+
+    /// Whether it is a number of any kind, and so can have a unit.
+    pub fn is_numeric(&self) -> bool {
+        self.as_number().is_some()
     }
 
     pub fn is_function(&self) -> bool {

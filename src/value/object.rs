@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::{Host, List, Value};
+use super::{Args, Builtin, Host, List, Value};
 use crate::error::Result;
 use crate::memory::{self, Charge};
-use crate::number::Context;
+use crate::number::{Context, Format};
 use crate::operator::{Binary, Unary};
 
 /// A type that the core knows nothing more about. `None` means that it cannot do what is asked, and
@@ -83,7 +83,22 @@ pub(crate) trait Object: Any {
         None
     }
 
-    fn operate_alone(&self, operator: Unary) -> Option<Value> {
+    fn operate_alone(&self, operator: Unary, context: &Context) -> Option<Result<Value>> {
+        None
+    }
+
+    /// A call of a builtin that wanted a number, and found this among its arguments or their items.
+    fn serve(&self, builtin: &Builtin, args: Args<'_>) -> Option<Result<Value>> {
+        None
+    }
+
+    /// Its text in a format for numbers, before any padding.
+    fn format(&self, format: &Format, context: &Context) -> Option<Result<String>> {
+        None
+    }
+
+    /// If it never changes and can be a map's key: what tells it from others of its type.
+    fn key(&self) -> Option<i128> {
         None
     }
 

@@ -79,8 +79,10 @@ fn mismatch(operator: Binary, a: &Value, b: &Value) -> RuntimeError {
 pub(crate) fn unary(operator: Unary, operand: &Value, context: &Context) -> Result<Value> {
     match operator {
         Unary::Not => Ok(Value::Bool(!operand.truth()?)),
-        _ if let Some(result) = operand.as_object().and_then(|it| it.operate_alone(operator)) => {
-            Ok(result)
+        _ if let Some(result) =
+            operand.as_object().and_then(|it| it.operate_alone(operator, context)) =>
+        {
+            result
         }
         _ => Ok(operand.number()?.apply_unary(operator, context)?.into()),
     }

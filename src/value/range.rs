@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
-use super::Value;
+use super::operators::binary;
+use super::{Value, claim_items};
 use crate::error::{Result, RuntimeError};
 use crate::memory::Charge;
 use crate::number::{Context, Number, Rounding};
+use crate::operator::Binary;
 
 const ONE: Number = Number::Int(1);
 /// With a float in the range, an item this many steps from the end counts as the end.
@@ -40,6 +42,40 @@ fn whole_steps(distance: &Number, step: &Number, context: &Context) -> Result<(N
     Ok((steps.round(Rounding::Floor, 0, context)?, false))
 }
 
+/// A range of quantities or dates is made as a list.
+#[cold]
+fn listed(
+    start: &Value,
+    end: &Value,
+    step: Option<&Value>,
+    inclusive: bool,
+    context: &Context,
+) -> Result<Value> {
+    let calculate = |operator, a: &Value, b: &Value| binary(operator, a, b, context);
+    let distance = calculate(Binary::Subtract, end, start)?;
+    let step = step.ok_or_else(|| {
+        RuntimeError::new("this range needs a step").hint("give one with a unit, as in `by 1 day`")
+    })?;
+    // The sum checks that the step is of the right kind.
+    calculate(Binary::Add, &distance, step)?;
+    let steps = calculate(Binary::Divide, &distance, step)?.number()?;
+    let about = Value::from(steps.round(Rounding::Floor, 0, context)?).integer()?.max(0);
+    claim_items(about as usize)?;
+    let beyond = step.order(&Value::Int(0), context)?;
+    let mut items = Vec::new();
+    // Months differ in length, so the count may be one more.
+    for index in 0..=about + 1 {
+        context.budget.step()?;
+        let item =
+            calculate(Binary::Add, start, &calculate(Binary::Multiply, step, &Value::Int(index))?)?;
+        match item.order(end, context)? {
+            order if order == beyond || (order.is_eq() && !inclusive) => break,
+            _ => items.push(item),
+        }
+    }
+    Ok(items.into())
+}
+
 impl Range {
     pub fn value(
         start: &Value,
@@ -48,6 +84,13 @@ impl Range {
         inclusive: bool,
         context: &Context,
     ) -> Result<Value> {
+        if [Some(start), Some(end), step]
+            .into_iter()
+            .flatten()
+            .any(|it| it.as_object().is_some() && it.infinite_sign().is_none())
+        {
+            return listed(start, end, step, inclusive, context);
+        }
         let start = start.number()?;
         let infinite_end = end.infinite_sign();
         let end = if infinite_end.is_some() { start.clone() } else { end.number()? };

@@ -121,7 +121,8 @@ impl Vm {
         self.has_changed |= builtin.changes;
         match builtin.body {
             Body::Plain(body) => {
-                body(Args::new(&self.stack[first..self.top], options, &self.context))
+                let args = Args::new(&self.stack[first..self.top], options, &self.context);
+                body(args).or_else(|error| builtin.ask_objects(args, error))
             }
             Body::Hosted(body) => {
                 // These reach the outside, so none may start once Ctrl-C has been pressed.
@@ -142,7 +143,7 @@ impl Vm {
                     }
                 }
             }
-            Body::Constant(_) | Body::Infinity | Body::Arguments => {
+            Body::Constant(_) | Body::Made(_) | Body::Arguments => {
                 unreachable!("these are read as values, and never called")
             }
         }

@@ -7,7 +7,7 @@ use super::{Echo, Flow, Vm, is_behind};
 use crate::bytecode::{Globals, Op, Variable};
 use crate::error::Result;
 use crate::number::{Constant, Context};
-use crate::value::{Map, Prototype, Range, Value, operators, print};
+use crate::value::{Map, Prototype, Quantity, Range, Value, operators, print};
 
 impl Vm {
     /// Runs the current frame until it calls or returns.
@@ -71,6 +71,13 @@ impl Vm {
             Op::Unary(operator) => {
                 self.apply(1, |inputs, context| operators::unary(operator, &inputs[0], context))?
             }
+
+            Op::Unit(unit) => self.apply(1, |inputs, _| {
+                Quantity::attach(&inputs[0], &function.chunk.units[unit as usize])
+            })?,
+            Op::Convert(unit) => self.apply(1, |inputs, context| {
+                Quantity::convert(&inputs[0], &function.chunk.units[unit as usize], context)
+            })?,
 
             Op::Jump(target) => return Ok(Flow::Jump(target)),
             Op::JumpIfFalse(target) => {
@@ -186,6 +193,11 @@ impl Vm {
         match self.echo {
             _ if function.chunk.is_import => Ok(()),
             Echo::Silent => Ok(()),
+            _ if let Some(format) = &self.world.display
+                && let Some(text) = value.displayed(format, context)? =>
+            {
+                self.world.write(&(text + "\n"))
+            }
             Echo::Describe(describe) if let Some(text) = describe(value, context)? => {
                 self.world.write(&(text + "\n"))
             }

@@ -93,7 +93,7 @@ impl Vm {
             Variable::Global(global) if let Some(builtin) = self.builtins[global as usize] => {
                 return Ok(match builtin.body {
                     Body::Constant(constant) => constant.value(&self.context)?.into(),
-                    Body::Infinity => Value::infinity(1),
+                    Body::Made(make) => make(&self.context)?,
                     Body::Arguments => self.arguments.clone(),
                     _ => Value::Builtin(builtin),
                 });

@@ -11,6 +11,7 @@ mod numbers;
 mod properties;
 mod queens;
 mod support;
+mod units;
 
 #[cfg(all(unix, feature = "cli"))]
 mod command {

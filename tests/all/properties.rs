@@ -77,6 +77,10 @@ fn any_expression() -> BoxedStrategy<String> {
         "late",
         "h()",
         "inf",
+        "10%",
+        "(3 km / 2 ft)",
+        "(2g)",
+        "(4h / 1 min)",
     ];
     let leaf =
         prop_oneof![30 => select(&leaves[..]), 1 => select(&["nil", "'s'", "xs", "true"][..])]
@@ -203,8 +207,8 @@ const PIECES: &[&str] = &[
     "1", "2.5", "1e", "0x", "x", "f", "(", ")", "[", "]", "{", "}", "+", "-", "*", "/", "%", "^",
     "!", ",", ";", ":", ".", "..", "=", "=>", "+=", "<", " ", "\n", "\"", "'", "f\"", "f'{",
     "\"\"\"", "\\", "#", " if ", " else ", " for ", " in ", " not ", " fn ", " while ", " try ",
-    " catch ", " return ", " outer ", " by ", " and ", " import ", " as ", "r\"", "|=", "π", "√",
-    "²", "（", "é",
+    " catch ", " return ", " outer ", " by ", " and ", " import ", " as ", " to ", " of ", "m",
+    " km", "°", "C", "r\"", "|=", "π", "√", "²", "（", "é",
 ];
 
 proptest! {

@@ -1,7 +1,7 @@
 //! Which cells are numbers, when either `.` or `,` may be the decimal mark.
 
 use crate::error::Result;
-use crate::number::{Context, Number};
+use crate::number::{Context, Number, parse_short_decimal};
 use crate::operator::is_space;
 use crate::value::Value;
 
@@ -71,7 +71,9 @@ impl Decimal {
 
     /// A trimmed cell's value: `nil`, an exact number, or the text.
     pub(super) fn read(self, cell: &str, context: &Context) -> Result<Value> {
-        if let Some(small) = small_int(cell) {
+        if let Some(small) =
+            small_int(cell).or_else(|| (self == Self::Point).then(|| small_decimal(cell))?)
+        {
             return Ok(small);
         }
         if !may_be_number(cell) || !self.fits(cell) {
@@ -92,6 +94,12 @@ fn small_int(cell: &str) -> Option<Value> {
     matches!(cell.as_bytes(), [b'1'..=b'9', ..]).then(|| cell.parse().ok().map(Value::Int))?
 }
 
+#[inline]
+fn small_decimal(cell: &str) -> Option<Value> {
+    matches!(cell.as_bytes(), [b'1'..=b'9', .., b'0'..=b'9'])
+        .then(|| parse_short_decimal(cell).map(Value::from))?
+}
+
 fn may_be_number(cell: &str) -> bool {
     cell.ends_with(|it: char| it.is_ascii_digit()) && !cell.starts_with(char::is_alphabetic)
 }
@@ -100,6 +108,11 @@ impl Shape {
     pub fn of(cell: &str) -> Self {
         if small_int(cell).is_some() {
             return Self::Whole;
+        } else if cell.len() > 3
+            && cell.as_bytes()[cell.len() - 3] == b'.'
+            && small_decimal(cell).is_some()
+        {
+            return Self::Only(Decimal::Point);
         }
         match [Decimal::Point, Decimal::Comma].map(|it| may_be_number(cell) && it.fits(cell)) {
             [false, false] => Self::Text,
@@ -114,6 +127,9 @@ impl Shape {
 /// A cell without the space around it. The csv crate keeps the quotes of `a, "b"`.
 #[inline]
 pub(super) fn trimmed(cell: &str) -> &str {
+    if matches!(cell.as_bytes(), [b'!'..=b'~', .., b'!'..=b'~']) {
+        return cell;
+    }
     let inner = cell.trim_matches(is_space);
     let unquoted = inner.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     unquoted.filter(|_| cell.starts_with(' ')).unwrap_or(inner)
@@ -122,7 +138,7 @@ pub(super) fn trimmed(cell: &str) -> &str {
 /// A cell that has no column to go by. It stays text if it could be read two ways.
 pub(crate) fn lone_cell(cell: &str, among_semicolons: bool, context: &Context) -> Result<Value> {
     let cell = trimmed(cell);
-    if !among_semicolons && !cell.contains(',') {
+    if !among_semicolons && !cell.bytes().any(|byte| byte == b',') {
         return Decimal::Point.read(cell, context);
     }
     match Shape::of(cell) {

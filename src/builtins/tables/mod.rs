@@ -9,17 +9,19 @@ use std::path::Path;
 use cells::Decimal;
 pub(crate) use cells::lone_cell;
 
-use crate::diagnostic::{abbreviate, did_you_mean};
+use crate::diagnostic::{Diagnostic, abbreviate, did_you_mean};
 use crate::error::{Result, RuntimeError};
 use crate::limits::{self, Limit};
 use crate::number::Context;
 use crate::sheet;
-use crate::value::{Args, Builtin, Map, Value, claim_text};
+use crate::source::Span;
+use crate::value::{Args, Builtin, Host, Map, Value, claim_text};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::hosted("read_csv(path, separator:, decimal:, header:)", |host, args| {
         let path = Path::new(args.text(0)?);
-        parse(&host.world().read_file(path, limits::STRING_BYTES, Limit::String)?, args)
+        let text = host.world().read_file(path, limits::STRING_BYTES, Limit::String)?;
+        parse(&text, host, args)
     })
     .acts()
     .doc("A CSV or TSV file as a list of maps, keyed by its header; `header: false` gives lists.")
@@ -27,9 +29,9 @@ pub(super) const ALL: &[Builtin] = &[
         r#"write_file("t.csv", "item;cost\ntea;1,5"); read_csv("t.csv")"#,
         r#"[{"item": "tea", "cost": 1.5}]"#,
     ),
-    Builtin::plain("parse_csv(text, separator:, decimal:, header:)", |args| {
+    Builtin::hosted("parse_csv(text, separator:, decimal:, header:)", |host, args| {
         let text = args.text(0)?.trim_start_matches('\u{feff}');
-        parse(&text.replace("\r\n", "\n").replace('\r', "\n"), args)
+        parse(&text.replace("\r\n", "\n").replace('\r', "\n"), host, args)
     })
     .doc("Like `read_csv`, for a text.")
     .example(r#"parse_csv("007,,2.5", header: false)"#, r#"[["007", nil, 2.5]]"#),
@@ -41,7 +43,7 @@ pub(super) const ALL: &[Builtin] = &[
         .example(r#"column([{Cost: 2}, {Cost: 3}], "cost")"#, "[2, 3]"),
 ];
 
-fn parse(text: &str, args: Args<'_>) -> Result<Value> {
+fn parse(text: &str, host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let separator = args.option("separator").map(|it| match it.text()?.as_bytes() {
         &[byte] if !b"\"\n\r".contains(&byte) => Ok(byte),
         _ => Err(RuntimeError::new("a separator is one ASCII character, such as \";\" or \"\\t\"")),
@@ -56,7 +58,27 @@ fn parse(text: &str, args: Args<'_>) -> Result<Value> {
         decimal: decimal.transpose()?,
         has_header: args.option("header").map_or(Ok(true), Value::truth)?,
     };
-    reading::read(text, &options, args.context)
+    let table = reading::read(text, &options, args.context)?;
+    if let Some(label) = label_of_totals(&table) {
+        let warning = Diagnostic::new(
+            Span::default(),
+            format!(
+                "the table's last row says `{label}`, so a column's sum may count everything twice"
+            ),
+        );
+        host.world().report(&warning.help("leave the row out with `rows[0..<-1]`").warning());
+    }
+    Ok(table)
+}
+
+fn label_of_totals(table: &Value) -> Option<String> {
+    const LABELS: [&str; 9] =
+        ["total", "totals", "grand total", "sum", "summe", "gesamt", "totaal", "合计", "总计"];
+    let last = table.pile()?.items().last()?.clone();
+    let row = last.map().ok()?.borrow();
+    let label =
+        row.iter().map(|(_, cell)| cell).find(|cell| !matches!(cell, Value::Nil))?.text().ok()?;
+    LABELS.contains(&label.to_lowercase().trim_end_matches(':')).then(|| label.to_string())
 }
 
 fn cell_text(cell: &Value, context: &Context) -> Result<String> {

@@ -9,6 +9,7 @@ mod brackets;
 mod format_string;
 mod lines;
 mod nesting;
+mod quantities;
 
 use brackets::{Brackets, Enclosure};
 use lines::Lines;
@@ -49,6 +50,8 @@ pub(crate) struct Layout {
     lines: Lines,
     previous: Token,
     position: usize,
+    /// Where the last unit ends. The lexer's tokens up to there are parts of it.
+    unit_end: u32,
     /// How long the text was when it last ended inside a string of several lines.
     string_open_at: Option<usize>,
 }
@@ -61,6 +64,7 @@ impl Layout {
             lines: Lines::new(follows_expression),
             previous: Token { kind: Kind::Newline, span: Span::default() },
             position: 0,
+            unit_end: 0,
             string_open_at: None,
         }
     }
@@ -134,6 +138,9 @@ impl Layout {
     #[inline]
     fn feed(&mut self, token: Token, text: &str) {
         self.position = token.span.end as usize;
+        if token.span.start < self.unit_end {
+            return;
+        }
         if token.kind == Kind::Newline {
             return self.lines.end(token.span, self.previous.kind, &self.brackets);
         }
@@ -163,7 +170,20 @@ impl Layout {
     fn take(&mut self, token: Token, text: &str) {
         let after_operand = self.previous.kind.ends_operand();
         match token.kind {
+            Kind::Number
+                if matches!(self.previous.kind, Kind::Unit | Kind::GluedUnit)
+                    && self.continues_quantity(token, text) =>
+            {
+                self.push(Token {
+                    kind: Kind::ImpliedPlus,
+                    span: Span { end: token.span.start, ..token.span },
+                });
+                self.push(token)
+            }
             Kind::Number => self.push(token),
+            Kind::Percent if after_operand && self.is_percent_sign(token, text) => {
+                self.push(Token { kind: Kind::PercentSign, ..token })
+            }
             Kind::Name
                 if after_operand
                     && self.brackets.level.has_range
@@ -177,6 +197,9 @@ impl Layout {
             {
                 self.push(Token { kind: Kind::As, ..token })
             }
+            Kind::Name | Kind::Degree
+                if (after_operand || self.previous.kind == Kind::To)
+                    && self.take_unit_word(token, text) => {}
             kind if after_operand && kind.can_be_multiplied() && self.multiplies(token, text) => {
                 let span = Span { end: token.span.start, ..token.span };
                 self.operator(Token { kind: Kind::ImpliedTimes, span }, true);

@@ -137,10 +137,11 @@ fn give_any_result(turn: Turn<'_, '_>) -> Outcome {
 
 pub(super) fn builtin(mut turn: Turn<'_, '_>) -> Outcome {
     let builtin = turn.machine.surroundings.builtins[turn.this.n as usize];
-    let Some(&Builtin { body: Body::Plain(body), .. }) = builtin else { return None };
+    let Some(builtin @ &Builtin { body: Body::Plain(body), .. }) = builtin else { return None };
     let context = turn.context();
     let arguments = turn.row();
-    let result = body(Args::new(arguments, &[], context));
+    let args = Args::new(arguments, &[], context);
+    let result = body(args).or_else(|error| builtin.ask_objects(args, error));
     arguments.iter_mut().for_each(Value::release);
     turn.finish(result)
 }

@@ -1,0 +1,122 @@
+//! Dates from text, as people write them.
+
+use jiff::civil::{Date, Time};
+
+use crate::diagnostic::abbreviate;
+use crate::error::{Result, RuntimeError};
+
+const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+
+pub(super) fn date_of(year: i64, month: i64, day: i64) -> Result<Date> {
+    let first = i16::try_from(year)
+        .ok()
+        .zip(i8::try_from(month).ok())
+        .and_then(|(year, month)| Date::new(year, month, 1).ok());
+    let reason = match first {
+        _ if !(1..=9999).contains(&year) => "years go from 1 to 9999".to_owned(),
+        None => "months go from 1 to 12".to_owned(),
+        Some(first) if (1..=first.days_in_month().into()).contains(&day) => {
+            return Ok(jiff::civil::date(first.year(), first.month(), day as i8));
+        }
+        Some(first) => {
+            format!("{} {year} has {} days", MONTHS[month as usize - 1], first.days_in_month())
+        }
+    };
+    Err(RuntimeError::new(format!("{year:04}-{month:02}-{day:02} is not a date: {reason}")))
+}
+
+pub(super) fn time_of(hour: i64, minute: i64, second: i64, nanosecond: i32) -> Result<Time> {
+    let small = |part: i64| i8::try_from(part).unwrap_or(-1);
+    Time::new(small(hour), small(minute), small(second), nanosecond).map_err(|_| {
+        RuntimeError::new(format!("{hour:02}:{minute:02}:{second:02} is not a time of day"))
+            .hint("hours go from 0 to 23, and minutes and seconds from 0 to 59")
+    })
+}
+
+fn unreadable(text: &str) -> RuntimeError {
+    RuntimeError::new(format!("cannot read `{}` as a date", abbreviate(text, 40))).hint(
+        "write `2024-12-25`, `2024-12-25 14:30` or `25 Dec 2024`, with four digits in the year and no time zone",
+    )
+}
+
+fn number(text: &str) -> Option<i64> {
+    text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok())?
+}
+
+fn month_named(word: &str) -> Option<i64> {
+    let is_named = |month: &&str| word.len() >= 3 && month.to_lowercase().starts_with(word);
+    MONTHS.iter().position(is_named).map(|index| index as i64 + 1)
+}
+
+fn day_numbered(word: &str) -> Option<i64> {
+    number(["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end)).unwrap_or(word))
+}
+
+/// `None` if the text has no known shape.
+fn read_date(text: &str) -> Option<Result<Date>> {
+    let words: Vec<_> =
+        text.split([' ', ',', '-', '/', '.']).filter(|word| !word.is_empty()).collect();
+    let [a, b, c] = words[..] else { return None };
+    if let (4, Some(year)) = (a.len(), number(a)) {
+        return Some(date_of(year, number(b).or(month_named(b))?, number(c)?));
+    }
+    let year = number(c).filter(|_| c.len() == 4)?;
+    Some(match (month_named(a), month_named(b)) {
+        (Some(month), _) => date_of(year, month, day_numbered(b)?),
+        (_, Some(month)) => date_of(year, month, day_numbered(a)?),
+        _ => match (number(a)?, number(b)?) {
+            (day, month) if text.contains('.') || day > 12 || day == month => {
+                date_of(year, month, day)
+            }
+            (month, day) if day > 12 => date_of(year, month, day),
+            (a, b) => Err(RuntimeError::new(format!(
+                "`{text}` is ambiguous: the day or the month may come first"
+            ))
+            .help(format!("write `{year}-{b:02}-{a:02}` or `{year}-{a:02}-{b:02}`"))),
+        },
+    })
+}
+
+fn read_time(text: &str) -> Option<Result<Time>> {
+    let half = [("am", 0), ("pm", 12)]
+        .into_iter()
+        .find_map(|(end, hours)| Some((text.strip_suffix(end)?, hours)));
+    let clock = half.map_or(text, |half| half.0).trim_end();
+    let (clock, fraction) = clock.split_once('.').unwrap_or((clock, "0"));
+    let (hour, minute, second) = match clock.split(':').map(number).collect::<Option<Vec<_>>>()?[..]
+    {
+        [hour, minute] if fraction == "0" => (hour, minute, 0),
+        [hour, minute, second] if fraction.len() <= 9 => (hour, minute, second),
+        _ => return None,
+    };
+    let hour = match half {
+        Some((_, hours)) => (1..=12).contains(&hour).then_some(hour % 12 + hours)?,
+        None => hour,
+    };
+    Some(time_of(hour, minute, second, number(&format!("{fraction:0<9}"))? as i32))
+}
+
+pub(super) fn read(written: &str) -> Result<(Date, Option<Time>)> {
+    let text = written.trim().to_lowercase().replace(char::is_whitespace, " ");
+    let before_hour =
+        text.find(':').map(|colon| text[..colon].trim_end_matches(|it: char| it.is_ascii_digit()));
+    let (date, time) = match before_hour {
+        Some(date) => (date.strip_suffix('t').unwrap_or(date), Some(&text[date.len()..])),
+        None => (&*text, None),
+    };
+    let date = read_date(date.trim_end()).ok_or_else(|| unreadable(written))??;
+    Ok((date, time.map(|time| read_time(time).ok_or_else(|| unreadable(written))?).transpose()?))
+}

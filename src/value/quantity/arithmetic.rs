@@ -1,0 +1,164 @@
+//! The operators on quantities.
+
+use std::rc::Rc;
+
+use super::{Quantity, needs_kelvin};
+use crate::error::{Result, RuntimeError};
+use crate::limits::{self, Limit};
+use crate::number::{Context, Number};
+use crate::operator::Binary;
+use crate::units::{Role, Term, Unit, table};
+use crate::value::Value;
+use crate::value::operators::binary;
+
+fn checked(terms: Vec<Term>) -> Result<Rc<Unit>> {
+    let highest = terms.iter().map(|term| term.power.unsigned_abs()).max().unwrap_or(0);
+    Limit::UnitPower.check(highest as usize, limits::UNIT_POWER)?;
+    Ok(Rc::new(Unit(terms)))
+}
+
+/// Each term goes into the leftmost one of its kind.
+fn merged(terms: &[Term]) -> Vec<Term> {
+    let kind = |term: &Term| (term.definition.dimension, term.definition.role == Role::Angle);
+    let mut merged = Vec::<Term>::new();
+    for term in terms {
+        match merged
+            .iter_mut()
+            .find(|earlier| earlier.has_name_of(*term) || kind(earlier) == kind(term))
+        {
+            Some(earlier) => earlier.power += term.power,
+            None => merged.push(*term),
+        }
+    }
+    merged.retain(|term| term.power != 0);
+    merged
+}
+
+impl Quantity {
+    /// `None` for an operator that does not apply.
+    pub(super) fn combine(
+        &self,
+        operator: Binary,
+        other: &Self,
+        context: &Context,
+    ) -> Result<Option<Value>> {
+        let has_point = self.zero().or(other.zero()).is_some();
+        let doing = match operator {
+            Binary::Add => "add",
+            Binary::Subtract => "subtract",
+            Binary::Multiply => "multiply",
+            Binary::Divide | Binary::FloorDivide | Binary::Modulo => "divide",
+            Binary::Power => return self.raised(&other.clone().value(), context).map(Some),
+            _ => return Ok(None),
+        };
+        Ok(Some(match operator {
+            Binary::Add | Binary::Subtract if has_point && !self.is_bare_zero() => {
+                self.moved(operator, other, doing, context)?
+            }
+            _ if has_point && operator != Binary::Add => return Err(needs_kelvin(doing)),
+            Binary::Multiply | Binary::Divide => self.times(operator, other, context)?,
+            Binary::FloorDivide | Binary::Modulo
+                if other.unit.0.is_empty() && operator == Binary::FloorDivide =>
+            {
+                self.with(binary(operator, &self.amount, &other.amount, context)?).value()
+            }
+            _ => {
+                let (mut a, b) = self.aligned(other, doing, context)?;
+                let is_calendar = |it: &Self| it.unit.role() == Role::Calendar;
+                a.mixes_calendar |= b.mixes_calendar
+                    || (is_calendar(&a) != is_calendar(other) && !other.is_bare_zero());
+                a.amount = binary(operator, &a.amount, &b.amount, context)?;
+                if operator == Binary::FloorDivide { a.amount } else { a.value() }
+            }
+        }))
+    }
+
+    /// A sum or a difference in which there is a point on a scale.
+    fn moved(
+        &self,
+        operator: Binary,
+        other: &Self,
+        doing: &str,
+        context: &Context,
+    ) -> Result<Value> {
+        if self.is_difference && operator == Binary::Add {
+            return other.moved(operator, self, doing, context);
+        } else if other.is_bare_zero() {
+            return Ok(self.clone().value());
+        } else if self.unit.dimension() != other.unit.dimension() {
+            self.aligned(other, doing, context)?;
+        }
+        let step = Rc::new(Unit(self.unit.0.iter().map(|term| term.step()).collect()));
+        let calculate = |other: Self| binary(operator, &self.amount, &other.amount, context);
+        match (self.zero(), operator, other.zero()) {
+            (Some(_), Binary::Subtract, Some(_)) => {
+                Ok(Self::new(calculate(other.converted(&self.unit, context)?)?, step).value())
+            }
+            // After a `-`, kelvins could be a temperature or a difference.
+            (Some(_), _, None) if other.is_difference || operator == Binary::Add => {
+                Ok(self.with(calculate(other.converted(&step, context)?)?).value())
+            }
+            _ => Err(needs_kelvin(&format!("{doing} these temperatures"))),
+        }
+    }
+
+    fn times(&self, operator: Binary, other: &Self, context: &Context) -> Result<Value> {
+        let amount = binary(operator, &self.amount, &other.amount, context)?;
+        if other.unit.0.is_empty() {
+            return Ok(self.with(amount).value());
+        } else if self.unit.0.is_empty() && operator == Binary::Multiply {
+            return Ok(other.with(amount).value());
+        }
+        let sign = if operator == Binary::Divide { -1 } else { 1 };
+        let others = other.unit.0.iter().map(|term| Term { power: sign * term.power, ..*term });
+        Self::simplified(amount, self.unit.0.iter().copied().chain(others).collect(), context)
+    }
+
+    fn simplified(amount: Value, terms: Vec<Term>, context: &Context) -> Result<Value> {
+        let kept = checked(merged(&terms))?;
+        let dimension = kept.dimension();
+        let shown = match kept.0.len() {
+            _ if dimension == table::NONE && kept.role() != Role::Angle => Rc::default(),
+            2.. if let Some(named) = Unit::named_for(dimension) => Rc::new(named),
+            _ => kept,
+        };
+        let ratio = super::ratio(&Unit(terms), &shown, context)?;
+        Ok(Self::new(binary(Binary::Multiply, &amount, &ratio, context)?, shown).value())
+    }
+
+    pub(super) fn raised(&self, exponent: &Value, context: &Context) -> Result<Value> {
+        if self.zero().is_some() {
+            return Err(needs_kelvin("take a power of a temperature"));
+        } else if let Some(other) = exponent.downcast::<Self>() {
+            return Err(RuntimeError::new(format!(
+                "an exponent is a plain number, but this is {}",
+                other.unit.kind()
+            )));
+        }
+        let fraction = exponent.as_number().and_then(|it| it.parts());
+        let scaled = |unit: &Unit| {
+            let (Number::Int(above), Number::Int(below)) = fraction.clone()? else { return None };
+            let term = |term: &Term| {
+                let product = i128::from(term.power) * i128::from(above);
+                let power = (product / i128::from(below)).clamp(-1 << 20, 1 << 20) as i32;
+                (product % i128::from(below) == 0).then_some(Term { power, ..*term })
+            };
+            unit.0.iter().map(term).collect::<Option<Vec<_>>>()
+        };
+        let base = match scaled(&self.unit) {
+            Some(_) => self.clone(),
+            None => {
+                self.converted(&Rc::new(Unit::in_base_units(self.unit.dimension())), context)?
+            }
+        };
+        let Some(terms) = scaled(&base.unit).or(base.unit.0.is_empty().then(Vec::new)) else {
+            let power = exponent.preview(20, context);
+            return Err(RuntimeError::new(format!(
+                "{} to the power {power} has no unit: the exponents must stay whole",
+                self.unit.kind()
+            )));
+        };
+        let terms = checked(terms)?.0.clone();
+        Self::simplified(binary(Binary::Power, &base.amount, exponent, context)?, terms, context)
+    }
+}
