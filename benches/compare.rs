@@ -1,4 +1,4 @@
-//! Times stackcalc beside its peers on the same work: `cargo bench -- [vm|exact|shell|data|native]…`.
+//! Times stackcalc beside its peers on the same work: `cargo bench -- [vm|exact|shell|data|calculus|native]…`.
 //!
 //! The contestants take turns, and must print the same. A ratio is the median, over the rounds, of
 //! our wall time over the peer's, so below 1 is faster.
@@ -35,7 +35,7 @@ fn folder(group: &str) -> PathBuf {
 
 fn scripts(group: &str) -> Vec<Workload> {
     let entries =
-        std::fs::read_dir(folder(group)).expect("the groups are vm, exact, shell, data and native");
+        std::fs::read_dir(folder(group)).expect("the groups are vm, exact, shell, data, calculus and native");
     let mut paths: Vec<_> = entries
         .flatten()
         .map(|entry| entry.path())
@@ -180,7 +180,7 @@ fn main() {
     let scratch = tempfile::tempdir().unwrap();
     let chosen = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect::<Vec<_>>();
     for group in if chosen.is_empty() {
-        ["vm", "exact", "shell", "data", "native"].map(String::from).into()
+        ["vm", "exact", "shell", "data", "calculus", "native"].map(String::from).into()
     } else {
         chosen
     } {

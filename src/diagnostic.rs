@@ -202,6 +202,12 @@ pub(crate) fn did_you_mean<'a>(
 }
 
 /// "1 item", "2 items".
+/// Text that XML and HTML show as it is.
+pub(crate) fn escape_xml(text: &str) -> String {
+    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
 pub(crate) fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -202,6 +202,7 @@ fn call_stack(trace: &[Location]) -> Vec<String> {
 pub(crate) fn with_article(type_name: &str) -> String {
     match type_name {
         "nil" => "nil".to_owned(),
+        "complex" => "a complex number".to_owned(),
         "int" | "infinity" => format!("an {type_name}"),
         _ => format!("a {type_name}"),
     }
@@ -245,7 +246,8 @@ impl Fault {
             }
             Self::Operands { operator, left, right } => match (operator, [left, right]) {
                 (Binary::Multiply, ["list", _] | [_, "list"]) => {
-                    "write `fill(3, 0)` to repeat an item, or `map(xs, x => 2x)` to scale a list"
+                    "write `fill(3, 0)` to repeat an item, or `map(xs, x => 2x)` to scale a list; \
+                     `dot` multiplies vectors and matrices"
                 }
                 (Binary::Multiply, ["string", _] | [_, "string"]) => {
                     "write `repeat(text, 3)` to repeat text, or `number(text)` to read a number"
@@ -274,7 +276,7 @@ impl fmt::Display for NumberError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::DivisionByZero => f.write_str("division by zero"),
-            Self::Domain(reason) => f.write_str(reason),
+            Self::Domain(reason) | Self::Unsettled(reason) => f.write_str(reason),
             Self::NotInteger { found } => {
                 write!(f, "expected an integer, found {}", with_article(found))
             }

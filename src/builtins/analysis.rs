@@ -3,7 +3,9 @@
 use crate::error::Result;
 use crate::number::Elementary::{self, *};
 use crate::number::Number;
+use crate::operator::Binary;
 use crate::optimizer::Shortcut;
+use crate::value::operators::binary;
 use crate::value::{Args, Builtin, Value};
 
 pub(super) const ALL: &[Builtin] = &[
@@ -40,6 +42,15 @@ pub(super) const ALL: &[Builtin] = &[
         .in_textbooks(1)
         .doc("The tangent of an angle in radians.")
         .example("tan(45°)", "1"),
+    Builtin::plain("cot(x)", |args| ratio(Some("cos"), "sin", args))
+        .doc("The cosine over the sine.")
+        .example("cot(45°)", "1"),
+    Builtin::plain("sec(x)", |args| ratio(None, "cos", args))
+        .doc("1 over the cosine.")
+        .example("sec(60°)", "2"),
+    Builtin::plain("csc(x)", |args| ratio(None, "sin", args))
+        .doc("1 over the sine.")
+        .example("csc(30°)", "2"),
     Builtin::plain("asin(x)", |args| apply(Asin, args))
         .doc("The angle from -π/2 to π/2 whose sine is x.")
         .example("degrees(asin(0.5))", "30"),
@@ -86,6 +97,12 @@ pub(super) const ALL: &[Builtin] = &[
 
 fn apply(function: Elementary, args: Args<'_>) -> Result<Value> {
     Ok(function.of(&args.number(0)?, args.context)?.into())
+}
+
+/// By way of other builtins, which know angles with units and complex numbers.
+fn ratio(above: Option<&str>, below: &str, args: Args<'_>) -> Result<Value> {
+    let call = |name| super::find(name).expect("it is a builtin").apply(args.values, args.context);
+    binary(Binary::Divide, &above.map_or(Ok(Value::Int(1)), call)?, &call(below)?, args.context)
 }
 
 fn log(args: Args<'_>, base: &Number) -> Result<Value> {

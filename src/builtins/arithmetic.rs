@@ -2,7 +2,7 @@
 
 use crate::error::{Result, RuntimeError};
 use crate::limits::Limit;
-use crate::number::{Constant, Format, Number, Rounding};
+use crate::number::{Constant, Format, Number, NumberError, Rounding};
 use crate::optimizer::Shortcut;
 use crate::value::{Args, Body, Builtin, Host, Value};
 
@@ -69,7 +69,7 @@ pub(super) const ALL: &[Builtin] = &[
              hundreds and so on.",
         )
         .example("round(2.675, 2)", "2.68"),
-    Builtin::plain("sqrt(x)", |args| Ok(args.number(0)?.sqrt(args.context)?.into()))
+    Builtin::plain("sqrt(x)", sqrt)
         .shortcut(Shortcut::Sqrt)
         .in_textbooks(1)
         .doc("The square root, which is exact if it can be.")
@@ -125,6 +125,20 @@ fn round(args: Args<'_>, mode: Rounding) -> Result<Value> {
         .number(0)?
         .round(mode, args.get(1).map_or(Ok(0), Value::integer)?, args.context)?
         .into())
+}
+
+fn sqrt(args: Args<'_>) -> Result<Value> {
+    let (x, context) = (args.number(0)?, args.context);
+    x.sqrt(context).map(Value::from).map_err(|error| {
+        let size =
+            matches!(error, NumberError::Domain(_)).then(|| x.negate(context)?.sqrt(context));
+        let answer = size
+            .and_then(|size| Some(Value::complex(Number::Int(0), size.ok()?).preview(30, context)));
+        let written = || args[0].preview(30, context);
+        RuntimeError::from(error).help(answer.map(|answer| {
+            format!("for the complex root {answer}, write `sqrt({} + 0i)`", written())
+        }))
+    })
 }
 
 fn hypot(args: Args<'_>) -> Result<Value> {

@@ -4,6 +4,8 @@
 
 mod analysis;
 mod arithmetic;
+mod calculus;
+mod complex;
 mod containers;
 mod conversion;
 mod dates;
@@ -12,12 +14,15 @@ mod integers;
 mod json;
 mod lists;
 mod maps;
+mod matrices;
 mod mazes;
 mod patterns;
 mod physics;
 mod pictures;
+mod plots;
 mod queens;
 mod reshaping;
+mod samples;
 mod solved_maze;
 mod sorting;
 mod statistics;
@@ -34,8 +39,13 @@ pub(crate) static TOPICS: &[(&str, &[Builtin])] = &[
     ("Constants and settings", arithmetic::SETTINGS),
     ("Arithmetic", arithmetic::ALL),
     ("Analysis", analysis::ALL),
+    ("Complex numbers", complex::ALL),
+    ("Equations and calculus", calculus::ALL),
+    ("Vectors and matrices", matrices::ALL),
     ("Integers", integers::ALL),
     ("Statistics", statistics::ALL),
+    ("More statistics", samples::ALL),
+    ("Plots", plots::ALL),
     ("Physical constants", physics::ALL),
     ("Dates", dates::ALL),
     ("Conversion", conversion::ALL),

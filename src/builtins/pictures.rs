@@ -26,7 +26,7 @@ pub(super) const ALL: &[Builtin] = &[
         .example("animate(maze(\"S.G\"))", "S━━━G\nstart [0, 0], goal [0, 2], 2 steps"),
     Builtin::hosted("save_picture(x, path)", save_picture)
         .acts()
-        .doc("Writes a maze, or a queens solution, as an SVG file.")
+        .doc("Writes a plot, a maze or a queens solution as an SVG file.")
         .example("save_picture(maze(), \"maze.svg\")", ""),
 ];
 
@@ -54,7 +54,7 @@ fn save_picture(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
                 .hint("write `save_picture(maze(grid), path)`"));
         }
         Value::List(_) | Value::Range(_) => queens::board_svg(&solution(args)?),
-        other => return Err(other.is_not("a maze or a queens solution")),
+        other => return Err(other.is_not("a plot, a maze or a queens solution")),
     };
     let path = args.text(1)?;
     if Path::new(path).extension().is_some_and(|extension| {

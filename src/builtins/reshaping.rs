@@ -109,15 +109,18 @@ fn pieces<'a>(
         .collect()
 }
 
+pub(super) fn width(rows: &[Vec<Value>]) -> Result<usize> {
+    let width = rows.first().map_or(0, Vec::len);
+    let Some(odd) = rows.iter().position(|row| row.len() != width) else { return Ok(width) };
+    let length = rows[odd].len();
+    Err(RuntimeError::new(format!(
+        "the rows differ in length: row 0 has length {width}, and row {odd} has length {length}"
+    )))
+}
+
 fn transpose(args: Args<'_>) -> Result<Value> {
     let rows = args.items(0)?.convert(|row| row.to_vec(args.context))?;
-    let width = rows.first().map_or(0, Vec::len);
-    if let Some(odd) = rows.iter().position(|row| row.len() != width) {
-        let length = rows[odd].len();
-        return Err(RuntimeError::new(format!(
-            "the rows differ in length: row 0 has length {width}, and row {odd} has length {length}"
-        )));
-    }
+    let width = width(&rows)?;
     claim_items(rows.len() * width)?;
     Ok((0..width)
         .map(|column| rows.iter().map(|row| row[column].clone()).collect::<Value>())

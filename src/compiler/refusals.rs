@@ -16,6 +16,9 @@ impl Compiler<'_, '_> {
 
     /// `6/2(1+2)`: some take the implied product first, and some do not.
     pub(super) fn check_implied_product(&mut self, left: NodeId, right: NodeId) {
+        if self.text(right) == "i" && !self.unit.scope.has("i") && self.is_taken("i") {
+            self.unit.usage.note_variable_for("i", "the square root of -1");
+        }
         let mut edge = left;
         let operand = loop {
             edge = match self.ast.node(edge) {
@@ -168,7 +171,8 @@ impl Compiler<'_, '_> {
                 self.refuse(
                     span(),
                     "a list cannot be multiplied",
-                    "write `fill(3, 0)` to repeat an item, or `( )` to group arithmetic",
+                    "write `fill(3, 0)` to repeat an item, `map(xs, x => 2x)` to scale, `dot(a, b)` for \
+                     vectors and matrices, or `( )` to group arithmetic",
                 );
             }
             _ => {}

@@ -68,6 +68,8 @@ pub(crate) enum Elementary {
     Asinh,
     Acosh,
     Atanh,
+    Erf,
+    Erfc,
 }
 
 /// A hardware result plus the effect of its argument's rounding, if that effect is small enough to
@@ -78,6 +80,16 @@ pub(super) fn corrected(result: f64, correction: f64) -> Option<Number> {
 }
 
 impl Elementary {
+    /// The function that a builtin of this name applies.
+    pub fn named(name: &str) -> Option<Self> {
+        use Elementary::*;
+        let all = [
+            Exp, Ln, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh, Erf,
+            Erfc,
+        ];
+        all.into_iter().find(|function| format!("{function:?}").eq_ignore_ascii_case(name))
+    }
+
     pub fn of(self, x: &Number, context: &Context) -> Result {
         Operation::Function(self).apply(x, &UNUSED, context)
     }
@@ -121,6 +133,8 @@ impl Elementary {
             Self::Asinh => analysis.asinh(x),
             Self::Acosh => analysis.acosh(x),
             Self::Atanh => analysis.atanh(x),
+            Self::Erf => analysis.erf(x),
+            Self::Erfc => analysis.erfc(x),
         }
     }
 
@@ -162,7 +176,7 @@ impl Elementary {
     /// Each of these functions is rational at just one rational point.
     fn exact_value(self, x: &Number) -> Option<i64> {
         let (point, value) = match self {
-            Self::Exp | Self::Cos | Self::Cosh => (0, 1),
+            Self::Exp | Self::Cos | Self::Cosh | Self::Erfc => (0, 1),
             Self::Ln | Self::Acos | Self::Acosh => (1, 0),
             _ => (0, 0),
         };
@@ -188,7 +202,7 @@ impl Elementary {
             Self::Tanh => x.tanh(),
             Self::Asinh if x.abs() > 1e-3 => x.asinh(),
             Self::Acosh if x > 2.0 => x.acosh(),
-            Self::Asinh | Self::Acosh | Self::Atanh => return None,
+            Self::Asinh | Self::Acosh | Self::Atanh | Self::Erf | Self::Erfc => return None,
         };
         let is_circular = matches!(self, Self::Sin | Self::Cos | Self::Tan);
         if is_circular && x.abs() > 1.0 && !(1e-9..1e9).contains(&y.abs()) {

@@ -16,11 +16,14 @@
 mod analysis;
 mod arithmetic;
 mod bits;
+mod calculus;
 mod checked;
 mod combinatorics;
 mod compare;
 mod decimal;
+mod erf;
 mod format;
+mod formula;
 mod functions;
 mod gamma;
 mod gcd;
@@ -33,7 +36,7 @@ mod rounding;
 mod series;
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::f64::consts::LOG2_10;
 use std::rc::Rc;
 
@@ -43,9 +46,11 @@ use dashu_ratio::RBig;
 
 use crate::limits::{self, Budget, Limit, Stop};
 use crate::memory::{self, Shortage};
+pub(crate) use calculus::{End, Sampler};
 pub use checked::Checking;
 pub(crate) use checked::{Checked, Checks, Doubt, Interval, Note, Notes};
 pub(crate) use format::Format;
+pub(crate) use formula::Formula;
 pub(crate) use functions::{Constant, Elementary};
 pub(crate) use parse::parse_short_decimal;
 pub(crate) use primes::primes_up_to;
@@ -120,6 +125,8 @@ pub(crate) enum NumberError {
     DivisionByZero,
     /// The arguments have no answer; the text says why.
     Domain(&'static str),
+    /// A root, an integral or a slope could not be found; the text says why.
+    Unsettled(&'static str),
     NotInteger {
         found: &'static str,
     },
@@ -163,6 +170,8 @@ pub(crate) struct Context {
     pub exact_limit: Cell<u32>,
     pub budget: Budget,
     pub checks: Checks,
+    /// The last root, integral or slope, and what the REPL says after it.
+    pub last_answer: RefCell<Option<(Number, &'static str)>>,
 }
 
 impl Default for Context {
@@ -172,6 +181,7 @@ impl Default for Context {
             exact_limit: Cell::new(1_000),
             budget: Budget::default(),
             checks: Checks::default(),
+            last_answer: RefCell::default(),
         }
     }
 }

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Table;
 use super::table::wrapped;
 use super::tree::Placement;
-use crate::diagnostic::printable;
+pub(super) use crate::diagnostic::escape_xml as escape;
 use crate::outline::Outline;
 
 /// The width of a column of text, and the height of a line.
@@ -15,12 +15,6 @@ const CELL: f64 = 9.7;
 const LINE: f64 = 22.0;
 const MARGIN: f64 = 12.0;
 const PROSE_WIDTH: usize = 46;
-
-/// Text that XML and HTML show as it is.
-pub(super) fn escape(text: &str) -> String {
-    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
 
 fn document(width: f64, height: f64, title: &str, body: &str) -> String {
     let (width, height) = ((width + 2.0 * MARGIN).ceil(), (height + 2.0 * MARGIN).ceil());

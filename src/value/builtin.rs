@@ -146,9 +146,14 @@ impl Builtin {
             .filter(|it| it.address().is_some())
             .and_then(|it| it.contents(args.context).ok());
         let items = contents.as_ref().and_then(Value::pile).map(|list| list.items().to_vec());
-        let mut objects =
-            args.values.iter().chain(items.iter().flatten()).filter_map(Value::as_object);
-        objects.find_map(|object| object.serve(self, args)).unwrap_or(Err(error))
+        let objects = args.values.iter().chain(items.iter().flatten()).filter_map(Value::as_object);
+        // A quantity's amount may be complex, so a quantity is asked first.
+        let quantity = objects.clone().find(|object| object.type_name() == "quantity");
+        quantity
+            .into_iter()
+            .chain(objects)
+            .find_map(|object| object.serve(self, args))
+            .unwrap_or(Err(error))
     }
 
     pub const fn doc(self, doc: &'static str) -> Self {

@@ -9,6 +9,7 @@
 
 mod builtin;
 mod compare;
+mod complex;
 mod copy;
 mod display;
 mod function;
@@ -138,7 +139,7 @@ impl Value {
 
     /// Whether it is a number of any kind, and so can have a unit.
     pub fn is_numeric(&self) -> bool {
-        self.as_number().is_some()
+        self.as_number().is_some() || self.downcast::<complex::Complex>().is_some()
     }
 
     pub fn is_function(&self) -> bool {
@@ -208,7 +209,9 @@ impl Value {
             Some(Number::Int(n)) => Ok(n),
             Some(big) if big.is_integer() => Ok(big.stored_sign() * i64::MAX),
             Some(other) => Err(NumberError::NotInteger { found: other.type_name() }.into()),
-            None => Err(self.is_not("an integer")),
+            None => {
+                self.plainly_real().map_or_else(|| Err(self.is_not("an integer")), Self::integer)
+            }
         }
     }
 

@@ -51,6 +51,16 @@ fn listed(
     inclusive: bool,
     context: &Context,
 ) -> Result<Value> {
+    if [start, end].into_iter().chain(step).all(Value::is_numeric) {
+        let step = step.map(|step| step.as_real(context)).transpose()?;
+        return Range::value(
+            &start.as_real(context)?,
+            &end.as_real(context)?,
+            step.as_ref(),
+            inclusive,
+            context,
+        );
+    }
     let calculate = |operator, a: &Value, b: &Value| binary(operator, a, b, context);
     let distance = calculate(Binary::Subtract, end, start)?;
     let step = step.ok_or_else(|| {

@@ -6,6 +6,7 @@ mod embedding;
 mod errors;
 mod language;
 mod limits;
+mod maths;
 mod mazes;
 mod numbers;
 mod properties;

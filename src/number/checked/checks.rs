@@ -54,7 +54,7 @@ pub(crate) struct Notes {
 }
 
 impl Notes {
-    pub(super) fn raise(&self, doubt: Doubt) -> Result<()> {
+    pub(in crate::number) fn raise(&self, doubt: Doubt) -> Result<()> {
         let mut all = self.all.borrow_mut();
         let is_new = all.iter().all(|note| discriminant(&note.doubt) != discriminant(&doubt));
         match self.checking.get() {

@@ -198,6 +198,10 @@ impl Workshop<'_> {
             Ln => positive(x.clone()).map(|least| -least),
             Sin | Cos | Tan | Tanh => (x.radius < 0.0).then_some(0.0),
             Asin | Acos => below_one().map(|gap| -gap / 2.0),
+            Erf => Some(0.2),
+            Erfc => Some(sum(x.upper(), 0.0))
+                .filter(|size| size + x.radius < -8.0)
+                .map(|size| size + 1.2),
             Atanh => below_one().map(|gap| -gap),
             Acosh => positive(x.subtract(&Ball::from(1), 64)).map(|gap| (-gap).min(-gap / 2.0)),
             Atan | Asinh => Some(x.lower().map_or(0.0, |least| (-least).min(0.0))),
@@ -205,7 +209,7 @@ impl Workshop<'_> {
         let Some(slope) = slope else { return Ok(None) };
         let y = function.real(self.analysis, &x.middle, None)?;
         let growth = match function {
-            Exp => y.log2(),
+            Exp | Erfc => y.log2(),
             Sinh | Cosh => sum(y.log2(), 0.0),
             _ => 0.0,
         };

@@ -231,6 +231,7 @@ impl Estimate {
         let other_side = || ((ONE - self) * (ONE + self)).sqrt();
         let hyperbolic = |sign: f64| (self.exp() + Self::point(sign) / self.exp()) / TWO;
         match function {
+            Elementary::Erf | Elementary::Erfc => Self::UNKNOWN,
             Elementary::Exp => self.exp(),
             Elementary::Ln => self.ln(),
             Elementary::Sin => self.sin_after(0),

@@ -272,7 +272,8 @@ impl Form {
             Elementary::Sinh => hyperbolic(-1),
             Elementary::Cosh => hyperbolic(1),
             Elementary::Tanh => hyperbolic(-1)?.over(&hyperbolic(1)?),
-            Elementary::Asinh | Elementary::Atanh => at(0),
+            Elementary::Erfc => None,
+            Elementary::Asinh | Elementary::Atanh | Elementary::Erf => at(0),
             Elementary::Acosh => at(1),
         }
     }

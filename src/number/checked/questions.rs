@@ -51,6 +51,39 @@ impl Number {
     }
 }
 
+impl Number {
+    /// The value to so many bits, with no note. One that cannot be told from 0 with several times
+    /// as many is given as 0.
+    pub(in crate::number) fn approximation(&self, count: usize, context: &Context) -> Result<Real> {
+        Ok(self.approximate(count, context)?.0)
+    }
+
+    pub(in crate::number) fn is_proved_zero(&self, context: &Context) -> Result<bool> {
+        self.approximate(8, context).map(|(value, is_sure)| is_sure && value.is_zero())
+    }
+
+    fn approximate(&self, count: usize, context: &Context) -> Result<(Real, bool)> {
+        let Self::Checked(checked) = self else {
+            return Ok((self.real(count + 8).round(count + 8), true));
+        };
+        let decision = checked.decide(count, context, |ball, bits| match ball.lower() {
+            Some(least) if ball.radius < least - count as f64 => {
+                Reading::Clear((ball.middle.clone(), true))
+            }
+            None if bits >= 1024.max(4 * count) && ball.radius < -(bits as f64) / 2.0 => {
+                Reading::Clear((Real::from(0), false))
+            }
+            None => around_zero(),
+            Some(_) => Reading::Blurred,
+        })?;
+        Ok(match decision {
+            Decision::Made(answer) => answer,
+            Decision::Equals(exact) => (exact.real(count + 8).into_owned(), true),
+            Decision::GaveUp => (checked.stored.real(count).into_owned(), false),
+        })
+    }
+}
+
 impl Recipe {
     /// A float that is made only to be asked about. Its stored value gives only its precision.
     fn on_trial(&self) -> Checked {

@@ -27,6 +27,7 @@ const RUNS: &[(&str, &str, &str)] = &[
         "",
         "home farm wood lake, 12 miles\nA queue takes the fewest roads: home bridge lake, 18 miles\nA heap takes the fewest miles:  home market school mill lake, 4 miles\n",
     ),
+    ("finance", "", "1,342.05 a month\n80.44 today, at 5%\na return of 8.90%\n"),
     ("maze", "", "1 2 2 2 0 0 1\n1 1 1 2 0 0 1\n"),
     ("queens", "", "92 solutions in 15,720 checks; the first is [0, 4, 7, 5, 2, 6, 1, 3]"),
     ("loan", "", "    1       172.55        10.00       837.45\n"),

@@ -1,0 +1,176 @@
+//! Quantiles, fits and the normal distribution.
+
+use super::sorting::merge_sort;
+use crate::error::{Result, RuntimeError};
+use crate::number::{Context, Elementary, Formula, Number, Rounding, Sampler};
+use crate::operator::Binary;
+use crate::value::operators::binary;
+use crate::value::{Args, Builtin, Map, Value};
+
+pub(super) const ALL: &[Builtin] = &[
+    Builtin::plain("quantile(xs, q)", quantile)
+        .doc("The value a share q of the way through the sorted items, between two if need be.")
+        .example("quantile([15, 20, 35, 40, 50], 40%)", "29"),
+    Builtin::plain("mode(xs)", mode)
+        .doc("The commonest item; among several, the first.")
+        .example("mode([1, 2, 2])", "2"),
+    Builtin::plain("correlation(xs, ys)", |args| {
+        Ok(Fit::of(args)?.correlation()?.ok_or_else(|| all_equal("second"))?.into())
+    })
+    .doc("Pearson's r, from -1 to 1.")
+    .example("correlation(1..3, [6, 4, 2])", "-1"),
+    Builtin::plain("regression(xs, ys)", regression)
+        .doc("The straight line of least squares. Its `r` is `nil` if the ys are all equal.")
+        .example("regression(1..3, [3, 5, 7])", r#"{"slope": 2, "intercept": 1, "r": 1}"#),
+    Builtin::plain("erf(x)", |args| Ok(Elementary::Erf.of(&args.number(0)?, args.context)?.into()))
+        .doc("The error function.")
+        .example("erf(1)", "0.842700792949715"),
+    Builtin::plain("erfc(x)", |args| {
+        Ok(Elementary::Erfc.of(&args.number(0)?, args.context)?.into())
+    })
+    .doc("`1 - erf(x)`.")
+    .example("erfc(10)", "2.08848758376254e-45"),
+    Builtin::plain("normal_cdf(x)", |args| {
+        Ok(normal_cdf(args.number(0)?, args.context).value?.into())
+    })
+    .doc("The chance that a standard normal value is below x.")
+    .example("normal_cdf(1.96)", "0.97500210485178"),
+    Builtin::plain("normal_quantile(p)", normal_quantile)
+        .doc("The x for which `normal_cdf(x)` is p.")
+        .example("normal_quantile(0.975)", "1.95996398454005"),
+];
+
+fn items(args: Args<'_>) -> Result<Vec<Value>> {
+    Some(args.to_vec(0)?)
+        .filter(|items| !items.is_empty())
+        .ok_or_else(|| RuntimeError::new("the list is empty"))
+}
+
+fn sorted<T>(items: Vec<T>, value: impl Fn(&T) -> &Value, context: &Context) -> Result<Vec<T>> {
+    merge_sort(items, &mut |a, b| {
+        context.budget.step()?;
+        value(a).order(value(b), context)
+    })
+}
+
+fn quantile(args: Args<'_>) -> Result<Value> {
+    let (context, share) = (args.context, args.context.formula(args.number(1)?));
+    if share.sign()? < 0 || (share.clone() - 1).sign()? > 0 {
+        return Err(RuntimeError::new("a quantile is from 0 to 1").hint("write `0.9` or `90%`"));
+    }
+    let items = sorted(items(args)?, |item| item, context)?;
+    let place = (share * (items.len() as i64 - 1)).value?;
+    let whole = place.round(Rounding::Floor, 0, context)?;
+    let index = Value::from(whole.clone()).count()?;
+    let gap = binary(
+        Binary::Subtract,
+        items.get(index + 1).unwrap_or(&items[index]),
+        &items[index],
+        context,
+    )?;
+    let part = binary(Binary::Multiply, &gap, &place.subtract(&whole, context)?.into(), context)?;
+    binary(Binary::Add, &items[index], &part, context)
+}
+
+fn mode(args: Args<'_>) -> Result<Value> {
+    let (items, context) = (items(args)?, args.context);
+    // For each different item, where it first is and how often. Floats cannot be keys, but can be sorted.
+    let (mut runs, mut places) = (Vec::<(usize, usize)>::new(), Map::default());
+    if items.iter().all(|item| places.get(item, context).is_ok()) {
+        for (index, item) in items.iter().enumerate() {
+            let place = places.entry(item, context)?;
+            if let Value::Nil = place {
+                *place = runs.len().into();
+                runs.push((index, 0));
+            }
+            runs[place.count()?].1 += 1;
+        }
+    } else {
+        for (index, item) in sorted(items.iter().enumerate().collect(), |pair| pair.1, context)? {
+            match runs.last_mut() {
+                Some((first, count)) if items[*first].equals(item, context)? => *count += 1,
+                _ => runs.push((index, 1)),
+            }
+        }
+    }
+    let best = runs.into_iter().min_by_key(|&(first, count)| (std::cmp::Reverse(count), first));
+    Ok(best.map(|(first, _)| items[first].clone()).into())
+}
+
+fn all_equal(which: &str) -> RuntimeError {
+    RuntimeError::new(format!("the items of the {which} list are all equal"))
+}
+
+/// The means of two lists, and the sums of the products of their distances from those.
+struct Fit<'a> {
+    means: [Formula<'a>; 2],
+    xx: Formula<'a>,
+    xy: Formula<'a>,
+    yy: Formula<'a>,
+}
+
+impl<'a> Fit<'a> {
+    fn of(args: Args<'a>) -> Result<Self> {
+        let context = args.context;
+        let list = |index| args.items(index)?.convert(|item| Ok(context.formula(item.number()?)));
+        let (xs, ys) = (list(0)?, list(1)?);
+        if xs.len() != ys.len() || xs.len() < 2 {
+            let (a, b) = (xs.len(), ys.len());
+            return Err(RuntimeError::new(format!(
+                "a fit needs two lists of one length, at least 2, but has {a} and {b} items"
+            )));
+        }
+        let total = |terms: &mut dyn Iterator<Item = Formula<'a>>| {
+            terms.fold(context.int(0), |sum, term| sum + term)
+        };
+        let means = [&xs, &ys].map(|list| total(&mut list.iter().cloned()) / list.len() as i64);
+        let [xs, ys] = [(xs, &means[0]), (ys, &means[1])]
+            .map(|(list, mean)| list.into_iter().map(|it| it - mean.clone()).collect::<Vec<_>>());
+        let [xx, xy, yy] = [(&xs, &xs), (&xs, &ys), (&ys, &ys)]
+            .map(|(a, b)| total(&mut a.iter().zip(b).map(|(a, b)| a.clone() * b.clone())));
+        if xx.sign()? == 0 { Err(all_equal("first")) } else { Ok(Self { means, xx, xy, yy }) }
+    }
+
+    fn correlation(&self) -> Result<Option<Number>> {
+        let r = || (self.xy.clone() / (self.xx.clone() * self.yy.clone()).sqrt()).value;
+        Ok((self.yy.sign()? != 0).then(r).transpose()?)
+    }
+}
+
+fn regression(args: Args<'_>) -> Result<Value> {
+    let fit = Fit::of(args)?;
+    let slope = fit.xy.clone() / fit.xx.clone();
+    let intercept = fit.means[1].clone() - slope.clone() * fit.means[0].clone();
+    let mut line = Map::default();
+    for (name, number) in [
+        ("slope", Some(slope.value?)),
+        ("intercept", Some(intercept.value?)),
+        ("r", fit.correlation()?),
+    ] {
+        line.insert(&name.into(), number.into(), args.context)?;
+    }
+    Ok(line.into())
+}
+
+fn normal_cdf(x: Number, context: &Context) -> Formula<'_> {
+    (-context.formula(x) / context.int(2).sqrt()).through(Elementary::Erfc) / 2
+}
+
+fn normal_quantile(args: Args<'_>) -> Result<Value> {
+    let (context, p) = (args.context, args.context.formula(args.number(0)?));
+    if p.sign()? <= 0 || (p.clone() - 1).sign()? >= 0 {
+        return Err(RuntimeError::new("`normal_quantile` needs a chance strictly between 0 and 1"));
+    }
+    let side = (p.clone() * 2 - 1).sign()?;
+    // The logarithm of the nearer tail is almost straight, and keeps its digits however far out.
+    let tail = if side > 0 { -p + 1 } else { p }.through(Elementary::Ln);
+    let far = -(tail.clone() * -2).sqrt() - 1;
+    let mut gap =
+        |x| (normal_cdf(x, context).through(Elementary::Ln) - tail.clone()).value.map(Some);
+    let root = if side == 0 {
+        None
+    } else {
+        Sampler::new(&mut gap, context).crossing(&far.value?, &Number::Int(0), -side)?
+    };
+    Ok(root.unwrap_or(Number::Int(0)).into())
+}
