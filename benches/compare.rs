@@ -34,8 +34,8 @@ fn folder(group: &str) -> PathBuf {
 }
 
 fn scripts(group: &str) -> Vec<Workload> {
-    let entries =
-        std::fs::read_dir(folder(group)).expect("the groups are vm, exact, shell, data, calculus and native");
+    let entries = std::fs::read_dir(folder(group))
+        .expect("the groups are vm, exact, shell, data, calculus and native");
     let mut paths: Vec<_> = entries
         .flatten()
         .map(|entry| entry.path())

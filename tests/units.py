@@ -13,7 +13,7 @@ UNITS = {
     "m^3": "L mL gal qt pint cup floz tbsp tsp uk_gal=brgallon uk_pint=brpint",
     "kg": "g t=tonne oz lb stone electron_mass=m_e proton_mass=m_p",
     "s": "s min h=hr day week month=julianyear/12 year=julianyear",
-    "s^-1": "Hz Bq rpm",
+    "s^-1": "Hz Bq",
     "radian": "rad=radian deg=degree",
     "sr": "sr",
     "m/s": "mph knot speed_of_light=c",

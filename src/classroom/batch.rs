@@ -223,7 +223,18 @@ impl Marker<'_> {
                         })
                 },
             );
-        Ok(exercise.as_ref().map_err(String::clone)?.mark(answer, language, context))
+        let exercise = exercise.as_ref().map_err(String::clone)?;
+        let mark = exercise.mark(answer, language, context);
+        // A question that may have been misread is no ground for calling an answer wrong.
+        match exercise.question().warnings(&notation::without_sentinels(cell(*question))).first() {
+            Some(warning) if !mark.is_correct() => Err(say!(
+                language,
+                "The question is unclear: {}.",
+                "题目有歧义：{}。",
+                warning.message
+            )),
+            _ => Ok(mark),
+        }
     }
 }
 

@@ -53,11 +53,22 @@ fn says(typed: &str, answer: &str) -> bool {
     };
     let typed = bare(typed).to_lowercase();
     let synonyms: &[&str] = match answer {
-        "balanced" | "possible" => &["yes", "y", "true", "是"],
-        "unbalanced" | "impossible" => &["no", "n", "false", "否", "notbalanced", "notpossible"],
+        "balanced" | "possible" => &["yes", "y", "true", "是", "能", "可以", "平衡"],
+        "unbalanced" | "impossible" => &[
+            "no",
+            "n",
+            "false",
+            "否",
+            "不能",
+            "不可以",
+            "不平衡",
+            "imbalanced",
+            "notbalanced",
+            "notpossible",
+        ],
         _ => &[],
     };
-    typed == bare(answer)
+    typed.trim_end_matches("calls").trim_end_matches('次') == bare(answer)
         || typed == answer_in_words(answer, Language::Chinese)
         || synonyms.contains(&&*typed)
 }

@@ -139,9 +139,15 @@ impl App {
 
     /// `None` when the student has had enough. On a terminal, an empty line is a slip of the hand.
     fn next_answer(&mut self) -> Result<Option<String>, Exit> {
+        self.bench.session.world().flush()?;
         let is_terminal = io::stdin().is_terminal();
+        // Without an editor, the arrow keys would become part of the answer.
+        let mut editor = is_terminal.then(rustyline::DefaultEditor::new).and_then(Result::ok);
         loop {
-            let line = self.bench.session.world().read_line(if is_terminal { "> " } else { "" })?;
+            let line = match &mut editor {
+                Some(editor) => editor.readline("> ").map(|line| line + "\n").unwrap_or_default(),
+                None => self.next_line()?,
+            };
             match line.trim() {
                 word if line.is_empty() || ["quit", "exit", ":q", "q"].contains(&word) => {
                     return Ok(None);
@@ -156,7 +162,7 @@ impl App {
         let (language, width) = (self.settings.lang, self.bench.width());
         let context = self.bench.session.context();
         let (verdict, gives_up) =
-            (practice.answer(problem, answer, context), matches!(answer, "?" | "？"));
+            (practice.answer(problem, answer, context), matches!(answer, "?" | "？" | "help"));
         match problem.exercise.as_ref().zip(verdict.mark) {
             _ if verdict.is_correct => say!(language, "Right.\n", "正确。\n"),
             Some((exercise, mark)) if !gives_up => {

@@ -151,8 +151,7 @@ fn read_named_script(words: &[OsString]) -> Result<Arc<Source>, Exit> {
         {
             let grammar = Arguments::command();
             let commands = grammar.get_subcommands().map(|command| command.get_name());
-            let as_code =
-                format!("to calculate, put the code after -e: stackcalc -e '{}'", words.join(" "));
+            let as_code = format!("if this is code, put it after -e: -e '{}'", words.join(" "));
             let meant = match &*words[0] {
                 "step" | "stepper" => Some("debug"),
                 "lex" => Some("tokens"),
@@ -183,7 +182,7 @@ fn is_code(word: &OsString) -> bool {
 impl Program {
     fn load(&self) -> Result<(Arc<Source>, Names), Exit> {
         match &self.file {
-            Some(path) => Ok((read_script(path)?, Names::All)),
+            Some(path) => Ok((read_named_script(&[path.into()])?, Names::All)),
             None => Ok((Source::new("<-e>", self.code.join("\n\n")), Names::OutsideFunctions)),
         }
     }

@@ -85,8 +85,9 @@ fn listen() -> Receiver<Event> {
             let key = event.as_key_press_event().filter(|_| IS_RUNNING.load(SeqCst));
             let is_pause = key.is_some_and(|key| is_control(key, 'c'));
             let is_quit = key.is_some_and(|key| key.code == KeyCode::Char('q'));
+            let was_asked = (is_pause || is_quit) && signals::INTERRUPT.swap(true, SeqCst);
             // The first request has gone unheard, inside one long instruction.
-            if (is_pause || is_quit) && signals::INTERRUPT.swap(true, SeqCst) && is_pause {
+            if was_asked && is_pause {
                 restore();
                 signals::die_of_interrupt();
             }

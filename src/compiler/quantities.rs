@@ -58,7 +58,12 @@ impl Compiler<'_, '_> {
         let next = lex(&self.unit.source.text, span.range().end).next();
         let is_before = |kind| next.is_some_and(|token| token.kind == kind);
         let last = factors[factors.len() - 1];
-        if is_before(Kind::Caret) && next.is_some_and(|token| token.span.start == span.end) {
+        if is_before(Kind::Caret)
+            && next.is_some_and(|caret| {
+                caret.span.start == span.end
+                    || !self.unit.source.text[caret.span.range().end..].starts_with(is_space)
+            })
+        {
             self.refuse_unit_to_power(node);
         } else if factors.len() > 1
             || last.has_power

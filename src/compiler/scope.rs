@@ -94,6 +94,7 @@ impl Compiler<'_, '_> {
                 self.emitter().jump(Op::JumpIfTrue, given, span);
                 self.expression(value);
                 self.store(name);
+                self.note_percentage(name, value);
                 self.emitter().place(given);
                 self.emitter().chunk.defaults += 1;
             } else if self.emitter().chunk.defaults > 0 {

@@ -148,7 +148,7 @@ impl<'a> Narrator<'a> {
                 language,
                 "{reason}: {}.",
                 "{reason}：{}。",
-                deeds.join(&say!(language, ", then ", "，再 "))
+                deeds.join(&say!(language, ", then ", "，然后 "))
             ));
         }
         let text = token.map_or("", |token| &token.text);
@@ -184,7 +184,7 @@ impl<'a> Narrator<'a> {
             (Some(token), Some(Role::Between)) => {
                 let waiting = before[..kept].last().filter(|it| it.operator().is_some());
                 let reason = waiting.map_or_else(
-                    || say!(language, "No operator is in the way", "栈顶没有运算符"),
+                    || say!(language, "No operator is in the way", "没有需要先出栈的运算符"),
                     |waiting| self.rank(waiting, token),
                 );
                 actions.push(say!(language, "Push {text}. {reason}.", "{text} 入栈：{reason}。"));

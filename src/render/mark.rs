@@ -56,6 +56,7 @@ pub(crate) fn text(
         None => (say!(language, "The steps are:", "正确的步骤是："), 0..table.rows.len()),
     };
     out += &format!("\n{heading}\n{}", explanation::table(&table, rows, language).text(width));
+    out.extend(mark.doubt(language).map(|doubt| format!("\n{}", paragraph(&doubt))));
     for slip in &mark.mistakes {
         out += &format!(
             "\n{}",

@@ -26,7 +26,7 @@ const RESISTANCE: Dimension = of(2, 1, -3, -2);
 const CAPACITANCE: Dimension = of(-2, -1, 4, 2);
 const INDUCTANCE: Dimension = of(2, 1, -2, -2);
 const DOSE: Dimension = of(2, 0, -2, 0);
-const TEMPERATURE: Dimension = [0, 0, 0, 0, 1, 0, 0, 0];
+pub(crate) const TEMPERATURE: Dimension = [0, 0, 0, 0, 1, 0, 0, 0];
 const AMOUNT: Dimension = [0, 0, 0, 0, 0, 1, 0, 0];
 const LIGHT: Dimension = [0, 0, 0, 0, 0, 0, 1, 0];
 const DATA: Dimension = [0, 0, 0, 0, 0, 0, 0, 1];
@@ -120,7 +120,6 @@ pub(crate) static UNITS: &[Definition] = &[
     unit(&["month"], &["month"], "2629800", TIME).is(Role::Calendar),
     unit(&["year"], &["year"], "31557600", TIME).is(Role::Calendar),
     unit(&["Hz", "hertz"], &["hertz"], "1", FREQUENCY).si().is(Role::Cycles),
-    unit(&["rpm"], &[], "1/30", FREQUENCY).pi(1).is(Role::Angle),
     unit(&["Bq"], &["becquerel"], "1", FREQUENCY).si(),
     unit(&["rad"], &["radian"], "1", NONE).si().is(Role::Angle),
     unit(&["deg"], &["degree"], "1/180", NONE).pi(1).is(Role::Angle),
@@ -202,6 +201,7 @@ pub(super) const REFUSED: &[(&str, &str)] = &[
     ("hbar", "is a constant: multiply by it with `*`"),
     ("am", "is no unit here: write a time of day in a date, as in `date(\"2024-12-25 9:30\")`"),
     ("USD EUR GBP JPY CNY INR CHF CAD AUD usd eur gbp dollar dollars euro euros yen", "is money, which has no rates offline: multiply by a rate of your own"),
+    ("rpm", "is ambiguous: write `min^-1` to count turns, or multiply by `360 deg/min` for an angle"),
     ("kph kmh", "is written `km/h`"), ("Nm", "is written `N*m`, or `nm` for a nanometre"),
     ("sec secs", "is written `s`"), ("d", "is written `day`"), ("yr yrs", "is written `year`"), ("cc", "is written `cm^3`"),
 ];

@@ -3,7 +3,8 @@
 use crate::support::run_within;
 
 fn check(kind: &str) {
-    let rows = include_str!("../maths.tsv").lines().map(|line| line.split('\t').collect::<Vec<_>>());
+    let rows =
+        include_str!("../maths.tsv").lines().map(|line| line.split('\t').collect::<Vec<_>>());
     let wrong = rows.filter(|row| row[0] == kind).filter_map(|row| {
         let [_, digits, code, expected] = row[..] else { panic!("{row:?}") };
         let places = digits.parse::<u32>().unwrap() - 1;

@@ -78,7 +78,7 @@ fn any_expression() -> BoxedStrategy<String> {
         "h()",
         "inf",
         "10%",
-"complex(1, 2)",
+        "complex(1, 2)",
         "(3 km / 2 ft)",
         "(2g)",
         "(4h / 1 min)",

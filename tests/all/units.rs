@@ -62,7 +62,7 @@ fn dates_follow_the_calendar() {
 fn like_units() -> impl Strategy<Value = (&'static str, &'static str)> {
     let all: Vec<_> = units()
         .into_iter()
-        .filter(|row| !is_constant(row[0]) && !row[0].starts_with('Δ') && row[0] != "Hz")
+        .filter(|row| !is_constant(row[0]) && !row[0].starts_with('Δ'))
         .collect();
     let pairs = all.iter().flat_map(|a| all.iter().filter(|b| a[1] == b[1]).map(|b| (a[0], b[0])));
     select(pairs.collect::<Vec<_>>())

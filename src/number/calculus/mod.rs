@@ -29,6 +29,8 @@ pub(crate) type Function<'a> = dyn FnMut(Number) -> Result<Option<Number>> + 'a;
 pub(crate) struct Sampler<'a> {
     function: &'a mut Function<'a>,
     context: &'a Context,
+    /// The user's. While the function runs there is none, since only the last step needs the digits.
+    precision: Option<u32>,
     samples: usize,
     /// Whether the function has given a plain float for a checked one.
     is_plain: bool,
@@ -38,8 +40,7 @@ pub(crate) struct Sampler<'a> {
 
 /// A float that is exactly this binary number, and from which checked floats are made.
 fn checked(x: &Real, context: &Context) -> Result {
-    let exact = Number::from(x.to_fraction());
-    exact.storing(exact.to_float(context)?, context)
+    Number::from(x.to_fraction()).storing(Number::from_real(x, DOUBLE_DIGITS)?, context)
 }
 
 /// The base-2 logarithm of a size, which is minus infinity for zero.
@@ -49,12 +50,19 @@ fn size(x: &Real) -> f64 {
 
 impl<'a> Sampler<'a> {
     pub fn new(function: &'a mut Function<'a>, context: &'a Context) -> Self {
-        Self { function, context, samples: 0, is_plain: false, extra_bits: 0 }
+        Self {
+            function,
+            context,
+            precision: context.chosen_precision.take(),
+            samples: 0,
+            is_plain: false,
+            extra_bits: 0,
+        }
     }
 
     /// One digit more than is shown, so that an answer is not rounded twice.
     fn digits(&self) -> u32 {
-        self.context.precision().max(DOUBLE_DIGITS) + 1
+        self.precision.unwrap_or(0).max(DOUBLE_DIGITS) + 1
     }
 
     /// How many bits of an answer must be right.
@@ -102,5 +110,11 @@ impl<'a> Sampler<'a> {
             Number::from_real(value, if self.is_plain { DOUBLE_DIGITS } else { self.digits() })?;
         self.context.last_answer.replace((!self.is_plain).then(|| (answer.clone(), remark)));
         Ok(answer)
+    }
+}
+
+impl Drop for Sampler<'_> {
+    fn drop(&mut self) {
+        self.context.chosen_precision.set(self.precision);
     }
 }

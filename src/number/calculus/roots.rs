@@ -149,8 +149,15 @@ impl Sampler<'_> {
     fn narrow(&mut self, mut ends: [(Real, Real); 2]) -> Result<Option<Root>> {
         let height = |ends: &[(Real, Real); 2]| size(&ends[0].1).max(size(&ends[1].1));
         // A stretch around 0 would never be narrow beside its own size.
-        if ends[0].0.sign() <= 0 && ends[1].0.sign() >= 0 && self.vanishes_at(&Number::Int(0))? == Some(true) {
-            return Ok(Some(Root { place: Real::from(0), exact: Some(Number::Int(0)), is_doubtful: false }));
+        if ends[0].0.sign() <= 0
+            && ends[1].0.sign() >= 0
+            && self.vanishes_at(&Number::Int(0))? == Some(true)
+        {
+            return Ok(Some(Root {
+                place: Real::from(0),
+                exact: Some(Number::Int(0)),
+                is_doubtful: false,
+            }));
         }
         let (first_height, mut bold) = (height(&ends), 2);
         while !self.is_point(&ends[0].0, &ends[1].0, 1) {

@@ -37,7 +37,7 @@ fn weights(cosines: &[&Real], analysis: Analysis<'_>) -> Result<Vec<Real>> {
 impl Rule {
     pub fn new(analysis: Analysis<'_>) -> Result<Self> {
         let bits = analysis.bits;
-        let n = (bits / 4).next_power_of_two().clamp(32, 1024);
+        let n = (bits * 2 / 7).next_power_of_two().clamp(32, 1024);
         let (_, first) = analysis.sin_cos(&analysis.pi()?.scale(-i64::from(n.ilog2())))?;
         let mut nodes = vec![Real::from(1), first.clone()];
         for k in 2..n / 2 {

@@ -1,7 +1,7 @@
 //! A checked float and its recipe. Recipes share their operands, so together they form a graph.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hasher};
 use std::mem;
 use std::rc::Rc;
 
@@ -66,9 +66,8 @@ impl Recipe {
     }
 
     fn fingerprint(&self) -> u64 {
-        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-        (self.operation, self.operands.each_ref().map(fingerprint_of)).hash(&mut hasher);
-        hasher.finish()
+        let parts = (self.operation, self.operands.each_ref().map(fingerprint_of));
+        foldhash::quality::FixedState::default().hash_one(parts)
     }
 
     pub(super) fn checked_operands(&self) -> impl Iterator<Item = &Rc<Checked>> {

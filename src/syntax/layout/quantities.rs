@@ -65,7 +65,10 @@ impl Layout {
             .filter(|it| ends_lines || !matches!(it.kind, Kind::Newline | Kind::Comment));
         let Some(next) = rest.next() else { return true };
         match next.kind {
-            Kind::Plus => true,
+            // In `x % +3` the plus is a sign.
+            Kind::Plus => {
+                self.previous.touches(sign) || !rest.next().is_some_and(|it| next.touches(it))
+            }
             Kind::Minus => self.previous.touches(sign),
             Kind::OpenBrace => self.brackets.is_in_header(),
             Kind::FormatString => false,

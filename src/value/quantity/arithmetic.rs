@@ -56,6 +56,14 @@ impl Quantity {
                 self.moved(operator, other, doing, context)?
             }
             _ if has_point && operator != Binary::Add => return Err(needs_kelvin(doing)),
+            // Whichever comes first, the kelvins decide what the sum is.
+            Binary::Add
+                if self.is_difference
+                    && !other.is_difference
+                    && self.unit.dimension() == other.unit.dimension() =>
+            {
+                return other.combine(operator, self, context);
+            }
             Binary::Multiply | Binary::Divide => self.times(operator, other, context)?,
             Binary::FloorDivide | Binary::Modulo
                 if other.unit.0.is_empty() && operator == Binary::FloorDivide =>

@@ -30,7 +30,9 @@ impl Quantity {
             self.raised(&binary(Binary::Divide, &Value::Int(1), degree, context)?, context)
         };
         match name {
-            "abs" | "sum" | "hypot" if self.zero().is_some() => {
+            "abs" | "sum" | "hypot"
+                if items(args)?.iter().filter_map(Self::of).any(|it| it.zero().is_some()) =>
+            {
                 Err(needs_kelvin(&format!("take the `{name}` of temperatures")))
             }
             "abs" | "round" | "floor" | "ceil" | "trunc" | "float" | "re" | "im" | "conj"
@@ -54,7 +56,10 @@ impl Quantity {
                 let step = Rc::new(Unit(like.unit.0.iter().map(|term| term.step()).collect()));
                 match name {
                     "atan2" => Ok(result),
-                    "stdev" => Ok(Self::new(result, step).value()),
+                    "stdev" => {
+                        let is_difference = step.dimension() == table::TEMPERATURE;
+                        Ok(Self { is_difference, ..Self::new(result, step) }.value())
+                    }
                     "variance" => binary(
                         Binary::Multiply,
                         &result,

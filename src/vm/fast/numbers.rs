@@ -34,6 +34,12 @@ pub(super) fn calculate(turn: Turn<'_, '_>, operator: Binary, form: Form) -> Out
             let result = on_doubles(operator, a, b.stored_double()?)?;
             turn.put(Float, result)
         }
+        // So is a decimal, as in `speed * dt`.
+        None if let (Form::Slots, &Float(a), &Ratio(d, n)) = (form, turn.a(), turn.b())
+            && fits_double(n) =>
+        {
+            turn.put(Float, on_doubles(operator, a, n as f64 / f64::from(d))?)
+        }
         None if form != Form::Slots && !matches!(turn.a(), Checked(_)) => None,
         None => turn.detour(move |turn| {
             let (a, b) = unlike(&turn, form)?;
