@@ -7,10 +7,7 @@ import mpmath
 from mpmath import mp
 
 RANDOM = random.Random(2026)
-FUNCTIONS = (
-    "sqrt sqrt exp ln ln sin sin cos cos tan asin acos atan sinh cosh tanh asinh acosh atanh "
-    "cbrt log10 log2 gamma abs"
-).split()
+FUNCTIONS = ["sqrt", "sqrt", "exp", "ln", "ln", "sin", "sin", "cos", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "cbrt", "log10", "log2", "gamma", "abs"]
 IDENTITIES = [
     "sqrt(A)^2 - A",
     "exp(ln(A)) - A",

@@ -8,7 +8,26 @@ from decimal import Decimal
 from pathlib import Path
 
 import mpmath
-from mpmath import atan, cbrt, cos, e, erf, euler, exp, findroot, gamma, lambertw, ln, mp, mpc, mpf, pi, sin, sqrt, zeta
+from mpmath import (
+    atan,
+    cbrt,
+    cos,
+    e,
+    erf,
+    euler,
+    exp,
+    findroot,
+    gamma,
+    lambertw,
+    ln,
+    mp,
+    mpc,
+    mpf,
+    pi,
+    sin,
+    sqrt,
+    zeta,
+)
 
 mp.dps = 120
 F = mpf
@@ -92,7 +111,7 @@ def rows():
     random.seed(1)
     tiny = "1e-20"
     cuts = [(x, y) for x in ("-2.5", "-0.5", "0.5", "2.5") for y in ("0", tiny, "-" + tiny)]
-    for name in "sqrt exp ln log10 sin cos tan cot sec csc asin acos atan sinh cosh tanh asinh acosh atanh cbrt".split():
+    for name in ["sqrt", "exp", "ln", "log10", "sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "cbrt"]:
         spread = [(str(random.randint(-400, 400) / 100), str(random.randint(-400, 400) / 100)) for _ in range(4)]
         for x, y in spread + cuts + [(y, x) for x, y in cuts]:
             z = getattr(mpmath, name)(mpc(x, y))
@@ -101,9 +120,9 @@ def rows():
         a, b, c, d = (str(random.randint(-40, 40) / 10) for _ in range(4))
         z = mpc(a, b) ** mpc(c, d)
         yield "complex", (15, 50), f"z = complex({a}, {b})^complex({c}, {d}); [re(z), im(z)]", [z.real, z.imag]
-    for x in "1e-30 0.3 -1 2.5 6 9 10 12 15 -12".split():
+    for x in ["1e-30", "0.3", "-1", "2.5", "6", "9", "10", "12", "15", "-12"]:
         yield "erf", (15, 50), f"[erf({x}), erfc({x})]", [erf(F(x)), mpmath.erfc(F(x))]
-    for p in "1e-40 0.001 0.3 0.5001 0.999".split():
+    for p in ["1e-40", "0.001", "0.3", "0.5001", "0.999"]:
         yield "erf", (15, 50), f"[normal_quantile({p})]", [sqrt(2) * mpmath.erfinv(2 * F(p) - 1)]
     for index, (f, ends, answer) in enumerate(INTEGRALS):
         digits = (15, 50) if index % 8 == 2 else (15,)

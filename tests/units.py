@@ -3,7 +3,7 @@
 import calendar
 import random
 import subprocess
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 # Ours, or ours=theirs, by the base unit in which each is given.
@@ -62,7 +62,7 @@ with open(folder / "dates.tsv", "w") as out:
     for _ in range(100):
         year, month = random.randrange(1600, 2400), random.randrange(1, 13)
         last = calendar.monthrange(year, month)[1]
-        start = datetime(year, month, random.choice([1, 15, last]), random.randrange(24), 30)
+        start = datetime(year, month, random.choice([1, 15, last]), random.randrange(24), 30, tzinfo=UTC)
         minutes, months = random.randrange(-(10**8), 10**8), random.randrange(-50, 50)
         year, month = divmod(12 * year + month - 1 + months, 12)
         day = min(start.day, calendar.monthrange(year, month + 1)[1])
