@@ -17,7 +17,7 @@ pub(crate) enum Severity {
 }
 
 impl Severity {
-    fn heading(self) -> &'static str {
+    pub fn heading(self) -> &'static str {
         match self {
             Self::Error => "Error",
             Self::Warning => "Warning",
@@ -143,7 +143,7 @@ fn renumber(report: &str, message_lines: usize, number: usize) -> String {
 }
 
 /// The line on which a span starts, cut down if it is long, and the span's characters in it.
-fn excerpt(source: &Source, span: Span) -> (String, std::ops::Range<usize>) {
+pub(crate) fn excerpt(source: &Source, span: Span) -> (String, std::ops::Range<usize>) {
     let line = source.line_span(source.line_number(span.start));
     let end = span.end.min(line.end);
     let part = |start, end| source.slice(Span { start, end });
@@ -201,13 +201,13 @@ pub(crate) fn did_you_mean<'a>(
     (distance <= most).then(|| format!("did you mean `{best}`?"))
 }
 
-/// "1 item", "2 items".
 /// Text that XML and HTML show as it is.
 pub(crate) fn escape_xml(text: &str) -> String {
     let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
+/// "1 item", "2 items".
 pub(crate) fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

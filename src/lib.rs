@@ -43,6 +43,8 @@ mod operator;
 mod optimizer;
 #[cfg(feature = "learn")]
 mod outline;
+#[cfg(feature = "page")]
+mod page;
 mod puzzles;
 #[cfg(feature = "learn")]
 mod render;
@@ -63,4 +65,7 @@ mod world;
 pub use cli::run_command_line;
 pub use interpreter::{Error, ErrorKind, Interpreter, Interrupter, Location, Program, Value};
 pub use number::Checking;
+#[cfg(feature = "page")]
+#[doc(hidden)]
+pub use page::serve_page;
 pub use world::Files;

@@ -8,9 +8,13 @@ use std::time::Duration;
 
 use crate::memory::{self, Shortage};
 
-pub(crate) const NESTING: usize = 1_000;
+/// A browser's own stack is small, and cannot be grown, so what uses it has lower limits there.
+const IN_BROWSER: bool = cfg!(target_family = "wasm");
+const THERE: &str = if IN_BROWSER { " in a browser" } else { "" };
+
+pub(crate) const NESTING: usize = if IN_BROWSER { 64 } else { 1_000 };
 pub(crate) const CALL_DEPTH: usize = 200_000;
-pub(crate) const CALLBACK_DEPTH: usize = 1_000;
+pub(crate) const CALLBACK_DEPTH: usize = if IN_BROWSER { 64 } else { 1_000 };
 /// 50,000,000 decimal digits.
 pub(crate) const INTEGER_BITS: f64 = 50_000_000.0 * std::f64::consts::LOG2_10;
 /// From this size, one operation on an integer can take a good part of a second.
@@ -76,12 +80,18 @@ impl Limit {
 
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let deepest = if IN_BROWSER { "64" } else { "1,000" };
         f.write_str(match self {
-            Self::Nesting => "the code is nested past the limit of 1,000 levels",
+            Self::Nesting => {
+                return write!(f, "the code is nested past the limit of {deepest} levels{THERE}");
+            }
             Self::CallDepth => "stack overflow: calls are nested past the limit of 200,000",
             Self::CallbackDepth => {
-                "stack overflow: calls through builtins such as `map` are nested past the limit of \
-                 1,000"
+                let calls = "calls through builtins such as `map`";
+                return write!(
+                    f,
+                    "stack overflow: {calls} are nested past the limit of {deepest}{THERE}"
+                );
             }
             Self::StackSize => {
                 "stack overflow: the calls in progress hold more than the limit of 100,000,000 \
@@ -95,7 +105,12 @@ impl fmt::Display for Limit {
             }
             Self::Angle => "the angle is past the limit of 1e10000 for a trigonometric argument",
             Self::Items => "the result would pass the limit of 100,000,000 items",
-            Self::KeyNesting => "the key is nested past the limit of 1,000 levels, or holds itself",
+            Self::KeyNesting => {
+                return write!(
+                    f,
+                    "the key is nested past the limit of {deepest} levels{THERE}, or holds itself"
+                );
+            }
             Self::String => "the text would pass the limit of 1 GiB for a string",
             Self::Script => "the script is past the limit of 64 MiB",
             Self::MazeCells => "the maze is past the limit of 100,000,000 cells",
@@ -216,7 +231,7 @@ impl Budget {
     ) -> Result<T, Stop> {
         // dashu needs several times a number's size to multiply or divide it.
         memory::claim(bits)?;
-        if bits < LONG_WORK_BITS || cfg!(target_family = "wasm") {
+        if bits < LONG_WORK_BITS || IN_BROWSER {
             return Ok(prepare()());
         }
         let (work, (sender, outcome)) = (prepare(), mpsc::channel());

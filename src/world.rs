@@ -105,12 +105,16 @@ pub(crate) trait Terminal {
     fn show_progress(&mut self, done_and_total: Option<(usize, usize)>);
 }
 
+type Gallery = dyn FnMut(&str, &str) -> io::Result<()>;
+
 pub(crate) struct World {
     pub output: Box<dyn Write>,
     pub errors: Box<dyn Write>,
     pub input: Option<Box<dyn Input>>,
     pub files: Option<Box<dyn Files>>,
     pub terminal: Option<Box<dyn Terminal>>,
+    /// Takes each picture in place of the output: its SVG, and the text that it stands for.
+    pub gallery: Option<Box<Gallery>>,
     /// Whether pictures in the output are coloured.
     pub color: bool,
     /// Shows a note, a warning or an error.
@@ -135,6 +139,7 @@ impl Default for World {
             input: None,
             files: None,
             terminal: None,
+            gallery: None,
             color: false,
             reporter: Box::new(|_| {}),
             random: fastrand::Rng::new(),

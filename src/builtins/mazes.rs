@@ -80,7 +80,7 @@ fn solve(maze: Maze, args: Args<'_>) -> Result<Value> {
         RuntimeError::new("the order must have each of D, R, U and L once")
             .hint("they are down, right, up and left, as in \"DRUL\"")
     })?;
-    Ok(SolvedMaze::value(maze.solve(method, order, &args.context.budget)?))
+    Ok(SolvedMaze::value(maze.solve(method, order, &args.context.budget, |_| {})?))
 }
 
 fn solve_given(args: Args<'_>) -> Result<Value> {

@@ -110,7 +110,7 @@ fn animate_queens(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     } else {
         format!("there is no solution for {size} queens")
     };
-    world.write(&(picture + "\n")).map(|()| Value::Nil)
+    crate::value::print(world, &[picture.into()], ["", "\n"], args.context).map(|()| Value::Nil)
 }
 
 /// Shows `count` states of a search, if a picture of this size fits on a terminal. A long search

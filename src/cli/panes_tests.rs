@@ -5,7 +5,7 @@ use ratatui::backend::TestBackend;
 
 use super::View;
 use crate::debug::stepper::Command::{self, *};
-use crate::debug::stepper::Stepper;
+use crate::debug::stepper::{Circumstances, Stepper};
 use crate::session::Names;
 use crate::source::Source;
 
@@ -21,14 +21,14 @@ struct Driven {
 /// The first screen, and the one after each command. Every question is answered.
 fn drive(code: &'static str, breakpoints: &[usize], commands: &[Command]) -> Driven {
     let mut stepper = Stepper::new(
-        Box::new(crate::cli::files::Disk),
+        Circumstances::at_present(Box::new(crate::cli::files::Disk)),
         Box::new(move |session| {
             session.compile(&Source::new("test.calc", code), Names::All, false)
         }),
     );
     let breakpoints = breakpoints.iter().copied().collect();
     let mut driven = Driven::default();
-    for command in [Restart].iter().chain(commands) {
+    for command in [To(0)].iter().chain(commands) {
         let mut snapshot = stepper.send(command.clone(), &breakpoints).unwrap();
         while snapshot.question.is_some() {
             driven.questions += 1;
@@ -66,7 +66,7 @@ fn going_back_retraces_every_screen() {
 #[test]
 fn steps_go_into_over_out_and_back() {
     let screens =
-        drive(FACTORIAL, &[], &[Over, Over, Line, Over, Line, Out, BackLine, Restart, Continue])
+        drive(FACTORIAL, &[], &[Over, Over, Line, Over, Line, Out, BackLine, To(0), Continue])
             .screens;
     let marks = ["1▶", "5▶", "6▶", "2▶", "3▶", "n = 3", "4 6", "n = 1", "step 0", "has finished"];
     for (screen, mark) in screens.iter().zip(marks) {
@@ -79,7 +79,7 @@ fn a_replay_asks_nothing_again_and_rolls_the_same_dice() {
     let run = drive(
         "print(input(), random(), clock())\n1/0",
         &[],
-        &[Continue, Restart, Continue, Instruction],
+        &[Continue, To(0), Continue, Instruction],
     );
     assert_eq!(
         (run.questions, &run.screens[1], &run.screens[1]),

@@ -13,7 +13,7 @@ use ratatui::{DefaultTerminal, Terminal, TerminalOptions, Viewport};
 use super::arguments::{Program, Settings};
 use super::panes::View;
 use super::{Exit, files, signals, system, usage};
-use crate::debug::stepper::{Command, Stepper};
+use crate::debug::stepper::{Circumstances, Command, Stepper};
 use crate::session::Session;
 use crate::workbench::compile;
 
@@ -31,8 +31,9 @@ pub(super) fn debug(program: &Program, settings: Settings) -> Result<(), Exit> {
         session.set_arguments(arguments.iter().cloned());
         compile(session, settings.notation, &source, names, false)
     };
-    let mut stepper = Stepper::new(Box::new(files::Disk), Box::new(prepare));
-    let first = stepper.send(Command::Restart, &Default::default())?;
+    let mut stepper =
+        Stepper::new(Circumstances::at_present(Box::new(files::Disk)), Box::new(prepare));
+    let first = stepper.send(Command::To(0), &Default::default())?;
     if !io::stdout().is_terminal() {
         let help = "`stackcalc trace` prints the same steps".to_owned();
         return Err(usage("the stepper needs a terminal", help));
@@ -153,7 +154,7 @@ impl FullScreen {
                 KeyCode::Char('p') => Command::BackLine,
                 KeyCode::Char('c') => Command::Continue,
                 KeyCode::Char('r') => Command::BackToBreakpoint,
-                KeyCode::Home | KeyCode::Char('0') => Command::Restart,
+                KeyCode::Home | KeyCode::Char('0') => Command::To(0),
                 other => {
                     view.edit(other);
                     continue;

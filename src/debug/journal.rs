@@ -19,6 +19,8 @@ struct Record {
     files: Box<dyn Files>,
     /// The prompt of an `input` that has no answer yet, and the output at that moment.
     question: Option<(String, String)>,
+    /// The lines of input that were given beforehand, and have not been read.
+    typed: VecDeque<String>,
     /// The outcome of each read and write, in order, and how many this run has used.
     events: Vec<Outcome>,
     replayed: usize,
@@ -30,10 +32,11 @@ struct Record {
 pub(super) struct Journal(Rc<RefCell<Record>>);
 
 impl Journal {
-    pub fn new(files: Box<dyn Files>) -> Self {
+    pub fn new(files: Box<dyn Files>, typed: Vec<String>) -> Self {
         Self(Rc::new(RefCell::new(Record {
             files,
             question: None,
+            typed: typed.into(),
             events: Vec::new(),
             replayed: 0,
             output: VecDeque::new(),
@@ -101,9 +104,12 @@ impl Files for Journal {
 
 impl Input for Journal {
     fn read_line(&mut self, prompt: &str) -> io::Result<String> {
-        let output = self.output();
         // Waiting here would hold up the VM, so the run stops, and is replayed with the answer.
         let ask = |record: &mut Record| {
+            if let Some(line) = record.typed.pop_front() {
+                return Ok(line.into());
+            }
+            let output = String::from_utf8_lossy(record.output.make_contiguous()).into_owned();
             record.question = Some((prompt.to_owned(), output));
             Err(io::ErrorKind::Interrupted.into())
         };

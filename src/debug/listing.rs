@@ -172,8 +172,9 @@ impl<'a> Namer<'a> {
         chunk.code[..shown_length(chunk)].iter().enumerate().map(row).collect()
     }
 
-    fn rpn(&self, rows: &[Row]) -> Option<String> {
-        let token = |row: &Row| match self.chunk.code[row.offset] {
+    /// How RPN writes an instruction, if it is arithmetic, a call or a store.
+    pub fn word(&self, row: &Row) -> Option<String> {
+        match self.chunk.code[row.offset] {
             Op::Push(_) | Op::Load(_) | Op::Unit(_) => row.operand.clone(),
             Op::Convert(unit) => Some(format!("to:{}", self.chunk.units[unit as usize])),
             Op::Pi => Some("π".to_owned()),
@@ -184,12 +185,15 @@ impl<'a> Namer<'a> {
                 .map(|(variable, _)| self.variable(variable).to_owned()),
             Op::Store(variable) => Some(format!("→{}", self.variable(variable))),
             _ => None,
-        };
+        }
+    }
+
+    fn rpn(&self, rows: &[Row]) -> Option<String> {
         let tokens = rows.iter().filter(|row| {
             !matches!(self.chunk.code[row.offset], Op::Print | Op::Pop(1) | Op::Return)
         });
         tokens
-            .map(token)
+            .map(|row| self.word(row))
             .collect::<Option<Vec<_>>>()
             .filter(|tokens| tokens.len() > 1)
             .map(|tokens| tokens.join(" "))

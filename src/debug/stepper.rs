@@ -15,6 +15,7 @@ use std::time::Duration;
 use super::journal::Journal;
 use super::listing::{Namer, Row, heading, labels, shown_length};
 use super::stack::{StackReader, WholeStack};
+use crate::diagnostic::grouped;
 use crate::error::{Fault, Result};
 use crate::limits::Stop;
 use crate::session::{Failure, Script, Session};
@@ -36,14 +37,15 @@ pub(crate) enum Command {
     BackInstruction,
     BackLine,
     BackToBreakpoint,
-    Restart,
+    /// To when so many instructions have run.
+    To(u64),
     /// Answers the snapshot's question with a line and its `\n`, or with nothing for the end of input.
     Answer(String),
 }
 
 /// The state before an instruction runs, as text.
 #[derive(Clone)]
-pub(crate) struct Snapshot {
+pub(crate) struct Snapshot<E = ()> {
     /// How many instructions have run.
     pub time: u64,
     pub source: Arc<Source>,
@@ -62,6 +64,36 @@ pub(crate) struct Snapshot {
     pub question: Option<String>,
     /// How the program ends, if it goes no further than this.
     pub ending: Option<String>,
+    #[cfg_attr(not(feature = "page"), expect(dead_code))]
+    pub extra: E,
+}
+
+/// What a front end gathers for itself during a run. Each snapshot has a copy.
+pub(crate) trait Extra: Clone + Default + 'static {
+    /// The run ends after so many instructions.
+    const HORIZON: u64 = u64::MAX;
+
+    fn entered(&mut self, _vm: &Vm, _time: u64) {}
+    fn leaving(&mut self, _vm: &Vm, _result: Option<&Value>) {}
+    fn paused(&mut self, _vm: &Vm) {}
+}
+
+impl Extra for () {}
+
+/// All that a run could find different the next time.
+pub(crate) struct Circumstances {
+    pub files: Box<dyn Files>,
+    /// Lines of input, each as in [`Command::Answer`]. After them, the program asks.
+    pub typed: Vec<String>,
+    pub seed: u64,
+    pub now: jiff::civil::DateTime,
+}
+
+impl Circumstances {
+    pub fn at_present(files: Box<dyn Files>) -> Self {
+        let now = jiff::ZonedDateTime::now().datetime();
+        Self { files, typed: Vec::new(), seed: fastrand::u64(..), now }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -75,11 +107,12 @@ enum Goal {
 
 type Prepare = dyn Fn(&mut Session) -> std::result::Result<Script, Failure>;
 
-pub(crate) struct Stepper {
+pub(crate) struct Stepper<E = ()> {
     prepare: Box<Prepare>,
     journal: Journal,
     seed: u64,
-    watch: Rc<RefCell<Watch>>,
+    now: jiff::civil::DateTime,
+    watch: Rc<RefCell<Watch<E>>>,
     /// The run that has paused, if it can go on.
     session: Option<Session>,
     /// Where the program was going when it asked for input, and from when.
@@ -87,20 +120,20 @@ pub(crate) struct Stepper {
 }
 
 /// The VM's observer.
-struct Watch {
+struct Watch<E> {
     goal: Goal,
     /// When the command was given. Any goal but a time lies after this.
     origin: u64,
     breakpoints: BTreeSet<usize>,
     /// The time at which the program stops with an error, and the error.
     failure: Option<(u64, String)>,
-    run: Run,
-    snapshot: Option<Snapshot>,
+    run: Run<E>,
+    snapshot: Option<Snapshot<E>>,
 }
 
 /// What has happened since the program last started.
 #[derive(Default)]
-struct Run {
+struct Run<E> {
     main: Option<Arc<Source>>,
     time: Rc<Cell<u64>>,
     /// The depth, line and offset of the last instruction.
@@ -108,11 +141,13 @@ struct Run {
     line_started_at: u64,
     /// The last time at which each line of the main source was started.
     line_starts: Vec<u64>,
+    extra: E,
 }
 
-impl Stepper {
+impl<E: Extra> Stepper<E> {
     /// Steps through what `prepare` compiles in a new session. It is called again for each replay.
-    pub fn new(files: Box<dyn Files>, prepare: Box<Prepare>) -> Self {
+    pub fn new(circumstances: Circumstances, prepare: Box<Prepare>) -> Self {
+        let Circumstances { files, typed, seed, now } = circumstances;
         let watch = Watch {
             goal: Goal::Time(0),
             origin: 0,
@@ -123,8 +158,9 @@ impl Stepper {
         };
         Self {
             prepare,
-            journal: Journal::new(files),
-            seed: fastrand::u64(..),
+            journal: Journal::new(files, typed),
+            seed,
+            now,
             watch: Rc::new(RefCell::new(watch)),
             session: None,
             errand: (Goal::Time(0), 0),
@@ -137,7 +173,7 @@ impl Stepper {
         &mut self,
         command: Command,
         breakpoints: &BTreeSet<usize>,
-    ) -> std::result::Result<Snapshot, Failure> {
+    ) -> std::result::Result<Snapshot<E>, Failure> {
         let mut watch = self.watch.borrow_mut();
         let (now, depth, has_ended) = watch
             .snapshot
@@ -146,7 +182,7 @@ impl Stepper {
         watch.origin = now;
         watch.breakpoints.clone_from(breakpoints);
         watch.goal = match command {
-            Command::Restart => Goal::Time(0),
+            Command::To(time) => Goal::Time(time),
             Command::BackInstruction => Goal::Time(now.saturating_sub(1)),
             Command::BackLine => Goal::Time(watch.run.line_started_at),
             Command::BackToBreakpoint => {
@@ -172,7 +208,7 @@ impl Stepper {
         self.travel()
     }
 
-    fn travel(&mut self) -> std::result::Result<Snapshot, Failure> {
+    fn travel(&mut self) -> std::result::Result<Snapshot<E>, Failure> {
         let mut question = None;
         loop {
             let mut session = self.session.take().map_or_else(|| self.start(), Ok)?;
@@ -213,10 +249,8 @@ impl Stepper {
         world.input = Some(Box::new(journal.clone()));
         world.files = Some(Box::new(journal.clone()));
         world.random = fastrand::Rng::with_seed(self.seed);
-        // Each run again must see the same date.
-        static STARTED: std::sync::LazyLock<jiff::civil::DateTime> =
-            std::sync::LazyLock::new(|| jiff::ZonedDateTime::now().datetime());
-        world.now = Box::new(|| *STARTED);
+        let now = self.now;
+        world.now = Box::new(move || now);
         world.clock = Box::new(move || Duration::from_micros(clock.get()));
         let mut pane = journal.clone();
         world.reporter = Box::new(move |note| _ = pane.write_all(note.in_one_line().as_bytes()));
@@ -229,7 +263,16 @@ impl Stepper {
     }
 }
 
-impl Observer for Rc<RefCell<Watch>> {
+impl<E: Extra> Observer for Rc<RefCell<Watch<E>>> {
+    fn entered(&mut self, vm: &Vm) {
+        let run = &mut self.borrow_mut().run;
+        run.extra.entered(vm, run.time.get());
+    }
+
+    fn leaving(&mut self, vm: &Vm, result: Option<&Value>) {
+        self.borrow_mut().run.extra.leaving(vm, result);
+    }
+
     /// After a pause this is called again for the same instruction, so a pause changes nothing.
     fn before(&mut self, vm: &Vm) -> Result<()> {
         let watch = &mut *self.borrow_mut();
@@ -246,8 +289,16 @@ impl Observer for Rc<RefCell<Watch>> {
             depth > last_depth || (!returned && (line != last_line || frame.offset <= last_offset));
         let is_main = run.main.as_ref().is_some_and(|main| Arc::ptr_eq(&frame.chunk.source, main));
         let failure = watch.failure.as_ref().filter(|(at, _)| *at == time);
-        let ending =
-            failure.map(|it| it.1.as_str()).or(is_hidden.then_some("the program has finished"));
+        let ending = (failure.map(|it| it.1.clone()))
+            .or_else(|| is_hidden.then(|| "the program has finished".to_owned()))
+            .or_else(|| {
+                (time >= E::HORIZON).then(|| {
+                    format!(
+                        "the stepper goes no further than {} instructions",
+                        grouped(time as usize)
+                    )
+                })
+            });
         let has_arrived = match watch.goal {
             Goal::Time(wanted) => time >= wanted,
             _ if time <= watch.origin => false,
@@ -261,7 +312,8 @@ impl Observer for Rc<RefCell<Watch>> {
             || ending.is_some()
             || (interrupt.load(Relaxed) && interrupt.swap(false, Relaxed))
         {
-            watch.snapshot = Some(snapshot(vm, time, is_main, ending));
+            run.extra.paused(vm);
+            watch.snapshot = Some(snapshot(vm, time, is_main, ending, run.extra.clone()));
             return Err(Fault::Paused.into());
         }
         if starts_line {
@@ -277,7 +329,13 @@ impl Observer for Rc<RefCell<Watch>> {
     }
 }
 
-fn snapshot(vm: &Vm, time: u64, is_main_source: bool, ending: Option<&str>) -> Snapshot {
+fn snapshot<E>(
+    vm: &Vm,
+    time: u64,
+    is_main_source: bool,
+    ending: Option<String>,
+    extra: E,
+) -> Snapshot<E> {
     let frame = vm.current_frame();
     let binding =
         |name: &str, value: &Value| format!("{name} = {}", value.preview(120, &vm.context));
@@ -303,6 +361,7 @@ fn snapshot(vm: &Vm, time: u64, is_main_source: bool, ending: Option<&str>) -> S
         globals: globals.into_iter().map(|(name, value)| binding(name, value)).collect(),
         output: String::new(),
         question: None,
-        ending: ending.map(str::to_owned),
+        ending,
+        extra,
     }
 }

@@ -168,7 +168,7 @@ impl Tree {
         }
     }
 
-    pub(super) fn outline(&self) -> Outline {
+    pub fn outline(&self) -> Outline {
         let (mut outline, mut waiting) = (Outline::default(), vec![(self.root(), 0)]);
         while let Some((index, depth)) = waiting.pop() {
             let Node { token, children } = &self.nodes[index];

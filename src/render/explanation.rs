@@ -52,7 +52,7 @@ pub(crate) fn explanation(
     }
 }
 
-fn foot(explanation: &Explanation, language: Language) -> Vec<String> {
+pub(crate) fn foot(explanation: &Explanation, language: Language) -> Vec<String> {
     let Ok(result) = &explanation.result else { return Vec::new() };
     let depths: Vec<_> = explanation
         .depths()

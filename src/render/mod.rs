@@ -12,7 +12,7 @@ pub(crate) mod stages;
 mod svg;
 pub(crate) mod table;
 pub(crate) mod trace;
-mod tree;
+pub(crate) mod tree;
 pub(crate) mod worksheet;
 
 use table::Table;

@@ -25,7 +25,7 @@ pub(super) fn picture(
 }
 
 /// The middle of each branch and the width of the whole, in columns of text.
-pub(super) struct Placement {
+pub(crate) struct Placement {
     pub centres: Vec<f64>,
     pub width: f64,
 }

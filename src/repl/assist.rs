@@ -106,7 +106,7 @@ impl Repl {
 }
 
 /// How a piece of an entry is coloured.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Shade {
     /// The bracket at the cursor, or its partner.
     Partner,

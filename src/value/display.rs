@@ -6,8 +6,9 @@ use foldhash::HashSet;
 
 use super::{Range, Value};
 use crate::diagnostic::abbreviate;
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::number::{Context, Format, Number};
+use crate::puzzles::queens;
 use crate::value::claim_text;
 use crate::world::World;
 
@@ -36,6 +37,12 @@ pub(crate) fn print(
     [separator, end]: [&str; 2],
     context: &Context,
 ) -> Result<()> {
+    if world.gallery.is_some()
+        && let Some(drawn) =
+            values.iter().enumerate().find_map(|(index, it)| Some((index, it.drawing()?)))
+    {
+        return print_with_drawing(world, values, drawn, [separator, end], context);
+    }
     let color = world.color;
     world.write_with(|line| {
         for (index, value) in values.iter().enumerate() {
@@ -50,7 +57,31 @@ pub(crate) fn print(
     })
 }
 
+/// Sends the value at an index to the gallery, and prints those on each side of it.
+#[cold]
+fn print_with_drawing(
+    world: &mut World,
+    values: &[Value],
+    (index, svg): (usize, String),
+    [separator, end]: [&str; 2],
+    context: &Context,
+) -> Result<()> {
+    let (before, after) = (&values[..index], &values[index + 1..]);
+    print(world, before, [separator, if before.is_empty() { "" } else { separator }], context)?;
+    let text = values[index].to_text(context)? + if after.is_empty() { end } else { separator };
+    world.gallery.as_mut().map_or(Ok(()), |show| show(&svg, &text)).map_err(Fault::Output)?;
+    if after.is_empty() { Ok(()) } else { print(world, after, [separator, end], context) }
+}
+
 impl Value {
+    /// The SVG of a plot, a maze, or the string that `board` gives.
+    fn drawing(&self) -> Option<String> {
+        match self {
+            Self::String(text) => queens::read_board(text).map(|it| queens::board_svg(&it)),
+            _ => self.as_object()?.svg(),
+        }
+    }
+
     /// Appends the value as `print` shows it.
     #[inline]
     pub fn write(&self, out: &mut String, context: &Context) -> Result<()> {

@@ -46,29 +46,34 @@ impl Value {
                 Ok(range.item(&from_start, context)?.into())
             }
             (Self::List(_) | Self::String(_), _) => {
-                self.item(self.position(index, 0, context)?, context)
+                self.item(self.position(index, 0, context)? as i128, context)
             }
             _ => Err(self.is_not("a list, string, range or map to index")),
         }
     }
 
     /// The item at a position that is in range.
-    fn item(&self, position: usize, context: &Context) -> Result<Self> {
+    fn item(&self, position: i128, context: &Context) -> Result<Self> {
+        let at = position as usize;
         Ok(match self {
-            Self::String(text) => text.slice(position, position + 1).into(),
-            Self::Range(range) => range.item(&Number::from(position as i128), context)?.into(),
-            _ => self.pile().and_then(|list| list.get(position)).into(),
+            Self::String(text) => text.slice(at, at + 1).into(),
+            Self::Range(range) => range.item(&Number::from(position), context)?.into(),
+            _ => self.pile().and_then(|list| list.get(at)).into(),
         })
     }
 
-    /// Resolves an index, which counts from the back if it is negative. `extra` allows so many
-    /// places past the last item.
+    /// Resolves an index into a list or a string. `extra` allows so many places past the last item.
     pub fn position(&self, index: &Self, extra: usize, context: &Context) -> Result<usize> {
+        self.resolve(index, extra, context).map(|position| position as usize)
+    }
+
+    /// An index counts from the back if it is negative. A range's may be more than a `usize` holds.
+    fn resolve(&self, index: &Self, extra: usize, context: &Context) -> Result<i128> {
         let written = i128::from(index.integer()?);
-        let length = self.sliceable_length()? as i128;
+        let length = self.sliceable_length()?;
         let position = if written < 0 { written + length } else { written };
         if (0..length + extra as i128).contains(&position) {
-            Ok(position as usize)
+            Ok(position)
         } else {
             Err(self.out_of_range(index, context))
         }
@@ -89,10 +94,11 @@ impl Value {
         })
     }
 
-    fn sliceable_length(&self) -> Result<usize> {
+    fn sliceable_length(&self) -> Result<i128> {
         match (self, self.length()) {
-            (_, Some(usize::MAX)) => Err(Limit::Items.into()),
-            (Self::List(_) | Self::String(_) | Self::Range(_), Some(length)) => Ok(length),
+            (Self::Range(range), _) if let Number::Int(length) = range.length => Ok(length.into()),
+            (Self::Range(_), _) => Err(Limit::Items.into()),
+            (Self::List(_) | Self::String(_), Some(length)) => Ok(length as i128),
             _ => Err(self.is_not("a list, string or range")),
         }
     }
@@ -125,7 +131,7 @@ impl Value {
 
     /// `a[start..]`
     pub fn index_from(&self, start: &Self, context: &Context) -> Result<Self> {
-        let first = self.position(start, 1, context)?;
+        let first = self.resolve(start, 1, context)?;
         self.gather(first, self.sliceable_length()? - first, 1, context)
     }
 
@@ -133,7 +139,7 @@ impl Value {
         let start = Self::from(range.start.clone());
         let end = range.written_end();
         let step = i128::from(Self::from(range.step.clone()).integer()?);
-        let length = self.sliceable_length()? as i128;
+        let length = self.sliceable_length()?;
         let resolve = |index: &Self| {
             index
                 .integer()
@@ -150,24 +156,26 @@ impl Value {
                 return Err(self.out_of_range(written, context));
             }
         }
-        self.gather(first.max(0) as usize, count as usize, step as isize, context)
+        self.gather(first.max(0), count, step, context)
     }
 
-    fn gather(&self, first: usize, count: usize, step: isize, context: &Context) -> Result<Self> {
+    fn gather(&self, first: i128, count: i128, step: i128, context: &Context) -> Result<Self> {
+        let count = usize::try_from(count).unwrap_or(usize::MAX);
         context.budget.spend(count)?;
         if let Self::String(_) = self {
             claim_text(count)?
         } else {
             claim_items(count)?
         }
-        let positions = (0..count).map(|index| first.wrapping_add_signed(index as isize * step));
+        let positions = (0..count).map(|index| first + index as i128 * step);
+        let start = first as usize;
         Ok(match self {
-            Self::String(text) if step == 1 => text.slice(first, first + count).into(),
+            Self::String(text) if step == 1 => text.slice(start, start + count).into(),
             Self::String(text) => positions
-                .map(|position| text.slice(position, position + 1))
+                .map(|position| text.slice(position as usize, position as usize + 1))
                 .collect::<String>()
                 .into(),
-            Self::List(list) if step == 1 => list.items()[first..first + count].to_vec().into(),
+            Self::List(list) if step == 1 => list.items()[start..start + count].to_vec().into(),
             _ => positions.map(|position| self.item(position, context)).collect::<Result<_>>()?,
         })
     }

@@ -80,7 +80,7 @@ impl Value {
                 .chars()
                 .next()
                 .map_or((None, 0), |character| (Some(character.into()), character.len_utf8())),
-            Self::Range(range) if index < range.len() => {
+            Self::Range(range) if range.reaches(&Number::Int(*position)) => {
                 (Some(range.item(&Number::Int(*position), context)?.into()), 1)
             }
             _ => {

@@ -70,7 +70,7 @@ fn listed(
     calculate(Binary::Add, &distance, step)?;
     let steps = calculate(Binary::Divide, &distance, step)?.number()?;
     let about = Value::from(steps.round(Rounding::Floor, 0, context)?).integer()?.max(0);
-    claim_items(about as usize)?;
+    claim_items(usize::try_from(about).unwrap_or(usize::MAX))?;
     let beyond = step.order(&Value::Int(0), context)?;
     let mut items = Vec::new();
     // Months differ in length, so the count may be one more.

@@ -48,16 +48,19 @@ pub(crate) struct Solved {
 }
 
 impl Maze {
+    /// `watch` sees each cell that joins the stack or the queue, and `None` as each leaves it.
     pub fn solve(
         mut self,
         method: Method,
         order: [Direction; 4],
         budget: &Budget,
+        mut watch: impl FnMut(Option<usize>),
     ) -> Result<Solved, Stop> {
         let mut visited = vec![self.start as u32];
         let mut queued = 0;
         let mut here = self.start;
         self.set_state(here, Cell::Abandoned);
+        watch(Some(here));
         let head = loop {
             budget.step()?;
             if self.cells[here] & GOAL_BIT != 0 {
@@ -65,12 +68,14 @@ impl Maze {
             }
             if let Some(next) = self.enter_neighbour(here, order) {
                 visited.push(next as u32);
+                watch(Some(next));
                 if method == Method::DepthFirst || self.cells[next] & GOAL_BIT != 0 {
                     here = next;
                 }
                 continue;
             }
             queued += 1;
+            watch(None);
             match if method == Method::DepthFirst {
                 self.came_from(here)
             } else {

@@ -11,7 +11,7 @@ mod search;
 mod symmetry;
 
 pub(crate) use count::count;
-pub(crate) use picture::{board, board_svg};
+pub(crate) use picture::{board, board_svg, read_board};
 pub(crate) use search::{checks, one_solution, search};
 pub(crate) use symmetry::{count_unique, is_first_of_family};
 

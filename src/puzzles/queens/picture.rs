@@ -30,6 +30,16 @@ pub(crate) fn board(columns: &[usize], size: usize, color: bool) -> String {
     out + &format!("└{edge}┘")
 }
 
+/// The solution that a text is the [`board`] of.
+pub(crate) fn read_board(text: &str) -> Option<Vec<usize>> {
+    let rows = text.strip_prefix('┌')?.lines().filter_map(|row| row.strip_prefix('│'));
+    let column = |row: &str| Some(row.chars().position(|it| it == 'Q')? / 3);
+    let columns: Vec<_> = rows.map(column).collect::<Option<_>>()?;
+    // A board takes more bytes than it has squares, so this draws nothing larger than the text.
+    let may_be_whole = (1..=text.len().isqrt()).contains(&columns.len());
+    (may_be_whole && board(&columns, columns.len(), false) == text).then_some(columns)
+}
+
 pub(crate) fn board_svg(columns: &[usize]) -> String {
     let size = columns.len();
     // The crown is a shape, since a viewer may have no font with chess pieces.

@@ -1,0 +1,20 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+
+export default defineConfig(
+  { ignores: ["target", "eslint.config.mjs"] },
+  js.configs.recommended,
+  typescript.configs.recommendedTypeChecked,
+  {
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...markup.map((property) => ({ property, message: "Users' text must stay text." })),
+      ],
+    },
+  },
+);

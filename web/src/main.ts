@@ -1,0 +1,93 @@
+// Starts the page, and shows the view that the address names.
+
+import { Calculate } from "./calculate/view";
+import { Desk } from "./script/desk";
+import { loadInterpreter } from "./interpreter";
+import { Learn } from "./learn/view";
+import { readLink, writeLink } from "./link";
+import { dismiss, notify } from "./notices";
+import { ScriptView } from "./script/view";
+import { Step } from "./step/view";
+import { loadText, save } from "./storage";
+import type { View } from "./view";
+
+let desk: Desk | undefined;
+const makers = new Map<string, () => View>([
+  ["calculate", () => new Calculate()],
+  ["script", () => new ScriptView((desk ??= new Desk()))],
+  ["step", () => new Step((desk ??= new Desk()))],
+  ["learn", () => new Learn()],
+]);
+const views = new Map<string, View>();
+let current: { name: string; view: View } | undefined;
+
+function show(name: string): View {
+  const make = makers.get(name);
+  if (!make) return show("calculate");
+  const view = views.get(name) ?? make();
+  views.set(name, view);
+  current?.view.hidden?.();
+  current = { name, view };
+  document.querySelector("main")?.replaceChildren(view.element);
+  for (const tab of document.querySelectorAll("header a")) {
+    tab.ariaCurrent = tab.getAttribute("href") === `#${name}` ? "page" : null;
+  }
+  history.replaceState(null, "", `#${name}`);
+  save("view", name);
+  view.shown();
+  return view;
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+async function followAddress(): Promise<void> {
+  const { hash } = location;
+  const usual = current?.name ?? loadText("view") ?? "";
+  dismiss("link");
+  if (makers.has(hash.slice(1)) || !hash) return void show(hash.slice(1) || usual);
+  try {
+    const fields = await readLink(hash);
+    if (!makers.has(fields.view ?? "")) throw new Error("This link names no view of this page.");
+    show(fields.view ?? "").open(fields);
+  } catch (error) {
+    show(usual);
+    notify("link", `${messageOf(error)} Your own work is unchanged.`);
+  }
+}
+
+async function copyLink(): Promise<void> {
+  if (!current) return;
+  try {
+    history.replaceState(
+      null,
+      "",
+      await writeLink({ view: current.name, ...current.view.share() }),
+    );
+  } catch (error) {
+    return notify("link", messageOf(error));
+  }
+  try {
+    await navigator.clipboard.writeText(location.href);
+    history.replaceState(null, "", `#${current.name}`);
+    notify(
+      "link",
+      "The link is copied. It holds your text itself, so nothing was sent anywhere.",
+      "news",
+    );
+  } catch {
+    notify("link", "The link is now in the address bar. Copy it from there.", "news");
+  }
+}
+
+async function start(): Promise<void> {
+  await loadInterpreter();
+  addEventListener("hashchange", () => void followAddress());
+  document.getElementById("share")?.addEventListener("click", () => void copyLink());
+  await followAddress();
+}
+
+start().catch((error: unknown) => {
+  notify("start", `The page could not start in this browser: ${messageOf(error)}`);
+});

@@ -1,0 +1,174 @@
+// The script that is being worked on. Script and Step both show this one editor.
+
+import { EditorState } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { button, debounced, download, el, fill, scroller } from "../dom";
+import { editing, underline } from "../editing";
+import { addScript, allScripts, examples, ownScripts, readScript, writeScript } from "../library";
+import { type Fields, MOST_BYTES } from "../link";
+import { dismiss, notify } from "../notices";
+import type { Problem, Report, Script, Stages } from "../protocol";
+import { Halt, Remote } from "../remote";
+import { haltView, problemView } from "../reports";
+import { loadText, save } from "../storage";
+import { marks } from "./marks";
+
+const FIRST_SCRIPT = "factorial.calc";
+
+/** The view that is showing the desk. */
+export interface Reader {
+  edited(): void;
+  checked(stages: Stages): void;
+  pointed?(position: number): void;
+  run(): void;
+}
+
+export class Desk {
+  readonly element: HTMLElement;
+  readonly editor = new EditorView();
+  #reader?: Reader;
+  #name = "";
+  readonly #checker = new Remote();
+  readonly #picker = el("select", { "aria-label": "Script" });
+  readonly #discard = button("Delete", () => this.#discardScript());
+  readonly #problems = scroller("Problems", "problems");
+  readonly #checkSoon = debounced(250, () => this.#check());
+
+  constructor() {
+    const chooser = el("input", { type: "file", hidden: true, multiple: true });
+    chooser.onchange = async () => {
+      for (const file of [...(chooser.files ?? [])]) await this.#openFile(file);
+      chooser.value = "";
+    };
+    this.#picker.onchange = () => this.#show(this.#picker.value);
+    const create = () => {
+      const name = prompt("What is the new script's name?", "untitled");
+      if (name !== null) this.#show(addScript(name, ""));
+      this.editor.focus();
+    };
+    const tools = el(
+      "div",
+      "tools",
+      this.#picker,
+      button("New", create),
+      button("Open", () => chooser.click()),
+      button("Download", () => download(this.#name, this.script().text)),
+      this.#discard,
+      chooser,
+    );
+    this.element = el("div", "panel desk", tools, this.editor.dom, this.#problems);
+    this.editor.contentDOM.addEventListener("mousemove", (event) => {
+      const position = this.editor.posAtCoords(event);
+      if (position !== null && !event.buttons) this.#reader?.pointed?.(position);
+    });
+    // Another tab may have changed this script, and typing here would then undo that.
+    addEventListener("storage", () => {
+      const text = readScript(this.#name);
+      if (text !== undefined && text !== this.script().text) this.#show(this.#name);
+      this.#listScripts();
+    });
+    const last = loadText("current") ?? "";
+    this.#show(readScript(last) === undefined ? FIRST_SCRIPT : last);
+  }
+
+  lendTo(reader: Reader, place: HTMLElement): void {
+    this.#reader = reader;
+    place.prepend(this.element);
+    void this.#check();
+  }
+
+  script(): Script {
+    return { name: this.#name, text: this.editor.state.doc.toString(), files: allScripts() };
+  }
+
+  share(): Fields {
+    return { name: this.#name, text: this.script().text };
+  }
+
+  open({ name = "", text = "" }: Fields): void {
+    this.#show(addScript(name, this.editor.state.toText(text).toString()));
+  }
+
+  #show(name: string): void {
+    this.#name = name;
+    save("current", name);
+    const complete = async (text: string) => {
+      const reply = await this.#checker.ask("complete", { text, files: {} });
+      return reply instanceof Halt ? undefined : reply;
+    };
+    const listener = EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
+      if (docChanged) {
+        writeScript(name, state.doc.toString());
+        this.#listScripts();
+        this.#reader?.edited();
+        this.#checkSoon();
+      } else if (selectionSet)
+        queueMicrotask(() => this.#reader?.pointed?.(state.selection.main.head));
+    });
+    const run = keymap.of([{ key: "Mod-Enter", run: () => (this.#reader?.run(), true) }]);
+    const extensions = [
+      run,
+      marks,
+      lineNumbers(),
+      editing("Script's text", complete),
+      listener,
+      EditorView.lineWrapping,
+    ];
+    this.editor.setState(EditorState.create({ doc: readScript(name), extensions }));
+    this.#listScripts();
+    this.#reader?.edited();
+    void this.#check();
+  }
+
+  #listScripts(): void {
+    const group = (label: string, names: string[]) =>
+      names.length > 0 &&
+      el(
+        "optgroup",
+        { label },
+        names.map((name) => el("option", { value: name }, name)),
+      );
+    fill(
+      this.#picker,
+      group("Yours", ownScripts()),
+      group("Examples", [...examples.keys()]),
+    ).value = this.#name;
+    this.#discard.textContent = examples.has(this.#name) ? "Restore" : "Delete";
+    this.#discard.disabled = readScript(this.#name) === examples.get(this.#name);
+  }
+
+  #discardScript(): void {
+    const isExample = examples.has(this.#name);
+    if (!confirm(isExample ? `Undo all your changes to ${this.#name}?` : `Delete ${this.#name}?`))
+      return;
+    writeScript(this.#name);
+    this.#show(isExample ? this.#name : FIRST_SCRIPT);
+  }
+
+  async #openFile(file: File): Promise<void> {
+    const refuse = (cause: string) => notify("open", `${file.name} was not opened: ${cause}`);
+    dismiss("open");
+    if (file.size > MOST_BYTES) return refuse("it is larger than the page's limit of 1 MB.");
+    const bytes = await file.arrayBuffer().catch(() => undefined);
+    if (!bytes) return refuse("it cannot be read.");
+    const reply = await this.#checker.ask("decode", { bytes: [...new Uint8Array(bytes)] });
+    if (reply instanceof Halt) refuse(reply.message);
+    else if ("error" in reply) refuse(reply.error);
+    else this.open({ name: file.name, text: reply.text });
+  }
+
+  async #check(): Promise<void> {
+    const [{ doc }, problems] = [this.editor.state, [] as Problem[]];
+    const report = (it: Report) => it.kind === "problem" && problems.push(it.problem);
+    const stages = await this.#checker.ask("stages", this.script(), { report, patience: 10 });
+    if (doc !== this.editor.state.doc) return;
+    if (stages instanceof Halt)
+      return void fill(this.#problems, stages.message && haltView(stages.message));
+    underline(this.editor, problems);
+    fill(
+      this.#problems,
+      problems.slice(0, 20).map((problem) => problemView(problem)),
+    );
+    this.#reader?.checked(stages);
+  }
+}
