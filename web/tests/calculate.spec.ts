@@ -68,11 +68,12 @@ test("an endless loop can be stopped, and changes nothing", async ({ page }) => 
   await expect(exchange).toContainText("It was stopped");
   await answer(page, "kept", "7");
   await page.reload();
+  await expect(page.locator(".exchange")).toHaveCount(3);
   await answer(page, "kept + 1", "8");
 });
 
 for (const [what, text, message] of [
-  ["endless recursion", "f(n) = 1 + f(n + 1); f(0)", "recursion"],
+  ["endless recursion", "f(n) = 1 + f(n + 1); f(0)", "stack overflow"],
   ["endless callbacks", "g(n) = map([n], g); g(0)", "in a browser"],
   ["deep nesting", `${"if true { ".repeat(400)}1${" }".repeat(400)}`, "in a browser"],
   ["runaway memory", "xs = []; while true { push(xs, [1, 2, 3]) }", "memory"],
@@ -90,7 +91,7 @@ test("text is never markup", async ({ page }) => {
   const markup = "<img src=x onerror=alert(1)></pre></script>";
   await answer(page, `s = "${markup}"; print(s)`, markup);
   await answer(page, "error(s)", /<img src=x/);
-  await expect(page.locator("main img")).toHaveCount(0);
+  await expect(page.locator(".exchange img")).toHaveCount(0);
 });
 
 test("Clear all forgets the variables", async ({ page }) => {

@@ -38,7 +38,7 @@ test("the stacks and the tree follow the table", async ({ page }) => {
 test("names the slip in an answer", async ({ page }) => {
   await learn(page, "Check an answer");
   await expect(page.locator(".chip.wrong")).toHaveText("c");
-  await expect(page.locator(".lesson")).toContainText("left");
+  await expect(page.locator(".lesson")).toContainText("wrong side");
   await page.getByLabel("Your answer").fill("ab-cd*-");
   await expect(page.locator(".verdict")).toContainText("✓ Right");
 });

@@ -55,7 +55,7 @@ test("Stop ends an endless loop, and keeps its output", async ({ page }) => {
   await press(page, "Run");
   await expect(page.locator(".running")).toContainText("endless loop");
   await press(page, "Stop");
-  await expect(box(page, "Output")).toHaveText("beforeThe script was stopped.");
+  await expect(box(page, "Output")).toHaveText("before The script was stopped.");
   await runScript(page, "6 * 7");
   await expect(box(page, "Output")).toHaveText("42");
 });

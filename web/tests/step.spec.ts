@@ -63,7 +63,7 @@ test("asks for input", async ({ page }) => {
 test("says where an endless loop, endless recursion and an error end", async ({ page }) => {
   for (const [text, first, last] of [
     ["while true {}", "Push true", "no further than 1,000,000"],
-    ["g(n) = g(n) + 1\ng(0)", "Make the function g", "recursion"],
+    ["g(n) = g(n) + 1\ng(0)", "Make the function g", "stack overflow"],
     ["77 / 0", "Push 77", "zero"],
   ] as const) {
     await load(page, text, first);

@@ -10,12 +10,18 @@ use crate::limits;
 use crate::value::Value::{self, Int, List};
 use crate::vm::copying::{in_parts, store_over_plain, transfer};
 
+/// An index as a position. One that is negative or too large is past the end of any list.
+#[inline(always)]
+fn position(index: i64) -> usize {
+    usize::try_from(index.cast_unsigned()).unwrap_or(usize::MAX)
+}
+
 #[inline(always)]
 pub(super) fn index(turn: Turn<'_, '_>) -> Outcome {
     match (turn.place()?, turn.a()) {
         (List(list), &Int(index)) => {
             let items = list.slots()?;
-            in_parts!(items.get(index as usize)?, items => |make, part| turn.put(make, part))
+            in_parts!(items.get(position(index))?, items => |make, part| turn.put(make, part))
         }
         (Value::Map(_), _) => turn.detour(maps::index),
         _ => turn.call_out(character),
@@ -43,9 +49,9 @@ pub(super) fn index_twice(turn: Turn<'_, '_>) -> Outcome {
         return None;
     };
     let rows = grid.slots()?;
-    let List(row) = rows.get(row as usize)? else { return None };
+    let List(row) = rows.get(position(row))? else { return None };
     let items = row.slots()?;
-    let item = items.get(column as usize)?;
+    let item = items.get(position(column))?;
     in_parts!(item, items, rows => |make, part| turn.put_then(make, part, #[inline(always)] |turn| turn.skip()))
 }
 
@@ -57,7 +63,7 @@ fn set_item(list: &Value, index: &Value, item: &Value, is_detour: bool) -> Optio
     }
     Some(
         list.is_ready_for(item)
-            && overwrite(list.slots()?.get_mut(index as usize)?, item, is_detour),
+            && overwrite(list.slots()?.get_mut(position(index))?, item, is_detour),
     )
 }
 
@@ -84,7 +90,7 @@ pub(super) fn set_index_twice(turn: Turn<'_, '_>) -> Outcome {
             let (List(grid), &Int(row)) = (turn.place()?, turn.a()) else { return None };
             let rows = grid.slots()?;
             let second = turn.following();
-            set_item(rows.get(row as usize)?, turn.slot(second.a), turn.slot(second.b), is_detour)
+            set_item(rows.get(position(row))?, turn.slot(second.a), turn.slot(second.b), is_detour)
         },
         #[inline(always)]
         |turn| turn.skip(),

@@ -23,7 +23,8 @@ const lit = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update: (old, { effects, docChanged }) =>
     effects.find((it) => it.is(setLit))?.value ?? (docChanged ? Decoration.none : old),
-  provide: (field) => EditorView.decorations.from(field),
+  // Outermost, so that the colours of the tokens do not cut it into pieces.
+  provide: (field) => EditorView.outerDecorations.from(field),
 });
 
 export function light(
