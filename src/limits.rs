@@ -161,10 +161,9 @@ impl From<Shortage> for Stop {
 #[derive(Debug)]
 pub(crate) struct Budget {
     interrupt: Arc<AtomicBool>,
-    /// The interrupt flag itself or, while steps are counted, a flag that is always up. Either
-    /// way, an ordinary step costs one load.
-    needs_attention: Arc<AtomicBool>,
-    steps_left: Cell<Option<u64>>,
+    /// With no limit this counts down all the same, so that a limit costs nothing more.
+    steps_left: Cell<u64>,
+    has_limit: bool,
     stopped: Cell<Option<Stop>>,
 }
 
@@ -176,20 +175,36 @@ impl Default for Budget {
 
 impl Budget {
     pub fn new(interrupt: Arc<AtomicBool>, steps: Option<u64>) -> Self {
-        let needs_attention = match steps {
-            Some(_) => Arc::new(AtomicBool::new(true)),
-            None => Arc::clone(&interrupt),
-        };
-        Self { interrupt, needs_attention, steps_left: Cell::new(steps), stopped: Cell::new(None) }
+        let steps_left = Cell::new(steps.unwrap_or(u64::MAX));
+        Self { interrupt, steps_left, has_limit: steps.is_some(), stopped: Cell::new(None) }
     }
 
     pub fn interrupt_flag(&self) -> &Arc<AtomicBool> {
         &self.interrupt
     }
 
-    #[inline]
-    pub fn needs_attention(&self) -> bool {
-        self.needs_attention.load(Relaxed)
+    /// Takes a step with no more ado, unless the count has none of the bits of a mask. So once in so
+    /// many steps, and at the last, the caller must go on to [`Self::try_step`].
+    #[inline(always)]
+    pub fn quick_step(&self, mask: u8) -> bool {
+        let left = self.steps_left.get();
+        let is_quick = left as u8 & mask != 0;
+        if is_quick {
+            self.steps_left.set(left - 1);
+        }
+        is_quick
+    }
+
+    /// Takes a step, unless the run must stop.
+    #[inline(always)]
+    pub fn try_step(&self) -> bool {
+        self.try_spend(1)
+    }
+
+    #[inline(always)]
+    fn try_spend(&self, steps: u64) -> bool {
+        let left = self.steps_left.get().checked_sub(steps);
+        left.filter(|_| !self.interrupt.load(Relaxed)).map(|it| self.steps_left.set(it)).is_some()
     }
 
     #[inline]
@@ -199,7 +214,7 @@ impl Budget {
 
     #[inline]
     pub fn spend(&self, steps: usize) -> Result<(), Stop> {
-        if self.needs_attention() { self.account(steps as u64) } else { Ok(memory::claim(0)?) }
+        if self.try_spend(steps as u64) { Ok(memory::claim(0)?) } else { self.refuse() }
     }
 
     /// Why this budget has refused a step, if it has.
@@ -208,18 +223,17 @@ impl Budget {
     }
 
     #[cold]
-    fn account(&self, steps: u64) -> Result<(), Stop> {
-        self.charge(steps).inspect_err(|&stop| self.stopped.set(Some(stop)))
-    }
-
-    fn charge(&self, steps: u64) -> Result<(), Stop> {
-        if self.interrupt.load(Relaxed) {
-            return Err(Stop::Interrupted);
-        }
-        if let Some(left) = self.steps_left.get() {
-            self.steps_left.set(Some(left.checked_sub(steps).ok_or(Stop::OutOfSteps)?));
-        }
-        Ok(memory::claim(0)?)
+    fn refuse(&self) -> Result<(), Stop> {
+        let stop = match self.interrupt.load(Relaxed) {
+            true => Stop::Interrupted,
+            false if self.has_limit => Stop::OutOfSteps,
+            false => {
+                self.steps_left.set(u64::MAX);
+                return Ok(());
+            }
+        };
+        self.stopped.set(Some(stop));
+        Err(stop)
     }
 
     /// Does work that cannot be interrupted, on numbers of so many bits. If it may take seconds, it

@@ -1,10 +1,10 @@
 //! The builtins that are given a function.
 
-use std::slice;
+use std::mem;
 
 use crate::error::Result;
-use crate::value::claim_items;
-use crate::value::{Args, Builtin, Host, Memo, Value};
+use crate::value::copying::{hand_over, transfer};
+use crate::value::{Args, Builtin, Host, Items, Memo, Value, claim_items};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::hosted("map(xs, f)", map)
@@ -44,55 +44,85 @@ pub(super) const ALL: &[Builtin] = &[
         ),
 ];
 
-fn map(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let items = args.items(0)?;
-    let function = args.function(1)?;
-    Ok(items.convert(|item| host.call(function, slice::from_ref(&item)))?.into())
+/// Calls a function on each item. `take` is given the item and the result, and says whether to go on.
+#[inline(always)]
+fn call_on_each(
+    host: &mut dyn Host,
+    mut items: Items<'_>,
+    function: &Value,
+    mut take: impl FnMut(&mut Value, &mut Value) -> Result<bool>,
+) -> Result<()> {
+    let (mut item, mut has_result) = (Value::Nil, false);
+    host.call_repeatedly(function, 1, &mut |arguments| {
+        if mem::replace(&mut has_result, true) && !take(&mut item, &mut arguments[0])? {
+            return Ok(false);
+        }
+        let has_more = items.next_into(&mut item)?;
+        transfer(&mut arguments[0], &item);
+        Ok(has_more)
+    })
 }
 
-/// Each item, with whether the function is true for it.
-fn tested<'a>(
-    host: &'a mut dyn Host,
-    args: Args<'a>,
-) -> Result<impl Iterator<Item = Result<(Value, bool)>>> {
+fn map(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let items = args.items(0)?;
-    let function = args.function(1)?;
-    Ok(items.map(move |item| {
-        item.and_then(|item| {
-            host.call(function, slice::from_ref(&item))?.truth().map(|passes| (item, passes))
-        })
-    }))
+    let (function, length) = (args.function(1)?, items.length);
+    claim_items(length)?;
+    let mut all = Vec::with_capacity(length);
+    call_on_each(host, items, function, |_, result| {
+        hand_over(all.push_mut(Value::Nil), result);
+        // The function may make the list longer.
+        Ok(all.len() < length)
+    })?;
+    Ok(all.into())
 }
 
 fn filter(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let mut kept = Vec::new();
-    for outcome in tested(host, args)? {
-        if let (item, true) = outcome? {
+    call_on_each(host, args.items(0)?, args.function(1)?, |item, passes| {
+        if passes.truth()? {
             claim_items(kept.len() + 1)?;
-            kept.push(item);
+            hand_over(kept.push_mut(Value::Nil), item);
         }
-    }
+        Ok(true)
+    })?;
     Ok(kept.into())
 }
 
 /// The first item for which the function gives `wanted`.
 fn first(host: &mut dyn Host, args: Args<'_>, wanted: bool) -> Result<Option<Value>> {
-    Ok(tested(host, args)?
-        .find(|outcome| !matches!(outcome, Ok((_, passes)) if *passes != wanted))
-        .transpose()?
-        .map(|(item, _)| item))
+    let mut found = None;
+    call_on_each(host, args.items(0)?, args.function(1)?, |item, passes| {
+        if passes.truth()? == wanted {
+            found = Some(mem::take(item));
+        }
+        Ok(found.is_none())
+    })?;
+    Ok(found)
 }
 
 fn count(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    tested(host, args)?
-        .try_fold(0, |count, outcome| Ok(count + i64::from(outcome?.1)))
-        .map(Value::Int)
+    let mut count = 0;
+    call_on_each(host, args.items(0)?, args.function(1)?, |_, passes| {
+        count += i64::from(passes.truth()?);
+        Ok(true)
+    })?;
+    Ok(Value::Int(count))
 }
 
 fn reduce(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let mut items = args.items(0)?;
-    let function = args.function(2)?;
-    items.try_fold(args[1].clone(), |so_far, item| host.call(function, &[so_far, item?]))
+    let (mut start, mut total) = (Some(args[1].clone()), Value::Nil);
+    host.call_repeatedly(args.function(2)?, 2, &mut |arguments| {
+        if start.is_some() {
+            arguments[0] = start.take().into();
+        }
+        let has_more = items.next_into(&mut arguments[1])?;
+        if !has_more {
+            total = mem::take(&mut arguments[0]);
+        }
+        Ok(has_more)
+    })?;
+    Ok(total)
 }
 
 fn memo(args: Args<'_>) -> Result<Value> {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::listing::{Listing, Namer, heading, labels, with_functions};
 use crate::bytecode::{CallSite, Chunk, Op};
-use crate::optimizer::{self, Environment, FastCode, Operand, Plan, Shortcut};
+use crate::optimizer::{self, Environment, FastCode, Operand, Plan, Run, Shortcut};
 use crate::vm::Vm;
 
 /// A function is translated at its first call, by when the globals that it uses are likely to be set.
@@ -68,7 +68,10 @@ fn rows(namer: &Namer<'_>, code: &FastCode) -> Vec<FastRow> {
         format!("{} {}", op.mnemonic(), namer.operand(op).unwrap_or_default()).trim_end().to_owned()
     };
     let row = |(plan, instruction): (&Plan, &optimizer::Instruction)| FastRow {
-        op: instruction.opcode().to_string(),
+        op: match plan.run.and_then(|number| Run::numbered(number.into())) {
+            Some(run) => format!("{} +{}", instruction.opcode, run.width() - 1),
+            None => instruction.opcode.to_string(),
+        },
         formula: describe(namer, code, plan),
         plain: plan.covers.clone().map(spell).collect::<Vec<_>>().join(", "),
         depth: depths[plan.covers.end as usize],

@@ -12,7 +12,8 @@ pub(crate) type Place = u32;
 /// An opcode and its operands. The formula beside each [`Opcode`] says which it uses.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Instruction {
-    /// The opcode's position in [`OPCODES`].
+    pub opcode: Opcode,
+    /// The opcode's position in [`OPCODES`], which the VM fills in.
     pub number: u8,
     /// This and the next two are slots, or counts of slots.
     pub to: u8,
@@ -22,22 +23,21 @@ pub(crate) struct Instruction {
     pub target: u32,
     /// An int, the bits of a double, or an index.
     pub n: i64,
-    /// How many instructions a loop repeats, or as many as fit.
-    pub length: u16,
+    /// In a run, the operand that is not the result of the instruction before.
+    pub other: u8,
+    /// In a run, whether a test jumps when its comparison holds or when it fails.
+    pub jumps_when: bool,
+    /// A loop pauses when the count of steps has none of these bits.
+    pub pause_mask: u8,
     /// Where in its map a field was last found, and the address of the key there.
     pub seen_at: Cell<u16>,
     pub seen_key: Cell<usize>,
 }
 
 impl Instruction {
-    pub fn opcode(&self) -> Opcode {
-        OPCODES[usize::from(self.number)]
-    }
-
     /// The same operands under another opcode.
     pub(super) fn with(self, opcode: Opcode) -> Self {
-        let number = OPCODES.iter().position(|&listed| listed == opcode);
-        Self { number: number.expect("every opcode is listed") as u8, ..self }
+        Self { opcode, ..self }
     }
 }
 
@@ -56,7 +56,7 @@ pub(crate) enum CallKind {
     Ordinary,
     /// The function is in a cell: the closure's `n`th, or the one at `place`.
     Shared,
-    /// The callee's globals are in this code's window.
+    /// The callee's globals are in this code's window, so the call is made from outside the chain.
     FromTopLevel,
 }
 
@@ -93,9 +93,10 @@ impl Shortcut {
 
 /// Each opcode, with each value of its parameters, gets machine code of its own. So that code tests
 /// nothing but the types of values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Opcode {
     /// Always runs the plain instruction.
+    #[default]
     Plain,
     /// Starts a top-level statement, with a new budget for checking floats.
     Statement,
@@ -128,13 +129,13 @@ pub(crate) enum Opcode {
 
     /// `goto target`
     Jump,
-    /// `goto target`, which is `length` instructions back.
+    /// `goto target`, which is further back.
     Loop,
     /// A `Loop` and the `JumpIfHolds` at its target, which ends the loop at `place`.
     LoopUnless(Binary, Form),
     /// `if a < b goto target`, and so on.
     JumpIfHolds(Binary, Form),
-    /// `if a goto target`. This and the next four jump when the test gives their `bool`.
+    /// `if a goto target`. This and the next three jump when the test gives their `bool`.
     JumpIf(bool),
     /// `if a == nil goto target`
     JumpIfNil(bool),
@@ -142,8 +143,6 @@ pub(crate) enum Opcode {
     JumpIfText(bool),
     /// `if a in place goto target`
     JumpIfIn(bool),
-    /// `if a & n == 0 goto target`: a mask and the jump after it, as in `if n % 2 == 0`.
-    JumpIfMaskIsZero(bool),
 
     /// A range of the `b` operands from `a` up, and the `ITERATE` after it, with no range made.
     /// The `bool` says whether the end is included.
@@ -161,12 +160,10 @@ pub(crate) enum Opcode {
     IndexInt,
     /// `to = place[a][b]`: an index and the one after it, with the row left where it lies.
     IndexTwice,
+    /// `to = (*cell)[a]`: a `LoadShared` and the index after it.
+    IndexShared,
     /// `place[a] = b`
     SetIndex,
-    /// `place[a] = n`: a `LoadInt` and the `SetIndex` after it.
-    SetIndexToInt,
-    /// `place[a] = n != 0`
-    SetIndexToBool,
     /// `place[a]` and the `SetIndex` into it that follows.
     SetIndexTwice,
     /// `to = place[constants[n]]`
@@ -178,7 +175,7 @@ pub(crate) enum Opcode {
     /// `the b slots from to up = a`
     Unpack,
 
-    /// `to = place(the b values from a up)`
+    /// `to = place(the b values from a up)`, then `goto target`, which is the next instruction.
     Call(CallKind),
     /// `to = builtins[n](the b values from a up)`
     CallBuiltin,
@@ -189,6 +186,8 @@ pub(crate) enum Opcode {
 
     /// `to = len(place)`
     Length,
+    /// `to = len(*cell)`: a `LoadShared` and the `Length` after it.
+    LengthShared,
     /// `to = is_empty(place)`
     IsEmpty,
     /// `to = push(place, b)`
@@ -215,6 +214,14 @@ pub(crate) enum Opcode {
     Max,
 }
 
+impl Opcode {
+    /// How many instructions' work it does.
+    pub const fn width(self) -> usize {
+        use Opcode::*;
+        if matches!(self, IndexTwice | IndexShared | LengthShared | SetIndexTwice) { 2 } else { 1 }
+    }
+}
+
 /// Every opcode, with `Plain` first and in the places that are left over.
 pub(crate) const OPCODES: [Opcode; 256] = {
     use {Binary as B, CallKind::*, Elementary::*, Form::*, Opcode::*, Rounding::*};
@@ -223,11 +230,10 @@ pub(crate) const OPCODES: [Opcode; 256] = {
         Plain, Statement, Copy, Take, LoadInt, LoadBool, LoadNil, LoadConstant, Load, StoreGlobal, LoadShared,
         StoreShared, Negate, Jump, Loop, JumpIf(false), JumpIf(true), JumpIfNil(false),
         JumpIfNil(true), JumpIfText(false), JumpIfText(true), JumpIfIn(false), JumpIfIn(true),
-        JumpIfMaskIsZero(false), JumpIfMaskIsZero(true), StartCount(false), StartCount(true),
-        StartList, Next, LoopNext, Index, IndexInt, IndexTwice, SetIndex, SetIndexToInt, SetIndexToBool,
-        SetIndexTwice, Field,
+        StartCount(false), StartCount(true),
+        StartList, Next, LoopNext, Index, IndexInt, IndexTwice, IndexShared, SetIndex, SetIndexTwice, Field,
         SetField, List, Unpack, Call(Ordinary), Call(Shared), Call(FromTopLevel),
-        CallBuiltin, Return, Closure, Length, IsEmpty, Push, Pop, Peek,
+        CallBuiltin, Return, Closure, Length, LengthShared, IsEmpty, Push, Pop, Peek,
         Get, Abs, Sqrt, Apply(Exp), Apply(Ln), Apply(Sin), Apply(Cos), Apply(Atan), Float,
         Round(Floor), Round(Ceiling), Round(Truncate), Round(Nearest), Min, Max,
     ];

@@ -9,7 +9,7 @@
 //!
 //! `translate` makes [`Plan`]s, which say that much. `select` picks an [`Instruction`] for each, which
 //! handles the common case only. For any other case the VM runs the plan's plain instruction, so
-//! the two loops cannot disagree.
+//! the two loops cannot disagree. Then `fuse` and `runs` let one instruction do the work of several.
 //!
 //! # Invariants
 //!
@@ -19,13 +19,14 @@
 
 mod fuse;
 mod instruction;
+mod runs;
 mod select;
 mod translate;
 
-use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 pub(crate) use instruction::{CallKind, Form, Instruction, OPCODES, Opcode, Place, Shortcut};
+pub(crate) use runs::{Link, Run};
 pub(crate) use translate::translate;
 
 use crate::bytecode::{CallSite, Literal, Op};
@@ -33,32 +34,9 @@ use crate::bytecode::{CallSite, Literal, Op};
 /// How many slots an instruction can name. A `u8` index into so many needs no bounds check.
 pub(crate) const WINDOW: usize = 256;
 
-/// What a function keeps for the fast loop.
-#[derive(Default)]
-pub(crate) struct Translation {
-    /// Made at the first call; `None` if the optimizer declined.
-    pub code: OnceCell<Option<FastCode>>,
-    /// The stamp of the VM that last found the code fit to run, plus the count of parameters. So a
-    /// call checks both with one comparison.
-    pub cleared_for: Cell<u64>,
-}
-
-impl Translation {
-    #[inline(always)]
-    pub fn get(&self) -> Option<&FastCode> {
-        self.code.get()?.as_ref()
-    }
-
-    /// The code of a function that is known to have some.
-    #[inline(always)]
-    pub fn expect(&self) -> &FastCode {
-        self.get().expect("a fast frame has fast code")
-    }
-}
-
-pub(crate) struct FastCode {
+pub(crate) struct FastCode<I = Instruction> {
     /// One for each plan, and a last that never runs, so that each has one after it.
-    pub instructions: Vec<Instruction>,
+    pub instructions: Vec<I>,
     pub plans: Vec<Plan>,
     /// For each `catch`, its offset in the plain code and in this. In order.
     pub handlers: Vec<(u32, u32)>,
@@ -68,6 +46,16 @@ pub(crate) struct FastCode {
     pub needs_prologue: bool,
     /// The [`shadow_bit`]s of the builtins that this code takes to be unshadowed.
     pub assumes: u64,
+}
+
+impl FastCode {
+    /// The same code, with what `link` makes of each instruction and the run that starts at it.
+    pub fn link<I>(self, link: impl Fn(Instruction, Option<u16>) -> I) -> FastCode<I> {
+        let Self { instructions, plans, handlers, windowed, needs_prologue, assumes } = self;
+        let runs = plans.iter().map(|plan| plan.run).chain([None]);
+        let instructions = instructions.into_iter().zip(runs).map(|it| link(it.0, it.1)).collect();
+        FastCode { instructions, plans, handlers, windowed, needs_prologue, assumes }
+    }
 }
 
 /// Globals share 64 bits. A clash only costs speed.
@@ -101,6 +89,8 @@ pub(crate) struct Plan {
     /// For a comparison that a jump follows, the answer on which it jumps.
     pub jump_if: Option<bool>,
     pub target: Option<u32>,
+    /// The number of the [`Run`] that starts here.
+    pub run: Option<u16>,
 }
 
 /// What the translator may ask about the globals.

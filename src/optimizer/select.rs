@@ -219,8 +219,7 @@ impl Selector<'_> {
     }
 
     fn call_function(&self, site: &CallSite, it: Instruction) -> Option<Instruction> {
-        // The callee needs the globals in one piece: all in the window, or all below it.
-        if !site.options.is_empty() || self.windowed.start > 0 {
+        if !site.options.is_empty() {
             return None;
         }
         let kind =

@@ -6,6 +6,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::fuse::fuse_pairs;
+use super::runs::find_runs;
 use super::select::Selector;
 use super::{Environment, FastCode, Instruction, Operand, Plan, WINDOW};
 use crate::bytecode::{Chunk, Destination, Literal, Op, Variable};
@@ -90,6 +91,7 @@ pub(crate) fn translate(chunk: &Chunk, environment: &dyn Environment) -> Option<
     }
     instructions.push(Instruction::default());
     fuse_pairs(&mut instructions, &plans);
+    find_runs(&mut instructions, &mut plans);
     let handlers = chunk
         .handlers
         .iter()
@@ -236,6 +238,7 @@ impl Translator<'_> {
             to,
             jump_if: None,
             target: None,
+            run: None,
         };
         let instruction = self.selector.select(&plan).expect("every operand can be copied");
         self.emit(instruction, plan);
@@ -261,6 +264,7 @@ impl Translator<'_> {
             to: first,
             jump_if: None,
             target: op.target(),
+            run: None,
         };
         let absorbs_next = pushes == 1 && self.absorb_next(&mut plan);
         if let Op::Call(site) = op

@@ -14,7 +14,25 @@ use crate::world::World;
 pub(crate) trait Host {
     fn call(&mut self, function: &Value, arguments: &[Value]) -> Result<Value>;
     fn world(&mut self) -> &mut World;
+
+    /// Calls a function with so many arguments over and over, for as long as `refill` says.
+    fn call_repeatedly(
+        &mut self,
+        function: &Value,
+        count: usize,
+        refill: Refill<'_>,
+    ) -> Result<()> {
+        let mut arguments = vec![Value::Nil; count];
+        while refill(&mut arguments)? {
+            arguments[0] = self.call(function, &arguments)?;
+        }
+        Ok(())
+    }
 }
+
+/// Sets the arguments of the next call, or says that there is none. It finds the result of the last
+/// call in the place of the first argument.
+pub(crate) type Refill<'a> = &'a mut dyn FnMut(&mut [Value]) -> Result<bool>;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Body {

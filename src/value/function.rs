@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use super::machine::Translation;
 use super::{Closure, Value};
 use crate::bytecode::{Chunk, Literal};
 use crate::error::Result;
 use crate::number::Context;
-use crate::optimizer::Translation;
 
 /// A chunk, with its constants made into values. A closure is one of these and what it captures.
 pub(crate) struct Prototype {

@@ -1,6 +1,7 @@
 //! Going through the items of a list, range, string, map or stack.
 
 use super::Value;
+use super::copying::{store, transfer};
 use super::heap::KeyLoop;
 use crate::error::Result;
 use crate::number::{Context, Number};
@@ -127,7 +128,8 @@ impl Value {
 
 pub(crate) struct Items<'a> {
     state: [Value; 3],
-    length: usize,
+    /// How many there were at the start.
+    pub length: usize,
     arguments: Option<std::slice::Iter<'a, Value>>,
     context: &'a Context,
 }
@@ -167,8 +169,7 @@ impl Iterator for Items<'_> {
         // The commonest item comes back in registers.
         if let [Value::Int(position), Value::List(list), _] = &mut self.state
             && let Some(&Value::Int(n)) = list.items().get(*position as usize)
-            && !self.context.budget.needs_attention()
-            && !crate::memory::is_review_due()
+            && takes_step(self.context)
         {
             *position += 1;
             return Some(Ok(Value::Int(n)));
@@ -177,7 +178,38 @@ impl Iterator for Items<'_> {
     }
 }
 
+/// Takes a step if nothing else needs doing first.
+#[inline(always)]
+fn takes_step(context: &Context) -> bool {
+    !crate::memory::is_review_due() && context.budget.quick_step(u8::MAX)
+}
+
 impl Items<'_> {
+    /// Puts the next item in a place, which is quicker than returning it. False if there is none.
+    #[inline(always)]
+    pub fn next_into(&mut self, place: &mut Value) -> Result<bool> {
+        match &mut self.state {
+            [Value::Int(next), Value::Int(step), Value::Int(stop)]
+                if next != stop && takes_step(self.context) =>
+            {
+                store(place, Value::Int, *next);
+                *next += *step;
+                return Ok(true);
+            }
+            [Value::Int(position), Value::List(list), _] => {
+                if let Some(item) = list.items().get(*position as usize)
+                    && takes_step(self.context)
+                {
+                    transfer(place, item);
+                    *position += 1;
+                    return Ok(true);
+                }
+            }
+            _ => {}
+        }
+        Ok(self.next_of_any_kind().transpose()?.map(|item| place.set(item)).is_some())
+    }
+
     fn next_of_any_kind(&mut self) -> Option<Result<Value>> {
         if let Some(arguments) = &mut self.arguments {
             return arguments.next().cloned().map(Ok);

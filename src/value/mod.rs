@@ -11,6 +11,7 @@ mod builtin;
 mod compare;
 mod complex;
 mod copy;
+pub(crate) mod copying;
 mod display;
 mod function;
 mod heap;
@@ -18,6 +19,7 @@ mod index;
 mod infinity;
 mod iterate;
 mod key;
+pub(crate) mod machine;
 mod object;
 pub(crate) mod operators;
 mod quantity;
@@ -26,13 +28,13 @@ mod range;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-pub(crate) use builtin::{Args, Body, Builtin, Host};
+pub(crate) use builtin::{Args, Body, Builtin, Host, Refill};
 pub(crate) use display::print;
 pub(crate) use function::{Native, Prototype};
 pub(crate) use heap::{
     Closure, FinalCollection, List, Map, Memo, SharedCell, Text, claim_items, claim_text,
 };
-pub(crate) use iterate::counted_loop;
+pub(crate) use iterate::{Items, counted_loop};
 pub(crate) use object::{Instance, Object};
 pub(crate) use quantity::Quantity;
 pub(crate) use range::Range;

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::copying::store;
+use super::fast::{self, LONGEST_CALLEE, SPAN};
 use super::{Flow, Frame, Vm};
 use crate::bytecode::{CallSite, Chunk, Globals, Op, Variable};
 use crate::error::{Fault, Result, RuntimeError};
 use crate::limits::{self, Limit};
-use crate::optimizer::{self, WINDOW};
+use crate::optimizer;
+use crate::value::copying::store;
 use crate::value::{Args, Body, Builtin, Memo, Prototype, SharedCell, Value, claim_items};
 
 impl Frame {
@@ -191,7 +192,7 @@ impl Vm {
         let chunk = &function.chunk;
         Limit::CallDepth.check(self.callers.len(), limits::CALL_DEPTH)?;
         let is_fast = self.runs_fast(&function);
-        self.reserve(first + if is_fast { WINDOW } else { chunk.locals.len() + chunk.max_depth })?;
+        self.reserve(first + if is_fast { SPAN } else { chunk.locals.len() + chunk.max_depth })?;
         if chunk.locals.len() > chunk.parameters || !chunk.shared.is_empty() {
             prologue(chunk, captured, &mut self.stack[first..]);
         }
@@ -214,14 +215,13 @@ impl Vm {
         {
             return false;
         }
-        let Some(code) =
-            function.translation.code.get_or_init(|| optimizer::translate(&function.chunk, self))
-        else {
-            return false;
-        };
+        let translate = || optimizer::translate(&function.chunk, self).map(fast::link);
+        let Some(code) = function.translation.code.get_or_init(translate) else { return false };
         self.assumed |= code.assumes;
         let holds = code.assumes & self.shadowed == 0;
-        let stamp = self.stamp + function.chunk.parameters as u64;
+        // No call has 255 arguments, so a function that is too long is cleared for none.
+        let is_short = code.instructions.len() <= LONGEST_CALLEE;
+        let stamp = self.stamp + if is_short { function.chunk.parameters as u64 } else { 255 };
         if holds && function.translation.cleared_for.replace(stamp) != stamp {
             self.has_changed = self.has_changed || self.may_change_things(&function.chunk);
         }

@@ -19,7 +19,6 @@
 mod append;
 mod arguments;
 mod call;
-mod copying;
 mod fast;
 mod loader;
 mod observer;
@@ -31,7 +30,6 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use copying::transfer;
 use loader::{Loader, new_stamp};
 pub(crate) use observer::{FrameView, Observer};
 
@@ -41,7 +39,9 @@ use crate::limits::{self, Limit};
 use crate::memory;
 use crate::number::Context;
 use crate::source::{Source, Span};
-use crate::value::{Builtin, FinalCollection, Host, Memo, Prototype, Value};
+use crate::value::copying::transfer;
+use crate::value::machine::UnfinishedCall;
+use crate::value::{Builtin, FinalCollection, Host, Memo, Prototype, Refill, Value};
 use crate::world::World;
 
 /// A call in progress.
@@ -100,14 +100,14 @@ pub(crate) struct Vm {
     frame: Frame,
     callers: Vec<Frame>,
     /// The fast loop's calls, on their way to `callers`.
-    unfinished: RefCell<Vec<Frame>>,
+    unfinished: RefCell<Vec<UnfinishedCall>>,
     callback_depth: usize,
     /// The calls whose results a `memo` waits for: the depth, the memo and the key.
     awaited: Vec<(usize, Rc<Memo>, Value)>,
     /// The builtins that fast code relies on, and those of them that have since been shadowed.
     assumed: u64,
     shadowed: u64,
-    /// Stands for this VM with these builtins shadowed; see [`crate::optimizer::Translation`].
+    /// Stands for this VM with these builtins shadowed; see [`crate::value::machine::Translation`].
     stamp: u64,
     /// The `ans` of each file that is waiting for an import to finish.
     outer_answers: Vec<Value>,
@@ -238,6 +238,16 @@ impl Vm {
         })
     }
 
+    /// Does work for a builtin, whose own call stays on the native stack meanwhile.
+    #[inline]
+    fn as_callback<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        Limit::CallbackDepth.check(self.callback_depth + 1, limits::CALLBACK_DEPTH)?;
+        self.callback_depth += 1;
+        let result = limits::recurse(self.callback_depth, || work(self));
+        self.callback_depth -= 1;
+        result
+    }
+
     #[inline]
     fn run_frames_above(&mut self, depth: usize) -> Result<()> {
         while self.callers.len() > depth {
@@ -289,18 +299,18 @@ impl Host for Vm {
             let items = list.items().to_vec();
             return self.call(function, &items);
         }
-        Limit::CallbackDepth.check(self.callback_depth + 1, limits::CALLBACK_DEPTH)?;
-        self.callback_depth += 1;
-        let start = |vm: &mut Self, first| {
-            let may_run_fast = vm.optimizes && vm.observer.is_none();
-            if may_run_fast && let Some(outcome) = vm.call_back_fast(function, first) {
-                return outcome;
-            }
-            vm.call_value(function, first, first, &[]).map(drop)
-        };
-        let result = limits::recurse(self.callback_depth, || self.run_call(arguments, start));
-        self.callback_depth -= 1;
-        result
+        self.as_callback(|vm| {
+            vm.run_call(arguments, |vm, first| vm.call_value(function, first, first, &[]).map(drop))
+        })
+    }
+
+    fn call_repeatedly(
+        &mut self,
+        function: &Value,
+        count: usize,
+        refill: Refill<'_>,
+    ) -> Result<()> {
+        self.call_back_repeatedly(function, count, refill)
     }
 
     fn world(&mut self) -> &mut World {

@@ -7,9 +7,10 @@ use super::{Frame, Vm};
 use crate::error::{Location, Result, RuntimeError};
 use crate::optimizer::FastCode;
 use crate::value::Value;
+use crate::value::machine::Linked;
 
 impl Frame {
-    pub(super) fn fast_code(&self) -> Option<&FastCode> {
+    pub(super) fn fast_code(&self) -> Option<&FastCode<Linked>> {
         self.prototype.translation.get().filter(|_| self.is_fast)
     }
 
@@ -33,7 +34,7 @@ impl Vm {
                 let abandoned = self.top..self.frame.end();
                 self.stack[abandoned].iter_mut().for_each(Value::release);
                 self.push(error.fault().to_string().into());
-                let translated = |code: &FastCode| {
+                let translated = |code: &FastCode<Linked>| {
                     code.handlers[code.handlers.partition_point(|entry| entry.0 < handler.target)].1
                 };
                 self.frame.ip = self.frame.fast_code().map_or(handler.target, translated);

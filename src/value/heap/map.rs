@@ -39,6 +39,8 @@ pub(crate) struct Map {
     /// Made for the first loop over a large map.
     roster: OnceCell<Rc<Roster>>,
     removed: u32,
+    /// Where a key was last found.
+    latest: Cell<u32>,
     /// A `memo`'s cache also takes floats and `nil` in its keys.
     is_cache: bool,
     pub(super) is_suspect: Cell<bool>,
@@ -74,6 +76,7 @@ impl Map {
             table: Table::default(),
             roster: OnceCell::new(),
             removed: 0,
+            latest: Cell::new(0),
             is_cache: false,
             is_suspect: Cell::new(false),
         }
@@ -138,6 +141,18 @@ impl Map {
         (Rc::as_ptr(key).addr() == address).then_some(value)
     }
 
+    /// The value of an int or a string, if that is the key that was last found.
+    #[inline(always)]
+    pub fn latest(&mut self, key: &Value) -> Option<&mut Value> {
+        let entry = self.entries.get_mut(self.latest.get() as usize)?;
+        let is_same = match (&entry.key, key) {
+            (Value::Int(a), Value::Int(b)) => a == b,
+            (Value::String(a), Value::String(b)) => a.is_equal(b),
+            _ => false,
+        };
+        is_same.then_some(&mut entry.value)
+    }
+
     /// Searches for an int or a string, which need no checking. `None` for any other key.
     #[inline(always)]
     pub fn position_of_simple(&self, key: &Value) -> Option<Option<usize>> {
@@ -155,10 +170,11 @@ impl Map {
 
     #[inline(always)]
     fn search(&self, hash: impl Fn() -> u32, is_key: impl Fn(&Value) -> bool) -> Option<usize> {
-        if self.table.is_unused() {
-            return self.entries.iter().position(|entry| is_key(&entry.key));
-        }
-        self.table.find(hash(), |position| is_key(&self.entries[position].key))
+        let position = match self.table.is_unused() {
+            true => self.entries.iter().position(|entry| is_key(&entry.key)),
+            false => self.table.find(hash(), |position| is_key(&self.entries[position].key)),
+        };
+        position.inspect(|&position| self.latest.set(position as u32))
     }
 
     #[inline]

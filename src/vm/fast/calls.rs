@@ -1,48 +1,67 @@
 //! Instructions on functions.
 //!
-//! A call from fast code to fast code is a native call, with no [`Frame`]. If the callee pauses, each
-//! call in progress makes its frame on the way out, and the plain instructions take it from there.
-//! Calls use fuel, so a script's recursion never takes more than a little of the native stack.
+//! A call from fast code to fast code is a native call, with no frame in the VM. If the callee pauses,
+//! each call in progress leaves a record on the way out, and the VM takes it from there.
 
 use std::hint::cold_path;
 use std::rc::Rc;
 
-use super::turn::{Machine, Outcome, Pause, Reason, Surroundings, Turn, go_to};
-use super::variables;
-use crate::optimizer::{CallKind, WINDOW};
+use super::bounds::SPAN;
+use super::turn::{Outcome, Turn, drive};
+use crate::optimizer::{CallKind, Instruction, WINDOW};
+use crate::value::copying::{hand_over, in_parts, store_over_plain};
+use crate::value::machine::{Machine, Pause, Reason, Surroundings, UnfinishedCall};
 use crate::value::{Args, Body, Builtin, Closure, Value};
-use crate::vm::Frame;
 use crate::vm::call::prologue;
-use crate::vm::copying::{store_over_plain, transfer};
 
-/// A call lends the callee a [`Machine`], so it cannot end in a jump, and its native frame stays
-/// until the chain ends. This is the fuel that it pays for that.
-const CALL_FUEL: i64 = 16;
-
+/// A call lends the callee a [`Machine`], so it cannot end in a jump. It ends the chain instead.
 #[inline(always)]
 pub(super) fn call(turn: Turn<'_, '_>, kind: CallKind) -> Outcome {
-    let (this, Machine { below, closure, surroundings, fuel, .. }) =
-        (turn.this, &mut *turn.machine);
+    let (this, machine) = (turn.this, turn.machine);
     let (ours, locals) = turn.stack.split_at_mut(this.a.into());
     let place = this.place as usize;
     let callee = match kind {
         CallKind::Shared => {
-            let cell = closure.cell(this.n, ours.get(place)?)?;
+            let cell = machine.closure.cell(this.n, ours.get(place)?)?;
             as_closure(&*cell.slot()?)?
         }
         _ if place < WINDOW => as_closure(ours.get(place)?)?,
-        _ => as_closure(below.get(place - WINDOW)?)?,
+        _ => as_closure(machine.below.get(place - WINDOW)?)?,
     };
-    *fuel -= CALL_FUEL;
-    let globals = if kind == CallKind::FromTopLevel { ours } else { below };
-    let result_offset = || i32::from(this.to) - i32::from(this.a);
-    let pause = run(&callee, this.b.into(), locals, globals, surroundings, *fuel, result_offset)?;
+    if (&raw const *machine).addr() < machine.surroundings.floor {
+        return None;
+    }
+    let pause = run(&callee, this.b.into(), locals, machine.below, machine.surroundings, this)?;
     drop(callee);
+    Some(go_on(pause, this, ours, locals))
+}
+
+/// The top level has globals in its window, which starts at a slot, and the callee needs all of them.
+#[inline(always)]
+pub(super) fn call_from_top_level(
+    this: &Instruction,
+    stack: &mut [Value],
+    window: usize,
+    surroundings: &Surroundings<'_>,
+) -> Option<Pause> {
+    let (globals, locals) = stack.split_at_mut(window + usize::from(this.a));
+    let place = this.place as usize;
+    let callee = as_closure(globals.get(place.checked_sub(WINDOW).unwrap_or(window + place))?)?;
+    let pause = run(&callee, this.b.into(), locals, globals, surroundings, this)?;
+    Some(go_on(pause, this, &mut globals[window..], locals))
+}
+
+/// What a callee's pause means for its caller. A result is moved to where it is wanted.
+#[inline(always)]
+fn go_on(pause: Pause, this: &Instruction, ours: &mut [Value], locals: &mut [Value]) -> Pause {
     if !pause.is(Reason::Return) {
         cold_path();
-        return Some(pause.at(turn.position() + 1));
+        return pause.at(this.target as usize);
     }
-    if this.to == this.a { turn.next() } else { turn.detour(variables::take) }
+    if let Some(place) = ours.get_mut(usize::from(this.to)) {
+        hand_over(place, &mut locals[0]);
+    }
+    Pause::new(Reason::Resume, this.target as usize)
 }
 
 #[inline(always)]
@@ -50,8 +69,8 @@ fn as_closure(value: &Value) -> Option<Rc<Closure>> {
     if let Value::Closure(closure) = value { Some(Rc::clone(closure)) } else { None }
 }
 
-/// Runs a call, if the callee can run fast just as it is. The result is for the slot that is
-/// `result_offset` from the first of the `locals`.
+/// Runs a call, if the callee can run fast just as it is. Its result is for slot `to` of the instruction
+/// that makes it, whose slot `a` is the first of the `locals`.
 #[inline(always)]
 pub(super) fn run(
     closure: &Closure,
@@ -59,40 +78,36 @@ pub(super) fn run(
     locals: &mut [Value],
     globals: &mut [Value],
     surroundings: &Surroundings<'_>,
-    fuel: i64,
-    result_offset: impl FnOnce() -> i32,
+    caller: &Instruction,
 ) -> Option<Pause> {
-    let function = &closure.prototype;
+    let (function, budget) = (&closure.prototype, &surroundings.context.budget);
     let code = function.translation.get()?;
-    let instructions = &code.instructions[..];
-    let mut fuel = fuel - instructions.len() as i64;
-    if fuel < 0 {
-        cold_path();
-        fuel = surroundings.more_fuel() - instructions.len() as i64;
-    }
     if function.translation.cleared_for.get() != surroundings.stamp + arguments as u64
-        || fuel < 0
-        || locals.len() < WINDOW
-        || surroundings.context.budget.needs_attention()
+        || locals.len() < SPAN
     {
         cold_path();
         return None;
+    }
+    if !budget.quick_step(u8::MAX) {
+        cold_path();
+        budget.try_step().then_some(())?;
     }
     if code.needs_prologue {
         cold_path();
         prologue(&function.chunk, closure.cells(), locals);
     }
-    let mut machine = Machine { instructions, below: globals, closure, surroundings, fuel };
-    let pause = go_to(0, locals, &mut machine);
+    let instructions = &code.instructions[..];
+    let mut machine = Machine { instructions, below: globals, closure, surroundings };
+    let pause = drive(0, locals, &mut machine);
     if !pause.is(Reason::Return) {
-        make_frame(&machine, locals, pause.ip(), result_offset());
+        leave_record(&machine, locals, pause.ip(), caller);
     }
     Some(pause)
 }
 
 #[cold]
 #[inline(never)]
-fn make_frame(machine: &Machine<'_>, locals: &mut [Value], ip: usize, result_offset: i32) {
+fn leave_record(machine: &Machine<'_>, locals: &mut [Value], ip: usize, caller: &Instruction) {
     let Machine { closure, surroundings, .. } = machine;
     // The plain instructions look for captured variables among the locals.
     let captured = closure.prototype.chunk.shared.iter().filter(|it| it.captured_from.is_some());
@@ -100,39 +115,41 @@ fn make_frame(machine: &Machine<'_>, locals: &mut [Value], ip: usize, result_off
         locals[shared.slot as usize] = Value::Cell(Rc::clone(cell));
     }
     let base = (surroundings.stack_size - locals.len()) as u32;
-    surroundings.unfinished.borrow_mut().push(Frame {
+    surroundings.unfinished.borrow_mut().push(UnfinishedCall {
         prototype: Rc::clone(&closure.prototype),
         ip: ip as u32,
         base,
-        result: base.wrapping_add_signed(result_offset),
-        statements: 0,
-        is_fast: true,
+        result: base + u32::from(caller.to) - u32::from(caller.a),
     });
+}
+
+#[inline(always)]
+pub(super) fn give_result(turn: Turn<'_, '_>) -> Outcome {
+    match *turn.a() {
+        Value::Int(n) => give(turn, Value::Int, n),
+        Value::Float(x) => give(turn, Value::Float, x),
+        _ => turn.detour(|turn| in_parts!(turn.a() => |make, part| give_any(turn, make, part))),
+    }
 }
 
 /// Leaves the result in the frame's first slot, and lets go of its other values.
 #[inline(always)]
-pub(super) fn give_result(mut turn: Turn<'_, '_>) -> Outcome {
-    if turn.stack[..usize::from(turn.this.b)].iter().any(Value::owns_heap) {
-        return turn.detour(give_any_result);
+pub(super) fn give<T>(mut turn: Turn<'_, '_>, make: impl FnOnce(T) -> Value, part: T) -> Outcome {
+    // Most frames are small, and no harm comes of looking past the end of one.
+    let size = usize::from(turn.this.b);
+    let holds_heap = |slots: &[Value]| slots.iter().any(Value::owns_heap);
+    if holds_heap(&turn.stack[..4]) || (size > 4 && holds_heap(&turn.stack[4..size])) {
+        return turn.detour(move |turn| give_any(turn, make, part));
     }
-    match *turn.a() {
-        Value::Int(n) => store_over_plain(turn.slot_mut(0), Value::Int, n),
-        Value::Float(x) => store_over_plain(turn.slot_mut(0), Value::Float, x),
-        Value::Bool(truth) => store_over_plain(turn.slot_mut(0), Value::Bool, truth),
-        _ => return turn.detour(give_any_result),
-    }
-    turn.pause(Reason::Return)
+    store_over_plain(turn.slot_mut(0), make, part);
+    Some(Pause::new(Reason::Return, 0))
 }
 
 #[inline(always)]
-fn give_any_result(turn: Turn<'_, '_>) -> Outcome {
-    let (first, others) = turn.stack[..usize::from(turn.this.b)].split_first_mut()?;
-    if let Some(result) = turn.this.a.checked_sub(1) {
-        transfer(first, &others[usize::from(result)]);
-    }
-    others.iter_mut().for_each(Value::release);
-    turn.pause(Reason::Return)
+fn give_any<T>(mut turn: Turn<'_, '_>, make: impl FnOnce(T) -> Value, part: T) -> Outcome {
+    turn.stack[..usize::from(turn.this.b).max(4)].iter_mut().for_each(Value::release);
+    store_over_plain(turn.slot_mut(0), make, part);
+    Some(Pause::new(Reason::Return, 0))
 }
 
 pub(super) fn builtin(mut turn: Turn<'_, '_>) -> Outcome {

@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
-use super::turn::{Outcome, Reason, Turn};
+use super::turn::{Outcome, Turn};
 use crate::bytecode::{Literal, Op};
 use crate::error::Result;
 use crate::operator::Binary;
 use crate::optimizer::{Operand, Plan};
+use crate::value::copying::transfer;
+use crate::value::machine::Reason;
 use crate::value::{Map, Prototype, Value, operators};
-use crate::vm::copying::transfer;
 use crate::vm::{Flow, Vm};
 
-/// Fractions, big numbers and records come this way at every use. So their operations run within
-/// the chain, and read the operands where they lie.
+/// Fractions, big numbers and records come this way at every use. So their operations run without
+/// the VM, and read the operands where they lie.
 pub(super) fn apply_in_place(turn: Turn<'_, '_>) -> Outcome {
     let function = &*turn.machine.closure.prototype;
     let context = turn.context();

@@ -8,8 +8,9 @@ use super::turn::{Outcome, Turn};
 use crate::operator::Binary;
 use crate::optimizer::Form;
 use crate::value::Value::{self, Bool, Int, List};
+use crate::value::copying::{in_parts, store, store_over_plain};
 use crate::value::counted_loop;
-use crate::vm::copying::{in_parts, store, store_over_plain};
+use crate::value::machine::Reason;
 
 #[inline(always)]
 pub(super) fn if_holds(turn: Turn<'_, '_>, operator: Binary, form: Form) -> Outcome {
@@ -44,40 +45,29 @@ pub(super) fn if_text(turn: Turn<'_, '_>, when: bool) -> Outcome {
 }
 
 #[inline(always)]
-pub(super) fn if_mask_is_zero(turn: Turn<'_, '_>, when: bool) -> Outcome {
-    let Int(a) = *turn.a() else { return None };
-    if (a & turn.this.n == 0) == when { turn.jump() } else { turn.skip() }
+fn takes_step(turn: &Turn<'_, '_>) -> bool {
+    turn.context().budget.quick_step(turn.this.pause_mask)
 }
 
+/// Now and then a pass listens for Ctrl-C, and starts a new chain.
 #[inline(always)]
-fn spend_fuel(turn: &mut Turn<'_, '_>) -> bool {
-    turn.machine.fuel -= i64::from(turn.this.length);
-    turn.machine.fuel >= 0
-}
-
-/// Tries a loop's instruction again with more fuel, or misses if there is none.
-#[inline(always)]
-fn refuel(turn: Turn<'_, '_>) -> Outcome {
+fn repeat_slowly(turn: Turn<'_, '_>) -> Outcome {
     cold_path();
-    turn.detour(|turn| {
-        turn.machine.fuel = turn.machine.surroundings.more_fuel();
-        let again = turn.position() as u32;
-        if turn.machine.fuel > i64::from(turn.this.length) { turn.go_to(again) } else { None }
-    })
+    if turn.context().budget.try_step() { turn.resume_for(Reason::Resume) } else { None }
 }
 
 #[inline(always)]
-pub(super) fn repeat(mut turn: Turn<'_, '_>) -> Outcome {
-    if !spend_fuel(&mut turn) {
-        return refuel(turn);
+pub(super) fn repeat(turn: Turn<'_, '_>) -> Outcome {
+    if !takes_step(&turn) {
+        return repeat_slowly(turn);
     }
     turn.jump()
 }
 
 #[inline(always)]
-pub(super) fn repeat_unless(mut turn: Turn<'_, '_>, operator: Binary, form: Form) -> Outcome {
-    if !spend_fuel(&mut turn) {
-        return refuel(turn);
+pub(super) fn repeat_unless(turn: Turn<'_, '_>, operator: Binary, form: Form) -> Outcome {
+    if !takes_step(&turn) {
+        return repeat_slowly(turn);
     }
     match compare_alike(&turn, operator, form) {
         Some(true) => to_end(turn),
@@ -122,9 +112,9 @@ pub(super) fn next(turn: Turn<'_, '_>) -> Outcome {
 }
 
 #[inline(always)]
-pub(super) fn repeat_with_next(mut turn: Turn<'_, '_>) -> Outcome {
-    if !spend_fuel(&mut turn) {
-        return refuel(turn);
+pub(super) fn repeat_with_next(turn: Turn<'_, '_>) -> Outcome {
+    if !takes_step(&turn) {
+        return repeat_slowly(turn);
     }
     take_item(turn, to_body, to_end, |turn| turn.jump())
 }
@@ -149,33 +139,32 @@ fn take_item(
     done: impl FnOnce(Turn<'_, '_>) -> Outcome,
     unusual: impl FnOnce(Turn<'_, '_>) -> Outcome,
 ) -> Outcome {
-    let state = turn.this.a;
-    match (turn.a(), turn.slot(state.wrapping_add(1)), turn.slot(state.wrapping_add(2))) {
-        (&Int(next), &Int(step), &Int(stop)) => {
+    match loop_state(&mut turn) {
+        [Int(next), Int(step), Int(stop)] => {
             if next == stop {
                 cold_path();
                 return done(turn);
             }
-            store_over_plain(turn.slot_mut(state), Int, next.wrapping_add(step));
-            turn.put_then(Int, next, more)
+            let item = std::mem::replace(next, next.wrapping_add(*step));
+            turn.put_then(Int, item, more)
         }
-        (_, List(_), _) => turn.detour(|mut turn| {
-            let state = turn.this.a;
-            let (&Int(position), List(list)) = (turn.a(), turn.slot(state.wrapping_add(1))) else {
-                return None;
-            };
+        [_, List(_), _] => turn.detour(|mut turn| {
+            let [Int(position), List(list), _] = loop_state(&mut turn) else { return None };
             let items = list.slots()?;
-            let Some(item) = items.get(position as usize) else {
+            let Some(item) = items.get(*position as usize) else {
                 drop(items);
                 return done(turn);
             };
-            in_parts!(item, items => |make, part| {
-                store_over_plain(turn.slot_mut(state), Int, position + 1);
-                turn.put_then(make, part, more)
-            })
+            *position += 1;
+            in_parts!(item, items => |make, part| turn.put_then(make, part, more))
         }),
         _ => unusual(turn),
     }
+}
+
+#[inline(always)]
+fn loop_state<'s>(turn: &'s mut Turn<'_, '_>) -> &'s mut [Value; 3] {
+    turn.stack[usize::from(turn.this.a)..].first_chunk_mut().expect("the span has room for it")
 }
 
 fn next_of_any_kind(turn: Turn<'_, '_>) -> Outcome {

@@ -1,18 +1,20 @@
 //! Instructions on lists and stacks.
 
+use std::cell::RefMut;
 use std::mem;
 use std::rc::Rc;
 
 use super::maps;
-use super::turn::{Outcome, Reason, Turn};
+use super::turn::{Outcome, Turn};
 use super::variables::{overwrite, store_by};
 use crate::limits;
 use crate::value::Value::{self, Int, List};
-use crate::vm::copying::{in_parts, store_over_plain, transfer};
+use crate::value::copying::{in_parts, store_over_plain, transfer};
+use crate::value::machine::Reason;
 
 /// An index as a position. One that is negative or too large is past the end of any list.
 #[inline(always)]
-fn position(index: i64) -> usize {
+pub(super) fn position(index: i64) -> usize {
     usize::try_from(index.cast_unsigned()).unwrap_or(usize::MAX)
 }
 
@@ -56,7 +58,36 @@ pub(super) fn index_twice(turn: Turn<'_, '_>) -> Outcome {
 }
 
 #[inline(always)]
-fn set_item(list: &Value, index: &Value, item: &Value, is_detour: bool) -> Option<bool> {
+pub(super) fn index_shared(turn: Turn<'_, '_>) -> Outcome {
+    let shared = turn.shared()?;
+    let (List(list), &Int(index)) = (&*shared, turn.a()) else {
+        drop(shared);
+        return turn.detour(load_shared_first);
+    };
+    let items = list.slots()?;
+    let item = items.get(position(index))?;
+    in_parts!(item, items, shared => |make, part| turn.put_then(make, part, #[inline(always)] |turn| turn.skip()))
+}
+
+#[inline(always)]
+pub(super) fn measure_shared(turn: Turn<'_, '_>) -> Outcome {
+    match turn.shared().and_then(|shared| length(&shared)) {
+        Some(length) => turn.put_then(Int, length, |turn| turn.skip()),
+        None => turn.detour(load_shared_first),
+    }
+}
+
+/// Does only the load that an instruction begins with, and leaves the rest to the next.
+#[inline(always)]
+fn load_shared_first(mut turn: Turn<'_, '_>) -> Outcome {
+    let value = turn.shared().filter(|value| !matches!(**value, Value::Unset))?.clone();
+    let held = turn.following().place as u8;
+    turn.slot_mut(held).set(value);
+    turn.next()
+}
+
+#[inline(always)]
+pub(super) fn set_item(list: &Value, index: &Value, item: &Value, is_detour: bool) -> Option<bool> {
     let (List(list), &Int(index)) = (list, index) else { return None };
     if is_detour {
         list.will_hold(item);
@@ -70,7 +101,7 @@ fn set_item(list: &Value, index: &Value, item: &Value, is_detour: bool) -> Optio
 #[inline(always)]
 pub(super) fn set_index(turn: Turn<'_, '_>) -> Outcome {
     if let Value::Map(_) = turn.place()? {
-        return turn.call_out(maps::set_index);
+        return turn.detour(maps::set_index);
     }
     store_by(
         turn,
@@ -97,19 +128,6 @@ pub(super) fn set_index_twice(turn: Turn<'_, '_>) -> Outcome {
     )
 }
 
-/// For any other case, this is the load that it stands for, and the store follows.
-#[inline(always)]
-pub(super) fn set_index_to<T: Copy>(
-    turn: Turn<'_, '_>,
-    make: impl Fn(T) -> Value,
-    part: T,
-) -> Outcome {
-    match set_item(turn.place()?, turn.a(), &mem::ManuallyDrop::new(make(part)), false) {
-        Some(true) => turn.skip(),
-        _ => turn.put(make, part),
-    }
-}
-
 pub(super) fn make(mut turn: Turn<'_, '_>) -> Outcome {
     let items: Vec<_> = turn.row().iter_mut().map(mem::take).collect();
     turn.finish(Ok(items.into()))
@@ -127,26 +145,35 @@ pub(super) fn unpack(turn: Turn<'_, '_>) -> Outcome {
 
 #[inline(always)]
 pub(super) fn measure(turn: Turn<'_, '_>, result: impl FnOnce(i64) -> Value) -> Outcome {
-    let length = match turn.place()? {
+    let length = length(turn.place()?)?;
+    turn.put(result, length)
+}
+
+#[inline(always)]
+pub(super) fn length(container: &Value) -> Option<i64> {
+    Some(match container {
+        List(list) => list.slots()?.len(),
         Value::String(text) => text.characters(),
         Value::Map(map) => map.try_borrow_mut().ok()?.len(),
         other => other.pile()?.slots()?.len(),
+    } as i64)
+}
+
+/// A new last item of a list or stack, if it has room and is ready for this one.
+#[inline(always)]
+pub(super) fn spare_slot<'p>(pile: &'p Value, item: &Value) -> Option<RefMut<'p, Value>> {
+    let (list, room) = match pile {
+        List(list) => (list, limits::ITEMS),
+        Value::Object(object) => object.pile()?,
+        _ => return None,
     };
-    turn.put(result, length as i64)
+    list.is_ready_for(item).then(|| list.spare_slot(room))?
 }
 
 /// Growing the list is a miss, which doubling makes rare. So is giving it its first container.
 #[inline(always)]
 pub(super) fn push(turn: Turn<'_, '_>) -> Outcome {
-    let (list, room) = match turn.place()? {
-        List(list) => (list, limits::ITEMS),
-        Value::Object(object) => object.pile()?,
-        _ => return None,
-    };
-    if !list.is_ready_for(turn.b()) {
-        return None;
-    }
-    let mut item = list.spare_slot(room)?;
+    let mut item = spare_slot(turn.place()?, turn.b())?;
     in_parts!(turn.b() => |make, part| store_over_plain(&mut item, make, part));
     drop(item);
     turn.put(|()| Value::Nil, ())

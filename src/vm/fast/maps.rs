@@ -3,13 +3,14 @@
 use std::cell::RefMut;
 use std::rc::Rc;
 
-use super::turn::{Outcome, Reason, Turn};
+use super::turn::{Outcome, Turn};
 use super::variables::{overwrite, store_by};
+use crate::value::copying::{in_parts, transfer};
+use crate::value::machine::Reason;
 use crate::value::{Map, Value};
-use crate::vm::copying::{in_parts, transfer};
 
 #[inline(always)]
-fn map<'m>(turn: &'m Turn<'_, '_>) -> Option<RefMut<'m, Map>> {
+pub(super) fn map<'m>(turn: &'m Turn<'_, '_>) -> Option<RefMut<'m, Map>> {
     if let Value::Map(map) = turn.place()? { map.try_borrow_mut().ok() } else { None }
 }
 
@@ -36,8 +37,18 @@ pub(super) fn jump_if_in(turn: Turn<'_, '_>, when: bool) -> Outcome {
     turn.jump_if(is_in == when)
 }
 
+/// A key that is set has often just been read, as in `counts[word] += 1`.
 #[inline(always)]
 pub(super) fn set_index(turn: Turn<'_, '_>) -> Outcome {
+    let mut entries = map(&turn)?;
+    let is_stored = entries.is_ready_for(turn.b())
+        && entries.latest(turn.a()).is_some_and(|value| overwrite(value, turn.b(), false));
+    drop(entries);
+    if is_stored { turn.next() } else { turn.call_out(set_any_index) }
+}
+
+#[inline(always)]
+fn set_any_index(turn: Turn<'_, '_>) -> Outcome {
     turn.place()?.will_hold(turn.b());
     let stored = map(&turn)?.entry(turn.a(), turn.context()).map(|value| transfer(value, turn.b()));
     match stored {
@@ -48,7 +59,7 @@ pub(super) fn set_index(turn: Turn<'_, '_>) -> Outcome {
 
 /// The field's value, if this map has it where the last one did. Maps made by the same code do.
 #[inline(always)]
-fn field_as_before<'m>(turn: &Turn<'_, '_>, map: &'m mut Map) -> Option<&'m mut Value> {
+pub(super) fn field_as_before<'m>(turn: &Turn<'_, '_>, map: &'m mut Map) -> Option<&'m mut Value> {
     map.field_at(turn.this.seen_at.get().into(), turn.this.seen_key.get())
 }
 

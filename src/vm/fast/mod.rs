@@ -10,19 +10,24 @@
 //!
 //! # Invariants
 //!
-//! - A chain is quick when its calls are compiled to jumps, but is right either way: `fuel` pauses it
+//! - A chain is quick when its calls are compiled to jumps, but is right either way: `bounds` ends it
 //!   before it can exhaust the native stack.
 //! - A list is borrowed mutably even to read it, which is the cheaper test. One in use is a miss.
 //! - No script runs inside a chain. A builtin that calls back is a miss.
 
+mod bounds;
+mod callbacks;
 mod calls;
 mod dispatch;
 mod fallback;
 mod frames;
-mod fuel;
 mod jumps;
 mod lists;
 mod maps;
 mod numbers;
+mod runs;
 mod turn;
 mod variables;
+
+pub(super) use bounds::{LONGEST_CALLEE, SPAN};
+pub(super) use dispatch::link;

@@ -93,7 +93,7 @@ fn checked_order(turn: &Turn<'_, '_>, form: Form) -> Option<Ordering> {
 }
 
 #[inline(always)]
-fn constant(turn: &Turn<'_, '_>, form: Form) -> f64 {
+pub(super) fn constant(turn: &Turn<'_, '_>, form: Form) -> f64 {
     match form {
         Form::SlotDouble | Form::DoubleSlot => f64::from_bits(turn.this.n.cast_unsigned()),
         _ => turn.this.n as f64,
@@ -109,7 +109,7 @@ pub(super) fn compare_alike(turn: &Turn<'_, '_>, operator: Binary, form: Form) -
 }
 
 #[inline(always)]
-fn holds<T: PartialOrd>(operator: Binary, a: T, b: T) -> bool {
+pub(super) fn holds<T: PartialOrd>(operator: Binary, a: T, b: T) -> bool {
     match operator {
         Binary::Equal => a == b,
         Binary::NotEqual => a != b,
@@ -120,7 +120,7 @@ fn holds<T: PartialOrd>(operator: Binary, a: T, b: T) -> bool {
     }
 }
 
-enum Pair {
+pub(super) enum Pair {
     Ints(i64, i64),
     Doubles(f64, f64),
 }
@@ -177,7 +177,7 @@ fn mixed(a: &Value, b: &Value) -> Option<(f64, f64)> {
 
 /// A value as the double that it becomes on meeting a float.
 #[inline(always)]
-fn as_double(value: &Value) -> Option<f64> {
+pub(super) fn as_double(value: &Value) -> Option<f64> {
     // Tests in turn are quicker than the jump through a table that a `match` would become.
     if value.is_common() {
         return if let Int(n) = *value {
@@ -196,7 +196,7 @@ fn as_double(value: &Value) -> Option<f64> {
 }
 
 #[inline(always)]
-fn on_ints(operator: Binary, a: i64, b: i64) -> Option<i64> {
+pub(super) fn on_ints(operator: Binary, a: i64, b: i64) -> Option<i64> {
     match operator {
         Binary::Add => a.checked_add(b),
         Binary::Subtract => a.checked_sub(b),
@@ -217,7 +217,7 @@ fn on_ints(operator: Binary, a: i64, b: i64) -> Option<i64> {
 }
 
 #[inline(always)]
-fn on_doubles(operator: Binary, a: f64, b: f64) -> Option<f64> {
+pub(super) fn on_doubles(operator: Binary, a: f64, b: f64) -> Option<f64> {
     let result = match operator {
         // A sum that is too small to be normal is exact.
         Binary::Add => return Some(a + b).filter(|sum| sum.abs() <= f64::MAX),

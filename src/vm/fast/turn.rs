@@ -10,109 +10,46 @@
 //! - A function that calls another anywhere saves registers first, on every path. So a rare case that
 //!   needs a call is moved to a function of its own: a [`Turn::detour`].
 //! - A function that lends out a local variable must outlive the loan, so its last call cannot be a
-//!   jump. Such work is done by a function that returns before the chain goes on: a [`Turn::call_out`].
+//!   jump. Such work ends the chain, and [`drive`] starts another: a [`Turn::call_out`].
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefMut;
 use std::hint::cold_path;
 
-use super::dispatch::HANDLERS;
+use super::bounds::SPAN;
 use super::fallback;
 use crate::error::{Result, RuntimeError};
 use crate::number::Context;
-use crate::optimizer::{Instruction, WINDOW};
-use crate::value::{Builtin, Closure, Value};
-use crate::vm::copying::{store, store_over_plain};
-use crate::vm::{Frame, is_behind};
-
-/// What stays the same from frame to frame.
-pub(super) struct Surroundings<'a> {
-    pub context: &'a Context,
-    pub builtins: &'a [Option<&'static Builtin>],
-    /// See [`crate::optimizer::Translation`].
-    pub stamp: u64,
-    pub stack_size: usize,
-    /// Takes the calls that a pause cuts short, innermost first.
-    pub unfinished: &'a RefCell<Vec<Frame>>,
-    /// Why a chain paused with [`Reason::Failed`].
-    pub error: Cell<Option<RuntimeError>>,
-    /// Where the native stack ended when the chain began; `None` if it gets no fuel.
-    pub refuels_from: Option<usize>,
-}
-
-/// What a chain needs too seldom to keep in registers.
-pub(super) struct Machine<'a> {
-    /// The frame's code, from its start to as far as this chain may go.
-    pub instructions: &'a [Instruction],
-    /// The globals that are not in the window, and perhaps more of the stack.
-    pub below: &'a mut [Value],
-    /// Its cells are left out if they are in the frame's slots.
-    pub closure: &'a Closure,
-    pub surroundings: &'a Surroundings<'a>,
-    /// How many more instructions loops and calls may add to the chain. One that finds too few misses.
-    pub fuel: i64,
-}
-
-/// The end of a chain: a [`Reason`], and the frame's next instruction. They share one integer
-/// because the compiler takes a returned pair apart, and then the call before is not in last place.
-#[derive(Clone, Copy)]
-pub(super) struct Pause(usize);
-
-impl Pause {
-    #[inline(always)]
-    pub fn new(reason: Reason, ip: usize) -> Self {
-        Self(ip << 8 | reason as usize)
-    }
-
-    #[inline(always)]
-    pub fn is(self, reason: Reason) -> bool {
-        self.0 as u8 == reason as u8
-    }
-
-    /// The same reason, in the frame of a caller.
-    pub fn at(self, ip: usize) -> Self {
-        Self(ip << 8 | self.0 & 0xff)
-    }
-
-    #[inline(always)]
-    pub fn ip(self) -> usize {
-        self.0 >> 8
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reason {
-    /// Nothing needs doing but to go on.
-    Resume,
-    Missed,
-    Failed,
-    Return,
-}
+use crate::optimizer::WINDOW;
+use crate::value::Value;
+use crate::value::copying::{store, store_over_plain};
+use crate::value::machine::{Handler, Linked, Machine, Pause, Reason};
+use crate::vm::is_behind;
 
 /// How an instruction ends; `None` is a miss.
 pub(super) type Outcome = Option<Pause>;
 
 /// One instruction's turn.
 pub(super) struct Turn<'t, 'a> {
-    pub this: &'t Instruction,
-    /// The stack from the window on. It is at least a window long.
+    pub this: &'t Linked,
+    /// The stack from the window on. It is at least [`SPAN`] long.
     pub stack: &'t mut [Value],
     pub machine: &'t mut Machine<'a>,
     /// The end of the machine's instructions, from `this` on. There are at least two.
-    code: &'t [Instruction],
+    code: &'t [Linked],
 }
 
 /// Gives the first instruction of `code` its turn.
 #[inline(always)]
 pub(super) fn take_turn(
-    code: &[Instruction],
+    code: &[Linked],
     stack: &mut [Value],
     machine: &mut Machine<'_>,
     work: impl FnOnce(Turn<'_, '_>) -> Outcome,
-    on_miss: fn(&[Instruction], &mut [Value], &mut Machine<'_>) -> Pause,
+    on_miss: Handler,
 ) -> Pause {
-    let ([this, _, ..], WINDOW..) = (code, stack.len()) else {
+    let ([this, _, ..], SPAN..) = (code, stack.len()) else {
         cold_path();
-        return Pause::new(Reason::Resume, machine.instructions.len() - code.len());
+        return Pause::new(Reason::Rest, machine.instructions.len() - code.len());
     };
     match work(Turn { this, stack, machine, code }) {
         Some(pause) => pause,
@@ -123,25 +60,49 @@ pub(super) fn take_turn(
     }
 }
 
-/// Runs the instructions from `ip` on.
+/// Runs a frame's instructions from `ip` on, in as many chains as it takes.
 #[inline(always)]
-pub(super) fn go_to(ip: usize, stack: &mut [Value], machine: &mut Machine<'_>) -> Pause {
-    let Some(next) = machine.instructions.get(ip) else {
-        cold_path();
-        return Pause::new(Reason::Resume, ip);
-    };
-    HANDLERS[usize::from(next.number)](&machine.instructions[ip..], stack, machine)
+pub(super) fn drive(ip: usize, stack: &mut [Value], machine: &mut Machine<'_>) -> Pause {
+    let mut pause = go_to(ip, stack, machine);
+    while pause.is(Reason::Resume) {
+        pause = go_to(pause.ip(), stack, machine);
+    }
+    pause
 }
 
-pub(super) fn missed(code: &[Instruction], _: &mut [Value], machine: &mut Machine<'_>) -> Pause {
+#[inline(always)]
+fn go_to(ip: usize, stack: &mut [Value], machine: &mut Machine<'_>) -> Pause {
+    let Some(next) = machine.instructions.get(ip) else {
+        cold_path();
+        return Pause::new(Reason::Rest, ip);
+    };
+    (next.handler)(&machine.instructions[ip..], stack, machine)
+}
+
+fn missed(code: &[Linked], _: &mut [Value], machine: &mut Machine<'_>) -> Pause {
     Pause::new(Reason::Missed, machine.instructions.len() - code.len() + 1)
 }
 
-/// A miss that may yet be settled within the chain.
+/// A miss that may yet be settled without the VM.
 #[cold]
 #[inline(never)]
-pub(super) fn retry(code: &[Instruction], stack: &mut [Value], machine: &mut Machine<'_>) -> Pause {
-    take_turn(code, stack, machine, |turn| turn.call_out_here(fallback::apply_in_place), missed)
+pub(super) fn retry(code: &[Linked], stack: &mut [Value], machine: &mut Machine<'_>) -> Pause {
+    call_out(code, stack, machine, fallback::apply_in_place)
+}
+
+#[inline(never)]
+fn call_out(
+    code: &[Linked],
+    stack: &mut [Value],
+    machine: &mut Machine<'_>,
+    work: impl FnOnce(Turn<'_, '_>) -> Outcome,
+) -> Pause {
+    let pause = take_turn(code, stack, machine, work, missed);
+    if !is_behind(machine.surroundings.context) {
+        return pause;
+    }
+    place_notes(machine, machine.instructions.len() - code.len());
+    if pause.is(Reason::Resume) { Pause::new(Reason::Rest, pause.ip()) } else { pause }
 }
 
 #[cold]
@@ -184,6 +145,12 @@ impl<'t, 'a> Turn<'t, 'a> {
         }
     }
 
+    /// The value of the variable that is in the closure's `n`th cell, or in the cell in slot `b`.
+    #[inline(always)]
+    pub fn shared(&self) -> Option<RefMut<'_, Value>> {
+        self.machine.closure.cell(self.this.n, self.b())?.slot()
+    }
+
     #[inline(always)]
     pub fn constant(&self) -> Option<&'a Value> {
         self.machine.closure.prototype.constants.get(self.this.n as usize)
@@ -196,7 +163,7 @@ impl<'t, 'a> Turn<'t, 'a> {
     }
 
     #[inline(always)]
-    pub fn following(&self) -> &'t Instruction {
+    pub fn following(&self) -> &'t Linked {
         &self.code[1]
     }
 
@@ -215,17 +182,28 @@ impl<'t, 'a> Turn<'t, 'a> {
 impl Turn<'_, '_> {
     #[inline(always)]
     pub fn next(self) -> Outcome {
-        let handler = HANDLERS[usize::from(self.following().number)];
-        Some(handler(&self.code[1..], self.stack, self.machine))
+        Some((self.following().handler)(&self.code[1..], self.stack, self.machine))
     }
 
     /// Goes on after the following instruction, whose work this one has done.
     #[inline(always)]
     pub fn skip(self) -> Outcome {
         Some(match &self.code[2..] {
-            rest @ [next, ..] => HANDLERS[usize::from(next.number)](rest, self.stack, self.machine),
-            [] => Pause::new(Reason::Resume, self.machine.instructions.len()),
+            rest @ [next, ..] => (next.handler)(rest, self.stack, self.machine),
+            [] => Pause::new(Reason::Rest, self.machine.instructions.len()),
         })
+    }
+
+    /// Becomes the turn of an instruction that is so many further on.
+    #[inline(always)]
+    pub fn advance(self, count: usize) -> Option<Self> {
+        let code @ [this, _, ..] = self.code.get(count..)? else { return None };
+        Some(Self { this, code, ..self })
+    }
+
+    #[inline(always)]
+    pub fn can_advance(&self, count: usize) -> bool {
+        self.code.len() >= count + 2
     }
 
     #[inline(always)]
@@ -284,7 +262,7 @@ impl Turn<'_, '_> {
     pub fn detour(self, work: impl FnOnce(Turn<'_, '_>) -> Outcome) -> Outcome {
         #[inline(never)]
         fn apart(
-            code: &[Instruction],
+            code: &[Linked],
             stack: &mut [Value],
             machine: &mut Machine<'_>,
             work: impl FnOnce(Turn<'_, '_>) -> Outcome,
@@ -297,31 +275,7 @@ impl Turn<'_, '_> {
     /// Runs work that ends with [`Turn::finish`] or [`Turn::resume_at`], and goes on from there.
     #[inline(always)]
     pub fn call_out(self, work: impl FnOnce(Turn<'_, '_>) -> Outcome) -> Outcome {
-        self.detour(|turn| turn.call_out_here(work))
-    }
-
-    #[inline(always)]
-    fn call_out_here(self, work: impl FnOnce(Turn<'_, '_>) -> Outcome) -> Outcome {
-        #[inline(never)]
-        fn apart(
-            code: &[Instruction],
-            stack: &mut [Value],
-            machine: &mut Machine<'_>,
-            work: impl FnOnce(Turn<'_, '_>) -> Outcome,
-        ) -> Pause {
-            take_turn(code, stack, machine, work, missed)
-        }
-        let pause = apart(self.code, self.stack, self.machine, work);
-        if is_behind(self.context()) {
-            // The chain ends, so that the VM can catch up.
-            place_notes(self.machine, self.position());
-            return Some(pause);
-        }
-        Some(if pause.is(Reason::Resume) {
-            go_to(pause.ip(), self.stack, self.machine)
-        } else {
-            pause
-        })
+        Some(call_out(self.code, self.stack, self.machine, work))
     }
 
     /// Ends a call-out with a result for slot `to`, or with an error.
@@ -350,6 +304,12 @@ impl Turn<'_, '_> {
     #[inline(always)]
     pub fn resume_at(self, ip: u32) -> Outcome {
         Some(Pause::new(Reason::Resume, ip as usize))
+    }
+
+    /// Ends the chain, to go on at the instruction's target.
+    #[inline(always)]
+    pub fn resume_for(self, reason: Reason) -> Outcome {
+        Some(Pause::new(reason, self.this.target as usize))
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::turn::{Outcome, Turn};
 use crate::value::Value;
-use crate::vm::copying::{in_parts, store_over_plain, transfer};
+use crate::value::copying::{in_parts, store_over_plain, transfer};
 
 #[inline(always)]
 pub(super) fn copy(turn: Turn<'_, '_>) -> Outcome {
@@ -33,8 +33,7 @@ pub(super) fn load(turn: Turn<'_, '_>) -> Outcome {
 
 #[inline(always)]
 pub(super) fn load_shared(turn: Turn<'_, '_>) -> Outcome {
-    let cell = turn.machine.closure.cell(turn.this.n, turn.b())?;
-    let value = cell.slot().filter(|value| !matches!(**value, Value::Unset))?;
+    let value = turn.shared().filter(|value| !matches!(**value, Value::Unset))?;
     in_parts!(&value, value => |make, part| turn.put(make, part))
 }
 

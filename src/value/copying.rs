@@ -45,24 +45,24 @@ macro_rules! in_parts {
     }};
 }
 
-pub(super) use in_parts;
+pub(crate) use in_parts;
 
 /// Overwrites a value. The new one is put together only after the old one is released, or it would
 /// wait in memory.
 #[inline(always)]
-pub(super) fn store<T>(place: &mut Value, make: impl FnOnce(T) -> Value, part: T) {
+pub(crate) fn store<T>(place: &mut Value, make: impl FnOnce(T) -> Value, part: T) {
     place.release();
     store_over_plain(place, make, part);
 }
 
 /// Overwrites a value that owns no heap.
 #[inline(always)]
-pub(super) fn store_over_plain<T>(place: &mut Value, make: impl FnOnce(T) -> Value, part: T) {
+pub(crate) fn store_over_plain<T>(place: &mut Value, make: impl FnOnce(T) -> Value, part: T) {
     std::mem::forget(std::mem::replace(place, make(part)));
 }
 
 #[inline(always)]
-pub(super) fn transfer(place: &mut Value, source: &Value) {
+pub(crate) fn transfer(place: &mut Value, source: &Value) {
     #[inline(never)]
     fn transfer_any(place: &mut Value, source: &Value) {
         in_parts!(source => |make, part| store(place, make, part));
@@ -73,4 +73,10 @@ pub(super) fn transfer(place: &mut Value, source: &Value) {
         Value::Bool(truth) => store(place, Value::Bool, truth),
         _ => transfer_any(place, source),
     }
+}
+
+/// Moves a value that is not needed again where it was.
+#[inline(always)]
+pub(crate) fn hand_over(place: &mut Value, source: &mut Value) {
+    if source.owns_heap() { place.set(std::mem::take(source)) } else { transfer(place, source) }
 }

@@ -1,0 +1,76 @@
+//! Calls that a builtin makes, such as those of `map`.
+
+use std::mem;
+
+use super::bounds::SPAN;
+use super::calls;
+use super::frames::surroundings;
+use crate::error::{Result, RuntimeError};
+use crate::limits;
+use crate::optimizer::Instruction;
+use crate::value::machine::{Pause, Reason};
+use crate::value::{Host, Refill, Value};
+use crate::vm::Vm;
+
+/// What ends a row of calls.
+enum Halt {
+    Done,
+    /// The next call has its arguments, but cannot run fast.
+    NotStarted,
+    Paused(Pause, Option<RuntimeError>),
+}
+
+impl Vm {
+    /// See [`Host::call_repeatedly`]. The arguments are put straight on the stack.
+    pub(in crate::vm) fn call_back_repeatedly(
+        &mut self,
+        function: &Value,
+        count: usize,
+        refill: Refill<'_>,
+    ) -> Result<()> {
+        let (first, depth) = (self.top, self.callers.len());
+        self.reserve(first + SPAN)?;
+        let mut arguments = Vec::new();
+        loop {
+            match self.call_back_fast(function, count, refill)? {
+                Halt::Done => break,
+                Halt::NotStarted => {
+                    arguments.extend(self.stack[first..first + count].iter_mut().map(mem::take));
+                    self.stack[first] = self.call(function, &arguments)?;
+                    arguments.clear();
+                }
+                Halt::Paused(pause, error) => {
+                    let outcome = self.as_callback(|vm| {
+                        vm.take_over(pause, error).or_else(|error| vm.unwind(error, depth))?;
+                        vm.run_frames_above(depth)
+                    });
+                    self.top = first;
+                    outcome?;
+                }
+            }
+        }
+        self.stack[first..first + count].iter_mut().for_each(Value::release);
+        Ok(())
+    }
+
+    fn call_back_fast(&mut self, callee: &Value, count: usize, refill: Refill<'_>) -> Result<Halt> {
+        let may_run_fast = self.optimizes
+            && self.observer.is_none()
+            && self.callback_depth < limits::CALLBACK_DEPTH
+            && self.callers.len() < limits::CALL_DEPTH;
+        let surroundings = surroundings!(self);
+        let (globals, locals) = self.stack.split_at_mut(self.top);
+        let in_place = Instruction::default();
+        while refill(&mut locals[..count])? {
+            let (true, Value::Closure(closure)) = (may_run_fast, callee) else {
+                return Ok(Halt::NotStarted);
+            };
+            match calls::run(closure, count, locals, globals, &surroundings, &in_place) {
+                Some(pause) if pause.is(Reason::Return) => {}
+                Some(pause) => return Ok(Halt::Paused(pause, surroundings.error.into_inner())),
+                None => return Ok(Halt::NotStarted),
+            }
+        }
+        Ok(Halt::Done)
+    }
+}

@@ -1,0 +1,218 @@
+//! Runs of instructions, which hand their results on in registers; see [`Run`].
+//!
+//! All of this is inlined into a function for each run, where the links are constants.
+
+use std::hint::cold_path;
+use std::mem::ManuallyDrop;
+
+use super::numbers::{Pair, as_double, constant, holds, on_doubles, on_ints};
+use super::turn::{Outcome, Turn};
+use super::variables::overwrite;
+use super::{calls, lists, maps};
+use crate::operator::{Binary, Precedence};
+use crate::optimizer::{Form, Link, Opcode, Run};
+use crate::value::Value;
+use crate::value::copying::store_over_plain;
+
+/// A value that fits a register.
+#[derive(Clone, Copy)]
+enum Held {
+    Int(i64),
+    Float(f64),
+    Bool(bool),
+    Nil,
+}
+
+impl Held {
+    #[inline(always)]
+    fn of(value: &Value) -> Option<Self> {
+        // Tests in turn are quicker than the jump through a table that a `match` would become.
+        if let Value::Int(n) = *value {
+            return Some(Self::Int(n));
+        }
+        match *value {
+            Value::Float(x) => Some(Self::Float(x)),
+            Value::Bool(truth) => Some(Self::Bool(truth)),
+            _ => None,
+        }
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn perform(run: &Option<Run>, turn: Turn<'_, '_>) -> Outcome {
+    let run = run.filter(|run| turn.can_advance(run.width() - 1))?;
+    let mut held = begin(run.first, &turn)?;
+    let mut turn = turn.advance(run.first.opcode.width())?;
+    if let Some(link) = run.middle {
+        held = pass_through(link, held, &turn)?;
+        turn = turn.advance(1)?;
+    }
+    match run.last.opcode {
+        Opcode::JumpIfHolds(operator, form) => {
+            let holds = compare(operator, pair(held, form, turn.slot(turn.this.other), &turn)?);
+            let jumps = holds == turn.this.jumps_when;
+            return turn.jump_if(jumps);
+        }
+        Opcode::JumpIf(_) => {
+            let Held::Bool(truth) = held else { return None };
+            let jumps = truth == turn.this.jumps_when;
+            return turn.jump_if(jumps);
+        }
+        Opcode::Calculate(..) | Opcode::Index => held = pass_through(run.last, held, &turn)?,
+        _ => {}
+    }
+    match held {
+        Held::Int(n) => deliver(run.last.opcode, Value::Int, n, turn),
+        Held::Float(x) => deliver(run.last.opcode, Value::Float, x, turn),
+        Held::Bool(truth) => deliver(run.last.opcode, Value::Bool, truth, turn),
+        Held::Nil => deliver(run.last.opcode, nil, (), turn),
+    }
+}
+
+#[inline(always)]
+fn nil((): ()) -> Value {
+    Value::Nil
+}
+
+#[inline(always)]
+fn begin(link: Link, turn: &Turn<'_, '_>) -> Option<Held> {
+    match link.opcode {
+        Opcode::LoadInt => Some(Held::Int(turn.this.n)),
+        Opcode::LoadBool => Some(Held::Bool(turn.this.n != 0)),
+        Opcode::LoadNil => Some(Held::Nil),
+        Opcode::Load => Held::of(turn.place()?),
+        Opcode::LoadShared => Held::of(&*turn.shared()?),
+        Opcode::Field => Held::of(maps::field_as_before(turn, &mut *maps::map(turn)?)?),
+        Opcode::Index => item(turn.place()?, turn.a(), Held::of),
+        Opcode::IndexInt => {
+            item(turn.place()?, &ManuallyDrop::new(Value::Int(turn.this.n)), Held::of)
+        }
+        Opcode::IndexShared => item(&*turn.shared()?, turn.a(), Held::of),
+        Opcode::IndexTwice => item(
+            turn.place()?,
+            turn.a(),
+            #[inline(always)]
+            |row| item(row, turn.b(), Held::of),
+        ),
+        Opcode::Length => lists::length(turn.place()?).map(Held::Int),
+        Opcode::LengthShared => lists::length(&*turn.shared()?).map(Held::Int),
+        Opcode::IsEmpty => lists::length(turn.place()?).map(|length| Held::Bool(length == 0)),
+        Opcode::Abs => match *turn.a() {
+            Value::Int(n) => n.checked_abs().map(Held::Int),
+            Value::Float(x) => Some(Held::Float(x.abs())),
+            _ => None,
+        },
+        Opcode::Calculate(operator, form) => {
+            let held = match (turn.a(), turn.b()) {
+                (&Value::Int(n), _) => Held::Int(n),
+                (&Value::Float(x), _) => Held::Float(x),
+                (a, Value::Float(_)) if form == Form::Slots && !is_comparison(operator) => {
+                    cold_path();
+                    Held::Float(as_double(a)?)
+                }
+                _ => return None,
+            };
+            calculate(link, held, turn.b(), turn)
+        }
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn item(list: &Value, index: &Value, read: impl FnOnce(&Value) -> Option<Held>) -> Option<Held> {
+    let (Value::List(list), &Value::Int(index)) = (list, index) else { return None };
+    read(list.slots()?.get(lists::position(index))?)
+}
+
+#[inline(always)]
+fn pass_through(link: Link, held: Held, turn: &Turn<'_, '_>) -> Option<Held> {
+    match (link.opcode, held) {
+        (Opcode::Index, Held::Int(index)) => {
+            item(turn.place()?, &ManuallyDrop::new(Value::Int(index)), Held::of)
+        }
+        _ => calculate(link, held, turn.slot(turn.this.other), turn),
+    }
+}
+
+#[inline(always)]
+fn is_comparison(operator: Binary) -> bool {
+    operator.precedence() == Precedence::Comparison
+}
+
+#[inline(always)]
+fn calculate(link: Link, held: Held, other: &Value, turn: &Turn<'_, '_>) -> Option<Held> {
+    let Opcode::Calculate(operator, form) = link.opcode else { return None };
+    let operands = match pair(held, form, other, turn) {
+        Some(operands) if is_comparison(operator) => {
+            return Some(Held::Bool(compare(operator, operands)));
+        }
+        Some(operands) => operands,
+        None if form != Form::Slots || is_comparison(operator) => return None,
+        None => {
+            cold_path();
+            match (held, other) {
+                (Held::Int(a), &Value::Float(b)) => Pair::Doubles(a as f64, b),
+                (Held::Float(a), b) => Pair::Doubles(a, as_double(b)?),
+                _ => return None,
+            }
+        }
+    };
+    match (operands, link.is_reversed) {
+        (Pair::Ints(a, b), false) | (Pair::Ints(b, a), true) => {
+            on_ints(operator, a, b).map(Held::Int)
+        }
+        (Pair::Doubles(a, b), false) | (Pair::Doubles(b, a), true) => {
+            on_doubles(operator, a, b).map(Held::Float)
+        }
+    }
+}
+
+/// The held value and the other operand, if they are two ints, two floats, or a float and a constant.
+#[inline(always)]
+fn pair(held: Held, form: Form, other: &Value, turn: &Turn<'_, '_>) -> Option<Pair> {
+    Some(match (held, form, other) {
+        (Held::Int(a), Form::Slots, &Value::Int(b)) => Pair::Ints(a, b),
+        (Held::Float(a), Form::Slots, &Value::Float(b)) => Pair::Doubles(a, b),
+        (Held::Int(a), Form::SlotInt, _) => Pair::Ints(a, turn.this.n),
+        (Held::Float(a), Form::SlotInt | Form::SlotDouble, _) => {
+            Pair::Doubles(a, constant(turn, form))
+        }
+        _ => return None,
+    })
+}
+
+#[inline(always)]
+fn compare(operator: Binary, operands: Pair) -> bool {
+    match operands {
+        Pair::Ints(a, b) => holds(operator, a, b),
+        Pair::Doubles(a, b) => holds(operator, a, b),
+    }
+}
+
+/// Puts the run's result where its last instruction does.
+#[inline(always)]
+fn deliver<T: Copy>(
+    opcode: Opcode,
+    make: impl Fn(T) -> Value,
+    part: T,
+    turn: Turn<'_, '_>,
+) -> Outcome {
+    let result = ManuallyDrop::new(make(part));
+    let is_stored = match opcode {
+        Opcode::SetIndex => lists::set_item(turn.place()?, turn.a(), &result, false)?,
+        Opcode::SetField => {
+            overwrite(maps::field_as_before(&turn, &mut *maps::map(&turn)?)?, &result, false)
+        }
+        Opcode::StoreShared => overwrite(&mut *turn.shared()?, &result, false),
+        Opcode::StoreGlobal => {
+            overwrite(turn.machine.below.get_mut(turn.this.n as usize)?, &result, false)
+        }
+        Opcode::Push => {
+            store_over_plain(&mut *lists::spare_slot(turn.place()?, &result)?, make, part);
+            return turn.put(nil, ());
+        }
+        Opcode::Return => return calls::give(turn, make, part),
+        _ => return turn.put(make, part),
+    };
+    if is_stored { turn.next() } else { None }
+}
