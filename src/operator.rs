@@ -136,7 +136,9 @@ pub(crate) fn plain_spelling(character: char) -> char {
 }
 
 /// Whether a character only separates tokens. Unicode does not count the zero-width ones as spaces.
+#[inline]
 pub(crate) fn is_space(character: char) -> bool {
-    character.is_whitespace()
-        || matches!(character, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' | '\u{180E}')
+    let is_invisible =
+        matches!(character, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' | '\u{180E}');
+    !character.is_ascii_graphic() && (character.is_whitespace() || is_invisible)
 }

@@ -46,7 +46,7 @@ pub(super) const ALL: &[Builtin] = &[
 
 /// Calls a function on each item. `take` is given the item and the result, and says whether to go on.
 #[inline(always)]
-fn call_on_each(
+pub(super) fn call_on_each(
     host: &mut dyn Host,
     mut items: Items<'_>,
     function: &Value,

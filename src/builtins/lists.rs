@@ -94,6 +94,10 @@ fn fill(args: Args<'_>) -> Result<Value> {
     let count = args[0].count()?;
     let each = 1 + args[1].nested_items(args.context)?;
     claim_items(count.saturating_mul(each))?;
+    if let Value::Bool(truth) = args[1] {
+        args.context.budget.spend(count)?;
+        return Ok(Value::List(crate::value::List::of_flags(vec![truth; count])));
+    }
     let mut items = Vec::with_capacity(count);
     for _ in 0..count {
         args.context.budget.spend(each)?;

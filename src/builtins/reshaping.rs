@@ -82,14 +82,13 @@ fn unique(args: Args<'_>) -> Result<Value> {
 fn group_by(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let (items, function) = (args.items(0)?, args.function(1)?);
     let mut groups = Map::default();
-    for item in items {
-        let item = item?;
-        let key = host.call(function, std::slice::from_ref(&item))?;
-        match groups.entry(&key, args.context)? {
-            Value::List(group) => group.push(item)?,
-            new => *new = vec![item].into(),
+    super::functional::call_on_each(host, items, function, |item, key| {
+        match groups.entry(key, args.context)? {
+            Value::List(group) => group.push(std::mem::take(item))?,
+            new => *new = vec![std::mem::take(item)].into(),
         }
-    }
+        Ok(true)
+    })?;
     Ok(groups.into())
 }
 

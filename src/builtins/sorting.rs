@@ -1,7 +1,9 @@
 //! Sorting, and the least and the greatest.
 
 use std::cmp::Ordering;
+use std::mem::take;
 
+use super::functional::call_on_each;
 use crate::error::{Result, RuntimeError};
 use crate::optimizer::Shortcut;
 use crate::value::{Args, Builtin, Host, Value};
@@ -25,11 +27,6 @@ pub(super) const ALL: &[Builtin] = &[
         .example("max([\"a\", \"ccc\"], key: len)", "ccc"),
 ];
 
-fn key_of(host: &mut dyn Host, args: Args<'_>, item: &Value) -> Result<Value> {
-    args.option("key")
-        .map_or_else(|| Ok(item.clone()), |key| host.call(key, std::slice::from_ref(item)))
-}
-
 fn sort(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let context = args.context;
     // Merging needs as much room again, and keys twice that.
@@ -41,8 +38,16 @@ fn sort(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
         let (a, b) = if descends { (b, a) } else { (a, b) };
         context.budget.step().map_err(RuntimeError::from).and_then(|()| a.order(b, context))
     };
-    if args.option("key").is_some() {
-        let keyed = args.items(0)?.convert(|item| Ok((key_of(host, args, &item)?, item)))?;
+    if let Some(key) = args.option("key") {
+        let (items, mut keyed) = (args.items(0)?, Vec::new());
+        let length = items.length;
+        crate::value::claim_items(length)?;
+        keyed.reserve_exact(length);
+        call_on_each(host, items, key, |item, key| {
+            keyed.push((take(key), take(item)));
+            // The function may make the list longer.
+            Ok(keyed.len() < length)
+        })?;
         return Ok(merge_sort(keyed, &mut |a, b| order(&a.0, &b.0))?
             .into_iter()
             .map(|(_, item)| item)
@@ -104,11 +109,19 @@ fn extreme(host: &mut dyn Host, args: Args<'_>, beats: Ordering) -> Result<Value
         };
     }
     let mut best: Option<(Value, Value)> = None;
-    for item in args.list_or_several()? {
-        let item = item?;
-        let key = key_of(host, args, &item)?;
+    let mut consider = |item: &mut Value, key: &mut Value| {
         if best.as_ref().map_or(Ok(beats), |(best, _)| key.order(best, args.context))? == beats {
-            best = Some((key, item));
+            best = Some((take(key), take(item)));
+        }
+        Ok(true)
+    };
+    match args.option("key") {
+        Some(key) => call_on_each(host, args.list_or_several()?, key, consider)?,
+        None => {
+            for item in args.list_or_several()? {
+                let mut item = item?;
+                consider(&mut item.clone(), &mut item)?;
+            }
         }
     }
     best.map(|(_, item)| item)

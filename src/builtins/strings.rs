@@ -3,7 +3,7 @@
 use crate::error::{Result, RuntimeError};
 use crate::operator::is_space;
 use crate::source::unify_line_ends;
-use crate::value::{Args, Builtin, Value};
+use crate::value::{Args, Builtin, Interner, Value};
 use crate::value::{claim_items, claim_text};
 
 pub(super) const ALL: &[Builtin] = &[
@@ -65,10 +65,11 @@ fn recase(args: Args<'_>, change: fn(&str) -> String) -> Result<Value> {
 
 fn pieces<'a>(args: Args<'_>, pieces: impl Iterator<Item = &'a str>) -> Result<Value> {
     let mut all = Vec::with_capacity(args.text(0)?.len().min(16));
+    let mut strings = Interner::for_pieces_of(args.text(0)?);
     for piece in pieces {
         args.context.budget.step()?;
         claim_items(all.len() + 1)?;
-        all.push(piece.into());
+        all.push(strings.string(piece));
     }
     Ok(all.into())
 }

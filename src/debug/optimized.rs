@@ -15,6 +15,10 @@ impl Environment for AtFirstCall<'_> {
         self.0.global_count()
     }
 
+    fn name(&self, global: u32) -> &str {
+        self.0.name(global)
+    }
+
     fn has_value(&self, global: u32) -> bool {
         self.0.globals.is_assigned(global)
     }
@@ -68,7 +72,7 @@ fn rows(namer: &Namer<'_>, code: &FastCode) -> Vec<FastRow> {
         format!("{} {}", op.mnemonic(), namer.operand(op).unwrap_or_default()).trim_end().to_owned()
     };
     let row = |(plan, instruction): (&Plan, &optimizer::Instruction)| FastRow {
-        op: match plan.run.and_then(|number| Run::numbered(number.into())) {
+        op: match plan.run.map(|number| Run::numbered(number.into())) {
             Some(run) => format!("{} +{}", instruction.opcode, run.width() - 1),
             None => instruction.opcode.to_string(),
         },

@@ -1,6 +1,8 @@
 //! Numbers as they are displayed: plain decimal text that another program can read.
 
-use dashu_int::ops::{BitTest, UnsignedAbs};
+use std::thread;
+
+use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig};
 
 use super::checked::Decision;
@@ -215,7 +217,25 @@ fn write_digits(out: &mut String, magnitude: &UBig, budget: &Budget) -> Result<(
     budget.spend(magnitude.bit_len() / 64)?;
     out.push_str(&budget.await_work(magnitude.bit_len(), || {
         let magnitude = magnitude.clone();
-        move || magnitude.to_string()
+        move || decimal_digits(magnitude)
     })?);
     Ok(())
+}
+
+/// A long number is cut in two at a power of ten, and each half is written on a core of its own.
+fn decimal_digits(magnitude: UBig) -> String {
+    if magnitude.bit_len() < 1 << 16 {
+        return magnitude.to_string();
+    }
+    // A bit is 0.301 digits. Dividing by 10^k is shifting by k and dividing by the shorter 5^k.
+    let places = magnitude.bit_len() / 20 * 3;
+    let (last_bits, rest) = magnitude.split_bits(places);
+    let (front, rest) = rest.div_rem(UBig::from(5_u8).pow(places));
+    let back = rest << places | last_bits;
+    thread::scope(|scope| {
+        let helper = thread::Builder::new().spawn_scoped(scope, || back.to_string());
+        let front = front.to_string();
+        let back = helper.ok().and_then(|it| it.join().ok()).unwrap_or_else(|| back.to_string());
+        front + &"0".repeat(places - back.len()) + &back
+    })
 }

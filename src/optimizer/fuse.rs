@@ -1,7 +1,8 @@
-//! Lets an instruction do the work of a second too, and skip it. The second stays as it is, for
-//! when the first misses.
+//! Lets an instruction do the work of the next too, and skip it. That one stays as it is, for when
+//! the first misses.
 
-use super::{Instruction, Opcode as O, Place, Plan};
+use super::{Form, Instruction, Opcode as O, Place, Plan};
+use crate::operator::Binary;
 
 pub(super) fn fuse_pairs(instructions: &mut [Instruction], plans: &[Plan]) {
     for at in 0..plans.len() {
@@ -31,6 +32,17 @@ fn fuse(instructions: &[Instruction], plans: &[Plan], at: usize) -> Option<Instr
             O::JumpIfHolds(operator, form) => Some(both.with(O::LoopUnless(operator, form))),
             _ => None,
         };
+    }
+    if let (O::Get, O::Calculate(Binary::Add, form @ (Form::Slots | Form::SlotInt))) =
+        (first.opcode, second.opcode)
+    {
+        let (held, store) = (spent_by_next(plans, at)?, &instructions[at + 2]);
+        let adds_to_it = second.a == held && (form == Form::SlotInt || second.b != held);
+        let stores_sum = store.opcode == O::SetIndex && spent_by_next(plans, at + 1)? == store.b;
+        let is_same_entry = (store.place, store.a) == (first.place, first.a)
+            && ![held, store.b].iter().any(|&it| it == first.a || Place::from(it) == first.place);
+        return (adds_to_it && stores_sum && is_same_entry)
+            .then(|| first.with(O::AddToEntry(form)));
     }
     let held = spent_by_next(plans, at).filter(|&held| second.place == Place::from(held))?;
     let to = second.to;

@@ -177,6 +177,8 @@ pub(crate) enum Opcode {
 
     /// `to = place(the b values from a up)`, then `goto target`, which is the next instruction.
     Call(CallKind),
+    /// A `Call` that is likely to be of the function that makes it.
+    Recurse(CallKind),
     /// `to = builtins[n](the b values from a up)`
     CallBuiltin,
     /// `return a`, from a frame of `b` slots.
@@ -198,6 +200,8 @@ pub(crate) enum Opcode {
     Peek,
     /// `to = get(place, a, b)`
     Get,
+    /// `place[a] = get(place, a, b) + x`: a `Get` and the two after it, with one search.
+    AddToEntry(Form),
     /// `to = abs(a)`
     Abs,
     /// `to = sqrt(a)`
@@ -217,8 +221,11 @@ pub(crate) enum Opcode {
 impl Opcode {
     /// How many instructions' work it does.
     pub const fn width(self) -> usize {
-        use Opcode::*;
-        if matches!(self, IndexTwice | IndexShared | LengthShared | SetIndexTwice) { 2 } else { 1 }
+        match self {
+            Self::AddToEntry(_) => 3,
+            Self::IndexTwice | Self::IndexShared | Self::LengthShared | Self::SetIndexTwice => 2,
+            _ => 1,
+        }
     }
 }
 
@@ -233,6 +240,7 @@ pub(crate) const OPCODES: [Opcode; 256] = {
         StartCount(false), StartCount(true),
         StartList, Next, LoopNext, Index, IndexInt, IndexTwice, IndexShared, SetIndex, SetIndexTwice, Field,
         SetField, List, Unpack, Call(Ordinary), Call(Shared), Call(FromTopLevel),
+        Recurse(Ordinary), Recurse(Shared), AddToEntry(Slots), AddToEntry(SlotInt),
         CallBuiltin, Return, Closure, Length, LengthShared, IsEmpty, Push, Pop, Peek,
         Get, Abs, Sqrt, Apply(Exp), Apply(Ln), Apply(Sin), Apply(Cos), Apply(Atan), Float,
         Round(Floor), Round(Ceiling), Round(Truncate), Round(Nearest), Min, Max,

@@ -98,6 +98,7 @@ pub(crate) trait Environment {
     fn global_count(&self) -> usize;
     /// A global that has a value keeps one.
     fn has_value(&self, global: u32) -> bool;
+    fn name(&self, global: u32) -> &str;
     fn is_builtin(&self, global: u32) -> bool;
     /// How to run a call that is sure to reach a builtin, with the right number of arguments.
     fn sure_builtin(&self, site: &CallSite) -> Option<Shortcut>;

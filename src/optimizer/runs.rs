@@ -65,6 +65,11 @@ const FAMILIES: &[Family] = &[
         &[PLUS, TAKEN_FROM, MODULO_INT, test(Equal, SlotInt), test(Greater, SlotInt), link(SetField)],
     ),
     Family(
+        &[link(Load), link(LoadShared)],
+        &[PLUS, PLUS_INT, TIMES_INT],
+        &[MODULO_INT, link(StoreShared), link(StoreGlobal)],
+    ),
+    Family(
         &[
             PLUS, MINUS, TIMES, OVER, PLUS_INT, MINUS_INT, TIMES_INT, TIMES_DOUBLE, MODULO_INT,
             link(Field), link(Index), link(IndexInt), link(IndexTwice), link(IndexShared),
@@ -120,24 +125,31 @@ impl Family {
 }
 
 impl Run {
-    pub const fn numbered(mut number: usize) -> Option<Self> {
-        let mut families = FAMILIES;
-        while let [family @ Family(firsts, middles, lasts), rest @ ..] = families {
-            if number < family.size() {
-                let row = number / lasts.len();
-                return Some(Self {
-                    first: firsts[row / family.middles()],
-                    middle: if middles.is_empty() {
-                        None
-                    } else {
-                        Some(middles[row % middles.len()])
-                    },
-                    last: lasts[number % lasts.len()],
-                });
-            }
-            (number, families) = (number - family.size(), rest);
+    pub const COUNT: usize = {
+        let (mut count, mut families) = (0, FAMILIES);
+        while let [family, rest @ ..] = families {
+            (count, families) = (count + family.size(), rest);
         }
-        None
+        count
+    };
+
+    /// The numbers go round after the last.
+    pub const fn numbered(number: usize) -> Self {
+        let (mut number, mut index) = (number % Self::COUNT, 0);
+        while number >= FAMILIES[index].size() {
+            (number, index) = (number - FAMILIES[index].size(), index + 1);
+        }
+        let family @ Family(firsts, middles, lasts) = &FAMILIES[index];
+        let row = number / lasts.len();
+        Self {
+            first: firsts[row / family.middles()],
+            middle: if middles.is_empty() { None } else { Some(middles[row % middles.len()]) },
+            last: lasts[number % lasts.len()],
+        }
+    }
+
+    pub const fn second(self) -> Link {
+        if let Some(middle) = self.middle { middle } else { self.last }
     }
 
     /// How many instructions' work it does.

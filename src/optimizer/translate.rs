@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::fuse::fuse_pairs;
 use super::runs::find_runs;
 use super::select::Selector;
-use super::{Environment, FastCode, Instruction, Operand, Plan, WINDOW};
+use super::{Environment, FastCode, Instruction, Opcode, Operand, Plan, WINDOW};
 use crate::bytecode::{Chunk, Destination, Literal, Op, Variable};
 
 /// Which slots are sure to have a value.
@@ -100,7 +100,27 @@ pub(crate) fn translate(chunk: &Chunk, environment: &dyn Environment) -> Option<
     // Only a function with functions inside it makes cells, or passes them on.
     let needs_prologue =
         reads_unassigned || !(chunk.shared.is_empty() || chunk.children.is_empty());
+    if !needs_prologue && !chunk.is_top_level {
+        mark_recursion(chunk, environment, &mut instructions, &plans);
+    }
     Some(FastCode { instructions, plans, handlers, windowed, needs_prologue, assumes })
+}
+
+fn mark_recursion(
+    chunk: &Chunk,
+    environment: &dyn Environment,
+    instructions: &mut [Instruction],
+    plans: &[Plan],
+) {
+    for (instruction, plan) in instructions.iter_mut().zip(plans) {
+        if let (Opcode::Call(kind), Some(Op::Call(site))) = (instruction.opcode, plan.op)
+            && let Some((_, global)) = chunk.calls[site as usize].callee
+            && environment.name(global) == &*chunk.name
+            && usize::from(instruction.b) == chunk.parameters
+        {
+            instruction.opcode = Opcode::Recurse(kind);
+        }
+    }
 }
 
 impl Translator<'_> {

@@ -214,6 +214,7 @@ fn order_of_short_lists(a: &[Value], b: &[Value]) -> Option<Ordering> {
         match pair {
             (Value::Int(a), Value::Int(b)) if a != b => return Some(a.cmp(b)),
             (Value::Int(_), Value::Int(_)) if index < 4 => {}
+            (Value::String(a), Value::String(b)) if !a.is_equal(b) => return Some(str::cmp(a, b)),
             _ => return None,
         }
     }

@@ -47,7 +47,7 @@ impl Value {
             };
             match &container {
                 Self::Map(map) => map.borrow_mut().values_mut().for_each(detach),
-                Self::List(list) => list.slots().expect("it is new").iter_mut().for_each(detach),
+                Self::List(list) => list.items_mut().iter_mut().for_each(detach),
                 other => unfinished
                     .extend(other.as_object().into_iter().flat_map(|it| it.children()).cloned()),
             }

@@ -102,6 +102,14 @@ impl Value {
         Ok(())
     }
 
+    /// A string of what is written, which keeps no spare room if it is short.
+    #[inline]
+    pub fn written(write: impl FnOnce(&mut String) -> Result<()>) -> Result<Self> {
+        let mut text = String::with_capacity(64);
+        write(&mut text)?;
+        Ok(if text.len() < 64 { text.as_str().into() } else { text.into() })
+    }
+
     pub fn to_text(&self, context: &Context) -> Result<String> {
         let mut text = String::new();
         self.write(&mut text, context).map(|()| text)

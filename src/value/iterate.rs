@@ -168,7 +168,8 @@ impl Iterator for Items<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         // The commonest item comes back in registers.
         if let [Value::Int(position), Value::List(list), _] = &mut self.state
-            && let Some(&Value::Int(n)) = list.items().get(*position as usize)
+            && let Some(items) = list.slots()
+            && let Some(&Value::Int(n)) = items.get(*position as usize)
             && takes_step(self.context)
         {
             *position += 1;
@@ -197,7 +198,8 @@ impl Items<'_> {
                 return Ok(true);
             }
             [Value::Int(position), Value::List(list), _] => {
-                if let Some(item) = list.items().get(*position as usize)
+                if let Some(items) = list.slots()
+                    && let Some(item) = items.get(*position as usize)
                     && takes_step(self.context)
                 {
                     transfer(place, item);

@@ -43,9 +43,16 @@ struct KeyWalk<'a, H> {
 }
 
 impl<H: Hasher> KeyWalk<'_, H> {
+    #[inline(always)]
     fn visit(&mut self, key: &Value, depth: usize) -> Result<()> {
         self.size += 1;
         Limit::Items.check(self.size, limits::ITEMS)?;
+        let Value::Int(n) = *key else { return self.visit_other(key, depth) };
+        self.hasher.write_i64(n);
+        Ok(())
+    }
+
+    fn visit_other(&mut self, key: &Value, depth: usize) -> Result<()> {
         match (key, key.as_number()) {
             (_, Some(number)) if number.is_exact() => number.hash_exact(&mut self.hasher),
             (_, Some(float)) if self.is_cache => {
@@ -72,8 +79,14 @@ impl<H: Hasher> KeyWalk<'_, H> {
                 Limit::KeyNesting.check(depth, limits::NESTING)?;
                 self.has_range |= matches!(key, Value::Range(_));
                 self.hasher.write_u8(b'[');
-                limits::recurse(depth, || {
-                    key.items(self.context)?.try_for_each(|item| self.visit(&item?, depth + 1))
+                limits::recurse(depth, || match key {
+                    Value::List(list) => {
+                        self.context.budget.spend(list.len())?;
+                        list.items().iter().try_for_each(|item| self.visit(item, depth + 1))
+                    }
+                    _ => {
+                        key.items(self.context)?.try_for_each(|item| self.visit(&item?, depth + 1))
+                    }
                 })?;
             }
             _ if self.is_cache => {

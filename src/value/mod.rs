@@ -32,7 +32,7 @@ pub(crate) use builtin::{Args, Body, Builtin, Host, Refill};
 pub(crate) use display::print;
 pub(crate) use function::{Native, Prototype};
 pub(crate) use heap::{
-    Closure, FinalCollection, List, Map, Memo, SharedCell, Text, claim_items, claim_text,
+    Closure, FinalCollection, Interner, List, Map, Memo, SharedCell, Text, claim_items, claim_text,
 };
 pub(crate) use iterate::{Items, counted_loop};
 pub(crate) use object::{Instance, Object};
@@ -131,6 +131,9 @@ impl Value {
         #[cold]
         #[inline(never)]
         fn release_heap(value: &mut Value) {
+            if let Value::Cell(cell) = value {
+                cell.prepare_to_drop();
+            }
             *value = Value::Nil;
         }
         if self.owns_heap() {

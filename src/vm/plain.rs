@@ -159,9 +159,9 @@ impl Vm {
                 Ok(inputs[0].format(&function.chunk.formats[format as usize], context)?.into())
             })?,
             Op::Join(count) => self.apply(count, |inputs, context| {
-                let mut text = String::with_capacity(64);
-                inputs.iter().try_for_each(|piece| piece.write(&mut text, context))?;
-                Ok(if text.len() < 64 { text.as_str().into() } else { text.into() })
+                Value::written(|text| {
+                    inputs.iter().try_for_each(|piece| piece.write(text, context))
+                })
             })?,
         }
         Ok(Flow::Next)

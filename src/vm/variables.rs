@@ -144,6 +144,10 @@ impl Environment for Vm {
         self.builtins.len()
     }
 
+    fn name(&self, global: u32) -> &str {
+        self.globals.plain_name(global)
+    }
+
     fn has_value(&self, global: u32) -> bool {
         self.global_value(global).is_some()
     }

@@ -47,7 +47,7 @@ impl Heap {
     }
 
     fn rearrange(&self, work: impl FnOnce(&mut [Entry])) {
-        work(self.parts().slots().expect("it is private").as_chunks_mut().0);
+        work(self.parts().items_mut().as_chunks_mut().0);
     }
 
     fn add(&self, item: Value, host: &mut dyn Host, context: &Context) -> Result<()> {

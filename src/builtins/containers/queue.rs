@@ -38,7 +38,7 @@ impl Queue {
         if length == self.ring().len() {
             let more = length.min(crate::limits::ITEMS - length).max(4);
             claim_items(more)?;
-            self.ring().slots().expect("it is private").rotate_left(self.oldest.take());
+            self.ring().items_mut().rotate_left(self.oldest.take());
             self.ring().extend(vec![Value::Nil; more])?;
         }
         self.length.set(length + 1);
@@ -48,7 +48,7 @@ impl Queue {
     fn take(&self, index: usize) -> Value {
         let place = self.place(index);
         self.length.update(|length| length - 1);
-        std::mem::take(&mut self.ring().slots().expect("it is private")[place])
+        std::mem::take(&mut self.ring().items_mut()[place])
     }
 
     pub fn push_front(&self, item: Value) -> Result<()> {

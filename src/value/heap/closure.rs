@@ -80,6 +80,18 @@ impl SharedCell {
         }
     }
 
+    /// An inner function that calls itself and its own variable hold each other. If nothing else but
+    /// this reference holds either, they need not wait for a collection.
+    pub(in crate::value) fn prepare_to_drop(self: &Rc<Self>) {
+        let (2, Some(mut value)) = (Rc::strong_count(self), self.slot()) else { return };
+        if let Value::Closure(closure) = &*value
+            && Rc::strong_count(closure) == 1
+            && closure.cells.iter().any(|cell| Rc::ptr_eq(cell, self))
+        {
+            *value = Value::Nil;
+        }
+    }
+
     pub fn replace(self: &Rc<Self>, value: Value) -> Value {
         self.will_hold(&value);
         self.value.replace(value)

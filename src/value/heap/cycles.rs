@@ -103,7 +103,7 @@ impl Value {
         }
         let start = *position;
         match self {
-            Self::List(list) => first(list.try_items()?.get(start..)?.iter(), position),
+            Self::List(list) => first(list.try_values()?.get(start..)?.iter(), position),
             Self::Map(map) => first(map.try_borrow().ok()?.values_from(start), position),
             Self::Object(object) => first(object.children().skip(start), position),
             Self::Memo(memo) => {

@@ -26,7 +26,7 @@ pub(crate) use cycles::FinalCollection;
 pub(crate) use list::List;
 pub(crate) use map::Map;
 pub(crate) use roster::KeyLoop;
-pub(crate) use text::Text;
+pub(crate) use text::{Interner, Text};
 
 use crate::error::Result;
 use crate::limits::{self, Limit};

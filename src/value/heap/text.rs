@@ -55,8 +55,7 @@ impl Text {
     #[inline]
     pub fn hash(&self) -> u32 {
         if self.hash.get() == 0 {
-            self.hash
-                .set(foldhash::fast::FixedState::default().hash_one(self.text.as_bytes()) as u32);
+            self.hash.set(hash_of(self));
         }
         self.hash.get()
     }
@@ -126,6 +125,31 @@ impl Text {
     #[inline]
     pub fn slice(&self, start: usize, end: usize) -> &str {
         &self.text[self.offset(start)..self.offset(end)]
+    }
+}
+
+#[inline]
+fn hash_of(text: &str) -> u32 {
+    foldhash::fast::FixedState::default().hash_one(text.as_bytes()) as u32
+}
+
+/// Makes strings of the pieces of a text. A long text repeats its words, so each place in a table
+/// keeps the last string that had its hash, to be used again.
+pub(crate) struct Interner(Vec<Option<Rc<Text>>>);
+
+impl Interner {
+    pub fn for_pieces_of(text: &str) -> Self {
+        let places = if text.len() < 1024 { 0 } else { (text.len() / 16).next_power_of_two() };
+        Self(vec![None; places.min(1 << 16)])
+    }
+
+    #[inline]
+    pub fn string(&mut self, piece: &str) -> Value {
+        let Some(mask) = self.0.len().checked_sub(1) else { return piece.into() };
+        Value::String(Rc::clone(match &mut self.0[hash_of(piece) as usize & mask] {
+            Some(known) if ***known == *piece => known,
+            place => place.insert(shared(piece)),
+        }))
     }
 }
 

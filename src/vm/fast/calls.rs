@@ -4,9 +4,10 @@
 //! each call in progress leaves a record on the way out, and the VM takes it from there.
 
 use std::hint::cold_path;
+use std::ptr;
 use std::rc::Rc;
 
-use super::bounds::SPAN;
+use super::bounds::{self, SPAN};
 use super::turn::{Outcome, Turn, drive};
 use crate::optimizer::{CallKind, Instruction, WINDOW};
 use crate::value::copying::{hand_over, in_parts, store_over_plain};
@@ -33,6 +34,32 @@ pub(super) fn call(turn: Turn<'_, '_>, kind: CallKind) -> Outcome {
     }
     let pause = run(&callee, this.b.into(), locals, machine.below, machine.surroundings, this)?;
     drop(callee);
+    Some(go_on(pause, this, ours, locals))
+}
+
+/// A function that calls itself is known to be fit to run, and the call can use the same [`Machine`].
+#[inline(always)]
+pub(super) fn recurse(turn: Turn<'_, '_>, kind: CallKind) -> Outcome {
+    let (this, ourselves) = (turn.this, turn.machine.closure);
+    let is_ourselves = |it: &Value| matches!(it, Value::Closure(it) if ptr::eq(&**it, ourselves));
+    let is_recursion = match kind {
+        CallKind::Shared => is_ourselves(&*ourselves.cell(this.n, turn.place()?)?.slot()?),
+        _ => is_ourselves(turn.place()?),
+    };
+    let surroundings = turn.machine.surroundings;
+    if !is_recursion
+        || turn.stack.len() < SPAN + usize::from(this.a)
+        || bounds::here() < surroundings.floor
+        || !surroundings.context.budget.quick_step(u8::MAX)
+    {
+        cold_path();
+        return turn.detour(move |turn| call(turn, kind));
+    }
+    let (ours, locals) = turn.stack.split_at_mut(this.a.into());
+    let pause = drive(0, locals, turn.machine);
+    if !pause.is(Reason::Return) {
+        leave_record(turn.machine, locals, pause.ip(), this);
+    }
     Some(go_on(pause, this, ours, locals))
 }
 

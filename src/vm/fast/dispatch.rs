@@ -58,6 +58,7 @@ fn execute(opcode: Opcode, turn: Turn<'_, '_>) -> Outcome {
 
         Opcode::Call(CallKind::FromTopLevel) => turn.resume_for(Reason::Call),
         Opcode::Call(kind) => calls::call(turn, kind),
+        Opcode::Recurse(kind) => calls::recurse(turn, kind),
         Opcode::CallBuiltin => turn.call_out(calls::builtin),
         Opcode::Return => calls::give_result(turn),
         Opcode::Closure => turn.call_out(calls::make_closure),
@@ -69,6 +70,7 @@ fn execute(opcode: Opcode, turn: Turn<'_, '_>) -> Outcome {
         Opcode::Pop => lists::pop(turn),
         Opcode::Peek => lists::peek(turn),
         Opcode::Get => maps::get(turn),
+        Opcode::AddToEntry(form) => maps::add_to_entry(turn, form),
         Opcode::Abs => numbers::of_one(turn, i64::checked_abs, f64::abs),
         Opcode::Sqrt => numbers::square_root(turn),
         Opcode::Apply(function) => numbers::apply(turn, function),
@@ -92,8 +94,7 @@ fn run_handler<const NUMBER: usize>(
     stack: &mut [Value],
     machine: &mut Machine<'_>,
 ) -> Pause {
-    let work = |turn: Turn<'_, '_>| runs::perform(&const { Run::numbered(NUMBER) }, turn);
-    take_turn(code, stack, machine, work, one_by_one)
+    take_turn(code, stack, machine, runs::perform::<NUMBER>, one_by_one)
 }
 
 /// Runs just the first instruction of a run.
@@ -112,7 +113,7 @@ macro_rules! numbered {
 
 static HANDLERS: [Handler; 256] = numbered!(handler [0] 1 2 4 8 16 32 64 128);
 static RUN_HANDLERS: [Handler; 640] = numbered!(run_handler [0, 1, 2, 3, 4] 5 10 20 40 80 160 320);
-const _: () = assert!(Run::numbered(640).is_none());
+const _: () = assert!(Run::COUNT <= RUN_HANDLERS.len());
 
 /// Gives each instruction its function.
 pub(in crate::vm) fn link(code: FastCode) -> FastCode<Linked> {

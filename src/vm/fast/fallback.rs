@@ -30,6 +30,13 @@ pub(super) fn apply_in_place(turn: Turn<'_, '_>) -> Outcome {
             }
         }
         (Op::Index, &[a, b]) => read(a, &mut spare_a).index(read(b, &mut spare_b), context),
+        (Op::Unary(operator), &[a]) => operators::unary(operator, read(a, &mut spare_a), context),
+        (Op::Join(_), pieces) => Value::written(|text| {
+            pieces.iter().try_for_each(|&piece| {
+                self::read(piece, function, turn.stack, turn.machine.below, &mut spare_a)
+                    .write(text, context)
+            })
+        }),
         (Op::Map(_), operands) => make_map(&turn, operands),
         _ => return None,
     };

@@ -1,6 +1,5 @@
 //! Instructions on lists and stacks.
 
-use std::cell::RefMut;
 use std::mem;
 use std::rc::Rc;
 
@@ -87,15 +86,20 @@ fn load_shared_first(mut turn: Turn<'_, '_>) -> Outcome {
 }
 
 #[inline(always)]
-pub(super) fn set_item(list: &Value, index: &Value, item: &Value, is_detour: bool) -> Option<bool> {
+fn set_item(list: &Value, index: &Value, item: &Value, is_detour: bool) -> Option<bool> {
     let (List(list), &Int(index)) = (list, index) else { return None };
     if is_detour {
         list.will_hold(item);
     }
-    Some(
-        list.is_ready_for(item)
-            && overwrite(list.slots()?.get_mut(position(index))?, item, is_detour),
-    )
+    if !list.is_ready_for(item) {
+        return Some(false);
+    }
+    let mut items = list.slots()?;
+    match (items.value_mut(position(index)), item) {
+        (Some(place), _) => Some(overwrite(place, item, is_detour)),
+        (None, &Value::Bool(truth)) => items.set_flag(position(index), truth).map(|()| true),
+        (None, _) => None,
+    }
 }
 
 #[inline(always)]
@@ -137,8 +141,10 @@ pub(super) fn unpack(turn: Turn<'_, '_>) -> Outcome {
     let List(list) = turn.a() else { return None };
     let list = Rc::clone(list);
     let items = list.slots().filter(|items| items.len() == usize::from(turn.this.b))?;
-    for (slot, item) in turn.stack[usize::from(turn.this.to)..].iter_mut().zip(items.iter()) {
-        transfer(slot, item);
+    for (index, slot) in
+        turn.stack[usize::from(turn.this.to)..][..items.len()].iter_mut().enumerate()
+    {
+        transfer(slot, items.get(index)?);
     }
     turn.pause(Reason::Resume)
 }
@@ -159,23 +165,27 @@ pub(super) fn length(container: &Value) -> Option<i64> {
     } as i64)
 }
 
-/// A new last item of a list or stack, if it has room and is ready for this one.
+/// The list that a push goes on, and how long it may be.
 #[inline(always)]
-pub(super) fn spare_slot<'p>(pile: &'p Value, item: &Value) -> Option<RefMut<'p, Value>> {
-    let (list, room) = match pile {
-        List(list) => (list, limits::ITEMS),
-        Value::Object(object) => object.pile()?,
-        _ => return None,
-    };
-    list.is_ready_for(item).then(|| list.spare_slot(room))?
+pub(super) fn pile(value: &Value) -> Option<(&Rc<crate::value::List>, usize)> {
+    match value {
+        List(list) => Some((list, limits::ITEMS)),
+        Value::Object(object) => object.pile(),
+        _ => None,
+    }
 }
 
 /// Growing the list is a miss, which doubling makes rare. So is giving it its first container.
 #[inline(always)]
 pub(super) fn push(turn: Turn<'_, '_>) -> Outcome {
-    let mut item = spare_slot(turn.place()?, turn.b())?;
-    in_parts!(turn.b() => |make, part| store_over_plain(&mut item, make, part));
-    drop(item);
+    let (list, room) = pile(turn.place()?).filter(|(list, _)| list.is_ready_for(turn.b()))?;
+    let mut items = list.slots()?;
+    match (items.spare_value(room), turn.b()) {
+        (Some(place), item) => in_parts!(item => |make, part| store_over_plain(place, make, part)),
+        (None, &Value::Bool(truth)) => items.push_flag(truth, room)?,
+        (None, _) => return None,
+    }
+    drop(items);
     turn.put(|()| Value::Nil, ())
 }
 
@@ -193,5 +203,5 @@ pub(super) fn pop(turn: Turn<'_, '_>) -> Outcome {
 #[inline(always)]
 pub(super) fn peek(turn: Turn<'_, '_>) -> Outcome {
     let items = turn.place()?.pile()?.slots()?;
-    in_parts!(items.last()?, items => |make, part| turn.put(make, part))
+    in_parts!(items.get(items.len().checked_sub(1)?)?, items => |make, part| turn.put(make, part))
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::turn::{Outcome, Turn};
 use super::variables::{overwrite, store_by};
+use crate::optimizer::Form;
 use crate::value::copying::{in_parts, transfer};
 use crate::value::machine::Reason;
 use crate::value::{Map, Value};
@@ -29,6 +30,29 @@ pub(super) fn get(turn: Turn<'_, '_>) -> Outcome {
         None => turn.b(),
     };
     in_parts!(value, map => |make, part| turn.put(make, part))
+}
+
+#[inline(always)]
+pub(super) fn add_to_entry(turn: Turn<'_, '_>, form: Form) -> Outcome {
+    let mut map = map(&turn)?;
+    let Some(position) = map.position_of_simple(turn.a())? else {
+        drop(map);
+        return turn.detour(|turn| in_parts!(turn.b() => |make, part| turn.put(make, part)));
+    };
+    let more = match (form, turn.slot(turn.following().b)) {
+        (Form::SlotInt, _) => Some(turn.following().n),
+        (_, &Value::Int(more)) => Some(more),
+        _ => None,
+    };
+    if let (Value::Int(count), Some(more)) = (map.value_at(position), more)
+        && let (Some(sum), true) = (count.checked_add(more), turn.can_advance(2))
+    {
+        *count = sum;
+        drop(map);
+        return turn.advance(2)?.next();
+    }
+    drop(map);
+    turn.detour(get)
 }
 
 #[inline(always)]

@@ -1,13 +1,13 @@
 //! Runs of instructions, which hand their results on in registers; see [`Run`].
 //!
-//! All of this is inlined into a function for each run, where the links are constants.
+//! All of this is inlined into a function for each run. Each link is passed as a `const`, so that the
+//! compiler copies only the arm that it needs. Otherwise the build takes a minute longer.
 
 use std::hint::cold_path;
 use std::mem::ManuallyDrop;
 
 use super::numbers::{Pair, as_double, constant, holds, on_doubles, on_ints};
 use super::turn::{Outcome, Turn};
-use super::variables::overwrite;
 use super::{calls, lists, maps};
 use crate::operator::{Binary, Precedence};
 use crate::optimizer::{Form, Link, Opcode, Run};
@@ -36,37 +36,34 @@ impl Held {
             _ => None,
         }
     }
+
+    /// Overwrites a value, unless that needs freeing.
+    #[inline(always)]
+    fn store_in(self, place: &mut Value) -> Option<()> {
+        (!place.owns_heap()).then_some(())?;
+        match self {
+            Self::Int(n) => store_over_plain(place, Value::Int, n),
+            Self::Float(x) => store_over_plain(place, Value::Float, x),
+            Self::Bool(truth) => store_over_plain(place, Value::Bool, truth),
+            Self::Nil => store_over_plain(place, nil, ()),
+        }
+        Some(())
+    }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn perform(run: &Option<Run>, turn: Turn<'_, '_>) -> Outcome {
-    let run = run.filter(|run| turn.can_advance(run.width() - 1))?;
-    let mut held = begin(run.first, &turn)?;
-    let mut turn = turn.advance(run.first.opcode.width())?;
-    if let Some(link) = run.middle {
-        held = pass_through(link, held, &turn)?;
+#[inline(always)]
+pub(super) fn perform<const NUMBER: usize>(turn: Turn<'_, '_>) -> Outcome {
+    if const { NUMBER >= Run::COUNT } {
+        return None;
+    }
+    turn.can_advance(const { Run::numbered(NUMBER).width() - 1 }).then_some(())?;
+    let mut held = begin(const { Run::numbered(NUMBER).first }, &turn)?;
+    let mut turn = turn.advance(const { Run::numbered(NUMBER).first.opcode.width() })?;
+    if const { Run::numbered(NUMBER).middle.is_some() } {
+        held = pass_through(const { Run::numbered(NUMBER).second() }, held, &turn)?;
         turn = turn.advance(1)?;
     }
-    match run.last.opcode {
-        Opcode::JumpIfHolds(operator, form) => {
-            let holds = compare(operator, pair(held, form, turn.slot(turn.this.other), &turn)?);
-            let jumps = holds == turn.this.jumps_when;
-            return turn.jump_if(jumps);
-        }
-        Opcode::JumpIf(_) => {
-            let Held::Bool(truth) = held else { return None };
-            let jumps = truth == turn.this.jumps_when;
-            return turn.jump_if(jumps);
-        }
-        Opcode::Calculate(..) | Opcode::Index => held = pass_through(run.last, held, &turn)?,
-        _ => {}
-    }
-    match held {
-        Held::Int(n) => deliver(run.last.opcode, Value::Int, n, turn),
-        Held::Float(x) => deliver(run.last.opcode, Value::Float, x, turn),
-        Held::Bool(truth) => deliver(run.last.opcode, Value::Bool, truth, turn),
-        Held::Nil => deliver(run.last.opcode, nil, (), turn),
-    }
+    finish(const { Run::numbered(NUMBER).last }, held, turn)
 }
 
 #[inline(always)]
@@ -74,7 +71,7 @@ fn nil((): ()) -> Value {
     Value::Nil
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn begin(link: Link, turn: &Turn<'_, '_>) -> Option<Held> {
     match link.opcode {
         Opcode::LoadInt => Some(Held::Int(turn.this.n)),
@@ -124,7 +121,7 @@ fn item(list: &Value, index: &Value, read: impl FnOnce(&Value) -> Option<Held>) 
     read(list.slots()?.get(lists::position(index))?)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn pass_through(link: Link, held: Held, turn: &Turn<'_, '_>) -> Option<Held> {
     match (link.opcode, held) {
         (Opcode::Index, Held::Int(index)) => {
@@ -189,30 +186,63 @@ fn compare(operator: Binary, operands: Pair) -> bool {
     }
 }
 
-/// Puts the run's result where its last instruction does.
-#[inline(always)]
-fn deliver<T: Copy>(
-    opcode: Opcode,
-    make: impl Fn(T) -> Value,
-    part: T,
-    turn: Turn<'_, '_>,
-) -> Outcome {
-    let result = ManuallyDrop::new(make(part));
-    let is_stored = match opcode {
-        Opcode::SetIndex => lists::set_item(turn.place()?, turn.a(), &result, false)?,
+/// Does with the held value what the run's last instruction would.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn finish(link: Link, held: Held, turn: Turn<'_, '_>) -> Outcome {
+    match link.opcode {
+        Opcode::JumpIfHolds(operator, form) => {
+            let holds = compare(operator, pair(held, form, turn.slot(turn.this.other), &turn)?);
+            let jumps = holds == turn.this.jumps_when;
+            return turn.jump_if(jumps);
+        }
+        Opcode::JumpIf(_) => {
+            let Held::Bool(truth) = held else { return None };
+            let jumps = truth == turn.this.jumps_when;
+            return turn.jump_if(jumps);
+        }
+        Opcode::SetIndex => {
+            let (Value::List(list), &Value::Int(index)) = (turn.place()?, turn.a()) else {
+                return None;
+            };
+            let (mut items, index) = (list.slots()?, lists::position(index));
+            match (items.value_mut(index), held) {
+                (Some(item), _) => held.store_in(item)?,
+                (None, Held::Bool(truth)) => items.set_flag(index, truth)?,
+                (None, _) => return None,
+            }
+        }
         Opcode::SetField => {
-            overwrite(maps::field_as_before(&turn, &mut *maps::map(&turn)?)?, &result, false)
+            held.store_in(maps::field_as_before(&turn, &mut *maps::map(&turn)?)?)?
         }
-        Opcode::StoreShared => overwrite(&mut *turn.shared()?, &result, false),
-        Opcode::StoreGlobal => {
-            overwrite(turn.machine.below.get_mut(turn.this.n as usize)?, &result, false)
-        }
+        Opcode::StoreShared => held.store_in(&mut *turn.shared()?)?,
+        Opcode::StoreGlobal => held.store_in(turn.machine.below.get_mut(turn.this.n as usize)?)?,
         Opcode::Push => {
-            store_over_plain(&mut *lists::spare_slot(turn.place()?, &result)?, make, part);
+            let (list, room) = lists::pile(turn.place()?)?;
+            let mut items = list.slots()?;
+            match (items.spare_value(room), held) {
+                (Some(item), _) => held.store_in(item)?,
+                (None, Held::Bool(truth)) => items.push_flag(truth, room)?,
+                (None, _) => return None,
+            }
+            drop(items);
             return turn.put(nil, ());
         }
-        Opcode::Return => return calls::give(turn, make, part),
-        _ => return turn.put(make, part),
-    };
-    if is_stored { turn.next() } else { None }
+        Opcode::Return => {
+            return match held {
+                Held::Int(n) => calls::give(turn, Value::Int, n),
+                Held::Float(x) => calls::give(turn, Value::Float, x),
+                Held::Bool(truth) => calls::give(turn, Value::Bool, truth),
+                Held::Nil => calls::give(turn, nil, ()),
+            };
+        }
+        _ => {
+            return match pass_through(link, held, &turn)? {
+                Held::Int(n) => turn.put(Value::Int, n),
+                Held::Float(x) => turn.put(Value::Float, x),
+                Held::Bool(truth) => turn.put(Value::Bool, truth),
+                Held::Nil => None,
+            };
+        }
+    }
+    turn.next()
 }
