@@ -77,6 +77,10 @@ fn pieces<'a>(args: Args<'_>, pieces: impl Iterator<Item = &'a str>) -> Result<V
 fn split(args: Args<'_>) -> Result<Value> {
     let text = args.text(0)?;
     match args.get(1).map(|_| args.text(1)).transpose()? {
+        // The quicker way knows every ASCII space but the vertical tab.
+        None if text.is_ascii() && !text.contains('\x0B') => {
+            pieces(args, text.split_ascii_whitespace())
+        }
         None => pieces(args, text.split(is_space).filter(|word| !word.is_empty())),
         Some("") => {
             Err(RuntimeError::new("the separator is empty").hint("`list(s)` gives the characters"))

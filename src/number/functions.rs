@@ -74,6 +74,7 @@ pub(crate) enum Elementary {
 
 /// A hardware result plus the effect of its argument's rounding, if that effect is small enough to
 /// be a straight line and the result is within a double's range.
+#[inline(always)]
 pub(super) fn corrected(result: f64, correction: f64) -> Option<Number> {
     (result.is_normal() && correction.abs() <= 1e-10 * result.abs())
         .then_some(Number::Float(result + correction))

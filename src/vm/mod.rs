@@ -23,6 +23,8 @@ mod fast;
 mod loader;
 mod observer;
 mod plain;
+#[cfg(test)]
+mod tests;
 mod unwind;
 mod variables;
 

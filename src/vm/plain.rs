@@ -35,6 +35,8 @@ impl Vm {
     /// Runs one instruction, and whatever that leaves to be done.
     #[inline(always)]
     pub(super) fn execute(&mut self, function: &Prototype, op: Op, offset: usize) -> Result<Flow> {
+        #[cfg(test)]
+        super::tests::PLAIN_INSTRUCTIONS.with(|count| count.update(|it| it + 1));
         let flow = self.perform(function, op);
         match flow {
             // The frame has changed, so an error could not be given this place.

@@ -6,6 +6,7 @@ mod embedding;
 mod errors;
 mod language;
 mod limits;
+mod long_loops;
 mod maths;
 mod mazes;
 mod numbers;

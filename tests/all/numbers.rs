@@ -102,3 +102,17 @@ fn a_float_too_large_to_fix_an_angle_is_refused() {
     // From mpmath.
     assert!(output("precision(60); sin(exp(100))").starts_with("0.14219812365823"));
 }
+
+#[test]
+fn a_long_integer_is_written_in_halves_with_every_zero() {
+    let power = |base: u32, exponent| num_bigint::BigUint::from(base).pow(exponent);
+    for (code, value) in [
+        ("3^50000", power(3, 50_000)),
+        ("10^30000", power(10, 30_000)),
+        ("10^30000 + 7", power(10, 30_000) + 7_u8),
+        ("10^30000 - 1", power(10, 30_000) - 1_u8),
+        ("2^65535", power(2, 65_535)),
+    ] {
+        assert!(output(code) == value.to_string(), "{code}");
+    }
+}

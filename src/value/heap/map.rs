@@ -4,8 +4,10 @@
 //! even for a record of three fields.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::ptr;
 use std::rc::Rc;
 
+use super::Text;
 use super::release::release_all;
 use super::reserve;
 use super::roster::{KeyLoop, Roster};
@@ -160,10 +162,12 @@ impl Map {
             Value::Int(n) => {
                 self.search(|| hash_int(*n), |key| matches!(key, Value::Int(it) if it == n))
             }
-            Value::String(text) => self.search(
-                || text.hash(),
-                |key| matches!(key, Value::String(it) if it.is_equal(text)),
-            ),
+            Value::String(text) => {
+                let hash = text.hash();
+                let is_text =
+                    |it: &Text| ptr::eq(it, &**text) || (it.hash() == hash && **it == ***text);
+                self.search(|| hash, |key| matches!(key, Value::String(it) if is_text(it)))
+            }
             _ => return None,
         })
     }
@@ -171,7 +175,7 @@ impl Map {
     #[inline(always)]
     fn search(&self, hash: impl Fn() -> u32, is_key: impl Fn(&Value) -> bool) -> Option<usize> {
         let position = match self.table.is_unused() {
-            true => self.entries.iter().position(|entry| is_key(&entry.key)),
+            true => (0..self.entries.len()).find(|&position| is_key(&self.entries[position].key)),
             false => self.table.find(hash(), |position| is_key(&self.entries[position].key)),
         };
         position.inspect(|&position| self.latest.set(position as u32))

@@ -52,10 +52,14 @@ impl Text {
         self.characters as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn hash(&self) -> u32 {
+        #[inline(never)]
+        fn remember_hash(text: &Text) {
+            text.hash.set(hash_of(text));
+        }
         if self.hash.get() == 0 {
-            self.hash.set(hash_of(self));
+            remember_hash(self);
         }
         self.hash.get()
     }

@@ -1,6 +1,5 @@
 //! Instructions on lists and stacks.
 
-use std::mem;
 use std::rc::Rc;
 
 use super::maps;
@@ -8,7 +7,7 @@ use super::turn::{Outcome, Turn};
 use super::variables::{overwrite, store_by};
 use crate::limits;
 use crate::value::Value::{self, Int, List};
-use crate::value::copying::{in_parts, store_over_plain, transfer};
+use crate::value::copying::{hand_over, in_parts, store_over_plain, transfer};
 use crate::value::machine::Reason;
 
 /// An index as a position. One that is negative or too large is past the end of any list.
@@ -133,7 +132,8 @@ pub(super) fn set_index_twice(turn: Turn<'_, '_>) -> Outcome {
 }
 
 pub(super) fn make(mut turn: Turn<'_, '_>) -> Outcome {
-    let items: Vec<_> = turn.row().iter_mut().map(mem::take).collect();
+    let mut items = Vec::with_capacity(turn.this.b.into());
+    turn.row().iter_mut().for_each(|item| hand_over(items.push_mut(Value::Nil), item));
     turn.finish(Ok(items.into()))
 }
 
