@@ -1,4 +1,4 @@
-//! Times stackcalc beside its peers on the same work: `cargo bench -- [vm|exact|shell|data|calculus|native]…`.
+//! Times stackcalc beside its peers on the same work: `cargo bench -- [GROUP]…`.
 //!
 //! The contestants take turns, and must print the same. A ratio is the median, over the rounds, of
 //! our wall time over the peer's, so below 1 is faster.
@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+const GROUPS: [&str; 7] = ["vm", "scripts", "exact", "shell", "data", "calculus", "native"];
 const ROUNDS: usize = 7;
 const OURS: &str = env!("CARGO_BIN_EXE_stackcalc");
 /// The extension of a script's twin, and the command that runs it.
@@ -34,8 +35,8 @@ fn folder(group: &str) -> PathBuf {
 }
 
 fn scripts(group: &str) -> Vec<Workload> {
-    let entries = std::fs::read_dir(folder(group))
-        .expect("the groups are vm, exact, shell, data, calculus and native");
+    let entries =
+        std::fs::read_dir(folder(group)).unwrap_or_else(|_| panic!("the groups are {GROUPS:?}"));
     let mut paths: Vec<_> = entries
         .flatten()
         .map(|entry| entry.path())
@@ -179,11 +180,7 @@ fn race(workload: &Workload) -> Vec<(String, f64)> {
 fn main() {
     let scratch = tempfile::tempdir().unwrap();
     let chosen = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect::<Vec<_>>();
-    for group in if chosen.is_empty() {
-        ["vm", "exact", "shell", "data", "calculus", "native"].map(String::from).into()
-    } else {
-        chosen
-    } {
+    for group in if chosen.is_empty() { GROUPS.map(String::from).into() } else { chosen } {
         let workloads = match group.as_str() {
             "shell" => shell(scratch.path()),
             "data" => data(scratch.path()),

@@ -45,7 +45,7 @@ fn write(path: &Path, contents: &[u8], waits_for_disk: bool) -> io::Result<()> {
         // Swapping would get round a file that may not be written.
         File::options().write(true).open(&target)?;
     }
-    let mut builder = tempfile::Builder::new();
+    let builder = &mut tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let mut new = match builder.tempfile_in(Path::new(".").join(&target).with_file_name("")) {

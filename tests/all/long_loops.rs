@@ -145,7 +145,8 @@ proptest! {
                     format!("insert(xs, {index}, {truth})\n")
                 }
                 (1..5, Some(_)) => {
-                    expected += &format!("{} {}\n", flags[flags.len() - 1], flags.pop().unwrap());
+let last = flags.pop().unwrap();
+                    expected += &format!("{last} {last}\n");
                     "print(peek(xs), pop(xs))\n".to_owned()
                 }
                 (5..15, Some(index)) => {

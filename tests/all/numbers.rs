@@ -105,7 +105,7 @@ fn a_float_too_large_to_fix_an_angle_is_refused() {
 
 #[test]
 fn a_long_integer_is_written_in_halves_with_every_zero() {
-    let power = |base: u32, exponent| num_bigint::BigUint::from(base).pow(exponent);
+    let power = |base: u32, exponent: u32| num_bigint::BigUint::from(base).pow(exponent);
     for (code, value) in [
         ("3^50000", power(3, 50_000)),
         ("10^30000", power(10, 30_000)),
