@@ -8,7 +8,7 @@ use crate::language::Language;
 use crate::notation::{self, Explanation, Method};
 use crate::number::Context;
 use crate::outline::Outline;
-use crate::render::explanation::foot;
+use crate::render::explanation::{foot, traversals};
 use crate::render::tree::Placement;
 use crate::source::Source;
 
@@ -20,7 +20,9 @@ pub(super) fn explain(request: &Request) -> Json {
         notation::explain(&source.text, request, context)
     };
     let method = Method::NAMES.iter().find(|it| it.1 == request.text("method")).map(|it| it.0);
-    let explanation = explain(method, None);
+    // A tree has no steps of its own, so it grows by those of the notation's usual method.
+    let wants_tree = method == Some(Method::Tree);
+    let explanation = explain(method.filter(|_| !wants_tree), None);
     let failure = explanation.result.as_ref().err();
     let problems: Vec<_> = failure
         .into_iter()
@@ -42,7 +44,10 @@ pub(super) fn explain(request: &Request) -> Json {
             _ => (1..=explanation.rows.len()).collect(),
         };
         reply["tree"] = tree(&outline, is_backwards);
-        (reply["tree"]["finished"], reply["tree"]["orders"]) = (json!(finished), json!(orders));
+        reply["tree"]["finished"] = json!(finished);
+        if wants_tree {
+            reply["foot"] = json!(traversals(&orders, language));
+        }
         reply["backwards"] = json!(is_backwards);
     }
     reply

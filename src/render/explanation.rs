@@ -31,18 +31,14 @@ pub(crate) fn explanation(
     if format == Format::Json {
         return Ok(as_json(explanation));
     }
-    let Some((outline, [prefix, infix, postfix])) = &explanation.tree else {
+    let Some((outline, orders @ [_, infix, _])) = &explanation.tree else {
         let table = Table {
             foot: foot(explanation, language),
             ..table(explanation, 0..explanation.rows.len(), language)
         };
         return table.draw(explanation.method.name(), format, width);
     };
-    let orders = [
-        say!(language, "pre-order  (prefix):  {prefix}", "先序遍历（前缀）：{prefix}"),
-        say!(language, "in-order   (infix):   {infix}", "中序遍历（中缀）：{infix}"),
-        say!(language, "post-order (postfix): {postfix}", "后序遍历（后缀）：{postfix}"),
-    ];
+    let orders = traversals(orders, language);
     let text = || format!("{}\n\n{}\n", tree::top_down(outline), orders.join("\n"));
     match format {
         Format::Svg | Format::Latex => tree::picture(outline, &orders, infix, format),
@@ -70,6 +66,17 @@ pub(crate) fn foot(explanation: &Explanation, language: Language) -> Vec<String>
             notation.unwrap_or_default()
         ),
         say!(language, "result: {}", "结果：{}", answer_in_words(result, language)),
+    ]
+}
+
+pub(crate) fn traversals(
+    [prefix, infix, postfix]: &[String; 3],
+    language: Language,
+) -> [String; 3] {
+    [
+        say!(language, "pre-order  (prefix):  {prefix}", "先序遍历（前缀）：{prefix}"),
+        say!(language, "in-order   (infix):   {infix}", "中序遍历（中缀）：{infix}"),
+        say!(language, "post-order (postfix): {postfix}", "后序遍历（后缀）：{postfix}"),
     ]
 }
 

@@ -9,9 +9,9 @@ test("every step table plays to its answer", async ({ page }) => {
     ["to-prefix", "- * + a b c / d e"],
     ["postfix", "14"],
     ["prefix", "9"],
-    ["tree", "(a + b) * (c - d)"],
-    ["brackets", "not balanced"],
-    ["pop-order", "possible"],
+    ["tree", "* + a b - c d"],
+    ["brackets", "unbalanced"],
+    ["pop-order", "result: possible"],
   ] as const) {
     await page.getByLabel("Method").selectOption(method);
     await expect(page.locator(".sentence")).toContainText("Press Play");
