@@ -7,7 +7,7 @@ const chromium =
   execSync("command -v chromium || command -v chromium-browser").toString().trim();
 
 export default defineConfig({
-  testDir: "tests",
+  projects: ["tests", "benches"].map((name) => ({ name, testDir: name })),
   outputDir: "target/test-results",
   reporter: "list",
   workers: 1,

@@ -58,6 +58,13 @@ test("has a clock, a date and chance", async ({ page }) => {
   await answer(page, "random() == random()", "false");
 });
 
+test("work that uses threads or deep calls natively works here too", async ({ page }) => {
+  // From Python: str(3**500000) has 238,561 digits, and ends in 0001.
+  await answer(page, "s = str(3^500000); print(len(s), s[238557..])", "238561 0001");
+  await answer(page, "queens(12)", "14200");
+  await answer(page, "f(n) = if n == 0 { 0 } else { 1 + f(n - 1) }; f(150000)", "150000");
+});
+
 test("an endless loop can be stopped, and changes nothing", async ({ page }) => {
   await answer(page, "kept = 7", "");
   const exchange = await enter(page, "while true { kept += 1 }");
