@@ -51,7 +51,7 @@ fn marked(exercise: &Exercise, mark: &Mark, language: Language, context: &Contex
         "expected": exercise.expected,
         "tokens": mark.tokens,
         "position": mark.position,
-        "fault": language.sentences(&[&[mark.fault.clone()], mark.meaning.as_slice()].concat()),
+        "fault": language.sentences(&[std::slice::from_ref(&mark.fault), mark.meaning.as_slice()].concat()),
         "lessons": mark.doubt(language).into_iter().chain(lessons).collect::<Vec<_>>(),
         "header": table.header(language),
         "rows": (0..table.rows.len()).map(|row| table.cells(row, language)).collect::<Vec<_>>(),

@@ -233,8 +233,8 @@ mod tests {
     #[test]
     fn the_unit_reference_is_current() {
         let row = |unit: &Definition| {
-            let mut names = [unit.symbols, unit.words].concat();
-            names.dedup();
+            let words = unit.words.iter().filter(|word| !unit.symbols.contains(word));
+            let names: Vec<_> = unit.symbols.iter().chain(words).copied().collect();
             format!(
                 "| `{}` | {} | {} |\n",
                 names.join(" "),
