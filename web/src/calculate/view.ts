@@ -206,5 +206,12 @@ function summary(reports: Report[]): Child {
     .join("")
     .trimEnd();
   const [first = ""] = printed.slice(0, 300).split("\n");
-  return first && el("p", "answer", `${first.startsWith("≈") ? "" : "= "}${first}${first.length < printed.length ? " …" : ""}`);
+  return (
+    first &&
+    el(
+      "p",
+      "answer",
+      `${first.startsWith("≈") ? "" : "= "}${first}${first.length < printed.length ? " …" : ""}`,
+    )
+  );
 }

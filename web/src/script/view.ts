@@ -49,7 +49,14 @@ export class ScriptView implements View, Reader {
     );
     this.#column = el("div", "column", el("div", "panel runner", tools, this.#status, panes));
     this.element = el("div", "view script", this.#column, this.#stages.element);
-    fill(this.#output, el("p", "muted", "Press Run, or Ctrl-Enter. Point at any piece of the script to find it in each stage."));
+    fill(
+      this.#output,
+      el(
+        "p",
+        "muted",
+        "Press Run, or Ctrl-Enter. Point at any piece of the script to find it in each stage.",
+      ),
+    );
   }
 
   shown(): void {
