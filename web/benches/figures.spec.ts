@@ -42,7 +42,8 @@ for (const group of ["vm", "scripts", "exact"]) {
         const native = spawnSync("../target/release/stackcalc", [path], { encoding: "utf8" });
         const seconds = (performance.now() - started) / 1000;
         await runScript(page, readFileSync(path, "utf8"));
-        await expect(box(page, "Output")).toHaveText(native.stdout);
+        const printed = await box(page, "Output").locator(".printed.output").allTextContents();
+        expect(printed.join("")).toBe(native.stdout);
         const outcome = await page.locator(".runner .tools").innerText();
         return Number(/after ([\d.]+) s/.exec(outcome)?.[1]) / seconds;
       });

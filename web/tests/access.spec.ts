@@ -20,7 +20,9 @@ const SCENES: Record<string, (page: Page) => Promise<void>> = {
   async script(page) {
     await visit(page, "script");
     await runScript(page, '# twice\nf(x) = 2 * x\nprint("it is", f(3) / 0)');
-    await page.getByRole("listbox", { name: "Tree" }).getByText("print").hover();
+    const tree = page.getByRole("listbox", { name: "Tree" });
+    await expect(tree).toContainText("it is");
+    await tree.getByText("print").hover();
   },
   step: (page) => visit(page, "step").then(() => playSome(page)),
   tables: (page) => learn(page, "Step tables").then(() => playSome(page)),
