@@ -1,5 +1,5 @@
-//! Lets an instruction do the work of the next too, and skip it. That one stays as it is, for when
-//! the first misses.
+//! Lets an instruction do the work of the next one or two, and skip them. Those stay as they are, for
+//! when the first misses.
 
 use super::{Form, Instruction, Opcode as O, Place, Plan};
 use crate::operator::Binary;
@@ -36,13 +36,9 @@ fn fuse(instructions: &[Instruction], plans: &[Plan], at: usize) -> Option<Instr
     if let (O::Get, O::Calculate(Binary::Add, form @ (Form::Slots | Form::SlotInt))) =
         (first.opcode, second.opcode)
     {
-        let (held, store) = (spent_by_next(plans, at)?, &instructions[at + 2]);
-        let adds_to_it = second.a == held && (form == Form::SlotInt || second.b != held);
-        let stores_sum = store.opcode == O::SetIndex && spent_by_next(plans, at + 1)? == store.b;
-        let is_same_entry = (store.place, store.a) == (first.place, first.a)
-            && ![held, store.b].iter().any(|&it| it == first.a || Place::from(it) == first.place);
-        return (adds_to_it && stores_sum && is_same_entry)
-            .then(|| first.with(O::AddToEntry(form)));
+        let (held, sum) = (spent_by_next(plans, at)?, spent_by_next(plans, at + 1)?);
+        let is_update = updates_one_entry(&instructions[at..], held, sum, form);
+        return is_update.then(|| first.with(O::AddToEntry(form)));
     }
     let held = spent_by_next(plans, at).filter(|&held| second.place == Place::from(held))?;
     let to = second.to;
@@ -54,4 +50,14 @@ fn fuse(instructions: &[Instruction], plans: &[Plan], at: usize) -> Option<Instr
         (O::Index, O::SetIndex) if second.b != held => first.with(O::SetIndexTwice),
         _ => return None,
     })
+}
+
+/// Whether a `get` into the slot `held`, an addition into `sum` and a store are `m[k] = get(m, k, d) + n`.
+fn updates_one_entry(code: &[Instruction], held: u8, sum: u8, form: Form) -> bool {
+    let [get, add, store, ..] = code else { return false };
+    let adds_to_it = add.a == held && (form == Form::SlotInt || add.b != held);
+    let stores_sum = store.opcode == O::SetIndex && store.b == sum;
+    let is_same_entry = (store.place, store.a) == (get.place, get.a)
+        && ![held, sum].iter().any(|&it| it == get.a || Place::from(it) == get.place);
+    adds_to_it && stores_sum && is_same_entry
 }

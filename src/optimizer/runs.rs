@@ -161,7 +161,7 @@ impl Run {
 /// Notes in each plan the longest run that starts at it.
 pub(super) fn find_runs(instructions: &mut [Instruction], plans: &mut [Plan]) {
     let following: Vec<_> = (0..plans.len())
-        .map(|at| as_later_link(&mut instructions[at + 1], spent_by_next(plans, at)?))
+        .map(|at| make_later_link(&mut instructions[at + 1], spent_by_next(plans, at)?))
         .collect();
     for (at, plan) in plans.iter_mut().enumerate() {
         let first = simplest(instructions[at].opcode, false);
@@ -175,8 +175,9 @@ pub(super) fn find_runs(instructions: &mut [Instruction], plans: &mut [Plan]) {
     }
 }
 
-/// The link that an instruction makes if it is handed the value of a slot, and has no other use for it.
-fn as_later_link(it: &mut Instruction, held: u8) -> Option<Link> {
+/// Readies an instruction to be handed the value of a slot. Gives its link, unless it has another use
+/// for that slot.
+fn make_later_link(it: &mut Instruction, held: u8) -> Option<Link> {
     let (is_a, is_b, is_place) = (it.a == held, it.b == held, it.place == Place::from(held));
     let takes_it = match it.opcode {
         Calculate(_, Slots) | JumpIfHolds(_, Slots) => is_a != is_b,

@@ -1,6 +1,6 @@
 //! Lists.
 //!
-//! A long list of nothing but `true` and `false`, such as a sieve, is packed into a byte for each item.
+//! A list that is filled or grown with only `true` and `false`, such as a sieve, is packed into bytes.
 //! It is unpacked when it is given anything else, or asked for a slice of values. Unpacking cannot
 //! fail, so the memory for it is counted from the start.
 
@@ -15,7 +15,7 @@ use crate::limits::{self, Limit};
 use crate::memory;
 use crate::value::Value;
 
-/// A list is packed only when it grows at such a length, so no long one goes back and forth.
+/// A growing list is packed only at such a length, so no long one goes back and forth.
 const PACKED_AT: RangeInclusive<usize> = 16..=64;
 
 pub(crate) struct List {
@@ -129,6 +129,7 @@ impl List {
         self.slots.borrow().get(index).cloned()
     }
 
+    /// Unpacks the list for good, if it is packed. [`Self::get`] does not.
     #[inline]
     pub fn items(&self) -> Ref<'_, [Value]> {
         if self.slots.borrow().flags.is_some() {

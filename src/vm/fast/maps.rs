@@ -32,6 +32,8 @@ pub(super) fn get(turn: Turn<'_, '_>) -> Outcome {
     in_parts!(value, map => |make, part| turn.put(make, part))
 }
 
+/// `m[k] = get(m, k, default) + n`, with one search. For a new key, or a sum that is no small int, it
+/// does only the `get`, and the next two instructions do the rest.
 #[inline(always)]
 pub(super) fn add_to_entry(turn: Turn<'_, '_>, form: Form) -> Outcome {
     let mut map = map(&turn)?;
