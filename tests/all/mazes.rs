@@ -93,6 +93,17 @@ fn a_maze_that_could_mean_two_things_is_refused_with_the_option_that_settles_it(
 }
 
 #[test]
+fn a_row_with_a_word_in_one_cell_is_no_title() {
+    let rows = "0,0,1,0\n1,0,0,0";
+    for word in ["inf", "#DIV/0!", "about 0"] {
+        for text in [format!("{word},0,1,0\n{rows}"), format!("{rows}\n0,1,{word},0")] {
+            assert!(solve(&text, "").contains(&format!("`{word}`")), "{text}");
+        }
+    }
+    assert_eq!(solve(&format!("Level,1,,\n{rows}"), ""), "[[0, 0], [1, 3], 4]");
+}
+
+#[test]
 fn a_space_separates_cells_only_if_something_else_is_open() {
     assert_eq!(solve("['S #', '# #', '# E']", ""), "[[0, 0], [2, 2], 4]");
     assert!(solve("0 1 0\n0 10\n0 0 0", "").contains("`10` at [1, 1]"));

@@ -45,8 +45,11 @@ pub(crate) fn read(text: &str, legend: &Legend) -> Result<Maze, MazeError> {
         );
     }
     let has_trees = lines.iter().filter(|line| line.text.contains(['T', 't'])).nth(2).is_some();
+    let middle = lines.get(lines.len() / 2).map_or("", |line| line.text);
     let mut is_skipped = |line: &Line<'_>| {
-        let is_skipped = !opens_list(line.text) && is_title(line.text, legend, has_trees);
+        let is_skipped = !opens_list(line.text)
+            && is_title(line.text, legend, has_trees)
+            && !is_spoiled_row(line.text, middle);
         if is_skipped && may_place_an_end(line.text) {
             doubt = Some(format!("line {} may give them", line.number));
         }
@@ -169,6 +172,13 @@ fn is_title(text: &str, legend: &Legend, has_trees: bool) -> bool {
     };
     text.split(|character: char| !character.is_alphabetic())
         .any(|word| word.len() > 1 && is_word(word))
+}
+
+/// A row such as `#DIV/0!,0,1,0` has a word in it, but is as wide as another row, and mostly cells.
+fn is_spoiled_row(text: &str, other_row: &str) -> bool {
+    let width = text.split(SEPARATORS).count();
+    let cells = text.split(SEPARATORS).filter(|it| matches!(unquoted(it), "0" | "1")).count();
+    2 * cells > width && width == other_row.split(SEPARATORS).count() && !may_place_an_end(text)
 }
 
 /// The numbers on a line that holds a few, and nothing else.
