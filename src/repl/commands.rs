@@ -37,8 +37,11 @@ pub(super) const COMMANDS: &[(&str, &str, &str)] = &[
 
 const INTRODUCTION: &str = "\
 Type an expression, such as 2^100, or a statement, such as f(x) = x^2 + 1.
-`ans` is the last result. Tab completes, Ctrl-R searches, and Ctrl-C stops.
-";
+`ans` is the last result.";
+const KEYS: &str = match cfg!(target_family = "wasm") {
+    true => "Tab completes, the up arrow recalls, and Escape stops.",
+    false => "Tab completes, Ctrl-R searches, and Ctrl-C stops.",
+};
 
 impl Repl {
     pub(super) fn command(&mut self, line: &str) -> Outcome {
@@ -129,7 +132,7 @@ impl Repl {
             COMMANDS.iter().find(|command| command.0 == topic.trim_start_matches(':')),
         ) {
             _ if topic.is_empty() => format!(
-                "{INTRODUCTION}\n{}\n`:help builtins` and `:help instructions` list the names.\n",
+                "{INTRODUCTION} {KEYS}\n\n{}\n`:help builtins` and `:help instructions` list the names.\n",
                 COMMANDS.iter().map(row).collect::<String>()
             ),
             _ if let Some(own) =

@@ -150,7 +150,8 @@ impl Mistake {
             _ if after.binary().is_some()
                 && line.last().is_some_and(|token| token.kind.binary().is_some()) =>
             {
-                "this looks like postfix: write it in infix, or use `--notation postfix`".to_owned()
+                "this looks like postfix: write it in infix, or use `--notation postfix` (in the REPL, \
+                 `:notation postfix`)".to_owned()
             }
             _ if (before.kind, self.found.kind) == (Kind::Number, Kind::Number)
                 && right.len() == 3 =>

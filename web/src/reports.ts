@@ -57,6 +57,10 @@ export class Output {
       this.element.append(this.#open.element);
     }
     this.#open.element.append(text);
+    if (/[│─]/.test(text)) {
+      this.#open.element.classList.add("drawn");
+      this.#open.element.tabIndex = 0;
+    }
     this.#open.length += text.length;
     if (this.#open.length > BLOCK && text.endsWith("\n")) {
       this.#open.element.classList.add("full");

@@ -52,6 +52,12 @@ test("draws plots, boards and mazes", async ({ page }) => {
   }
 });
 
+test("a table's lines are not wrapped", async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 700 });
+  const table = (await enter(page, ":explain 1 + 2 * 3")).locator(".printed");
+  await expect(table).toHaveCSS("white-space", "pre");
+});
+
 test("has a clock, a date and chance", async ({ page }) => {
   await answer(page, "today()", new Date().toLocaleDateString("sv"));
   await answer(page, "t = clock(); for i in 1..3000000 {}; clock() > t", "true");

@@ -83,11 +83,11 @@ test("searches a maze that is drawn", async ({ page }) => {
   await result("a path of 22 steps");
   await page.locator(".maze rect").nth(8).hover();
   await page.mouse.down();
-  for (let row = 1; row < 11; row++)
-    await page
-      .locator(".maze rect")
-      .nth(17 * row + 8)
-      .hover();
+  // One jump, as in a quick drag.
+  await page
+    .locator(".maze rect")
+    .nth(17 * 10 + 8)
+    .hover();
   await page.mouse.up();
   await expect(page.locator(".maze .wall")).toHaveCount(11);
   await result("no way through");

@@ -86,3 +86,21 @@ test("values move, unless less motion is asked for", async ({ page }) => {
   await expect(stack(page)).toHaveText(["11", "2"]);
   await expect(page).toHaveTitle("stackcalc!");
 });
+
+test("the keys work from anywhere, and F8 in the editor too", async ({ page }) => {
+  await load(page, FACTORIAL, "Make the function f");
+  await editor(page).getByText("return").click();
+  await page.keyboard.press("F9");
+  await page.keyboard.press("F8");
+  await expect(box(page, "Calls").getByRole("button")).toHaveText(["f(3)"]);
+  await editor(page).blur();
+  await page.keyboard.press("ArrowRight");
+  await expect(stack(page)).toHaveText(["3"]);
+});
+
+test("the end of the timeline shows the error that is there", async ({ page }) => {
+  await load(page, "print(1/0)", "Push 1");
+  await expect(page.locator(".counter")).toHaveText("0 / 2");
+  await press(page, "To the end");
+  await expect(page.locator(".sentence")).toContainText("division by zero");
+});

@@ -189,6 +189,8 @@ export class Calculate implements View {
     const problems = reports.flatMap((it) => (it.kind === "problem" ? [it.problem] : []));
     const isWrong = problems.some((it) => it.severity === "error");
     fill(this.#preview, !isWrong && summary(reports)).classList.remove("stale");
+    if (assist?.unfinished && text.includes("\n"))
+      this.#preview.append(el("p", "muted", "This is unfinished. Ctrl-Enter enters it as it is."));
     underline(editor, []);
     // A line that is half typed is usually wrong, so its faults wait for a pause.
     await new Promise((resume) => setTimeout(resume, isWrong ? 600 : 0));

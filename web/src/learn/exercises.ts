@@ -95,7 +95,7 @@ export class Practice extends Generated {
     const turns = await this.ask("practice", { ...this.problems(), answers });
     if (!turns) return;
     const posed = ({ prompt, question, again }: Turn) => [
-      el("p", {}, again && el("span", "tag", this.say("Once more", "再试一次")), prompt),
+      el("p", {}, again && el("span", "tag", this.say("Another like it", "同类题")), prompt),
       el("pre", "question", question),
     ];
     const [past, next] = [turns.filter((it) => it.verdict), turns.find((it) => !it.verdict)];
@@ -114,14 +114,11 @@ export class Practice extends Generated {
     this.#asking.hidden = past.length >= ROUND || !next;
     const over = el("p", {}, this.say(`The round is over, with ${score}.`, `本轮结束，${score}。`));
     fill(this.#question, next && !this.#asking.hidden ? posed(next) : over);
-    fill(
-      this.#past,
-      past
-        .toReversed()
-        .map((turn) =>
-          el("div", "panel card", posed(turn), turn.verdict && verdictView(turn.verdict, this.say)),
-        ),
-    );
+    const card = (turn: Turn, index: number) => {
+      const verdict = turn.verdict && verdictView(turn.verdict, this.say, answers[index] === "");
+      return el("div", "panel card", posed(turn), verdict);
+    };
+    fill(this.#past, past.map(card).reverse());
   }
 }
 

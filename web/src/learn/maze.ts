@@ -21,6 +21,10 @@ const FIRST_MAZE = [
   "#################",
 ].join("");
 
+function cellAt(x: number, y: number): number {
+  return x < 0 || x >= COLUMNS ? -1 : Math.floor(y) * COLUMNS + Math.floor(x);
+}
+
 export class Maze extends Search {
   readonly #method = this.choice("method", this.say("Search", "搜索方式"), [
     ["dfs", this.say("Depth first, with a stack", "深度优先（栈）")],
@@ -52,6 +56,7 @@ export class Maze extends Search {
   #path: number[] = [];
   /** What a drag is painting. */
   #paint?: string;
+  #pointer = new DOMPoint();
 
   constructor(name: string, language: Language) {
     super(name, language);
@@ -66,9 +71,10 @@ export class Maze extends Search {
     this.lay(this.#grid);
     this.#grid.onpointerdown = (event) => {
       this.#grid.setPointerCapture(event.pointerId);
-      this.#startPainting(this.#cellAt(event));
+      this.#pointer = this.#pointAt(event);
+      this.#startPainting(cellAt(this.#pointer.x, this.#pointer.y));
     };
-    this.#grid.onpointermove = (event) => this.#paintCell(this.#cellAt(event));
+    this.#grid.onpointermove = (event) => this.#dragTo(this.#pointAt(event));
     this.#grid.onpointerup = this.#grid.onpointercancel = () => (this.#paint = undefined);
     this.#grid.onkeydown = (event) => {
       const steps: Partial<Record<string, number>> = {
@@ -90,11 +96,18 @@ export class Maze extends Search {
     };
   }
 
-  #cellAt({ clientX, clientY }: PointerEvent): number {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(
-      (this.#grid as SVGSVGElement).getScreenCTM()?.inverse(),
-    );
-    return x < 0 || x >= COLUMNS ? -1 : Math.floor(y) * COLUMNS + Math.floor(x);
+  #pointAt({ clientX, clientY }: PointerEvent): DOMPoint {
+    const toGrid = (this.#grid as SVGSVGElement).getScreenCTM()?.inverse();
+    return new DOMPoint(clientX, clientY).matrixTransform(toGrid);
+  }
+
+  /** A quick drag skips cells, so those on the way are painted too. */
+  #dragTo(to: DOMPoint): void {
+    const { x, y } = this.#pointer;
+    const steps = Math.ceil(Math.hypot(to.x - x, to.y - y));
+    for (let step = 1; step <= steps; step++)
+      this.#paintCell(cellAt(x + ((to.x - x) * step) / steps, y + ((to.y - y) * step) / steps));
+    this.#pointer = to;
   }
 
   #startPainting(cell: number): void {

@@ -5,7 +5,7 @@ import type { Verdict } from "../protocol";
 import type { Say } from "../words";
 import { tableView } from "./drawings";
 
-export function verdictView(verdict: Verdict, say: Say): HTMLElement {
+export function verdictView(verdict: Verdict, say: Say, isSkipped = false): HTMLElement {
   const { correct, tokens, position, fault, lessons, expected, header, rows, wrongTurn } = verdict;
   const chip = (token: string, index: number) =>
     el("span", index + 1 === position ? "chip wrong" : "chip", token);
@@ -16,14 +16,15 @@ export function verdictView(verdict: Verdict, say: Say): HTMLElement {
   return el(
     "div",
     correct ? "verdict right" : "verdict",
-    el(
-      "p",
-      "words",
-      el("b", {}, correct ? say("✓ Right", "✓ 正确") : say("✗ Not right", "✗ 不正确")),
-      tokens.filter(Boolean).map(chip),
-      missing,
-    ),
-    !correct && fault && el("p", {}, prose(fault)),
+    !isSkipped &&
+      el(
+        "p",
+        "words",
+        el("b", {}, correct ? say("✓ Right", "✓ 正确") : say("✗ Not right", "✗ 不正确")),
+        tokens.filter(Boolean).map(chip),
+        missing,
+      ),
+    !correct && !isSkipped && fault && el("p", {}, prose(fault)),
     lessons.map((lesson) => el("p", "lesson", prose(lesson))),
     !correct && el("p", {}, say("The answer is ", "正确答案是 "), el("code", {}, expected)),
     rows.length > 0 &&

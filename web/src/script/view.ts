@@ -32,6 +32,9 @@ export class ScriptView implements View, Reader {
   constructor(readonly desk: Desk) {
     this.#input.value = loadText("input") ?? "";
     this.#input.oninput = () => save("input", this.#input.value);
+    this.#input.onkeydown = ({ key, ctrlKey, metaKey }) => {
+      if (key === "Enter" && (ctrlKey || metaKey)) this.run();
+    };
     const run = button("Run", () => this.run(), { class: "primary", title: "Ctrl-Enter" });
     const tools = el(
       "div",
@@ -108,13 +111,13 @@ export class ScriptView implements View, Reader {
     this.#stop.disabled = true;
     const seconds = ((performance.now() - started) / 1000).toFixed(2);
     if (reply instanceof Halt) output.element.append(haltView(reply.message));
-    const ending =
-      reply instanceof Halt
-        ? "Stopped"
-        : reply.status
-          ? `Ended with status ${reply.status}`
-          : "Finished";
+    const ending = reply instanceof Halt ? "Stopped" : endingOf(reply.status, output);
     this.#outcome.textContent = `${ending} after ${seconds} s.`;
     this.#output.scrollTop = this.#output.scrollHeight;
   }
+}
+
+function endingOf(status: number, output: Output): string {
+  if (output.element.querySelector(".problem.error")) return "Stopped by an error";
+  return status ? `Ended with status ${status}` : "Finished";
 }

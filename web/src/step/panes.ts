@@ -109,8 +109,11 @@ export class Panes {
   #showCalls({ calls, callsLeftOut }: Snapshot): void {
     const hadFocus = this.#calls.contains(document.activeElement);
     const innermost = calls.findLast((it) => it.outcome === null);
+    const deepest = Math.max(...calls.map((it) => it.depth));
     const rows = calls.map((call) => {
-      const indent = el("span", { class: "indent", style: `--depth: ${call.depth - 2}` });
+      // However deep the calls go, half of the row is left for words.
+      const style = `--depth: ${call.depth - 2}; max-width: ${(50 * call.depth) / deepest}%`;
+      const indent = el("span", { class: "indent", style });
       const state = call === innermost ? "lit" : call.outcome === null ? "within" : "";
       const label = [indent, call.label, " ", el("span", "outcome", call.outcome)];
       return button(label, () => this.travel(call.started), {

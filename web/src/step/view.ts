@@ -21,6 +21,10 @@ const COMMANDS: [Command, label: string, key: string][] = [
   ["out", "Out", "u"],
   ["continue", "Breakpoint »", "F8"],
 ];
+const ARROWS: typeof COMMANDS = [
+  ["instruction", "", "ArrowRight"],
+  ["backInstruction", "", "ArrowLeft"],
+];
 
 /** All that makes a run what it is. The library starts again when `run` changes. */
 interface Run extends Script {
@@ -43,7 +47,7 @@ export class Step implements View, Reader {
   #run?: Run;
   #runs = 0;
   #now?: Snapshot;
-  #end?: number;
+  #last?: Snapshot;
   /** A script from a link does not run, even unseen, until the reader takes a step. */
   #isHeld = false;
 
@@ -65,24 +69,19 @@ export class Step implements View, Reader {
     );
     const controls = el("div", "panel controls", tools, this.#status, this.#sentence);
     this.element = el("div", "view step", controls, this.#column, this.#panes.elements);
-    controls.onkeydown = (event) => {
-      if (
-        event.ctrlKey ||
-        event.metaKey ||
-        event.altKey ||
-        (event.target as Element).matches("select, [type=text]")
-      )
-        return;
-      const key = (event.shiftKey ? "Shift+" : "") + event.key;
-      const arrows: typeof COMMANDS = [
-        ["instruction", "", "ArrowRight"],
-        ["backInstruction", "", "ArrowLeft"],
-      ];
-      const [command] = [...COMMANDS, ...arrows].find((it) => it[2] === key) ?? [];
-      if (!command) return;
-      event.preventDefault();
-      this.#command(command);
-    };
+    addEventListener("keydown", (event) => this.element.isConnected && this.#obey(event));
+  }
+
+  #obey(event: KeyboardEvent): void {
+    const key = (event.shiftKey ? "Shift+" : "") + event.key;
+    const [command] = [...COMMANDS, ...ARROWS].find((it) => it[2] === key) ?? [];
+    const target = event.target as Element;
+    const hasOwnUse =
+      (!key.endsWith("F8") && target.closest("select, [type=text], .cm-editor")) ||
+      (/Up|Down/.test(key) && target.closest(".scroller"));
+    if (!command || hasOwnUse || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    this.#command(command);
   }
 
   shown(): void {
@@ -124,7 +123,7 @@ export class Step implements View, Reader {
 
   #begin(run: Omit<Run, "run">): void {
     for (const remote of [this.#stepper, this.#scout]) remote.interrupt();
-    [this.#run, this.#end] = [{ ...run, run: ++this.#runs }, undefined];
+    [this.#run, this.#last] = [{ ...run, run: ++this.#runs }, undefined];
     if (!this.#isHeld) void this.#findEnd(this.#run);
   }
 
@@ -132,7 +131,7 @@ export class Step implements View, Reader {
     const request = { ...run, command: "continue" as const, time: 0, breakpoints: [] };
     const last = await this.#scout.ask("step", request, { time: this.#startedAt, patience: 20 });
     if (run !== this.#run || !("time" in last)) return;
-    this.#end = last.time;
+    this.#last = last;
     this.#showTime();
   }
 
@@ -175,14 +174,16 @@ export class Step implements View, Reader {
       const { span, line = 0 } = reply.place;
       if (span && breakpoints.includes(line) && line !== this.#now?.place.line)
         this.#player.pause();
-      this.#show(reply);
+      // The scout has tried the last instruction, so it knows whether that one fails.
+      const ending = reply.time === this.#last?.time ? this.#last.ending : reply.ending;
+      this.#show({ ...reply, ending });
     }
   }
 
   #showTime(): void {
     const { time = 0, ending, question } = this.#now ?? {};
     const isLast = Boolean(ending) || typeof question === "string";
-    this.#player.show(time, isLast ? time : Math.max(this.#end ?? 0, time + 1));
+    this.#player.show(time, isLast ? time : Math.max(this.#last?.time ?? 0, time + 1));
   }
 
   #show(snapshot: Snapshot): void {
