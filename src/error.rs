@@ -7,11 +7,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::diagnostic::{Diagnostic, Severity, plural};
+use crate::diagnostic::{Diagnostic, Severity, abbreviate, plural};
 use crate::limits::{Limit, Stop};
 use crate::memory::Shortage;
 use crate::number::{Doubt, Note, NumberError};
-use crate::operator::Binary;
+use crate::operator::{Binary, is_space};
 use crate::source::{Source, Span};
 
 pub(crate) type Result<T> = std::result::Result<T, RuntimeError>;
@@ -23,10 +23,14 @@ pub(crate) struct RuntimeError(Box<Details>);
 // Every fallible instruction returns this type, even when it succeeds.
 const _: () = assert!(size_of::<RuntimeError>() == size_of::<usize>());
 
+type Fix = fn([&str; 3]) -> String;
+
 #[derive(Debug)]
 struct Details {
     fault: Fault,
     help: Option<String>,
+    /// Makes the help from the failing operator and its operands, as they are written.
+    fix: Option<Fix>,
     /// The failing instruction, then each call that led to it.
     trace: Vec<Location>,
     /// The line of input that the code was run for.
@@ -103,6 +107,25 @@ impl RuntimeError {
         self.help(help.to_owned())
     }
 
+    pub fn fix(mut self, fix: Fix) -> Self {
+        self.0.fix = Some(fix);
+        self.help(fix(["a", "+", "b"]))
+    }
+
+    /// Words the fix, given the spans of the code up to the operator that failed.
+    pub fn name_operands(&mut self, source: &Source, spans: &[Span]) {
+        let (Some(fix), &[.., right, whole]) = (self.0.fix.take(), spans) else { return };
+        let before = source.text.get(whole.range().start..right.range().start).unwrap_or("");
+        let before = before.trim_end_matches(|it| is_space(it) || "(=".contains(it));
+        let Some(sign) = before.chars().next_back().filter(char::is_ascii_punctuation) else {
+            return;
+        };
+        let [left, right] = [&before[..before.len() - 1], source.slice(right)]
+            .map(|side| abbreviate(side.trim(), 40))
+            .map(|it| if it.contains(['+', '-']) { format!("({it})") } else { it });
+        self.0.help = Some(fix([&left, &sign.to_string(), &right]));
+    }
+
     #[cfg(feature = "cli")]
     pub fn on_input_line(mut self, line: usize) -> Self {
         self.0.input_line = Some(line);
@@ -142,7 +165,7 @@ impl RuntimeError {
     }
 
     pub fn to_diagnostic(&self) -> Diagnostic {
-        let Details { fault, help, trace, input_line } = &*self.0;
+        let Details { fault, help, trace, input_line, .. } = &*self.0;
         Diagnostic {
             message: input_line.map_or_else(
                 || fault.to_string(),
@@ -252,6 +275,9 @@ impl Fault {
                 (Binary::Multiply, ["string", _] | [_, "string"]) => {
                     "write `repeat(text, 3)` to repeat text, or `number(text)` to read a number"
                 }
+                (_, ["date", _] | [_, "date"]) if is_number(left) || is_number(right) => {
+                    "`2024-12-25` is a date; to subtract, put spaces round each `-`"
+                }
                 (Binary::Add, ["list", _]) => "`push(xs, item)` adds an item",
                 (Binary::Modulo, ["string", _]) => "format with an f-string: `f\"{x:.2}\"`",
                 (Binary::BitAnd | Binary::BitOr | Binary::BitXor, ["bool", _]) => {
@@ -353,7 +379,13 @@ pub(crate) fn io_reason(error: &io::Error) -> String {
 impl From<Fault> for RuntimeError {
     #[cold]
     fn from(fault: Fault) -> Self {
-        Self(Box::new(Details { fault, help: None, trace: Vec::new(), input_line: None }))
+        Self(Box::new(Details {
+            fault,
+            help: None,
+            fix: None,
+            trace: Vec::new(),
+            input_line: None,
+        }))
     }
 }
 

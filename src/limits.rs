@@ -33,7 +33,8 @@ pub(crate) const CHECKING_BITS: usize = 16_384;
 pub(crate) const CHECKED_OUTPUTS: usize = 20_000;
 pub(crate) const ITEMS: usize = 100_000_000;
 pub(crate) const UNIT_POWER: usize = 1_000;
-/// serde_json reads no deeper.
+/// Going through a longer range would take hours.
+pub(crate) const WALKED_ITEMS: u64 = 100_000_000_000;
 pub(crate) const JSON_DEPTH: usize = 127;
 pub(crate) const STRING_BYTES: usize = 1 << 30;
 pub(crate) const SCRIPT_BYTES: usize = 64 << 20;
@@ -58,6 +59,7 @@ pub(crate) enum Limit {
     FloatExponent,
     Angle,
     Items,
+    WalkedItems,
     KeyNesting,
     String,
     Script,
@@ -105,6 +107,9 @@ impl fmt::Display for Limit {
             }
             Self::Angle => "the angle is past the limit of 1e10000 for a trigonometric argument",
             Self::Items => "the result would pass the limit of 100,000,000 items",
+            Self::WalkedItems => {
+                "the range is past the limit of 100,000,000,000 items for a builtin to go through"
+            }
             Self::KeyNesting => {
                 return write!(
                     f,
@@ -261,9 +266,27 @@ impl Budget {
     }
 }
 
+/// The native stack that one level of a recursion may need, and how much is added when less is left.
+const RED_ZONE: usize = 512 << 10;
+const NEW_STACK: usize = 4 << 20;
+
 /// Runs code that is `depth` levels into a recursion, on a fresh native stack if this one is low.
 #[inline]
-pub(crate) fn recurse<T>(depth: usize, work: impl FnOnce() -> T) -> T {
+pub(crate) fn recurse<T>(depth: usize, work: impl FnOnce() -> T) -> Result<T, Shortage> {
     // Asking for the stack's size costs a tenth of our start-up time, so shallow work does not.
-    if depth < 8 { work() } else { stacker::maybe_grow(512 << 10, 4 << 20, work) }
+    if depth < 8 || stacker::remaining_stack().is_some_and(|left| left >= RED_ZONE) {
+        return Ok(work());
+    }
+    on_new_stack(NEW_STACK, work)
+}
+
+/// stacker panics if the system refuses it memory, so this asks first.
+pub(crate) fn on_new_stack<T>(bytes: usize, work: impl FnOnce() -> T) -> Result<T, Shortage> {
+    memory::ask_system(bytes).map(|()| stacker::grow(bytes, work))
+}
+
+/// As [`recurse`], for work with small frames, which the red zone holds to the limit of nesting.
+#[inline]
+pub(crate) fn recurse_lightly<T>(depth: usize, mut work: impl FnMut() -> T) -> T {
+    recurse(depth, &mut work).unwrap_or_else(|_| work())
 }

@@ -129,10 +129,15 @@ fn verdict(wanted: usize) -> Result<(), Shortage> {
         return Err(Shortage::PastLimit(limit));
     }
     // A small allocation that fails aborts the process, so ask now for all that can come before the
-    // next review. glibc would change its habits for a request under 32 MiB.
-    let request = wanted.saturating_add(3 * interval()).max(33 * MEBIBYTE);
+    // next review.
+    if total > MODEST { ask_system(wanted.saturating_add(3 * interval())) } else { Ok(()) }
+}
+
+/// Checks that the system would give so many more bytes.
+pub(crate) fn ask_system(bytes: usize) -> Result<(), Shortage> {
     let mut probe = Vec::<u8>::new();
-    if total > MODEST && probe.try_reserve_exact(request).is_err() {
+    // glibc would change its habits for a request under 32 MiB.
+    if probe.try_reserve_exact(bytes.saturating_add(MEBIBYTE).max(33 * MEBIBYTE)).is_err() {
         return Err(Shortage::Refused { used: used() });
     }
     std::hint::black_box(&probe);

@@ -80,6 +80,8 @@ operators! {
         ShiftRight   ">>"     "SHR"       Shift      "`a` shifted right by `b` bits";
         Add          "+"      "ADD"       Sum        "`a + b`, which also joins two strings or lists";
         Subtract     "-"      "SUB"       Sum        "`a - b`";
+        AddShare     "+%"     "ADD_SHARE" Sum        "`a * (1 + b)`, for `80 + 19%`";
+        SubtractShare "-%"    "SUB_SHARE" Sum        "`a * (1 - b)`, for `80 - 19%`";
         Multiply     "*"      "MUL"       Product    "`a * b`";
         Divide       "/"      "DIV"       Product    "`a / b`, exactly if both are exact";
         FloorDivide  "//"     "FLOOR_DIV" Product    "`a / b` rounded down to an int";
@@ -98,6 +100,7 @@ operators! {
         SquareRoot "√"   "SQRT"      Prefix  "the square root of `a`";
         Factorial  "!"   "FACTORIAL" Postfix "`a!`";
         Degrees    "°"   "DEGREES"   Postfix "`a` times π/180";
+        Percent    "percent" "PERCENT" Postfix "`a` hundredths, as a percentage";
     }
 }
 

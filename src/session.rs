@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::builtins;
 use crate::bytecode::{Chunk, Globals, Namespace};
 use crate::compiler::{self, Compiled, Known, Remark, Usage};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::error::RuntimeError;
 use crate::limits::{self, Budget, Limit};
 use crate::memory::Ceiling;
@@ -76,6 +76,10 @@ impl Known for Builtins {
 
     fn is_builtin(&self, name: &str) -> bool {
         builtins::find(name).is_some()
+    }
+
+    fn is_constant(&self, name: &str) -> bool {
+        builtins::find(name).is_some_and(|builtin| !builtin.signature.contains('('))
     }
 
     fn only_returns(&self, name: &str) -> bool {
@@ -153,7 +157,12 @@ impl Session {
         follows_expression: bool,
     ) -> Result<Script, Failure> {
         let mut usage = Usage::default();
-        let options = compiler::Options { follows_expression, ..Default::default() };
+        usage.has_imports = source.text.contains("import");
+        let options = compiler::Options {
+            follows_expression,
+            runs_later: names == Names::None,
+            ..Default::default()
+        };
         let mut main = self.compile_file(source, options, &mut usage)?;
         let modules = if main.chunk.imports.is_empty() {
             Vec::new()
@@ -205,19 +214,18 @@ impl Session {
         if matches!(names, Names::All | Names::OutsideFunctions) {
             errors.extend(usage.undefined(globals, &Builtins, names == Names::All));
         }
+        let unread = usage.bc_settings(globals).filter(|(global, _)| !usage.is_read(*global));
+        let (bases, scale): (Vec<_>, _) = unread.partition(|it| it.1.severity == Severity::Error);
+        errors.extend(bases.into_iter().map(|(_, error)| error));
+        errors.extend(usage.clashes(&chunk.source, globals, &Builtins));
         if !errors.is_empty() {
             errors.sort_by_key(|error| {
                 (error.source.as_ref().map(|source| source.name.clone()), error.span.start)
             });
             return Err(Failure::Compile(errors));
         }
-        self.unread.extend(usage.bc_settings(globals));
+        self.unread.extend::<Vec<_>>(scale);
         self.unread.retain(|(global, _)| !usage.is_read(*global));
-        for warning in
-            usage.clashes(&chunk.source, globals, &Builtins).iter().chain(&usage.warnings)
-        {
-            self.vm.world.report(warning);
-        }
         if names != Names::OnlyListed {
             usage.written().for_each(|global| self.vm.mark_assigned(global));
         }
@@ -229,7 +237,6 @@ impl Session {
         main: &mut Chunk,
         usage: &mut Usage,
     ) -> Result<Vec<(usize, Chunk)>, Failure> {
-        usage.has_imports = true;
         // A file that imports the main one finds it running already.
         let mut seen =
             Vec::from_iter(self.module_index(main.source.path(), Namespace::default()).ok());
@@ -266,7 +273,7 @@ impl Session {
                 let options = compiler::Options {
                     is_import: true,
                     namespace: import.namespace,
-                    follows_expression: false,
+                    ..Default::default()
                 };
                 compiled.push((import.module, self.compile_file(&source, options, usage)?.chunk));
             }

@@ -5,6 +5,9 @@ use crate::operator::is_space;
 /// The separators that are tried when none is named.
 pub(crate) const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
 
+/// Starts a row of empty cells that is meant, and is no gap.
+const EMPTY_ROW: &str = "\"\"";
+
 pub(crate) struct Record {
     pub line: usize,
     pub cells: Vec<String>,
@@ -48,8 +51,9 @@ pub(crate) fn read<E>(
             if let Some(first) = unclosed {
                 record = first.split(char::from(separator)).collect();
             }
-            let is_empty =
-                record.iter().all(|cell| cell.chars().all(|it| is_space(it) || it == '\u{1a}'));
+            let is_marked = raw.trim_end().trim_end_matches(char::from(separator)) == EMPTY_ROW;
+            let is_empty = !is_marked
+                && record.iter().all(|cell| cell.chars().all(|it| is_space(it) || it == '\u{1a}'));
             if !is_empty && !take(line, &record, unclosed.is_some())? {
                 return Ok(());
             }
@@ -99,21 +103,38 @@ pub(crate) fn records(text: &str, separator: u8, most: usize) -> Vec<Record> {
     all
 }
 
-/// Puts a `'` before text that a spreadsheet would run as a formula. A number needs none.
-pub(crate) fn defused(text: &str) -> String {
+/// Whether a spreadsheet would run a text as a formula, but for any `'` before it. A number is none.
+fn needs_guard(text: &str) -> bool {
     let is_number = text.strip_prefix('-').is_some_and(|rest| {
         rest.starts_with(|it: char| it.is_ascii_digit()) && rest.parse::<f64>().is_ok()
     });
+    let text = text.trim_start_matches('\'');
     let is_formula = text.starts_with(['\t', '\r'])
         || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula && !is_number { format!("'{text}") } else { text.to_owned() }
+    is_formula && !is_number
 }
 
+/// Puts a `'` before text that a spreadsheet would run.
+pub(crate) fn guarded(text: &str) -> String {
+    if needs_guard(text) { format!("'{text}") } else { text.to_owned() }
+}
+
+pub(crate) fn unguarded(text: &str) -> &str {
+    text.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(text)
+}
+
+/// A cell that holds any usual separator is quoted, since a spreadsheet may split at another than ours.
 pub(crate) fn write(rows: impl IntoIterator<Item = Vec<String>>, separator: u8) -> String {
-    let mut writer =
-        csv::WriterBuilder::new().flexible(true).delimiter(separator).from_writer(Vec::new());
-    for row in rows {
-        writer.write_record(row).expect("memory can always be written");
-    }
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    let separator = char::from(separator);
+    let quoted =
+        |cell: String| match cell.contains([separator, ',', ';', '\t', '|', '"', '\n', '\r']) {
+            true => format!("\"{}\"", cell.replace('"', "\"\"")),
+            false => cell,
+        };
+    let line = |row: Vec<String>| {
+        let mark = if row.iter().all(String::is_empty) { EMPTY_ROW } else { "" };
+        let cells: Vec<_> = row.into_iter().map(quoted).collect();
+        [mark, &cells.join(&separator.to_string()), "\n"].concat()
+    };
+    rows.into_iter().map(line).collect()
 }

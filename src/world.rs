@@ -122,7 +122,7 @@ pub(crate) struct World {
     pub random: fastrand::Rng,
     pub clock: Box<dyn Fn() -> Duration>,
     /// The local date and time.
-    pub now: Box<dyn Fn() -> jiff::civil::DateTime>,
+    pub now: Box<dyn Fn() -> Result<jiff::civil::DateTime>>,
     /// The format of the numbers that bare expressions print.
     pub display: Option<crate::number::Format>,
     /// Reused by `write_with`, to spare an allocation for each line.
@@ -144,7 +144,7 @@ impl Default for World {
             reporter: Box::new(|_| {}),
             random: fastrand::Rng::new(),
             clock: Box::new(move || start.map_or(Duration::ZERO, |start| start.elapsed())),
-            now: Box::new(|| jiff::ZonedDateTime::now().datetime()),
+            now: Box::new(|| Ok(jiff::ZonedDateTime::now().datetime())),
             display: None,
             line: String::new(),
         }
@@ -223,11 +223,11 @@ impl World {
     /// Writes to standard error, after whatever has been printed.
     pub fn write_error(&mut self, text: &str) -> Result<()> {
         self.flush()?;
-        Ok(self
-            .errors
-            .write_all(text.as_bytes())
-            .and_then(|()| self.errors.flush())
-            .map_err(Fault::Output)?)
+        match self.errors.write_all(text.as_bytes()).and_then(|()| self.errors.flush()) {
+            // That nobody listens to the remarks is no reason to leave the work undone.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            outcome => Ok(outcome.map_err(Fault::Output)?),
+        }
     }
 
     /// The next line with its `\n`; empty at the end. Output is flushed before any wait.

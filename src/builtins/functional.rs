@@ -91,7 +91,7 @@ fn filter(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 /// The first item for which the function gives `wanted`.
 fn first(host: &mut dyn Host, args: Args<'_>, wanted: bool) -> Result<Option<Value>> {
     let mut found = None;
-    call_on_each(host, args.items(0)?, args.function(1)?, |item, passes| {
+    call_on_each(host, args[0].first_items(args.context)?, args.function(1)?, |item, passes| {
         if passes.truth()? == wanted {
             found = Some(mem::take(item));
         }

@@ -1,11 +1,16 @@
-//! JSON, with numbers kept exact.
+//! JSON, with numbers kept exact. hifijson hands over each number's own text.
 
-use serde_json::Value as Json;
+use foldhash::HashSet;
+use hifijson::num::LexWrite;
+use hifijson::str::LexAlloc;
+use hifijson::token::Lex;
+use hifijson::{Expect, SliceLexer};
 
+use crate::diagnostic::abbreviate;
 use crate::error::{Result, RuntimeError, with_article};
 use crate::limits::{self, Limit};
 use crate::number::{Context, Number};
-use crate::value::{Args, Builtin, Map, Value, claim_text};
+use crate::value::{Args, Builtin, Interner, Map, Value, claim_items, claim_text};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("parse_json(text)", parse)
@@ -19,42 +24,98 @@ pub(super) const ALL: &[Builtin] = &[
     .example("to_json({a: [0.1, nil]})", r#"{"a":[0.1,null]}"#),
 ];
 
-/// The most memory that the crate's tree takes for a byte of text.
-const TREE_BYTES: usize = 32;
+enum Failure {
+    Syntax(hifijson::Error),
+    Other(RuntimeError),
+}
+
+impl From<Expect> for Failure {
+    fn from(expected: Expect) -> Self {
+        Self::Syntax(expected.into())
+    }
+}
+
+impl From<RuntimeError> for Failure {
+    fn from(error: RuntimeError) -> Self {
+        Self::Other(error)
+    }
+}
 
 fn parse(args: Args<'_>) -> Result<Value> {
     let text = crate::sheet::unfenced(args.text(0)?.trim_start_matches('\u{feff}'));
-    crate::memory::claim(text.len().saturating_mul(TREE_BYTES))?;
-    let json = serde_json::from_str(text).map_err(|error| {
-        let reason = error.to_string();
-        let reason = reason.replace("recursion limit exceeded", &Limit::Json.to_string());
-        let help = match reason.starts_with("trailing characters") {
-            true => "if each line is a value, write `map(lines(text), parse_json)`",
-            false => "JSON has double quotes, no comments, and no comma after the last item",
-        };
-        RuntimeError::new(format!("cannot read the JSON: {reason}")).hint(help)
-    })?;
-    value_of(json, args.context)
+    let mut reader = Reader { strings: Interner::for_pieces_of(text), context: args.context };
+    let mut lexer = SliceLexer::new(text.as_bytes());
+    let error = match lexer.exactly_one(Lex::ws_peek, |next, lexer| reader.value(next, lexer, 0)) {
+        Ok(value) => return Ok(value),
+        Err(Failure::Other(error)) => return Err(error),
+        Err(Failure::Syntax(error)) => error,
+    };
+    let read = &text[..text.floor_char_boundary(text.len() - lexer.as_slice().len())];
+    let line = read.matches('\n').count() + 1;
+    let column = read.rsplit('\n').next().map_or(0, |it| it.chars().count()) + 1;
+    let help = match error {
+        hifijson::Error::Token(Expect::Eof) => {
+            "if each line is a value, write `map(lines(text), parse_json)`"
+        }
+        _ => "JSON has double quotes, no comments, and no comma after the last item",
+    };
+    let message = format!("cannot read the JSON: {error} at line {line} column {column}");
+    Err(RuntimeError::new(message).hint(help))
 }
 
-fn value_of(json: Json, context: &Context) -> Result<Value> {
-    context.budget.step()?;
-    Ok(match json {
-        Json::Null => Value::Nil,
-        Json::Bool(truth) => truth.into(),
-        Json::Number(number) => Number::parse(number.as_str(), context)?.into(),
-        Json::String(text) => text.into(),
-        Json::Array(items) => {
-            items.into_iter().map(|item| value_of(item, context)).collect::<Result<_>>()?
-        }
-        Json::Object(fields) => {
-            let mut map = Map::with_capacity(fields.len());
-            for (key, value) in fields {
-                map.insert(&key.into(), value_of(value, context)?, context)?;
+struct Reader<'a> {
+    strings: Interner,
+    context: &'a Context,
+}
+
+type Reading = std::result::Result<Value, Failure>;
+
+impl Reader<'_> {
+    fn string(&mut self, lexer: &mut SliceLexer<'_>) -> Reading {
+        let text = lexer.str_string().map_err(|error| Failure::Syntax(error.into()))?;
+        Ok(self.strings.string(&text))
+    }
+
+    fn value(&mut self, next: u8, lexer: &mut SliceLexer<'_>, depth: usize) -> Reading {
+        let context = self.context;
+        context.budget.step().map_err(RuntimeError::from)?;
+        match next {
+            b'"' => self.string(lexer.discarded()),
+            b'0'..=b'9' | b'-' => {
+                let number = lexer.num_string().validated();
+                let (text, _) = number.map_err(|error| Failure::Syntax(error.into()))?;
+                Ok(Number::parse(text, context).map_err(RuntimeError::from)?.into())
             }
-            map.into()
+            b'[' | b'{' if depth >= limits::JSON_DEPTH => {
+                Err(RuntimeError::from(Limit::Json).into())
+            }
+            b'[' => {
+                let mut items = Vec::new();
+                lexer.discarded().seq(b']', Lex::ws_peek, |next, lexer| {
+                    claim_items(items.len() + 1)?;
+                    self.value(next, lexer, depth + 1).map(|item| items.push(item))
+                })?;
+                Ok(items.into())
+            }
+            b'{' => {
+                let mut map = Map::default();
+                lexer.discarded().seq(b'}', Lex::ws_peek, |next, lexer| {
+                    lexer.expect(|_| Some(next), b'"').ok_or(Expect::String)?;
+                    let key = self.string(lexer)?;
+                    lexer.expect(Lex::ws_peek, b':').ok_or(Expect::Colon)?;
+                    let value =
+                        self.value(lexer.ws_peek().ok_or(Expect::Value)?, lexer, depth + 1)?;
+                    map.insert(&key, value, context).map_err(Failure::Other)
+                })?;
+                Ok(map.into())
+            }
+            _ => Ok(lexer.null_or_bool().ok_or(Expect::Value)?.into()),
         }
-    })
+    }
+}
+
+fn write_string(text: &str, out: &mut String) {
+    out.push_str(&hifijson::str::Display::new(text).to_string());
 }
 
 fn write(value: &Value, out: &mut String, depth: usize, context: &Context) -> Result<()> {
@@ -65,25 +126,15 @@ fn write(value: &Value, out: &mut String, depth: usize, context: &Context) -> Re
     match (value, value.length()) {
         (Value::Nil, _) => out.push_str("null"),
         (Value::Bool(_), _) => value.write(out, context)?,
-        (Value::String(text), _) => out.push_str(&Json::from(&***text).to_string()),
+        (Value::String(text), _) => write_string(text, out),
         (Value::Object(object), _) if object.key().is_some() => {
-            write(&value.to_text(context)?.into(), out, depth, context)?
+            write_string(&value.to_text(context)?, out)
         }
         (_, Some(_)) if depth >= limits::JSON_DEPTH => return Err(Limit::Json.into()),
-        (Value::Map(map), _) => {
-            out.push('{');
-            for (index, (key, value)) in map.borrow().iter().enumerate() {
-                context.budget.step()?;
-                out.push_str(if index == 0 { "" } else { "," });
-                out.push_str(&Json::from(key.to_text(context)?).to_string());
-                out.push(':');
-                write(value, out, depth + 1, context)?;
-            }
-            out.push('}');
-        }
+        (Value::Map(map), _) => write_map(&map.borrow(), out, depth, context)?,
         (_, Some(_)) => {
             out.push('[');
-            for (index, item) in value.contents(context)?.items(context)?.enumerate() {
+            for (index, item) in value.contents(context)?.items(context)?.kept()?.enumerate() {
                 out.push_str(if index == 0 { "" } else { "," });
                 write(&item?, out, depth + 1, context)?;
             }
@@ -94,5 +145,28 @@ fn write(value: &Value, out: &mut String, depth: usize, context: &Context) -> Re
             return Err(RuntimeError::new(format!("JSON has no way to write {kind}")));
         }
     }
+    Ok(())
+}
+
+fn write_map(map: &Map, out: &mut String, depth: usize, context: &Context) -> Result<()> {
+    // Only a key that is no string can come to have another's name.
+    let mut made_names = HashSet::default();
+    out.push('{');
+    for (index, (key, value)) in map.iter().enumerate() {
+        context.budget.step()?;
+        let name = key.to_text(context)?;
+        if key.text().is_err()
+            && (map.get(&name.as_str().into(), context)?.is_some()
+                || !made_names.insert(name.clone()))
+        {
+            let message = format!("two keys would both be \"{}\" in JSON", abbreviate(&name, 40));
+            return Err(RuntimeError::new(message).hint("JSON's keys are strings; rename one"));
+        }
+        out.push_str(if index == 0 { "" } else { "," });
+        write_string(&name, out);
+        out.push(':');
+        write(value, out, depth + 1, context)?;
+    }
+    out.push('}');
     Ok(())
 }

@@ -123,8 +123,9 @@ fn enumerate(args: Args<'_>) -> Result<Value> {
 }
 
 fn zip(args: Args<'_>) -> Result<Value> {
-    let mut columns =
-        (0..args.values.len()).map(|index| args.items(index)).collect::<Result<Vec<_>>>()?;
+    let mut columns = (0..args.values.len())
+        .map(|index| args[index].first_items(args.context))
+        .collect::<Result<Vec<_>>>()?;
     let shortest = args.values.iter().filter_map(Value::length).min().unwrap_or(0);
     claim_items(shortest)?;
     (0..shortest)
@@ -134,7 +135,7 @@ fn zip(args: Args<'_>) -> Result<Value> {
 
 fn tally(args: Args<'_>) -> Result<Value> {
     let mut counts = Map::default();
-    for item in args.items(0)? {
+    for item in args.items(0)?.kept()? {
         let item = item?;
         let count = counts.get(&item, args.context)?.map_or(Ok(0), Value::integer)?;
         counts.insert(&item, Value::Int(count + 1), args.context)?;

@@ -36,7 +36,7 @@ pub(super) const ALL: &[Builtin] = constants! {
 };
 
 fn quantity(amount: &str, unit: &[(&str, i32)], context: &Context) -> Result<Value> {
-    Quantity::attach(&Number::parse(amount, context)?.into(), &Rc::new(Unit::of(unit)))
+    Quantity::attach(&Number::parse(amount, context)?.into(), &Rc::new(Unit::of(unit)), context)
 }
 
 fn hbar(context: &Context) -> Result<Value> {

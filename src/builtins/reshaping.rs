@@ -1,5 +1,7 @@
 //! A list's items, arranged another way.
 
+use foldhash::HashMap;
+
 use super::sorting::merge_sort;
 use crate::error::{Result, RuntimeError};
 use crate::value::{Args, Builtin, Host, Map, Value, claim_items};
@@ -28,7 +30,7 @@ pub(super) const ALL: &[Builtin] = &[
 
 fn flatten(args: Args<'_>) -> Result<Value> {
     let mut all = Vec::new();
-    for item in args.items(0)? {
+    for item in args.items(0)?.kept()? {
         match item? {
             inner @ (Value::List(_) | Value::Range(_)) => all.extend(inner.to_vec(args.context)?),
             other => all.push(other),
@@ -56,31 +58,23 @@ fn unique(args: Args<'_>) -> Result<Value> {
     if items.iter().all(|item| item.as_number().is_some()) {
         return unique_numbers(items, args);
     }
-    // What can be a key is looked up. The others are compared with each item that may equal them.
-    let (mut keys, mut others, mut kept) = (Map::default(), Vec::new(), Vec::new());
+    let (mut alike, mut kept) = (HashMap::<u64, Vec<usize>>::default(), Vec::<Value>::new());
     'items: for item in items {
-        let rivals: &[Value] = match keys.get(&item, context).map(|found| found.is_some()) {
-            Ok(true) => continue,
-            Ok(false) => &others,
-            Err(_) if matches!(item, Value::Nil | Value::Map(_)) => &others,
-            Err(_) => &kept,
-        };
-        for rival in rivals {
+        let rivals = alike.entry(item.fingerprint(context)?).or_default();
+        for &rival in &*rivals {
             context.budget.step()?;
-            if rival.equals(&item, context)? {
+            if kept[rival].equals(&item, context)? {
                 continue 'items;
             }
         }
-        if keys.insert(&item, Value::Nil, context).is_err() {
-            others.push(item.clone());
-        }
+        rivals.push(kept.len());
         kept.push(item);
     }
     Ok(kept.into())
 }
 
 fn group_by(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let (items, function) = (args.items(0)?, args.function(1)?);
+    let (items, function) = (args.items(0)?.kept()?, args.function(1)?);
     let mut groups = Map::default();
     super::functional::call_on_each(host, items, function, |item, key| {
         match groups.entry(key, args.context)? {

@@ -64,8 +64,8 @@ fn quantile(args: Args<'_>) -> Result<Value> {
     let index = Value::from(whole.clone()).count()?;
     let gap = binary(
         Binary::Subtract,
-        items.get(index + 1).unwrap_or(&items[index]),
-        &items[index],
+        &items.get(index + 1).unwrap_or(&items[index]).unmarked(),
+        &items[index].unmarked(),
         context,
     )?;
     let part = binary(Binary::Multiply, &gap, &place.subtract(&whole, context)?.into(), context)?;

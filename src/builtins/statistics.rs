@@ -30,17 +30,27 @@ pub(super) const ALL: &[Builtin] = &[
 ];
 
 fn numbers(args: Args<'_>) -> Result<impl Iterator<Item = Result<Number>>> {
-    if matches!(args.values, [Value::Range(range)] if range.is_endless()) {
-        return Err(RuntimeError::new("the range has no end, so neither would this"));
-    }
     Ok(args.list_or_several()?.enumerate().map(move |(index, item)| {
         let item = item?;
-        item.as_number().ok_or_else(|| not_a_number(&item, index, args.context))
+        item.as_number().ok_or_else(|| not_a_number(args, item, index))
     }))
 }
 
 #[cold]
-fn not_a_number(item: &Value, index: usize, context: &Context) -> RuntimeError {
+fn not_a_number(args: Args<'_>, item: Value, index: usize) -> RuntimeError {
+    // One code keeps a table's whole column as text, so that is the cell to name.
+    let context = args.context;
+    let spells_number = |item: &Value| {
+        item.text().is_ok_and(|text| {
+            super::lone_cell(text, false, context).is_ok_and(|it| it.is_numeric())
+        })
+    };
+    let later = args.list_or_several().into_iter().flatten().map_while(Result::ok).enumerate();
+    let (index, item) = match spells_number(&item) {
+        true => later.skip(index).find(|(_, it)| it.text().is_ok() && !spells_number(it)),
+        false => None,
+    }
+    .unwrap_or((index, item));
     let help = match item {
         Value::Nil => "leave out empty cells with `filter(xs, x => x != nil)`",
         Value::String(_) => "`number(text)` reads a number from text; `filter` leaves items out",
@@ -142,7 +152,11 @@ fn mean((sum, count): (Number, Number), context: &Context) -> Result<Number> {
 }
 
 fn median(args: Args<'_>) -> Result<Value> {
-    let numbers = args.list_or_several()?.convert(|item| item.number())?;
+    let mut indexes = 0..;
+    let numbers = args.list_or_several()?.convert(|item| {
+        let index = indexes.next().unwrap_or(0);
+        item.as_number().ok_or_else(|| not_a_number(args, item, index))
+    })?;
     let sorted = super::sorting::merge_sort(numbers, &mut |a, b| {
         args.context.budget.step()?;
         Ok(a.compare(b, args.context)?)

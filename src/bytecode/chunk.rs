@@ -1,5 +1,6 @@
 //! The code of one function, or of a script's top level.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -36,6 +37,7 @@ pub(crate) struct Chunk {
     pub calls: Vec<CallSite>,
     pub formats: Vec<Format>,
     pub units: Vec<Rc<Unit>>,
+    pub glued: Vec<GluedUnit>,
     /// In the order in which their blocks end, so an inner one comes before the one around it.
     pub handlers: Vec<Handler>,
     pub imports: Vec<Import>,
@@ -45,9 +47,18 @@ pub(crate) struct Chunk {
 #[derive(Clone, Debug)]
 pub(crate) enum Constant {
     Number(Number),
+    Date(jiff::civil::Date),
     String(Rc<str>),
     /// A string that was written as a field's name. Equal ones become one object when loaded.
     Field(Rc<str>),
+}
+
+/// The unit of a `5km`, whose names may be global variables by the time that it runs.
+#[derive(Debug)]
+pub(crate) struct GluedUnit {
+    pub text: Rc<str>,
+    pub names: Vec<u32>,
+    pub was_unit: Cell<bool>,
 }
 
 /// A local that lives in a cell, so that closures can share it.
@@ -114,6 +125,7 @@ impl Chunk {
             calls: Vec::new(),
             formats: Vec::new(),
             units: Vec::new(),
+            glued: Vec::new(),
             handlers: Vec::new(),
             imports: Vec::new(),
             children: Vec::new(),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 /// Whose globals a name is among: by default the main script's, or else those of a file that is
 /// imported under a name.
@@ -18,8 +18,6 @@ pub(crate) struct Globals {
     /// For each namespace, its file, and what stands before the `.` in its globals' names.
     namespaces: Vec<(PathBuf, String)>,
     pub aliases: Aliases,
-    /// The names that were last given a percentage, for a warning.
-    pub percentages: HashSet<Rc<str>>,
     names: Vec<Rc<str>>,
     numbers: HashMap<Rc<str>, u32>,
     /// Whether any accepted code assigns each one.
@@ -31,7 +29,6 @@ impl Default for Globals {
         let mut globals = Self {
             namespaces: Vec::new(),
             aliases: Aliases::default(),
-            percentages: HashSet::default(),
             names: Vec::new(),
             numbers: HashMap::default(),
             assigned: Vec::new(),

@@ -20,6 +20,6 @@ mod chunk;
 mod globals;
 mod op;
 
-pub(crate) use chunk::{CallSite, Chunk, Constant, Handler, Import, Shared};
+pub(crate) use chunk::{CallSite, Chunk, Constant, GluedUnit, Handler, Import, Shared};
 pub(crate) use globals::{Globals, Namespace};
-pub(crate) use op::{Destination, Literal, Op, Variable};
+pub(crate) use op::{Literal, Negative, Op, Variable};

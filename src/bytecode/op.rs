@@ -22,14 +22,12 @@ pub(crate) enum Variable {
     Global(u32),
 }
 
-/// Where the result of an [`Op::AddTo`] is about to be stored.
+/// What a negative end of a slice means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Destination {
-    Variable(Variable),
-    /// In the container and at the key that lie under the operands.
-    Item,
-    /// Another `ADD_TO` takes it first.
-    Later,
+pub(crate) enum Negative {
+    FromBack,
+    /// It was worked out, as in `k - 1`, and lies before the first item.
+    BeforeStart,
 }
 
 /// One entry of the instruction reference.
@@ -93,8 +91,7 @@ instructions! { chunk;
     Load(variable: Variable) "LOAD" "→ value": 0 => 1;
     /// Pops a value into a variable.
     Store(variable: Variable) "STORE" "value →": 1 => 0;
-    /// Pushes whether a variable has a value. If not, a parameter takes its default, and the name in
-    /// `5km` is a unit.
+    /// Pushes whether a variable has a value. If not, a parameter takes its default.
     Given(variable: Variable) "GIVEN" "→ bool": 0 => 1;
     /// Throws away the given number of values.
     Pop(count: u32) "POP" "values… →": count => 0;
@@ -105,9 +102,8 @@ instructions! { chunk;
     /// Pops the value of a top-level expression, shows it unless it is `nil`, and keeps it as `ans`.
     Print "PRINT" "value →": 1 => 0;
 
-    /// Is `ADD`, for a sum that is about to replace its own first operand, as in `text += piece`. A
-    /// string or a list can then grow in place.
-    AddTo(destination: Destination) "ADD_TO" "a b → result": 2 => 1;
+    /// Pushes whether the given unit, as in `5km`, is a product of variables instead.
+    IsProduct(site: u32) "IS_PRODUCT" "→ bool": 0 => 1;
 
     /// Makes a quantity of a number and the given unit.
     Unit(unit: u32) "UNIT" "number → quantity": 1 => 1;
@@ -153,8 +149,10 @@ instructions! { chunk;
     Unpack(count: u32) "UNPACK" "list → items…": 1 => count;
     /// Reads `a[i]`: an item, a slice, or the value of a key.
     Index "INDEX" "a i → value": 2 => 1;
+    /// Is `INDEX`, for a slice with an end such as `k - 1`, which does not count from the back.
+    Slice(ends: [Negative; 2]) "SLICE" "a range → slice": 2 => 1;
     /// Reads the slice `a[i..]`.
-    IndexFrom "INDEX_FROM" "a i → slice": 2 => 1;
+    IndexFrom(start: Negative) "INDEX_FROM" "a i → slice": 2 => 1;
     /// Does `a[i] = value`.
     SetIndex "SET_INDEX" "value a i →": 3 => 0;
     /// Finishes the likes of `a[i] += 1`, where the new value is computed last.
@@ -172,17 +170,13 @@ impl Op {
     pub fn operator(self) -> Option<Binary> {
         match self {
             Self::Binary(operator) => Some(operator),
-            Self::AddTo(_) => Some(Binary::Add),
             _ => None,
         }
     }
 
     pub fn variable_mut(&mut self) -> Option<&mut Variable> {
         match self {
-            Self::Load(variable)
-            | Self::Given(variable)
-            | Self::Store(variable)
-            | Self::AddTo(Destination::Variable(variable)) => Some(variable),
+            Self::Load(variable) | Self::Given(variable) | Self::Store(variable) => Some(variable),
             _ => None,
         }
     }

@@ -199,7 +199,7 @@ impl Vocabulary {
     }
 }
 
-/// Whether a typed answer is this value: exactly, or rightly rounded to two places or more.
+/// Whether a typed answer is this value: exactly, or rightly rounded to two places or more, and not to 0.
 pub(super) fn is_value(answer: &str, value: &Value, context: &Context) -> bool {
     let text: String = answer.chars().map(plain_spelling).collect();
     let text = text.trim_matches(|it| is_space(it) || "=≈()。".contains(it));
@@ -211,8 +211,9 @@ pub(super) fn is_value(answer: &str, value: &Value, context: &Context) -> bool {
         let places = text
             .split_once('.')
             .map_or(0, |(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count());
-        let rounded =
-            value.round(Rounding::Nearest, places as i64, context).ok().filter(|_| places >= 2);
+        let rounded = value.round(Rounding::Nearest, places as i64, context).ok();
+        // Rounding must leave a significant digit.
+        let rounded = rounded.filter(|it| places >= 2 && !it.is_zero());
         Some(
             number.compare(&value, context).ok()?.is_eq()
                 || rounded?.compare_stored(&number).is_eq(),

@@ -114,7 +114,7 @@ pub(crate) fn mark_class(
         record.cells.resize(width, String::new());
         class
             .rows
-            .push(record.cells.iter().chain(&results).map(|cell| sheet::defused(cell)).collect());
+            .push(record.cells.iter().chain(&results).map(|cell| sheet::guarded(cell)).collect());
     }
     Ok(class)
 }

@@ -1,6 +1,7 @@
 //! Makes exercises from a seed. Each key comes from the same code that `explain` and the VM run.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::HashSet;
@@ -152,11 +153,16 @@ impl Generator {
         }
     }
 
+    /// A number in a range. A `usize` would be drawn differently on a machine of 32 bits.
+    fn draw(&mut self, range: Range<usize>) -> usize {
+        self.random.u64(range.start as u64..range.end as u64) as usize
+    }
+
     /// A random tree, as postfix. Higher levels have more operators, and the last has powers.
     fn postfix(&mut self, has_numbers: bool) -> String {
-        let mut operators_left = self.random.usize([2..=3, 3..=4, 5..=6][self.level - 1].clone());
+        let mut operators_left = self.draw([2..4, 3..5, 5..7][self.level - 1].clone());
         let choices = if self.level == 3 { "+-*/+-*/^" } else { "+-*/+-*" };
-        let mut letters = self.random.choice(['a', 'A', 'p']).unwrap_or('a')..='z';
+        let mut letters = ['a', 'A', 'p'][self.draw(0..3)]..='z';
         let (mut tokens, mut depth) = (Vec::new(), 0);
         while operators_left > 0 {
             if depth < 2 || (depth <= operators_left && self.random.bool()) {
@@ -167,7 +173,7 @@ impl Generator {
                 });
                 depth += 1;
             } else {
-                tokens.push(char::from(choices.as_bytes()[self.random.usize(..choices.len())]));
+                tokens.push(char::from(choices.as_bytes()[self.draw(0..choices.len())]));
                 (depth, operators_left) = (depth - 1, operators_left - 1);
             }
         }
@@ -244,7 +250,7 @@ impl Generator {
                 ..self.with_table(topic, prompt, question, &table)
             });
         }
-        let step = self.random.usize(3..table.rows.len());
+        let step = self.draw(3..table.rows.len());
         table.rows.truncate(step);
         let stack = table.rows[step - 1].stacks[1].clone();
         let prompt = say!(
@@ -308,7 +314,7 @@ impl Generator {
         let (mut openers_left, mut open, mut all) = (2 + self.level, Vec::new(), Vec::new());
         while openers_left > 0 || !open.is_empty() {
             if openers_left > 0 && (open.is_empty() || self.random.u8(..5) < 3) {
-                let (opener, closer) = [("(", ")"), ("[", "]"), ("{", "}")][self.random.usize(..3)];
+                let (opener, closer) = [("(", ")"), ("[", "]"), ("{", "}")][self.draw(0..3)];
                 all.push(opener);
                 open.push(closer);
                 openers_left -= 1;
@@ -316,7 +322,7 @@ impl Generator {
                 all.extend(open.pop());
             }
         }
-        let place = self.random.usize(1..all.len());
+        let place = self.draw(1..all.len());
         match self.random.u8(..6) {
             0 => _ = all.remove(place),
             1 | 2 => all.swap(place - 1, place),
@@ -327,7 +333,7 @@ impl Generator {
 
     /// An order that a stack can give, in which two items half the time change places.
     fn orders(&mut self) -> (String, String) {
-        let first = self.random.choice(['1', 'a', 'A']).unwrap_or('1');
+        let first = ['1', 'a', 'A'][self.draw(0..3)];
         let items: Vec<_> = (first..).take(3 + self.level).map(String::from).collect();
         let (mut stack, mut popped) = (Vec::new(), Vec::new());
         for item in &items {
@@ -340,7 +346,7 @@ impl Generator {
         }
         popped.extend(stack.into_iter().rev());
         if self.random.u8(..3) > 0 {
-            popped.swap(self.random.usize(..items.len()), self.random.usize(..items.len()));
+            popped.swap(self.draw(0..items.len()), self.draw(0..items.len()));
         }
         (items.join(" "), popped.join(" "))
     }
@@ -357,7 +363,7 @@ impl Generator {
             "f(n // 2) + f(n - 2)".to_owned(),
             "f(n - 1) + f(n // 2) + 1".to_owned(),
         ];
-        let body = &bodies[self.random.usize([0..4, 2..6, 4..8][self.level - 1].clone())];
+        let body = &bodies[self.draw([0..4, 2..6, 4..8][self.level - 1].clone())];
         let (least, start) = (self.random.u8(1..=2), self.random.u8(3..=12));
         let question = format!("f(n) = if n <= {least} {{ {base} }} else {{ {body} }}; f({start})");
         let key = calls_made(&question).filter(|calls| (3..=MOST_CALLS).contains(&calls.len()))?;

@@ -14,7 +14,7 @@ impl Files for Disk {
     }
 
     fn write(&mut self, path: &Path, contents: &[u8]) -> io::Result<()> {
-        write(path, contents, false)
+        replace(path, contents)
     }
 
     fn identify(&mut self, path: &Path) -> PathBuf {
@@ -27,16 +27,22 @@ pub(super) fn expand_home(path: &str) -> PathBuf {
     rest.map_or_else(|| PathBuf::from(path), |(rest, home)| home.join(rest))
 }
 
-/// Replaces a file, and waits until the disk has it.
+/// Writes a new file beside the old, waits until the disk has it, and then swaps them. Where that
+/// would change more than the contents, or cannot be done, it writes in place.
 pub(super) fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    write(path, contents, true)
-}
-
-/// Writes a new file beside the old, and then swaps them. Where that would change more than the
-/// contents, or cannot be done, it writes in place.
-fn write(path: &Path, contents: &[u8], waits_for_disk: bool) -> io::Result<()> {
     let in_place = || fs::write(path, contents);
-    let Some(target) = final_name(path) else { return in_place() };
+    let target = match follow_links(path) {
+        Some(Target::File(target)) => target,
+        // Opening one of these anew would start again at the top of the file behind it.
+        Some(Target::Stream(1)) => {
+            return io::stdout().write_all(contents).and(io::stdout().flush());
+        }
+        Some(Target::Stream(2)) => return io::stderr().write_all(contents),
+        Some(Target::Stream(_)) => {
+            return File::options().append(true).open(path)?.write_all(contents);
+        }
+        None => return in_place(),
+    };
     let old = target.metadata().ok();
     if let Some(old) = &old {
         if !old.is_file() || has_other_names(old) {
@@ -49,14 +55,16 @@ fn write(path: &Path, contents: &[u8], waits_for_disk: bool) -> io::Result<()> {
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let mut new = match builder.tempfile_in(Path::new(".").join(&target).with_file_name("")) {
-        Ok(new) if old.as_ref().is_none_or(|old| take_over(new.as_file(), old).is_ok()) => new,
+        Ok(new)
+            if old.as_ref().is_none_or(|old| take_over(new.as_file(), &target, old).is_ok()) =>
+        {
+            new
+        }
         Err(error) if is_full(&error) => return Err(error.kind().into()),
         _ => return in_place(),
     };
     new.as_file_mut().write_all(contents)?;
-    if waits_for_disk {
-        new.as_file().sync_all()?;
-    }
+    new.as_file().sync_all()?;
     // A file that is mounted by itself cannot be swapped.
     new.persist(&target).map(drop).or_else(|_| in_place())
 }
@@ -65,17 +73,25 @@ fn is_full(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
 }
 
-/// Where symbolic links lead; `None` for a name such as /dev/stdout, which stands for an open file.
-fn final_name(path: &Path) -> Option<PathBuf> {
+enum Target {
+    File(PathBuf),
+    /// One that this process has open, by its number. /dev/stdout leads to one.
+    Stream(u32),
+}
+
+/// Where symbolic links lead; `None` for the kernel's own files.
+fn follow_links(path: &Path) -> Option<Target> {
     let mut path = std::path::absolute(path).ok()?;
     for _ in 0..40 {
         let folder = path.parent()?.canonicalize().ok()?;
-        if folder.starts_with("/proc") || folder == Path::new("/dev/fd") {
+        if Path::new("/dev/fd").canonicalize().is_ok_and(|streams| streams == folder) {
+            return Some(Target::Stream(path.file_name()?.to_str()?.parse().ok()?));
+        } else if folder.starts_with("/proc") {
             return None;
         }
         match path.read_link() {
             Ok(target) => path = folder.join(target),
-            Err(_) => return Some(path),
+            Err(_) => return Some(Target::File(path)),
         }
     }
     None
@@ -88,12 +104,27 @@ fn has_other_names(file: &Metadata) -> bool {
     }
 }
 
-/// Gives a new file the owner and the permissions of the old.
-fn take_over(new: &File, old: &Metadata) -> io::Result<()> {
+/// Gives a new file the owner, the permissions and the extended attributes of the old.
+#[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has the attributes"))]
+fn take_over(new: &File, path: &Path, old: &Metadata) -> io::Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
+
+        use xattr::FileExt;
+
         fchown(new, Some(old.uid()), Some(old.gid()))?;
+        // An access control list is such an attribute, and the folder may have given the new file one.
+        let kept: Vec<_> = xattr::list(path).into_iter().flatten().collect();
+        for name in new.list_xattr().into_iter().flatten().filter(|name| !kept.contains(name)) {
+            new.remove_xattr(name)?;
+        }
+        for name in kept {
+            let value = xattr::get(path, &name)?;
+            if new.get_xattr(&name)? != value {
+                new.set_xattr(name, &value.unwrap_or_default())?;
+            }
+        }
     }
     new.set_permissions(old.permissions())
 }

@@ -255,19 +255,27 @@ impl App {
     }
 
     fn run(&mut self, run: &Run) -> Result<(), Exit> {
-        let text = |word: &OsString| word.to_string_lossy().into_owned();
+        let texts = |words: &[OsString]| {
+            let text = |word: &OsString| {
+                word.to_str().map(String::from).ok_or_else(|| {
+                    let message = format!("the argument `{}` is not UTF-8 text", word.display());
+                    usage(message, "rename the file, or pass it with `<` or `>`".to_owned())
+                })
+            };
+            words.iter().map(text).collect::<Result<Vec<_>, _>>()
+        };
         let mut code = run.code.clone();
         let has_code = !code.is_empty() || run.each.is_some();
         let (file, arguments) = match &run.script[..] {
             words if has_code && run.follows_dashes => (None, words),
             words @ [first, ..] if !has_code && is_code(first) => {
-                code.push(words.iter().map(text).collect::<Vec<_>>().join(" "));
+                code.push(texts(words)?.join(" "));
                 (None, &[][..])
             }
             [file, arguments @ ..] => (Some(file), arguments),
             [] => (None, &[][..]),
         };
-        let arguments: Vec<_> = arguments.iter().map(text).collect();
+        let arguments = texts(arguments)?;
         self.bench.session.set_arguments(arguments.iter().cloned());
         let mut sources: Vec<_> =
             code.iter().map(|code| (Source::new("<-e>", code), Names::OutsideFunctions)).collect();

@@ -7,11 +7,13 @@ use std::time::{Duration, Instant};
 
 use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressStyle};
+use jiff::tz::TimeZone;
 use ratatui::crossterm::terminal;
 
 use super::arguments::Settings;
 use super::files::Disk;
 use super::signals::{self, INTERRUPT};
+use crate::error::RuntimeError;
 use crate::memory::Ceiling;
 use crate::number::Checking;
 use crate::session::Session;
@@ -85,6 +87,7 @@ pub(super) fn session(settings: Settings) -> Session {
     world.errors = Box::new(io::stderr());
     world.input = Some(Box::new(ReaderInput(TextReader::new(StandardInput))));
     world.files = Some(Box::new(Disk));
+    world.now = Box::new(|| Ok(time_zone()?.to_datetime(jiff::Timestamp::now())));
     world.terminal = Some(Box::new(Console::default()));
     // If standard error is gone too, there is nowhere left to say so.
     world.reporter = Box::new(move |diagnostic| {
@@ -93,6 +96,18 @@ pub(super) fn session(settings: Settings) -> Session {
     });
     world.color = uses_color(settings.color, &io::stdout());
     session
+}
+
+/// This computer's zone. One that `TZ` names, and that is not known, is never taken for UTC.
+fn time_zone() -> crate::error::Result<TimeZone> {
+    TimeZone::try_system().or_else(|_| match std::env::var("TZ") {
+        // The C library gives these dates to a zone such as `CET-1CEST`, which names none.
+        Ok(name) => TimeZone::posix(&format!("{name},M3.2.0,M11.1.0")).map_err(|_| {
+            RuntimeError::new(format!("the time zone `{name}` is not known"))
+                .hint("set TZ to a name such as Europe/Berlin")
+        }),
+        Err(_) => Ok(TimeZone::UTC),
+    })
 }
 
 /// A terminal shows each piece as it is written.

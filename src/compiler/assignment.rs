@@ -2,19 +2,13 @@
 
 use super::Compiler;
 use super::mistakes::Mistake;
-use crate::bytecode::{Destination, Op};
-use crate::operator::Binary;
+use crate::bytecode::Op;
 use crate::syntax::ast::{Node, NodeId};
 use crate::syntax::token::lex;
 
 impl Compiler<'_, '_> {
     pub(super) fn assignment(&mut self, targets: &[NodeId], list: NodeId) {
         let values = self.ast.list(list);
-        if let (&[target], &[value]) = (targets, values)
-            && self.growing_sum(target, value).is_some()
-        {
-            return self.store(target);
-        }
         values.iter().for_each(|&value| self.expression(value));
         if values.len() == 1 && targets.len() > 1 {
             self.emit(Op::Unpack(targets.len() as u32), list);
@@ -25,42 +19,11 @@ impl Compiler<'_, '_> {
             );
         }
         self.store_all(targets);
-        targets
-            .iter()
-            .zip(values)
-            .for_each(|(&target, &value)| self.note_percentage(target, value));
-    }
-
-    /// Compiles the right side of `s = s + a + b`, unless it has another shape or is arithmetic.
-    fn growing_sum(&mut self, target: NodeId, value: NodeId) -> Option<()> {
-        let (mut first, mut sums) = (value, Vec::new());
-        while let Node::Binary(Binary::Add, left, right) = self.ast.node(first) {
-            (self.may_be_joined(right) && !self.involves_percentage(right)).then_some(())?;
-            sums.push((first, right));
-            first = left;
-        }
-        let is_name = |node| matches!(self.ast.node(node), Node::Name);
-        (is_name(target) && is_name(first) && self.text(first) == self.text(target))
-            .then_some(())?;
-        self.expression(first);
-        let variable = Destination::Variable(self.resolve(self.text(target)));
-        while let Some((sum, term)) = sums.pop() {
-            self.expression(term);
-            self.emit(Op::AddTo(if sums.is_empty() { variable } else { Destination::Later }), sum);
-        }
-        Some(())
-    }
-
-    /// Whether a term could be a string or a list. One that is plainly a number keeps a plain `ADD`.
-    fn may_be_joined(&self, term: NodeId) -> bool {
-        match self.ast.node(self.ast.unbracketed(term)) {
-            Node::Binary(operator, ..) => operator == Binary::Add,
-            Node::Number
-            | Node::Pi
-            | Node::ImpliedProduct(..)
-            | Node::Unary(..)
-            | Node::Quantity { .. } => false,
-            _ => true,
+        targets.iter().zip(values).for_each(|(&target, &value)| self.note_bits(target, value));
+        // A function may have no use for some of what it unpacks.
+        if values.len() == targets.len() && !self.unit.enclosing.is_empty() {
+            let names = targets.iter().filter(|&&it| matches!(self.ast.node(it), Node::Name));
+            self.unit.scope.assigned.extend(names.map(|&name| self.ast.span(name)));
         }
     }
 
@@ -116,17 +79,9 @@ impl Compiler<'_, '_> {
             }
             _ => return self.mistake(self.ast.span(target), Mistake::NotATarget),
         }
-        if !self.share(node, operator, target, value) {
-            self.expression(value);
-            let op = match self.ast.node(target) {
-                _ if operator != Binary::Add || !self.may_be_joined(value) => Op::Binary(operator),
-                _ if self.is_variable(target) => {
-                    Op::AddTo(Destination::Variable(self.variable(target)))
-                }
-                _ => Op::AddTo(Destination::Item),
-            };
-            self.emit(op, node);
-        }
+        let operator = self.with_shares(operator, target, value);
+        self.expression(value);
+        self.emit(Op::Binary(operator), node);
         if self.is_variable(target) {
             self.store(target)
         } else {

@@ -4,7 +4,7 @@ use super::Compiler;
 use super::emit::append;
 use super::mistakes::Mistake;
 use super::statement::Use;
-use crate::bytecode::{Literal, Op};
+use crate::bytecode::{Literal, Negative, Op};
 use crate::number::Format;
 use crate::operator::{Binary, Unary};
 use crate::syntax::ast::{Node, NodeId};
@@ -76,9 +76,7 @@ impl Compiler<'_, '_> {
         let op = match self.ast.node(node) {
             Node::Binary(operator, left, right) => {
                 self.check_operands(operator, left, right);
-                if self.share(node, operator, left, right) {
-                    return;
-                }
+                let operator = self.with_shares(operator, left, right);
                 // With variables, `a * 2m` is `(a * 2) * m`.
                 if operator == Binary::Multiply
                     && let Some((amount, unit)) = self.glued_variables(right)
@@ -94,10 +92,7 @@ impl Compiler<'_, '_> {
             Node::Quantity { unit, .. } => return self.glued_quantity(node, unit),
             Node::Convert(_, unit) => return self.apply_unit(Op::Convert, unit, node),
             Node::Angle(_, minutes) => return self.minutes(node, minutes),
-            Node::Percent(_) => {
-                self.emit(Op::Push(Literal::Int(100)), node);
-                Op::Binary(Binary::Divide)
-            }
+            Node::Percent(_) => Op::Unary(Unary::Percent),
             Node::ImpliedProduct(left, right) => {
                 self.check_implied_product(left, right);
                 self.expression(right);
@@ -106,11 +101,11 @@ impl Compiler<'_, '_> {
             Node::Unary(operator, _) => Op::Unary(operator),
             Node::Index(..) | Node::Field(..) => {
                 self.key(node);
-                Op::Index
+                self.slice_or_index(node)
             }
             Node::IndexFrom(_, start) => {
                 self.expression(start);
-                Op::IndexFrom
+                Op::IndexFrom(self.meaning_of_negative(start))
             }
             Node::Range { end, inclusive, .. } => {
                 self.expression(end);
@@ -130,6 +125,29 @@ impl Compiler<'_, '_> {
         self.emit(op, node);
     }
 
+    fn slice_or_index(&self, access: NodeId) -> Op {
+        let Node::Index(_, mut range) = self.ast.node(access) else { return Op::Index };
+        if let Node::Stepped(unstepped, _) = self.ast.node(self.ast.unbracketed(range)) {
+            range = unstepped;
+        }
+        let Node::Range { start, end, .. } = self.ast.node(self.ast.unbracketed(range)) else {
+            return Op::Index;
+        };
+        let ends = [start, end].map(|end| self.meaning_of_negative(end));
+        if ends == [Negative::FromBack; 2] { Op::Index } else { Op::Slice(ends) }
+    }
+
+    /// An end with a subtraction in it is negative only by accident, unless it starts with a sign.
+    fn meaning_of_negative(&self, mut end: NodeId) -> Negative {
+        let mut subtracts = false;
+        while let Node::Binary(operator, left, _) = self.ast.node(self.ast.unbracketed(end)) {
+            (end, subtracts) = (left, subtracts || operator == Binary::Subtract);
+        }
+        let is_signed =
+            matches!(self.ast.node(self.ast.unbracketed(end)), Node::Unary(Unary::Negate, _));
+        if subtracts && !is_signed { Negative::BeforeStart } else { Negative::FromBack }
+    }
+
     /// Pushes the `i` of `a[i]`, or the name in `a.name`.
     pub(super) fn key(&mut self, access: NodeId) {
         match self.ast.node(access) {
@@ -144,6 +162,7 @@ impl Compiler<'_, '_> {
         let ast = self.ast;
         match ast.node(node) {
             Node::Number | Node::Superscript => self.number(node),
+            Node::Date => self.date(node),
             Node::String | Node::Text => self.string(node),
             Node::Bool(truth) => self.emit(Op::Push(Literal::Bool(truth)), node),
             Node::Nil => self.emit(Op::Push(Literal::Nil), node),

@@ -1,4 +1,4 @@
-//! Numbers and strings.
+//! Numbers, dates and strings.
 
 use super::Compiler;
 use super::mistakes::Mistake;
@@ -19,6 +19,14 @@ impl Compiler<'_, '_> {
             Ok(Some(number)) => self.emitter().push_number(number, span),
             Err(error) => self.mistake(span, Mistake::UnworkableNumber(error)),
             Ok(None) => self.mistake(span, Mistake::InvalidNumber(text)),
+        }
+    }
+
+    pub(super) fn date(&mut self, node: NodeId) {
+        let (text, span) = (self.text(node), self.ast.span(node));
+        match crate::syntax::dates::day(text) {
+            Some(date) => self.emitter().push_constant(Constant::Date(date), span),
+            None => self.mistake(span, Mistake::NoSuchDate(text)),
         }
     }
 

@@ -7,6 +7,7 @@ use crate::source::Span;
 
 pub(super) enum Mistake<'a> {
     InvalidNumber(&'a str),
+    NoSuchDate(&'a str),
     UnworkableNumber(NumberError),
     UnknownFormat(&'a str),
     StepWithoutRange,
@@ -48,6 +49,10 @@ impl Mistake<'_> {
             Self::InvalidNumber(text) => (
                 format!("`{}` is not a valid number", abbreviate(text, 30)),
                 "numbers look like `42`, `1_000`, `3.14`, `6.02e23`, `0xff`, `0b101` or `0o17`",
+            ),
+            Self::NoSuchDate(text) => (
+                format!("`{text}` is written as a date, but there is no such day"),
+                "a date is a year, a month and a day; to subtract, put spaces round each `-`",
             ),
             Self::UnworkableNumber(error) => (error.to_string(), ""),
             Self::UnknownFormat(format) => ("unknown format".into(), format_help(format)),

@@ -13,6 +13,7 @@
 //! Nothing is folded, because the listing is the lesson. Start with [`compile`], then `expression`.
 
 mod assignment;
+mod bits;
 mod call;
 mod condition;
 mod emit;
@@ -47,6 +48,8 @@ pub(crate) struct Options {
     pub namespace: Namespace,
     /// In a stream, the line before this source ended in an expression.
     pub follows_expression: bool,
+    /// The embedder may set variables between now and the run.
+    pub runs_later: bool,
 }
 
 pub(crate) struct Compiled {
@@ -59,6 +62,7 @@ struct Unit<'a> {
     source: &'a Arc<Source>,
     globals: &'a mut Globals,
     namespace: Namespace,
+    runs_later: bool,
     /// Gives the same path for every name of one file.
     identify: &'a mut dyn FnMut(&Path) -> PathBuf,
     usage: &'a mut Usage,
@@ -96,6 +100,7 @@ pub(crate) fn compile(
         source,
         globals,
         namespace: options.namespace,
+        runs_later: options.runs_later,
         identify,
         usage,
         context,

@@ -14,6 +14,7 @@ use crate::units::{self, Term};
 pub(crate) trait Known {
     fn names(&self) -> Vec<&'static str>;
     fn is_builtin(&self, name: &str) -> bool;
+    fn is_constant(&self, name: &str) -> bool;
     /// Whether the builtin does nothing but return a value.
     fn only_returns(&self, name: &str) -> bool;
 }
@@ -28,6 +29,16 @@ pub(super) enum Suspicion {
     /// These two are mistakes if the name is a variable: the `m` of `0.5 m * v`, and of `6 / 2m`.
     UnitBesideOperator,
     UnitAfterOperator,
+    /// So is this: a function assigns a local of the same name, and never reads it.
+    UnreadLocal,
+}
+
+pub(super) fn unread_local(span: Span, name: &str) -> Diagnostic {
+    let message = format!("this has no effect: it makes a new `{name}`, which nothing reads");
+    Diagnostic::new(span, message).help(format!(
+        "a name that a function assigns is local to it; to change the `{name}` outside, write \
+         `outer {name}` first"
+    ))
 }
 
 impl Suspicion {
@@ -73,14 +84,20 @@ struct Read {
 #[derive(Default)]
 pub(crate) struct Usage {
     pub has_imports: bool,
-    pub warnings: Vec<Diagnostic>,
     pub remarks: Vec<Remark>,
     reads: BTreeMap<u32, Read>,
     writes: BTreeMap<u32, Place>,
     suspects: Vec<(Suspicion, u32, Place)>,
-    /// Where a second file first reads, or assigns, a global that an earlier one assigns.
-    later_reads: BTreeMap<u32, Place>,
-    later_writes: BTreeMap<u32, Place>,
+    /// With imports, what each file does with each global.
+    by_file: BTreeMap<u32, Vec<FileUse>>,
+}
+
+struct FileUse {
+    source: Arc<Source>,
+    written_at: Option<Span>,
+    is_function: bool,
+    is_read_in_function: bool,
+    is_read: bool,
 }
 
 impl Place {
@@ -101,8 +118,9 @@ impl Usage {
         span: Span,
         locals: Option<&Rc<[Rc<str>]>>,
     ) {
-        if self.is_written_elsewhere(global, source) {
-            self.later_reads.entry(global).or_insert_with(|| Place::new(source, span));
+        if let Some(file) = self.file_use(global, source) {
+            file.is_read = true;
+            file.is_read_in_function |= locals.is_some();
         }
         // A read at the top level is checked in more cases, so it takes the place of one in a function.
         if self
@@ -115,47 +133,58 @@ impl Usage {
         }
     }
 
-    pub fn write(&mut self, global: u32, source: &Arc<Source>, span: Span) {
-        if self.is_written_elsewhere(global, source) {
-            self.later_writes.entry(global).or_insert_with(|| Place::new(source, span));
+    pub fn write(&mut self, global: u32, source: &Arc<Source>, span: Span, is_function: bool) {
+        if let Some(file) = self.file_use(global, source) {
+            file.written_at.get_or_insert(span);
+            file.is_function |= is_function;
         }
         self.writes.entry(global).or_insert_with(|| Place::new(source, span));
     }
 
-    fn is_written_elsewhere(&self, global: u32, source: &Arc<Source>) -> bool {
-        self.has_imports
-            && self.writes.get(&global).is_some_and(|first| !Arc::ptr_eq(&first.source, source))
+    fn file_use(&mut self, global: u32, source: &Arc<Source>) -> Option<&mut FileUse> {
+        (self.has_imports && global != Globals::ANS).then_some(())?;
+        let files = self.by_file.entry(global).or_default();
+        if files.last().is_none_or(|last| !Arc::ptr_eq(&last.source, source)) {
+            files.push(FileUse {
+                source: Arc::clone(source),
+                written_at: None,
+                is_function: false,
+                is_read_in_function: false,
+                is_read: false,
+            });
+        }
+        files.last_mut()
     }
 
-    /// Warnings for the names that two files share, probably by accident.
+    /// The names by which one file would change, probably by accident, what another works out.
     pub fn clashes(
         &self,
         main: &Arc<Source>,
         globals: &Globals,
         known: &dyn Known,
     ) -> Vec<Diagnostic> {
-        let warning = |global: &u32, other: &Place, does: &str| {
-            let message = format!(
-                "`{}` is defined here, and {} {does}",
-                globals.plain_name(*global),
-                other.source.name
+        let clash = |(&global, files): (&u32, &Vec<FileUse>)| {
+            let name = globals.plain_name(global);
+            let (own, span) = files.iter().find_map(|it| Some((it, it.written_at?)))?;
+            let mut others = files.iter().filter(|it| !Arc::ptr_eq(&it.source, &own.source));
+            let (other, does) = match others.clone().find(|it| it.written_at.is_some()) {
+                Some(other) if own.is_read_in_function || other.is_read_in_function => {
+                    (other, "defines it too")
+                }
+                None if Arc::ptr_eq(&own.source, main)
+                    && (known.is_constant(name) || (own.is_function && known.is_builtin(name))) =>
+                {
+                    (others.find(|it| it.is_read)?, "uses the builtin of that name")
+                }
+                _ => return None,
+            };
+            let message = format!("`{name}` is defined here, and {} {does}", other.source.name);
+            let help = format!(
+                "rename one, or write `import \"…\" as lib` and call that file's own `lib.{name}`"
             );
-            let help = "rename one, or keep the files apart with `import \"…\" as name`";
-            self.writes[global].error(message, Some(help.to_owned())).warning()
+            Some(Place::new(&own.source, span).error(message, Some(help)))
         };
-        let shadowed = self.later_reads.iter().filter(|(global, _)| {
-            known.is_builtin(globals.plain_name(**global))
-                && Arc::ptr_eq(&self.writes[global].source, main)
-                && !self.later_writes.contains_key(global)
-        });
-        let defined = self.later_writes.iter().filter(|(global, _)| **global != Globals::ANS);
-        (defined.map(|(global, other)| warning(global, other, "defines it too")))
-            .chain(
-                shadowed
-                    .map(|(global, other)| warning(global, other, "uses the builtin of that name")),
-            )
-            .take(limits::SYNTAX_ERRORS)
-            .collect()
+        self.by_file.iter().filter_map(clash).take(limits::SYNTAX_ERRORS).collect()
     }
 
     pub(super) fn suspect(
@@ -166,12 +195,6 @@ impl Usage {
         span: Span,
     ) {
         self.suspects.push((suspicion, global, Place::new(source, span)));
-    }
-
-    pub(super) fn warn(&mut self, warning: Diagnostic) {
-        if self.warnings.len() < limits::SYNTAX_ERRORS {
-            self.warnings.push(warning);
-        }
     }
 
     fn add_remark(&mut self, text: String, is_said_once: bool) {
@@ -292,15 +315,19 @@ impl Usage {
     /// The suspects that turn out to be mistakes.
     pub fn refused_calls(&self, globals: &Globals, known: &dyn Known) -> Vec<Diagnostic> {
         let applies = |(suspicion, global, _): &&(Suspicion, u32, Place)| {
-            let is_unit =
-                matches!(suspicion, Suspicion::UnitBesideOperator | Suspicion::UnitAfterOperator);
-            self.is_assigned(*global, globals) == is_unit
+            use Suspicion::*;
+            let needs_variable =
+                matches!(suspicion, UnitBesideOperator | UnitAfterOperator | UnreadLocal);
+            self.is_assigned(*global, globals) == needs_variable
         };
         let refusal = |(suspicion, global, place): &(Suspicion, u32, Place)| {
             let name = globals.plain_name(*global);
             let (message, help) = match suspicion {
                 Suspicion::UnitBesideOperator | Suspicion::UnitAfterOperator => {
                     return Some(suspicion.unit_or_variable(&place.source, place.span, name));
+                }
+                Suspicion::UnreadLocal => {
+                    return Some(unread_local(place.span, name).within(&place.source));
                 }
                 Suspicion::Member => {
                     let prefix = globals.name(*global).strip_suffix(name).unwrap_or_default();
@@ -331,7 +358,8 @@ impl Usage {
             .collect()
     }
 
-    /// Warnings for those of bc's settings that are assigned here, and have not been before.
+    /// Those of bc's settings that are assigned here, and have not been before. Ignoring `scale` only
+    /// gives more digits, so that is a warning.
     pub fn bc_settings(&self, globals: &Globals) -> impl Iterator<Item = (u32, Diagnostic)> {
         let warning = |(&global, place): (&u32, &Place)| {
             let name = globals.name(global);
@@ -351,7 +379,7 @@ impl Usage {
                 ),
                 Some(help.to_owned()),
             );
-            Some((global, error.warning()))
+            Some((global, if name == "scale" { error.warning() } else { error }))
         };
         self.writes.iter().filter_map(warning)
     }

@@ -6,7 +6,7 @@ use super::Compiler;
 use super::emit::append;
 use super::mistakes::Mistake;
 use super::names::Suspicion;
-use crate::bytecode::{Literal, Op, Variable};
+use crate::bytecode::{GluedUnit, Literal, Op, Variable};
 use crate::number::Number;
 use crate::operator::{Binary, Unary, is_space};
 use crate::source::Span;
@@ -56,22 +56,29 @@ impl Compiler<'_, '_> {
     pub(super) fn quantity(&mut self, node: NodeId, unit: NodeId) {
         let (factors, span) = (self.factors(unit), self.ast.span(node));
         let next = lex(&self.unit.source.text, span.range().end).next();
-        let is_before = |kind| next.is_some_and(|token| token.kind == kind);
         let last = factors[factors.len() - 1];
-        if is_before(Kind::Caret)
-            && next.is_some_and(|caret| {
-                caret.span.start == span.end
-                    || !self.unit.source.text[caret.span.range().end..].starts_with(is_space)
-            })
-        {
+        if next.filter(|it| it.kind == Kind::Caret).is_some_and(|caret| {
+            caret.span.start == span.end
+                || !self.unit.source.text[caret.span.range().end..].starts_with(is_space)
+        }) {
             self.refuse_unit_to_power(node);
-        } else if factors.len() > 1
-            || last.has_power
-            || [Kind::Star, Kind::Slash, Kind::Caret].into_iter().any(is_before)
-        {
+        } else if factors.len() > 1 || last.has_power {
             self.suspect_variable(last.name, span, Suspicion::UnitBesideOperator);
         }
         self.apply_unit(Op::Unit, unit, node);
+    }
+
+    /// Checks an operand of `*`, `/` or `^`, such as the `(2 g)` of `v^2 / (2 g)`.
+    pub(super) fn check_factor(&mut self, mut operand: NodeId) {
+        while let Node::Unary(Unary::Negate, inner) = self.ast.node(self.ast.unbracketed(operand)) {
+            operand = inner;
+        }
+        let operand = self.ast.unbracketed(operand);
+        if let Node::Quantity { unit, is_glued: false, .. } = self.ast.node(operand)
+            && let [only @ Factor { has_power: false, .. }] = self.factors(unit)[..]
+        {
+            self.suspect_variable(only.name, self.ast.span(operand), Suspicion::UnitBesideOperator);
+        }
     }
 
     /// Whether a name is known by now to be a variable.
@@ -134,6 +141,7 @@ impl Compiler<'_, '_> {
         let chunk = &unit_state.scope.emitter.chunk;
         let runs_once_now = chunk.is_top_level
             && !chunk.is_import
+            && !unit_state.runs_later
             && chunk.imports.is_empty()
             && unit_state.scope.loops.is_empty();
         if runs_once_now || self.unit.only_unit == Some(span) {
@@ -142,11 +150,11 @@ impl Compiler<'_, '_> {
         // The variables may be given values before this runs, so the code asks then.
         let (product, end) = (self.emitter().label(), self.emitter().label());
         let factors = self.factors(unit);
-        for factor in &factors {
-            let variable = self.resolve(self.unit.source.slice(factor.name));
-            self.emit(Op::Given(variable), unit);
-            self.emitter().jump(Op::JumpIfTrue, product, span);
-        }
+        let names = factors.iter().map(|it| self.global(self.unit.source.slice(it.name))).collect();
+        let glued = GluedUnit { text: self.text(unit).into(), names, was_unit: false.into() };
+        let site = append(&mut self.emitter().chunk.glued, glued);
+        self.emit(Op::IsProduct(site), node);
+        self.emitter().jump(Op::JumpIfTrue, product, span);
         // `2m/s*t` is refused as a unit, but is a good product.
         if factors.windows(2).all(|pair| pair[1].divides || !pair[0].divides) {
             self.apply_unit(Op::Unit, unit, node);

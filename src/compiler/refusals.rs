@@ -1,13 +1,15 @@
 //! Trees that could be given a meaning, but probably not the one that was meant.
 
+use foldhash::HashSet;
+
 use super::Compiler;
 use super::names::Suspicion;
+use super::scope::Scope;
 use crate::bytecode::{Op, Variable};
 use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::operator::{Binary, Unary};
 use crate::source::Span;
 use crate::syntax::ast::{Node, NodeId};
-use crate::syntax::literal::has_radix_prefix;
 
 impl Compiler<'_, '_> {
     fn refuse(&mut self, span: Span, message: &str, help: impl Into<String>) {
@@ -19,6 +21,7 @@ impl Compiler<'_, '_> {
         if self.text(right) == "i" && !self.unit.scope.has("i") && self.is_taken("i") {
             self.unit.usage.note_variable_for("i", "the square root of -1");
         }
+        self.check_factor(right);
         let mut edge = left;
         let operand = loop {
             edge = match self.ast.node(edge) {
@@ -102,54 +105,81 @@ impl Compiler<'_, '_> {
         );
     }
 
-    /// `80 + vat`, or with `is_share`, `vat + 2%`.
-    pub(super) fn warn_of_percent_variable(
-        &mut self,
-        node: NodeId,
-        [a, sign, b]: [&str; 3],
-        is_share: bool,
-    ) {
-        let (name, help) = match is_share {
-            true => (
-                a,
-                format!("this is `{a} * (1 {sign} {b})`; for points, write `{a} {sign} 1 * {b}`"),
-            ),
-            false => (b, format!("for a share, write `{a} * (1 {sign} {b})`")),
-        };
-        let message = format!("`{name}` was given a percentage, but a variable is only its number");
-        self.warn(Diagnostic::new(self.ast.span(node), message).help(help));
+    /// A node's text, in brackets if a product would take only a part of it.
+    pub(super) fn operand_text(&self, node: NodeId) -> String {
+        let text = abbreviate(self.text(node), 30);
+        if let Node::Binary(..) = self.ast.node(node) { format!("({text})") } else { text }
     }
 
-    fn warn(&mut self, warning: Diagnostic) {
-        self.unit.usage.warn(warning.warning().within(self.unit.source));
+    /// `80 + 19% + 5%`
+    pub(super) fn refuse_second_share(&mut self, left: NodeId, operator: Binary, last: NodeId) {
+        let Node::Binary(earlier, whole, share) = self.ast.node(left) else { return };
+        let [whole, share, rest] = [whole, share, last].map(|it| self.operand_text(it));
+        let [a, b] = [earlier, operator].map(Binary::symbol);
+        let inner = if a == b { "+" } else { "-" };
+        self.refuse(
+            self.ast.span(left).to(self.ast.span(last)),
+            "this is ambiguous: the percentages could add up, or compound",
+            format!(
+                "write `{whole} * (1 {a} ({share} {inner} 1 * {rest}))` to add them up, or \
+                 `({whole} {a} {share}) {b} {rest}` to compound them"
+            )
+            .replace(if share.ends_with('%') { " 1 * " } else { " " }, " "),
+        );
     }
 
-    /// `2024-12-25`
-    #[cold]
-    fn check_date(&mut self, span: Span) {
-        let text = self.unit.source.slice(span);
-        let parts: Option<Vec<u32>> = text.split('-').map(|part| part.parse().ok()).collect();
-        if let Some([1900..=2199, 1..=12, 1..=31]) = parts.as_deref() {
-            let help =
-                format!("write `date(\"{text}\")`, or `{}` to subtract", text.replace('-', " - "));
-            self.warn(
-                Diagnostic::new(span, "this looks like a date, but is a subtraction").help(help),
-            );
+    /// `reg ^ (1 << 2)`
+    pub(super) fn refuse_caret(&mut self, left: NodeId, right: NodeId) {
+        let [a, b] = [left, right].map(|side| self.operand_text(side));
+        let between = Span { start: self.ast.span(left).end, end: self.ast.span(right).start };
+        let is_update = self.unit.source.slice(between).contains('=');
+        let start = if is_update { format!("{a} = {a}") } else { a };
+        self.refuse(
+            self.ast.span(left).to(self.ast.span(right)),
+            "this is ambiguous: `^` is a power, but among bits it often means `xor`",
+            format!("write `{start} xor {b}`, or `{start} ** {b}` for the power"),
+        );
+    }
+
+    /// `count = 5` in a function that never reads `count`, where there is one outside.
+    pub(super) fn check_unread_locals(&mut self, scope: &Scope) {
+        let chunk = &scope.emitter.chunk;
+        let loaded = chunk.code.iter().filter_map(|op| match op {
+            Op::Load(Variable::Local(slot)) => Some(*slot),
+            _ => None,
+        });
+        let called = chunk.calls.iter().filter_map(|site| match site.callee? {
+            (Variable::Local(slot), _) => Some(slot),
+            _ => None,
+        });
+        let shared = chunk.shared.iter().map(|it| it.slot);
+        let slots = loaded.chain(called).chain(shared).chain(0..chunk.parameters as u32);
+        let mut seen: HashSet<&str> = slots.map(|slot| &*chunk.locals[slot as usize]).collect();
+        for &span in &scope.assigned {
+            let name = self.unit.source.slice(span);
+            if name.starts_with('_') || !scope.has(name) || !seen.insert(name) {
+                continue;
+            }
+            if self.unit.enclosing.iter().chain([&self.unit.scope]).any(|it| it.has(name)) {
+                self.report(super::names::unread_local(span, name));
+            } else {
+                let global = self.global(name);
+                self.unit.usage.suspect(Suspicion::UnreadLocal, global, self.unit.source, span);
+            }
         }
     }
 
     #[inline]
     pub(super) fn check_operands(&mut self, operator: Binary, left: NodeId, right: NodeId) {
         let span = || self.ast.span(left).to(self.ast.span(right));
+        self.check_carets(operator, left, right);
+        if matches!(
+            operator,
+            Binary::Multiply | Binary::Divide | Binary::FloorDivide | Binary::Power
+        ) {
+            [left, right].into_iter().for_each(|operand| self.check_factor(operand));
+        }
         match (operator, self.ast.node(left), self.ast.node(right)) {
-            (Binary::Power, _, Node::Number) if has_radix_prefix(self.text(right)) => {
-                self.refuse(
-                    span(),
-                    "this is ambiguous: `^` is a power, but next to such a number it often means \
-                     `xor`",
-                    "write `xor`, or write the exponent in decimal",
-                );
-            }
             (
                 Binary::Divide | Binary::FloorDivide | Binary::Modulo | Binary::Power,
                 _,
@@ -161,11 +191,6 @@ impl Compiler<'_, '_> {
                 .contains(['=', '＝']) =>
             {
                 self.check_quantity_after(left, Some(left), right)
-            }
-            (Binary::Subtract, Node::Binary(Binary::Subtract, ..), Node::Number)
-                if (8..=10).contains(&span().range().len()) =>
-            {
-                self.check_date(span())
             }
             (Binary::Multiply, Node::List(_), _) | (Binary::Multiply, _, Node::List(_)) => {
                 self.refuse(

@@ -20,8 +20,10 @@ pub(super) struct Scope {
     pub own_names: Option<Rc<[Rc<str>]>>,
     pub loops: Vec<Loop>,
     pub try_depth: usize,
-    /// The locals that were last given a percentage.
-    pub percentages: HashSet<Rc<str>>,
+    /// The variables that were last given the likes of `0xff` or `1 << n`.
+    pub bit_patterns: HashSet<Rc<str>>,
+    /// The names that stand before a plain `=`.
+    pub assigned: Vec<Span>,
 }
 
 #[derive(Clone, Copy)]
@@ -41,7 +43,8 @@ impl Scope {
             own_names: None,
             loops: Vec::new(),
             try_depth: 0,
-            percentages: HashSet::default(),
+            bit_patterns: HashSet::default(),
+            assigned: Vec::new(),
         }
     }
 
@@ -78,7 +81,9 @@ impl Compiler<'_, '_> {
         let end = self.closing_span(function.body);
         self.emitter().emit(Op::Return, end);
         if let Some(outer) = self.unit.enclosing.pop() {
-            let chunk = std::mem::replace(&mut self.unit.scope, outer).emitter.finish();
+            let inner = std::mem::replace(&mut self.unit.scope, outer);
+            self.check_unread_locals(&inner);
+            let chunk = inner.emitter.finish();
             let child = append(&mut self.emitter().chunk.children, Rc::new(chunk));
             self.emit(Op::Closure(child), node);
         }
@@ -94,7 +99,6 @@ impl Compiler<'_, '_> {
                 self.emitter().jump(Op::JumpIfTrue, given, span);
                 self.expression(value);
                 self.store(name);
-                self.note_percentage(name, value);
                 self.emitter().place(given);
                 self.emitter().chunk.defaults += 1;
             } else if self.emitter().chunk.defaults > 0 {
@@ -185,7 +189,8 @@ impl Compiler<'_, '_> {
     pub(super) fn store(&mut self, name: NodeId) {
         let variable = self.variable(name);
         if let (Variable::Global(global), false) = (variable, self.is_member(name)) {
-            self.unit.usage.write(global, self.unit.source, self.ast.span(name));
+            let is_function = matches!(self.emitter().chunk.code.last(), Some(Op::Closure(_)));
+            self.unit.usage.write(global, self.unit.source, self.ast.span(name), is_function);
         }
         self.emit(Op::Store(variable), name);
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::bytecode::{Chunk, Constant, Destination, Globals, Literal, Op, Variable};
+use crate::bytecode::{Chunk, Constant, Globals, Literal, Negative, Op, Variable};
 use crate::number::Context;
 use crate::source::Source;
 use crate::value::Value;
@@ -112,6 +112,7 @@ impl<'a> Namer<'a> {
             Literal::Int(n) => n.to_string(),
             Literal::Constant(index) => match &self.chunk.constants[index as usize] {
                 Constant::Number(number) => Value::from(number.clone()).preview(100, &context),
+                Constant::Date(date) => date.to_string(),
                 Constant::String(text) | Constant::Field(text) => {
                     Value::from(&**text).preview(100, &context)
                 }
@@ -122,10 +123,9 @@ impl<'a> Namer<'a> {
     pub fn operand(&self, op: Op) -> Option<String> {
         Some(match op {
             Op::Push(literal) => self.literal(literal),
-            Op::Load(variable)
-            | Op::Given(variable)
-            | Op::Store(variable)
-            | Op::AddTo(Destination::Variable(variable)) => self.variable(variable).to_owned(),
+            Op::Load(variable) | Op::Given(variable) | Op::Store(variable) => {
+                self.variable(variable).to_owned()
+            }
             Op::Pop(count)
             | Op::Pick(count)
             | Op::List(count)
@@ -148,6 +148,12 @@ impl<'a> Namer<'a> {
                 if inclusive { ".." } else { "..<" }.to_owned()
             }
             Op::Unit(unit) | Op::Convert(unit) => self.chunk.units[unit as usize].to_string(),
+            Op::IsProduct(site) => self.chunk.glued[site as usize].text.to_string(),
+            Op::Slice([Negative::FromBack, _]) => "end".to_owned(),
+            Op::Slice([_, Negative::FromBack]) | Op::IndexFrom(Negative::BeforeStart) => {
+                "start".to_owned()
+            }
+            Op::Slice(_) => "both".to_owned(),
             Op::Format(format) => self.chunk.formats[format as usize].text.clone(),
             _ => return self.label(op.target()?),
         })

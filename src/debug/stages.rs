@@ -15,6 +15,7 @@ pub(crate) fn tokens(source: &Source) -> impl Iterator<Item = (&'static str, Spa
         let sort = match token.kind {
             _ if KEYWORDS.contains(&source.slice(token.span)) => "keyword",
             Kind::Number | Kind::Superscript | Kind::Pi => "number",
+            Kind::Date => "date",
             Kind::Name => "name",
             Kind::String => "string",
             Kind::FormatString => "f-string",
@@ -58,6 +59,7 @@ fn describe(ast: &Ast, node: NodeId, source: &Source) -> (String, Vec<NodeId>) {
     let all = |items| ast.items(items).to_vec();
     let (label, children) = match ast.node(node) {
         Node::Number
+        | Node::Date
         | Node::Superscript
         | Node::String
         | Node::Bool(_)

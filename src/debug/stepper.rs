@@ -250,7 +250,7 @@ impl<E: Extra> Stepper<E> {
         world.files = Some(Box::new(journal.clone()));
         world.random = fastrand::Rng::with_seed(self.seed);
         let now = self.now;
-        world.now = Box::new(move || now);
+        world.now = Box::new(move || Ok(now));
         world.clock = Box::new(move || Duration::from_micros(clock.get()));
         let mut pane = journal.clone();
         world.reporter = Box::new(move |note| _ = pane.write_all(note.in_one_line().as_bytes()));

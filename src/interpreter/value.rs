@@ -155,7 +155,7 @@ macro_rules! try_from {
 
 try_from! {
     /// Takes an int that fits. Nothing is rounded.
-    i64 => |value| match value.inner {
+    i64 => |value| match value.inner.unmarked() {
         inner::Value::Int(n) => Ok(n),
         _ => Err(value.inner.is_not("an int that fits in 64 bits")),
     };

@@ -144,7 +144,7 @@ impl Lowering<'_> {
             }
             let name = &tree.nodes[node.children[0]].token;
             let global = self.globals.number(&name.text);
-            self.usage.write(global, self.source, name.span);
+            self.usage.write(global, self.source, name.span, false);
             if index != tree.root() {
                 self.emitter.emit(Op::Pick(0), node.token.span);
             }

@@ -42,6 +42,7 @@ impl Number {
             Unary::SquareRoot => self.sqrt(context),
             Unary::Factorial => self.factorial(context),
             Unary::Degrees => self.radians(context),
+            Unary::Percent => self.divide(&Self::Int(100), context),
             Unary::Not => Err(NumberError::Domain("`not` needs `true` or `false`")),
         }
     }

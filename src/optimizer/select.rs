@@ -185,7 +185,7 @@ impl Selector<'_> {
             }
             // A decimal's rounding would show in a power.
             Binary::Power if matches!(form, Form::SlotDouble | Form::DoubleSlot) => return None,
-            Binary::In | Binary::NotIn => return None,
+            Binary::In | Binary::NotIn | Binary::AddShare | Binary::SubtractShare => return None,
             _ => (operator, form, it),
         };
         Some(it.with(O::Calculate(operator, form)))

@@ -9,7 +9,9 @@ use super::fuse::fuse_pairs;
 use super::runs::find_runs;
 use super::select::Selector;
 use super::{Environment, FastCode, Instruction, Opcode, Operand, Plan, WINDOW};
-use crate::bytecode::{Chunk, Destination, Literal, Op, Variable};
+use crate::bytecode::{Chunk, Literal, Op, Variable};
+
+use crate::operator::Binary;
 
 /// Which slots are sure to have a value.
 #[derive(Clone, Copy, Default)]
@@ -173,7 +175,11 @@ impl Translator<'_> {
             Op::Pick(distance) => self.stack.push(self.stack[depth - 1 - distance as usize]),
             Op::Pop(count) => self.stack.truncate(depth - count as usize),
             Op::Load(variable) => self.load(variable),
-            Op::Given(Variable::Global(global)) if self.selector.environment.has_value(global) => {
+            Op::IsProduct(site)
+                if let glued = &self.chunk.glued[site as usize]
+                    && !glued.was_unit.get()
+                    && glued.names.iter().any(|&it| self.selector.environment.has_value(it)) =>
+            {
                 self.stack.push(Operand::Literal(Literal::Bool(true)))
             }
             Op::Store(variable) if let Some(slot) = self.selector.slot_of(variable) => {
@@ -295,8 +301,12 @@ impl Translator<'_> {
         let bottom = self.bottom;
         let is_top_level = self.chunk.is_top_level;
         let changes_globals = self.may_change_globals(op);
+        // A sum looks past a jump or a label for the place that it grows.
+        let ends_block = self.takes_sum(op).is_some_and(|next| {
+            matches!(next, Op::Jump(_)) || self.targets.contains(&(self.offset + 1))
+        });
         self.spill_where(kept, |entry| match entry {
-            _ if plan.target.is_some() => true,
+            _ if plan.target.is_some() || ends_block => true,
             Operand::Slot(slot) => {
                 slot == plan.to || (changes_globals && is_top_level && slot < bottom)
             }
@@ -307,7 +317,7 @@ impl Translator<'_> {
         if let Some(target) = plan.target.filter(|&target| target > self.offset) {
             self.note_jump(target);
         }
-        if op == Op::AddTo(Destination::Item) {
+        if self.takes_sum(op) == Some(Op::UpdateIndex) {
             plan.updated = self.stack[..kept].last_chunk().copied();
         }
         self.stack.truncate(kept);
@@ -343,6 +353,11 @@ impl Translator<'_> {
         true
     }
 
+    /// The next instruction, if this one is an `ADD`.
+    fn takes_sum(&self, op: Op) -> Option<Op> {
+        (op == Op::Binary(Binary::Add)).then(|| self.chunk.code[self.offset as usize + 1])
+    }
+
     fn may_change_globals(&self, op: Op) -> bool {
         match op {
             Op::Call(site) => {
@@ -351,7 +366,10 @@ impl Translator<'_> {
                     self.selector.environment.sure_builtin(&self.chunk.calls[site as usize]);
                 matches!(builtin, None | Some(super::Shortcut::Push))
             }
-            Op::AddTo(Destination::Variable(variable)) => self.selector.slot_of(variable).is_none(),
+            // A sum may grow, in place, the variable that it is about to be stored in.
+            _ if let Some(Op::Store(variable)) = self.takes_sum(op) => {
+                self.selector.slot_of(variable).is_none()
+            }
             _ => matches!(op, Op::Store(_) | Op::Print | Op::Import(_)),
         }
     }

@@ -101,7 +101,7 @@ pub(super) fn new_session(browser: Browser, seed: u64) -> Session {
     let (world, start) = (session.world(), browser.since_1970());
     world.random = fastrand::Rng::with_seed(seed);
     world.clock = Box::new(move || browser.since_1970().saturating_sub(start));
-    world.now = Box::new(move || browser.now());
+    world.now = Box::new(move || Ok(browser.now()));
     session
 }
 

@@ -31,7 +31,10 @@ pub(super) fn sentence(vm: &Vm) -> String {
         Op::Swap => format!("Exchange `{a}` and `{b}`."),
         Op::Print if a == "nil" => "Pop `nil`, which is not printed.".into(),
         Op::Print => format!("Pop `{a}`, and print it."),
-        Op::Binary(_) | Op::AddTo(_) => {
+        Op::IsProduct(_) => {
+            format!("Push whether `{operand}` names a variable, and so is no unit.")
+        }
+        Op::Binary(_) => {
             let symbol = op.operator().map_or("", |it| it.symbol()).replace('_', " ");
             format!("Pop `{b}` and `{a}`, and push the result of `{a} {symbol} {b}`.")
         }
@@ -85,7 +88,8 @@ pub(super) fn sentence(vm: &Vm) -> String {
         Op::RangeBy(_) => format!("Pop three values, and push the range `{a}{operand}{b} by {c}`."),
         Op::Unpack(count) => format!("Pop `{a}`, and push its {count} items."),
         Op::Index => format!("Pop `{b}` and `{a}`, and push the item at `{b}`."),
-        Op::IndexFrom => format!("Pop `{b}` and `{a}`, and push the part from `{b}` on."),
+        Op::Slice(_) => format!("Pop `{b}` and `{a}`, and push the part at `{b}`."),
+        Op::IndexFrom(_) => format!("Pop `{b}` and `{a}`, and push the part from `{b}` on."),
         Op::SetIndex => format!("Store `{a}` at `{c}` in `{b}`."),
         Op::UpdateIndex => format!("Store `{c}` at `{b}` in `{a}`."),
         Op::Format(_) => format!("Turn `{a}` into text, in the format `{operand}`."),

@@ -10,48 +10,37 @@ use crate::diagnostic::printable;
 use crate::operator::plain_spelling;
 use crate::outline::Outline;
 
-/// Characters that pdflatex has only as mathematics.
-const SYMBOLS: &[(char, &str)] = &[
-    ('π', "pi"),
-    ('τ', "tau"),
-    ('α', "alpha"),
-    ('β', "beta"),
-    ('γ', "gamma"),
-    ('δ', "delta"),
-    ('θ', "theta"),
-    ('λ', "lambda"),
-    ('μ', "mu"),
-    ('φ', "phi"),
-    ('ω', "omega"),
-    ('Ω', "Omega"),
-    ('×', "times"),
-    ('÷', "div"),
-    ('·', "cdot"),
-    ('√', "surd"),
-    ('≈', "approx"),
-    ('≤', "leq"),
-    ('≥', "geq"),
-    ('≠', "neq"),
-    ('→', "rightarrow"),
-    ('↑', "uparrow"),
-    ('…', "ldots"),
-    ('│', "mid"),
-    ('‹', "langle"),
-    ('›', "rangle"),
-];
+/// Characters that LaTeX has only as mathematics, and their commands. Some Greek capitals are Latin ones.
+const SYMBOLS: &str = "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ϑvartheta ιiota \
+    κkappa λlambda μmu µmu νnu ξxi οmathit{o} πpi ρrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi \
+    ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega \u{2126}Omega \
+    Αmathrm{A} Βmathrm{B} Εmathrm{E} Ζmathrm{Z} Ηmathrm{H} Ιmathrm{I} Κmathrm{K} Μmathrm{M} Νmathrm{N} \
+    Οmathrm{O} Ρmathrm{P} Τmathrm{T} Χmathrm{X} ×times ÷div ·cdot ⋅cdot ∗ast √surd ≈approx ≤leq ≥geq \
+    ≠neq →rightarrow ↑uparrow …ldots │mid ‹langle ›rangle ∞infty";
+
+/// Chinese, with its punctuation.
+fn is_chinese(character: char) -> bool {
+    matches!(character, '\u{3001}'..='\u{3011}' | '\u{4e00}'..='\u{9fa5}' | '！'..='～')
+}
+
+/// Whether the fonts that come with LaTeX have a character.
+fn is_in_fonts(character: char) -> bool {
+    (character < '\u{180}' && !"ĦħĸĿŀŉŦŧſ".contains(character)) || "‘’“”€".contains(character)
+}
 
 /// Text that LaTeX shows as it is, in any font.
 pub(super) fn escape(text: &str) -> String {
     let mut out = String::new();
     for character in printable(text).chars() {
-        let _ = match SYMBOLS.iter().find(|symbol| symbol.0 == character) {
-            Some((_, name)) => write!(out, "\\ensuremath{{\\{name}}}"),
+        let _ = match SYMBOLS.split(' ').find_map(|symbol| symbol.strip_prefix(character)) {
+            Some(name) => write!(out, "\\ensuremath{{\\{name}}}"),
             // The typewriter font has every ASCII sign at its own code, and joins none to the next.
             None if "\\{}$&#^_%~<>|\"`[]*".contains(character) => {
                 write!(out, "\\texttt{{\\symbol{{{}}}}}", u32::from(character))
             }
             None if plain_spelling(character) == '-' => write!(out, "-{{}}"),
-            None => write!(out, "{character}"),
+            None if is_in_fonts(character) || is_chinese(character) => write!(out, "{character}"),
+            None => write!(out, "(U+{:04X})", u32::from(character)),
         };
     }
     out
@@ -61,14 +50,18 @@ pub(super) fn code(text: &str) -> String {
     format!("\\texttt{{{}}}", escape(text))
 }
 
-/// Chinese, and any other script that pdflatex lacks, needs the ctex class and xelatex.
+/// It compiles with pdflatex, xelatex or lualatex. Chinese needs a package, which differs between them.
 pub(super) fn document(body: &str) -> String {
-    let class = match body.chars().any(|character| character > '\u{ff}') {
-        true => "% Compile with xelatex.\n\\documentclass[11pt]{ctexart}",
-        false => "% Compile with pdflatex.\n\\documentclass[11pt]{article}",
+    const CHINESE: &str = "\\usepackage{iftex}\n\\ifPDFTeX\\usepackage{CJKutf8}\n\
+        \\AtBeginDocument{\\begin{CJK*}{UTF8}{gbsn}}\\AtEndDocument{\\clearpage\\end{CJK*}}\n\
+        \\else\\usepackage{ctex}\\fi\n";
+    let fonts = if body.contains(is_chinese) { CHINESE } else { "" };
+    let accents = match body.contains(|it: char| !it.is_ascii() && is_in_fonts(it)) {
+        true => "\\usepackage{iftex}\n\\ifPDFTeX\\usepackage[T1]{fontenc}\\fi\n",
+        false => "",
     };
     format!(
-        "{class}\n\\usepackage[a4paper,margin=18mm]{{geometry}}\n\\usepackage{{array,graphicx,longtable}}\n\
+        "\\documentclass[11pt]{{article}}\n{accents}{fonts}\\usepackage[a4paper,margin=18mm]{{geometry}}\n\\usepackage{{array,graphicx,longtable}}\n\
          \\pagestyle{{plain}}\n\\setlength{{\\parindent}}{{0pt}}\n\\frenchspacing\n\\begin{{document}}\n{body}\\end{{document}}\n"
     )
 }

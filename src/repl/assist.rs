@@ -129,7 +129,7 @@ pub(crate) fn shades(entry: &str, cursor: usize) -> Vec<(Span, Shade)> {
             _ if pair.is_some_and(|pair| pair.contains(&index)) => Shade::Partner,
             _ if entry.starts_with(':') && index < 2 => Shade::Command,
             _ if KEYWORDS.contains(&text) => Shade::Keyword,
-            Kind::Number | Kind::Superscript | Kind::Pi => Shade::Number,
+            Kind::Number | Kind::Date | Kind::Superscript | Kind::Pi => Shade::Number,
             Kind::String | Kind::FormatString => Shade::String,
             Kind::Invalid if text.contains(['"', '\'']) => Shade::String,
             Kind::Invalid if !entry.starts_with(':') => Shade::Mistake,

@@ -19,6 +19,7 @@ pub(crate) struct Items {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Node {
     Number,
+    Date,
     Superscript,
     String,
     Bool(bool),

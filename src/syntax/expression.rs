@@ -105,6 +105,7 @@ fn operand<'a>(
         Token { kind: Kind::False, span } => (Node::Bool(false), span),
         Token { kind: Kind::Nil, span } => (Node::Nil, span),
         Token { kind: Kind::Pi, span } => (Node::Pi, span),
+        Token { kind: Kind::Date, span } => (Node::Date, span),
     };
     let entry = expression
         .clone()

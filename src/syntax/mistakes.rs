@@ -282,6 +282,10 @@ pub(super) fn too_deep(span: Span) -> Diagnostic {
         .help("give some of the inner parts names of their own")
 }
 
+pub(super) fn too_deep_for_memory(shortage: crate::memory::Shortage) -> Diagnostic {
+    Diagnostic::new(Span::default(), shortage.to_string()).help("deeply nested code needs more")
+}
+
 /// A brace in an f-string that has no partner.
 pub(super) fn lone_brace(offset: usize, opens: bool) -> Diagnostic {
     let span = Span::new(offset..offset + 1);

@@ -15,6 +15,7 @@
 //!   on. So parsing takes linear time, whatever the input.
 
 pub(crate) mod ast;
+pub(crate) mod dates;
 mod expression;
 mod layout;
 pub(crate) mod literal;
@@ -65,8 +66,8 @@ pub(crate) fn parse(
         // The parser and the compiler recurse once for each level of nesting.
         if depth < 12 {
             work()
-        } else {
-            stacker::grow((depth + 16) << 16, work)
+        } else if let Err(shortage) = limits::on_new_stack((depth + 16) << 16, work) {
+            return vec![mistakes::too_deep_for_memory(shortage)];
         }
         if is_last || errors.len() >= limits::SYNTAX_ERRORS {
             return errors;

@@ -2,10 +2,12 @@
 //!
 //! The refusals that need the tree, such as `6/2(1+2)`, are in `compiler::refusals`.
 
+use super::dates::{Numbered, YEARS};
 use super::token::{Kind, Token};
 use crate::diagnostic::{Diagnostic, abbreviate};
 use crate::limits;
 use crate::operator::{is_space, plain_spelling};
+use crate::source::Span;
 
 /// A line that starts with `+ ` or `- `, after a line that ends in an expression. In a block, where
 /// no stray value would be printed, so is a sign that is indented under the line before.
@@ -63,6 +65,10 @@ pub(super) fn check(tokens: &[Token], text: &str, errors: &mut Vec<Diagnostic>) 
                 statement.doubled(index)
             }
             Kind::Bang => statement.bang(index),
+            Kind::Plus if statement.kind(index + 1) == Kind::Minus => {
+                statement.plus_or_minus(index)
+            }
+            Kind::PercentSign => statement.percent_before_sign(index),
             Kind::Number | Kind::Through => statement.glued(index),
             Kind::Comma => statement.comma(index, &mut commas),
             kind if kind.opens() => {
@@ -206,7 +212,9 @@ impl Statement<'_> {
                     .help(help),
                 )
             }
-            (Number, Minus) if self.spelling(index).len() == 4 => self.date(index),
+            (Number, Minus | Slash) if self.kind(index + 3) == self.kind(index + 1) => {
+                self.date(index)
+            }
             (Number, And | Or | Xor | In | Not | NotIn | If | Else | By)
                 if self.is_glued(index) =>
             {
@@ -224,18 +232,45 @@ impl Statement<'_> {
         }
     }
 
-    /// `2024-01-15`. Without a zero in front of the month or the day, it is a subtraction.
-    fn date(&self, year: usize) -> Option<Diagnostic> {
-        let span = self.tokens[year].span.to(self.tokens.get(year + 4)?.span);
-        let text = &self.text[span.range()];
-        let &[_, _, _, _, b'-', month, _, b'-', day, _] = text.as_bytes() else { return None };
-        let is_date =
-            (month == b'0' || day == b'0') && text.bytes().filter(u8::is_ascii_digit).count() == 8;
-        is_date.then(|| {
-            Diagnostic::new(span, "this looks like a date, but is no way to write one").help(
-                format!("write `date(\"{text}\")`, or `{}` to subtract", text.replace('-', " - ")),
-            )
+    /// `25/12/2024`, or `1850-12-25`.
+    fn date(&self, first: usize) -> Option<Diagnostic> {
+        let start = self.tokens[first].span.range().start;
+        let written = Numbered::at(&self.text[start..])?;
+        let spelled = |date: &jiff::civil::Date| match YEARS.contains(&date.year()) {
+            true => format!("`{date}`"),
+            false => format!("`date(\"{date}\")`"),
+        };
+        let dates: Vec<_> = written.likely_dates().iter().map(spelled).collect();
+        let arithmetic = written.parts.join(&format!(" {} ", written.mark));
+        (!dates.is_empty()).then(|| {
+            let span = Span::new(start..start + written.len());
+            Diagnostic::new(span, "this is ambiguous: it could be a date, or arithmetic")
+                .help(format!("write {} for the date, or `{arithmetic}`", dates.join(" or ")))
         })
+    }
+
+    /// `10 +- 0.1`
+    fn plus_or_minus(&self, plus: usize) -> Option<Diagnostic> {
+        let is_spaced = !self.is_glued(plus.checked_sub(1)?) || !self.is_glued(plus + 1);
+        (self.is_glued(plus) && is_spaced && self.kind_before(plus).ends_operand()).then_some(())?;
+        self.refuse_pair(
+            plus,
+            "`+-` is ambiguous: it could mean \"plus or minus\"",
+            "write `[a - b, a + b]` for both values, or `a + (-b)` to add a negative number",
+        )
+    }
+
+    /// `x%-3`
+    fn percent_before_sign(&self, percent: usize) -> Option<Diagnostic> {
+        let is_sign = matches!(self.kind(percent + 1), Kind::Plus | Kind::Minus);
+        (is_sign && self.is_glued(percent + 1) && self.kind(percent + 3) != Kind::PercentSign)
+            .then_some(())?;
+        let sign = self.spelling(percent + 1);
+        self.refuse_pair(
+            percent,
+            "this is ambiguous: `%` could be a percent sign, or a remainder",
+            &format!("write `a % {sign}b` for the remainder, or `a% {sign} b` for the percentage"),
+        )
     }
 
     fn is_between_digits(&self, comma: usize) -> bool {

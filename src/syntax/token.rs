@@ -2,6 +2,7 @@
 
 use logos::{Lexer, Logos};
 
+use super::dates::Numbered;
 use crate::operator::{Binary, Precedence, plain_spelling};
 use crate::source::Span;
 
@@ -91,6 +92,9 @@ pub(crate) enum Kind {
     #[regex("[:：]")] Colon,
     #[regex("[.．]")] Dot,
 
+    /// `2024-12-25`, which starts as a number does.
+    Date,
+
     // `layout` makes the rest, from the tokens above and their surroundings.
     ImpliedTimes,
     NotIn,
@@ -128,7 +132,15 @@ pub(crate) fn lex(text: &str, start: usize) -> impl Iterator<Item = Token> {
     let mut lexer = Kind::lexer(text);
     lexer.bump(start);
     std::iter::from_fn(move || {
-        Some(Token { kind: lexer.next()?.unwrap_or(Kind::Invalid), span: Span::new(lexer.span()) })
+        let mut kind = lexer.next()?.unwrap_or(Kind::Invalid);
+        if (kind, lexer.span().len()) == (Kind::Number, 4)
+            && let Some(date) =
+                Numbered::at(&text[lexer.span().start..]).filter(Numbered::is_literal)
+        {
+            lexer.bump(date.len() - 4);
+            kind = Kind::Date;
+        }
+        Some(Token { kind, span: Span::new(lexer.span()) })
     })
 }
 
@@ -247,6 +259,7 @@ impl Kind {
         matches!(
             self,
             Number
+                | Date
                 | Name
                 | String
                 | FormatEnd
@@ -272,6 +285,7 @@ impl Kind {
         matches!(
             self,
             Number
+                | Date
                 | Name
                 | String
                 | FormatStart

@@ -41,6 +41,10 @@ pub(crate) enum Role {
     /// A word too, whose true length depends on the date.
     Calendar,
     Angle,
+    /// An angle that is also used as a count; see `value::quantity::angles`.
+    Turns,
+    /// The square of an angle.
+    Solid,
     Cycles,
     /// A place on a scale that starts `zero` steps above absolute zero.
     Point {
@@ -172,10 +176,19 @@ impl Unit {
         self.0.iter().any(|term| term.definition.role == role)
     }
 
+    /// The powers of its terms that have a role, added up.
+    pub fn power_of(&self, role: Role) -> i32 {
+        self.0.iter().filter(|term| term.definition.role == role).map(|term| term.power).sum()
+    }
+
+    pub fn is_angle(&self) -> bool {
+        matches!(self.role(), Role::Angle | Role::Turns) && self.dimension() == table::NONE
+    }
+
     /// What it measures, such as "a length".
     pub fn kind(&self) -> String {
         match KINDS.iter().find(|kind| kind.0 == self.dimension()) {
-            _ if self.has(Role::Angle) && self.dimension() == table::NONE => "an angle".to_owned(),
+            _ if self.is_angle() => "an angle".to_owned(),
             Some((_, kind)) => (*kind).to_owned(),
             None => format!("a quantity in {self}"),
         }

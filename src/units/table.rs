@@ -123,7 +123,9 @@ pub(crate) static UNITS: &[Definition] = &[
     unit(&["Bq"], &["becquerel"], "1", FREQUENCY).si(),
     unit(&["rad"], &["radian"], "1", NONE).si().is(Role::Angle),
     unit(&["deg"], &["degree"], "1/180", NONE).pi(1).is(Role::Angle),
-    unit(&["sr"], &["steradian"], "1", NONE),
+    unit(&["rev"], &["revolution", "turn"], "2", NONE).pi(1).is(Role::Turns),
+    unit(&["rpm", "RPM"], &[], "1/30", FREQUENCY).pi(1).is(Role::Turns),
+    unit(&["sr"], &["steradian"], "1", NONE).is(Role::Solid),
     unit(&["mph"], &[], "0.44704", SPEED),
     unit(&["knot"], &["knot"], "1852/3600", SPEED),
     unit(&["N"], &["newton"], "1", FORCE).si(),
@@ -201,7 +203,6 @@ pub(super) const REFUSED: &[(&str, &str)] = &[
     ("hbar", "is a constant: multiply by it with `*`"),
     ("am", "is no unit here: write a time of day in a date, as in `date(\"2024-12-25 9:30\")`"),
     ("USD EUR GBP JPY CNY INR CHF CAD AUD usd eur gbp dollar dollars euro euros yen", "is money, which has no rates offline: multiply by a rate of your own"),
-    ("rpm", "is ambiguous: write `min^-1` to count turns, or multiply by `360 deg/min` for an angle"),
     ("kph kmh", "is written `km/h`"), ("Nm", "is written `N*m`, or `nm` for a nanometre"),
     ("sec secs", "is written `s`"), ("d", "is written `day`"), ("yr yrs", "is written `year`"), ("cc", "is written `cm^3`"),
 ];

@@ -1,6 +1,7 @@
 //! Reading and writing `a[i]`, and slices.
 
 use super::{Range, Value};
+use crate::bytecode::Negative;
 use crate::diagnostic::did_you_mean;
 use crate::error::{Fault, Result, RuntimeError, with_article};
 use crate::limits::Limit;
@@ -17,7 +18,7 @@ impl Value {
                 .ok_or_else(|| self.missing_key(index, context)),
             (Self::Object(object), _) if let Some(item) = object.index(index, context) => item,
             (Self::List(_) | Self::String(_) | Self::Range(_), Self::Range(range)) => {
-                self.slice(range, context)
+                self.slice(range, [Negative::FromBack; 2], context)
             }
             (_, Self::String(field)) => {
                 let error = RuntimeError::new(format!(
@@ -130,29 +131,55 @@ impl Value {
     }
 
     /// `a[start..]`
-    pub fn index_from(&self, start: &Self, context: &Context) -> Result<Self> {
+    pub fn index_from(&self, start: &Self, negative: Negative, context: &Context) -> Result<Self> {
+        if negative == Negative::BeforeStart && start.integer()? < 0 {
+            return Err(self.before_start(start, context));
+        }
         let first = self.resolve(start, 1, context)?;
         self.gather(first, self.sliceable_length()? - first, 1, context)
     }
 
-    fn slice(&self, range: &Range, context: &Context) -> Result<Self> {
+    #[cold]
+    fn before_start(&self, index: &Self, context: &Context) -> RuntimeError {
+        self.out_of_range(index, context).hint(
+            "an end such as `k - 1` does not count from the back; `max(k - 1, 0)` stops at the start",
+        )
+    }
+
+    /// `SLICE`
+    pub fn slice_between(
+        &self,
+        index: &Self,
+        ends: [Negative; 2],
+        context: &Context,
+    ) -> Result<Self> {
+        match (self, index) {
+            (Self::List(_) | Self::String(_) | Self::Range(_), Self::Range(range)) => {
+                self.slice(range, ends, context)
+            }
+            _ => self.index(index, context),
+        }
+    }
+
+    fn slice(&self, range: &Range, ends: [Negative; 2], context: &Context) -> Result<Self> {
         let start = Self::from(range.start.clone());
         let end = range.written_end();
         let step = i128::from(Self::from(range.step.clone()).integer()?);
         let length = self.sliceable_length()?;
-        let resolve = |index: &Self| {
-            index
-                .integer()
-                .map(i128::from)
-                .map(|index| if index < 0 { index + length } else { index })
+        let resolve = |index: &Self, negative| match (i128::from(index.integer()?), negative) {
+            (from_back @ ..0, Negative::FromBack) => Ok(from_back + length),
+            (..-1, _) => Err(self.before_start(index, context)),
+            (position, _) => Ok(position),
         };
-        let first = resolve(&start)?;
-        let last = resolve(&end)? - if range.inclusive { 0 } else { step.signum() };
+        let first = resolve(&start, ends[0])?;
+        let last = resolve(&end, ends[1])? - if range.inclusive { 0 } else { step.signum() };
         let count = if (last - first) * step.signum() < 0 { 0 } else { (last - first) / step + 1 };
         // An empty slice may start or stop one place outside.
         let slack = i128::from(count == 0);
-        for (written, resolved) in [(&start, first), (&end, last)] {
-            if !(-slack..length + slack).contains(&resolved) {
+        for (written, resolved, negative) in [(&start, first, ends[0]), (&end, last, ends[1])] {
+            if negative == Negative::BeforeStart && resolved < 0 {
+                (count == 0).then_some(()).ok_or_else(|| self.before_start(written, context))?;
+            } else if !(-slack..length + slack).contains(&resolved) {
                 return Err(self.out_of_range(written, context));
             }
         }

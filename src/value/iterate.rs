@@ -3,7 +3,8 @@
 use super::Value;
 use super::copying::{store, transfer};
 use super::heap::KeyLoop;
-use crate::error::Result;
+use crate::error::{Result, RuntimeError};
+use crate::limits::{self, Limit};
 use crate::number::{Context, Number};
 use crate::value::claim_items;
 
@@ -50,7 +51,7 @@ impl Value {
         {
             return Ok([start, step, stop].map(Self::Int));
         }
-        if let Self::Map(map) = self
+        if let Self::Map(map) = self.as_object().and_then(|it| it.as_keys()).unwrap_or(self)
             && map.borrow().len() > FEW_KEYS
         {
             let (start, keys) = map.borrow().start_loop()?;
@@ -95,6 +96,19 @@ impl Value {
 
     /// The items in the order that `for` gives them. Each costs a step of the budget.
     pub fn items<'a>(&self, context: &'a Context) -> Result<Items<'a>> {
+        match self {
+            Self::Range(range) if range.is_endless() => {
+                Err(RuntimeError::new("the range has no end, so neither would this"))
+            }
+            Self::Range(range) if range.is_longer_than(limits::WALKED_ITEMS) => {
+                Err(Limit::WalkedItems.into())
+            }
+            _ => self.first_items(context),
+        }
+    }
+
+    /// The items, for a search that may stop before their end.
+    pub fn first_items<'a>(&self, context: &'a Context) -> Result<Items<'a>> {
         Ok(Items {
             state: self.start_loop(context)?,
             length: self.length().unwrap_or(0),
@@ -154,6 +168,12 @@ impl<'a> Items<'a> {
             all.push(convert(item?)?);
         }
         Ok(all)
+    }
+
+    /// Refuses now what would be too many to keep.
+    pub fn kept(self) -> Result<Self> {
+        Limit::Items.check(self.length, limits::ITEMS)?;
+        Ok(self)
     }
 
     pub fn into_vec(self) -> Result<Vec<Value>> {

@@ -25,6 +25,10 @@ pub(in crate::value) fn hash_key(
     match key {
         Value::Int(n) => return Ok((hash_int(*n), None)),
         Value::String(text) => return Ok((text.hash(), None)),
+        Value::Percentage(_) => {
+            let plain = key.unmarked();
+            return Ok((hash_key(&plain, is_cache, context)?.0, Some(plain)));
+        }
         _ => {}
     }
     let hasher = foldhash::fast::FixedState::default().build_hasher();
@@ -54,6 +58,7 @@ impl<H: Hasher> KeyWalk<'_, H> {
 
     fn visit_other(&mut self, key: &Value, depth: usize) -> Result<()> {
         match (key, key.as_number()) {
+            (Value::Percentage(_), _) => self.visit(&key.unmarked(), depth)?,
             (_, Some(number)) if number.is_exact() => number.hash_exact(&mut self.hasher),
             (_, Some(float)) if self.is_cache => {
                 float.stored_f64().map(f64::to_bits).hash(&mut self.hasher)
@@ -79,7 +84,7 @@ impl<H: Hasher> KeyWalk<'_, H> {
                 Limit::KeyNesting.check(depth, limits::NESTING)?;
                 self.has_range |= matches!(key, Value::Range(_));
                 self.hasher.write_u8(b'[');
-                limits::recurse(depth, || match key {
+                limits::recurse_lightly(depth, || match key {
                     Value::List(list) => {
                         self.context.budget.spend(list.len())?;
                         list.items().iter().try_for_each(|item| self.visit(item, depth + 1))
@@ -122,7 +127,7 @@ pub(in crate::value) fn same_key(a: &Value, b: &Value, depth: usize) -> bool {
         (Value::List(a), Value::List(b)) => {
             let (a, b) = (a.items(), b.items());
             a.len() == b.len()
-                && limits::recurse(depth, || {
+                && limits::recurse_lightly(depth, || {
                     a.iter().zip(b.iter()).all(|(a, b)| same_key(a, b, depth + 1))
                 })
         }
@@ -144,7 +149,7 @@ fn range_parts(range: &Range) -> [Value; 6] {
 
 pub(in crate::value) fn copy_key(key: &Value, depth: usize) -> Value {
     match key {
-        Value::List(list) => limits::recurse(depth, || {
+        Value::List(list) => limits::recurse_lightly(depth, || {
             list.items().iter().map(|item| copy_key(item, depth + 1)).collect()
         }),
         _ => key.clone(),
@@ -153,7 +158,7 @@ pub(in crate::value) fn copy_key(key: &Value, depth: usize) -> Value {
 
 fn list_ranges(key: &Value, context: &Context, depth: usize) -> Result<Value> {
     match key {
-        Value::List(_) | Value::Range(_) => limits::recurse(depth, || {
+        Value::List(_) | Value::Range(_) => limits::recurse_lightly(depth, || {
             key.to_vec(context)?.iter().map(|item| list_ranges(item, context, depth + 1)).collect()
         }),
         _ => Ok(key.clone()),

@@ -12,7 +12,9 @@ mod compare;
 mod complex;
 mod copy;
 pub(crate) mod copying;
+pub(crate) mod date;
 mod display;
+mod fingerprint;
 mod function;
 mod heap;
 mod index;
@@ -22,6 +24,7 @@ mod key;
 pub(crate) mod machine;
 mod object;
 pub(crate) mod operators;
+mod percentage;
 mod quantity;
 mod range;
 
@@ -60,6 +63,7 @@ pub(crate) enum Value {
 
     Big(Rc<Big>),
     Checked(Rc<Checked>),
+    Percentage(Rc<percentage::Percentage>),
     String(Rc<Text>),
     Range(Rc<Range>),
     Native(Rc<Native>),
@@ -78,9 +82,12 @@ const _: () = assert!(size_of::<Value>() == 16 && size_of::<Result<Value>>() == 
 impl Value {
     pub fn type_name(&self) -> &'static str {
         match self {
-            Self::Int(_) | Self::Float(_) | Self::Ratio(..) | Self::Big(_) | Self::Checked(_) => {
-                self.as_number().map_or("", |number| number.type_name())
-            }
+            Self::Int(_)
+            | Self::Float(_)
+            | Self::Ratio(..)
+            | Self::Big(_)
+            | Self::Checked(_)
+            | Self::Percentage(_) => self.as_number().map_or("", |number| number.type_name()),
             Self::Bool(_) => "bool",
             Self::Nil | Self::Unset | Self::Cell(_) => "nil",
             Self::String(_) => "string",
@@ -198,6 +205,7 @@ impl Value {
             Self::Ratio(d, n) => Some(Number::Ratio(d, n)),
             Self::Big(ref big) => Some(Number::Big(Rc::clone(big))),
             Self::Checked(ref checked) => Some(Number::Checked(Rc::clone(checked))),
+            Self::Percentage(ref percentage) => Some(percentage.number.clone()),
             _ => None,
         }
     }

@@ -58,6 +58,16 @@ pub(crate) trait Object: Any {
         self.contents(context)
     }
 
+    /// The map whose keys are its items, if there is one. A loop need not copy those.
+    fn as_keys(&self) -> Option<&Value> {
+        None
+    }
+
+    /// A number that is the same in all equal values, by which `unique` finds them.
+    fn landmark(&self, context: &Context) -> Option<Value> {
+        None
+    }
+
     /// Equality with any other value, unless it goes by `contents` or by identity.
     fn equals(&self, other: &Value, context: &Context) -> Option<Result<bool>> {
         None

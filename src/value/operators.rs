@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Value;
+use super::{Value, percentage};
 use crate::error::{Fault, Result, RuntimeError};
 use crate::number::{Context, Number};
 use crate::operator::{Binary, Precedence, Unary};
@@ -37,6 +37,14 @@ pub(crate) fn update(operator: Binary, a: &mut Value, b: &Value, context: &Conte
 }
 
 fn any_binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Result<Value> {
+    match operator {
+        Binary::AddShare => return percentage::share(Binary::Add, a, b, context),
+        Binary::SubtractShare => return percentage::share(Binary::Subtract, a, b, context),
+        _ if a.is_percentage() || b.is_percentage() => {
+            return percentage::combine(operator, a, b, context);
+        }
+        _ => {}
+    }
     let is_comparison = operator.precedence() == Precedence::Comparison;
     if !is_comparison && let (Some(a), Some(b)) = (a.as_number(), b.as_number()) {
         return Ok(a.apply(operator, &b, context)?.into());
@@ -79,6 +87,12 @@ fn mismatch(operator: Binary, a: &Value, b: &Value) -> RuntimeError {
 pub(crate) fn unary(operator: Unary, operand: &Value, context: &Context) -> Result<Value> {
     match operator {
         Unary::Not => Ok(Value::Bool(!operand.truth()?)),
+        Unary::Percent => {
+            Ok(binary(Binary::Divide, operand, &Value::Int(100), context)?.into_percentage())
+        }
+        Unary::Negate | Unary::Plus if operand.is_percentage() => {
+            Ok(unary(operator, &operand.unmarked(), context)?.into_percentage())
+        }
         _ if let Some(result) =
             operand.as_object().and_then(|it| it.operate_alone(operator, context)) =>
         {

@@ -10,7 +10,7 @@ use crate::number::{Context, Number, Rounding};
 use crate::operator::Binary;
 
 const ONE: Number = Number::Int(1);
-/// With a float in the range, an item this many steps from the end counts as the end.
+/// With a plain float in the range, an item this many steps from the end counts as the end.
 const TOLERANCE: Number = Number::Ratio(1_000_000_000, 1);
 
 pub(crate) struct Range {
@@ -30,9 +30,9 @@ pub(crate) struct Range {
 
 /// How many whole steps fit in a distance, and whether they cover all of it.
 fn whole_steps(distance: &Number, step: &Number, context: &Context) -> Result<(Number, bool)> {
-    if distance.is_exact() && step.is_exact() {
+    if !distance.is_plain() && !step.is_plain() {
         let (steps, rest) = distance.floor_divide(step, context)?;
-        return Ok((steps, rest.is_zero()));
+        return Ok((steps, rest.sign(context)? == 0));
     }
     let steps = distance.divide(step, context)?;
     let nearest = steps.round(Rounding::Nearest, 0, context)?;
@@ -132,6 +132,10 @@ impl Range {
 
     pub fn is_endless(&self) -> bool {
         self.infinite_end.is_some() && !self.length.is_zero()
+    }
+
+    pub fn is_longer_than(&self, count: u64) -> bool {
+        self.length.compare_stored(&i128::from(count).into()).is_gt()
     }
 
     /// The end as it was written.

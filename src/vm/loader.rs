@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use crate::bytecode::{Chunk, Constant};
 use crate::limits;
+use crate::value::date::Date;
 use crate::value::{Prototype, Value};
 
 pub(super) struct Loader {
@@ -29,16 +30,17 @@ impl Loader {
     pub fn load(&mut self, chunk: Rc<Chunk>, depth: usize) -> Rc<Prototype> {
         let load_constant = |constant: &Constant| match constant {
             Constant::Number(number) => number.clone().into(),
+            Constant::Date(date) => Date::value(*date, None),
             Constant::String(text) => Value::from(&**text),
             Constant::Field(name) => {
                 self.fields.entry(Rc::clone(name)).or_insert_with(|| Value::from(&**name)).clone()
             }
         };
         let constants = chunk.constants.iter().map(load_constant).collect();
-        let children = limits::recurse(depth, || {
+        let children = limits::recurse_lightly(depth, || {
             chunk.children.iter().map(|child| self.load(Rc::clone(child), depth + 1)).collect()
         });
-        let translation = Default::default();
-        Rc::new(Prototype { chunk, constants, children, translation, owner: self.owner })
+        let (translation, depths) = Default::default();
+        Rc::new(Prototype { chunk, constants, children, translation, owner: self.owner, depths })
     }
 }

@@ -247,7 +247,7 @@ impl Vm {
         self.callback_depth += 1;
         let result = limits::recurse(self.callback_depth, || work(self));
         self.callback_depth -= 1;
-        result
+        result?
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use super::{Echo, Flow, Vm, is_behind};
 use crate::bytecode::{Globals, Op, Variable};
 use crate::error::Result;
 use crate::number::{Constant, Context};
+use crate::operator::Binary;
 use crate::value::{Map, Prototype, Quantity, Range, Value, operators, print};
 
 impl Vm {
@@ -37,7 +38,12 @@ impl Vm {
     pub(super) fn execute(&mut self, function: &Prototype, op: Op, offset: usize) -> Result<Flow> {
         #[cfg(test)]
         super::tests::PLAIN_INSTRUCTIONS.with(|count| count.update(|it| it + 1));
-        let flow = self.perform(function, op);
+        let flow = match op {
+            Op::Binary(Binary::Add) if self.stack[self.top - 2].owns_heap() => {
+                self.append(function, offset).map(|()| Flow::Next)
+            }
+            _ => self.perform(function, op),
+        };
         match flow {
             // The frame has changed, so an error could not be given this place.
             Ok(Flow::Switch) => flow,
@@ -46,7 +52,12 @@ impl Vm {
         }
     }
 
-    #[inline(always)]
+    /// Runs an instruction that neither jumps nor starts a call.
+    #[cold]
+    pub(super) fn perform_alone(&mut self, function: &Prototype, op: Op) -> Result<()> {
+        self.perform(function, op).map(drop)
+    }
+
     fn perform(&mut self, function: &Prototype, op: Op) -> Result<Flow> {
         match op {
             Op::Push(literal) => self.push(function.literal(literal)),
@@ -69,14 +80,16 @@ impl Vm {
                 let right = self.pop();
                 operators::update(operator, &mut self.stack[self.top - 1], &right, &self.context)?
             }
-            Op::AddTo(destination) => self.add_to(destination)?,
             Op::Unary(operator) => {
                 self.apply(1, |inputs, context| operators::unary(operator, &inputs[0], context))?
             }
 
-            Op::Unit(unit) => self.apply(1, |inputs, _| {
-                Quantity::attach(&inputs[0], &function.chunk.units[unit as usize])
+            Op::Unit(unit) => self.apply(1, |inputs, context| {
+                Quantity::attach(&inputs[0], &function.chunk.units[unit as usize], context)
             })?,
+            Op::IsProduct(site) => {
+                self.push(self.is_product(&function.chunk.glued[site as usize])?.into())
+            }
             Op::Convert(unit) => self.apply(1, |inputs, context| {
                 Quantity::convert(&inputs[0], &function.chunk.units[unit as usize], context)
             })?,
@@ -140,8 +153,11 @@ impl Vm {
                 .into_iter()
                 .for_each(|item| self.push(item)),
             Op::Index => self.apply(2, |inputs, context| inputs[0].index(&inputs[1], context))?,
-            Op::IndexFrom => {
-                self.apply(2, |inputs, context| inputs[0].index_from(&inputs[1], context))?
+            Op::Slice(ends) => {
+                self.apply(2, |inputs, context| inputs[0].slice_between(&inputs[1], ends, context))?
+            }
+            Op::IndexFrom(start) => {
+                self.apply(2, |inputs, context| inputs[0].index_from(&inputs[1], start, context))?
             }
             Op::SetIndex => {
                 let index = self.pop();

@@ -40,6 +40,7 @@ impl Vm {
                 self.frame.ip = self.frame.fast_code().map_or(handler.target, translated);
                 return Ok(());
             }
+            error.name_operands(&chunk.source, &chunk.spans[..=offset as usize]);
             error.passed(Location {
                 function: Rc::clone(&chunk.name),
                 source: Arc::clone(&chunk.source),

@@ -2,7 +2,7 @@
 
 use super::Vm;
 use super::loader::new_stamp;
-use crate::bytecode::{CallSite, Variable};
+use crate::bytecode::{CallSite, GluedUnit, Variable};
 use crate::error::{Result, RuntimeError};
 use crate::optimizer::{Environment, Shortcut, shadow_bit};
 use crate::value::{Body, Value};
@@ -126,6 +126,22 @@ impl Vm {
             }
         };
         Err(RuntimeError::new(format!("`{name}` has no value yet")).help(help))
+    }
+
+    /// Whether the `5km` at a place in the code is a product. A place keeps its first meaning.
+    pub(super) fn is_product(&self, glued: &GluedUnit) -> Result<bool> {
+        let Some(&global) = glued.names.iter().find(|&&it| self.has_value(it)) else {
+            glued.was_unit.set(true);
+            return Ok(false);
+        };
+        if glued.was_unit.get() {
+            let name = self.globals.plain_name(global);
+            return Err(RuntimeError::new(format!(
+                "this is ambiguous: `{name}` was a unit when this last ran, and is now a variable"
+            ))
+            .help(format!("put a space before `{name}` for the unit, or `*` for the variable")));
+        }
+        Ok(true)
     }
 
     /// Assigns a variable, and returns what it held.

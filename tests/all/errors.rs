@@ -17,7 +17,7 @@ fn ambiguous_forms_are_refused_with_the_fix() {
         ("xs = [3]; 3in xs", "keyword"),
         ("x = 1\n  + 2", "continuation"),
         ("fn f(x) {\n  return x^2\n    -3*x\n}", "continuation"),
-        ("2024-12-25 - 2024-01-01", "date"),
+        ("2024-12-25 - 1024-01-01", "date"),
         ("max(1,200,000)", "`1_200_000`"),
         ("sin^2(1)", "`sin(1)^2`"),
         ("1 < 2 > 0", "chain"),
@@ -32,7 +32,7 @@ fn their_near_misses_are_accepted() {
         output("x = 2; 6/2*3x; 2--1; 7 % -3; [1,200]; 2e^0; (1/2)x"),
         "18\n3\n-2\n[1, 200]\n2\n1"
     );
-    assert_eq!(output("x = 1\n\n- 2\n-3\n2000-10-15"), "-2\n-3\n1975");
+    assert_eq!(output("x = 1\n\n- 2\n-3\n2000 - 10 - 15"), "-2\n-3\n1975");
     assert_eq!(output("fn f(x) { y = x\n  -y }\nfn g(x) {\n  y = x\n  -y\n}\nf(g(2))"), "2");
     assert_eq!(output("for i in 1..2 { try { 1/i; 0 } catch m { }; [i].map(print) }"), "1\n2");
 }

@@ -122,6 +122,12 @@ fn sizes_are_judged_before_the_work() {
         "f'{1:9999999999}'",
         "random_maze(5000, 5000)",
         "queens_list(20)",
+        "(3 + 4i)^(2^62)",
+        "gcd(1..10^30)",
+        "variance(1..10^30)",
+        "count(1..10^15, is_prime)",
+        "set(1..10^10)",
+        "join(1..10^10)",
         "queens_one(10^8)",
         "k = []; for i in 1..2000 { k = [k] }; {(k): 1}",
     ];
@@ -132,7 +138,7 @@ fn sizes_are_judged_before_the_work() {
 fn the_budget_stops_every_kind_of_long_work_and_cannot_be_caught() {
     let endless = [
         "while true { }",
-        "variance(1..10^12)",
+        "variance(1..10^10)",
         "queens(27)",
         "a = 3; b = 7; for i in 1..19 { a *= a; b *= b }; gcd(a, b)",
         "factor((2^89 - 1) * (2^107 - 1))",

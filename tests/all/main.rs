@@ -13,6 +13,7 @@ mod numbers;
 mod properties;
 mod queens;
 mod support;
+mod text;
 mod units;
 
 #[cfg(all(unix, feature = "cli"))]

@@ -53,10 +53,15 @@ impl Heap {
     fn add(&self, item: Value, host: &mut dyn Host, context: &Context) -> Result<()> {
         let key = match &self.key {
             Value::Nil => item.clone(),
-            function => {
-                let key = host.call(function, std::slice::from_ref(&item))?;
-                key.nested_items(context).and_then(|_| key.deep_copy(context))?
+            function => host.call(function, std::slice::from_ref(&item))?,
+        };
+        // The script may change a list afterwards, which must not disturb the order.
+        let key = match &key {
+            Value::List(list) if !list.items().iter().any(Value::may_hold_others) => {
+                list.items().to_vec().into()
             }
+            _ if key.address().is_none() => key,
+            _ => key.nested_items(context).and_then(|_| key.deep_copy(context))?,
         };
         let entry = [key, Value::Int(self.pushes.replace(self.pushes.get() + 1)), item];
         let place = self.read(|entries| {

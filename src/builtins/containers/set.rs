@@ -83,6 +83,10 @@ impl Object for Set {
         claim_items(members.len()).map(|()| members.iter().map(|(item, _)| item).collect())
     }
 
+    fn as_keys(&self) -> Option<&Value> {
+        Some(&self.0)
+    }
+
     fn equals(&self, other: &Value, context: &Context) -> Option<Result<bool>> {
         let other = other.downcast::<Self>().filter(|other| other.length() == self.length());
         Some(other.map_or(Ok(false), |other| self.is_within(other, context)))

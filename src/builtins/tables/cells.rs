@@ -1,4 +1,4 @@
-//! Which cells are numbers, when either `.` or `,` may be the decimal mark.
+//! What one cell shows: a number as people save it, a code, a word, or that a value is missing.
 
 use crate::error::Result;
 use crate::number::{Context, Number, parse_short_decimal};
@@ -6,21 +6,50 @@ use crate::operator::is_space;
 use crate::value::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Decimal {
+pub(super) enum Decimal {
     Point,
     Comma,
 }
 
-/// With which decimal mark a cell is a number.
+/// With which decimal mark some digits are a number.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
-    Text,
     /// With both, and the same one: `12`.
     Whole,
     Only(Decimal),
     /// With both, but not the same one: `1,200`.
     Either,
+    /// `1.234.567`, which is more often a code.
+    DottedGroups,
 }
+
+#[derive(Clone, Copy)]
+pub(super) enum Cell<'a> {
+    Empty,
+    /// Such as `NA`.
+    Missing,
+    Word,
+    /// Such as `007` or `A12`, whose neighbours are codes too.
+    Code,
+    Number(Amount<'a>),
+}
+
+/// A number, taken apart: `($1,200.50)`.
+#[derive(Clone, Copy)]
+pub(super) struct Amount<'a> {
+    digits: &'a str,
+    is_negative: bool,
+    is_percentage: bool,
+    /// Empty if there is none.
+    pub currency: &'a str,
+    pub shape: Shape,
+}
+
+const MISSING: [&str; 11] =
+    ["NA", "N/A", "#N/A", "n.a.", "null", "NaN", "None", "\\N", "-", "–", "—"];
+const CURRENCY_SIGNS: &str = "$€£¥￥₹₩₽₺₪₫฿₴₦₱元";
+const CURRENCY_WORDS: &str = "USD EUR GBP JPY CNY INR CHF CAD AUD NZD SEK NOK DKK PLN CZK HUF BRL MXN \
+                              ZAR US$ A$ AU$ C$ CA$ NZ$ HK$ S$ R$ kr kr. zł Kč Ft Fr. Rs Rs.";
 
 fn are_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
@@ -45,13 +74,12 @@ impl Decimal {
         if self == Self::Point { ('.', ',') } else { (',', '.') }
     }
 
-    /// Whether a cell is a number. One such as `007`, `12e45` or `+4412345678` is a code.
-    fn fits(self, cell: &str) -> bool {
+    /// Whether some digits are a number. `007` and `12e45` are codes.
+    fn fits(self, digits: &str) -> bool {
         let (mark, grouping) = self.marks();
-        let unsigned = cell.strip_prefix(['-', '−', '+']).unwrap_or(cell);
-        let (mantissa, exponent) = match unsigned.split_once(['e', 'E']) {
+        let (mantissa, exponent) = match digits.split_once(['e', 'E']) {
             Some((mantissa, exponent)) => (mantissa, Some(exponent)),
-            None => (unsigned, None),
+            None => (digits, None),
         };
         let (whole, places) =
             mantissa.split_once(mark).map_or((mantissa, None), |it| (it.0, Some(it.1)));
@@ -59,69 +87,164 @@ impl Decimal {
             let digits = exponent.strip_prefix(['-', '+']).or(places.map(|_| exponent));
             digits.is_some_and(|digits| are_digits(digits) && digits.len() <= 3)
         };
-        let is_code = (whole.len() > 1 && whole.starts_with('0'))
-            || (cell.starts_with('+') && places.is_none() && whole.len() > 7);
-        !is_code
+        !(whole.len() > 1 && whole.starts_with('0'))
             && places.is_none_or(are_digits)
             && exponent.is_none_or(is_exponent)
             && (are_digits(whole)
                 || (whole.is_empty() && places.is_some() && self == Self::Point)
                 || is_grouped(whole, grouping))
     }
-
-    /// A trimmed cell's value: `nil`, an exact number, or the text.
-    pub(super) fn read(self, cell: &str, context: &Context) -> Result<Value> {
-        if let Some(small) =
-            small_int(cell).or_else(|| (self == Self::Point).then(|| small_decimal(cell))?)
-        {
-            return Ok(small);
-        }
-        if !may_be_number(cell) || !self.fits(cell) {
-            return Ok((!cell.is_empty()).then_some(cell).into());
-        }
-        let plain = |it: char| match it {
-            _ if it == self.marks().0 => Some('.'),
-            '−' => Some('-'),
-            _ => (it.is_ascii_alphanumeric() || it == '-').then_some(it),
-        };
-        let text: compact_str::CompactString = cell.chars().filter_map(plain).collect();
-        Ok(Number::parse(&text, context)?.into())
-    }
-}
-
-#[inline]
-fn small_int(cell: &str) -> Option<Value> {
-    matches!(cell.as_bytes(), [b'1'..=b'9', ..]).then(|| cell.parse().ok().map(Value::Int))?
-}
-
-#[inline]
-fn small_decimal(cell: &str) -> Option<Value> {
-    matches!(cell.as_bytes(), [b'1'..=b'9', .., b'0'..=b'9'])
-        .then(|| parse_short_decimal(cell).map(Value::from))?
-}
-
-fn may_be_number(cell: &str) -> bool {
-    cell.ends_with(|it: char| it.is_ascii_digit()) && !cell.starts_with(char::is_alphabetic)
 }
 
 impl Shape {
-    pub fn of(cell: &str) -> Self {
-        if small_int(cell).is_some() {
-            return Self::Whole;
-        } else if cell.len() > 3
-            && cell.as_bytes()[cell.len() - 3] == b'.'
-            && small_decimal(cell).is_some()
-        {
-            return Self::Only(Decimal::Point);
-        }
-        match [Decimal::Point, Decimal::Comma].map(|it| may_be_number(cell) && it.fits(cell)) {
-            [false, false] => Self::Text,
+    fn of(digits: &str) -> Option<Self> {
+        Some(match [Decimal::Point, Decimal::Comma].map(|it| it.fits(digits)) {
+            [false, false] => return None,
             [true, false] => Self::Only(Decimal::Point),
-            [false, true] => Self::Only(Decimal::Comma),
-            [true, true] if cell.contains(['.', ',']) => Self::Either,
+            [false, true] if digits.contains(',') => Self::Only(Decimal::Comma),
+            [false, true] if digits.parse::<std::net::Ipv4Addr>().is_ok() => return None,
+            [false, true] => Self::DottedGroups,
+            [true, true] if digits.contains(['.', ',']) => Self::Either,
             [true, true] => Self::Whole,
+        })
+    }
+}
+
+impl<'a> Amount<'a> {
+    fn plain(digits: &'a str, shape: Shape) -> Self {
+        Self { digits, is_negative: false, is_percentage: false, currency: "", shape }
+    }
+
+    fn of(cell: &'a str) -> Option<Self> {
+        let (digits, before, after) = match cell.find(|it: char| it.is_ascii_digit()) {
+            Some(first) => {
+                let is_bare_point = cell[..first]
+                    .strip_suffix('.')
+                    .is_some_and(|it| !it.ends_with(char::is_alphabetic));
+                let (start, end) = (
+                    first - usize::from(is_bare_point),
+                    cell.rfind(|it: char| it.is_ascii_digit())? + 1,
+                );
+                (&cell[start..end], &cell[..start], &cell[end..])
+            }
+            // An accountant's zero is `$ -`.
+            None => cell.split_once('-').map(|(before, after)| ("0", before, after))?,
+        };
+        let is_mark = |it: char| is_space(it) || "+-−()%".contains(it);
+        let marks = |side: &'a str| side.chars().filter(|&it| is_mark(it) && !is_space(it));
+        let written: compact_str::CompactString =
+            marks(before).chain(['0']).chain(marks(after)).collect();
+        let is_negative = match written.replacen("0%", "0", 1).replace('−', "-").as_str() {
+            "0" | "+0" => false,
+            "-0" | "0-" | "(0)" | "(0)%" => true,
+            _ => return None,
+        };
+        let is_percentage = written.contains('%');
+        let currency = match [before, after].map(|side| side.trim_matches(is_mark)) {
+            ["", ""] if cell.contains(digits) => "",
+            [sign, ""] | ["", sign] if is_currency(sign) && !is_percentage => sign,
+            _ => return None,
+        };
+        let shape = match Shape::of(digits)? {
+            // Where these signs stand first, a comma groups digits.
+            Shape::Either
+                if digits.contains(',')
+                    && before.contains(['$', '£', '¥', '₹'])
+                    && currency != "R$" =>
+            {
+                Shape::Only(Decimal::Point)
+            }
+            // That is a telephone number.
+            Shape::Whole if before == "+" && digits.len() > 7 => return None,
+            shape => shape,
+        };
+        Some(Self { digits, is_negative, is_percentage, currency, shape })
+    }
+
+    pub fn has_comma(&self) -> bool {
+        self.digits.contains(',')
+    }
+
+    /// `None` if it is no number with this mark.
+    pub fn read(&self, decimal: Decimal, context: &Context) -> Result<Option<Number>> {
+        match (self.shape, decimal) {
+            (Shape::Only(own), _) if own != decimal => return Ok(None),
+            (Shape::DottedGroups, Decimal::Point) => return Ok(None),
+            _ => {}
+        }
+        let plain = |it: char| match it {
+            _ if it == decimal.marks().0 => Some('.'),
+            _ => (it.is_ascii_alphanumeric() || it == '-').then_some(it),
+        };
+        let sign = self.is_negative.then_some('-').into_iter();
+        let text: compact_str::CompactString =
+            sign.chain(self.digits.chars().filter_map(plain)).collect();
+        let hundredths = |number: Number| match self.is_percentage {
+            true => number.divide(&Number::Int(100), context),
+            false => Ok(number),
+        };
+        Ok(Number::parse(&text, context)?.map(hundredths).transpose()?)
+    }
+
+    /// What one in its last place is worth.
+    pub fn last_place(&self, decimal: Decimal) -> f64 {
+        let places = self.digits.rsplit_once(decimal.marks().0).map_or(0, |it| it.1.len());
+        0.1_f64.powi(places as i32 + 2 * i32::from(self.is_percentage))
+    }
+}
+
+fn is_currency(sign: &str) -> bool {
+    sign.parse().is_ok_and(|it: char| CURRENCY_SIGNS.contains(it))
+        || CURRENCY_WORDS.split(' ').any(|word| word == sign)
+}
+
+/// Whether a cell that is no number has digits in the way that postcodes, versions and ids do.
+fn is_code(cell: &str) -> bool {
+    let count = |test: fn(&char) -> bool| cell.chars().filter(test).count();
+    let digits = count(char::is_ascii_digit);
+    match cell.as_bytes() {
+        _ if digits == 0
+            || cell.chars().any(|it| !it.is_ascii_alphanumeric() && !" -+._()".contains(it)) =>
+        {
+            false
+        }
+        [b'0', b'0'..=b'9', ..] | [b'+', ..] => true,
+        _ if count(char::is_ascii_alphabetic) == 0 => digits >= 7 || count(|it| *it == '.') > 1,
+        [b'0'..=b'9', ..] if count(char::is_ascii_lowercase) > 0 => {
+            cell.ends_with(|it: char| it.is_ascii_digit()) && !cell.contains(' ')
+        }
+        // `N1 9GU` is one, and `about 14` is not.
+        _ => cell.split(' ').all(|word| word.contains(|it: char| it.is_ascii_digit())),
+    }
+}
+
+impl<'a> Cell<'a> {
+    #[inline]
+    pub fn of(cell: &'a str) -> Self {
+        match (cell.as_bytes(), small_number(cell)) {
+            ([], _) => Self::Empty,
+            (_, Some(Number::Int(_))) if are_digits(cell) => {
+                Self::Number(Amount::plain(cell, Shape::Whole))
+            }
+            ([.., b'.', _] | [.., b'.', _, _], Some(_)) => {
+                Self::Number(Amount::plain(cell, Shape::Only(Decimal::Point)))
+            }
+            _ if cell.len() <= 4 && MISSING.iter().any(|it| it.eq_ignore_ascii_case(cell)) => {
+                Self::Missing
+            }
+            _ if !cell.bytes().any(|byte| byte.is_ascii_digit() || byte == b'-') => Self::Word,
+            _ if let Some(amount) = Amount::of(cell) => Self::Number(amount),
+            _ if is_code(cell) => Self::Code,
+            _ => Self::Word,
         }
     }
+}
+
+/// The commonest cells, such as `12` and `19.99`, read quickly with a decimal point.
+#[inline]
+pub(super) fn small_number(cell: &str) -> Option<Number> {
+    matches!(cell.as_bytes(), [b'1'..=b'9'] | [b'1'..=b'9', .., b'0'..=b'9'])
+        .then(|| cell.parse().ok().map(Number::Int).or_else(|| parse_short_decimal(cell)))?
 }
 
 /// A cell without the space around it. The csv crate keeps the quotes of `a, "b"`.
@@ -135,15 +258,24 @@ pub(super) fn trimmed(cell: &str) -> &str {
     unquoted.filter(|_| cell.starts_with(' ')).unwrap_or(inner)
 }
 
-/// A cell that has no column to go by. It stays text if it could be read two ways.
+/// A cell that has no column to go by. It stays text unless it is a bare number with one reading.
 pub(crate) fn lone_cell(cell: &str, among_semicolons: bool, context: &Context) -> Result<Value> {
     let cell = trimmed(cell);
-    if !among_semicolons && !cell.bytes().any(|byte| byte == b',') {
-        return Decimal::Point.read(cell, context);
+    if let Some(small) = small_number(cell).filter(|_| !among_semicolons) {
+        return Ok(small.into());
     }
-    match Shape::of(cell) {
-        Shape::Only(Decimal::Comma) if among_semicolons => Decimal::Comma.read(cell, context),
-        Shape::Either => Ok(cell.into()),
-        _ => Decimal::Point.read(cell, context),
-    }
+    let number = match Cell::of(cell) {
+        Cell::Empty => return Ok(Value::Nil),
+        Cell::Number(amount) if cell.trim_start_matches(['+', '-', '−']) == amount.digits => {
+            match amount.shape {
+                Shape::Either if among_semicolons || amount.has_comma() => None,
+                Shape::Only(Decimal::Comma) if among_semicolons => {
+                    amount.read(Decimal::Comma, context)?
+                }
+                _ => amount.read(Decimal::Point, context)?,
+            }
+        }
+        _ => None,
+    };
+    Ok(number.map_or_else(|| cell.into(), Value::from))
 }

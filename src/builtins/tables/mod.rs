@@ -1,15 +1,17 @@
 //! Tables: lists of maps, from and to CSV.
 
 mod cells;
+mod columns;
 mod layout;
 mod reading;
+mod totals;
 
 use std::path::Path;
 
 use cells::Decimal;
 pub(crate) use cells::lone_cell;
 
-use crate::diagnostic::{Diagnostic, abbreviate, did_you_mean};
+use crate::diagnostic::{Diagnostic, Severity, abbreviate, did_you_mean};
 use crate::error::{Result, RuntimeError};
 use crate::limits::{self, Limit};
 use crate::number::Context;
@@ -18,21 +20,27 @@ use crate::source::Span;
 use crate::value::{Args, Builtin, Host, Map, Value, claim_text};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::hosted("read_csv(path, separator:, decimal:, header:)", |host, args| {
-        let path = Path::new(args.text(0)?);
-        let text = host.world().read_file(path, limits::STRING_BYTES, Limit::String)?;
-        parse(&text, host, args)
-    })
+    Builtin::hosted(
+        "read_csv(path, separator:, decimal:, header:, skip:, text:, totals:)",
+        |host, args| {
+            let path = Path::new(args.text(0)?);
+            let text = host.world().read_file(path, limits::STRING_BYTES, Limit::String)?;
+            parse(&text, host, args)
+        },
+    )
     .acts()
     .doc("A CSV or TSV file as a list of maps, keyed by its header; `header: false` gives lists.")
     .example(
         r#"write_file("t.csv", "item;cost\ntea;1,5"); read_csv("t.csv")"#,
         r#"[{"item": "tea", "cost": 1.5}]"#,
     ),
-    Builtin::hosted("parse_csv(text, separator:, decimal:, header:)", |host, args| {
-        let text = args.text(0)?.trim_start_matches('\u{feff}');
-        parse(&text.replace("\r\n", "\n").replace('\r', "\n"), host, args)
-    })
+    Builtin::hosted(
+        "parse_csv(text, separator:, decimal:, header:, skip:, text:, totals:)",
+        |host, args| {
+            let text = args.text(0)?.trim_start_matches('\u{feff}');
+            parse(&text.replace("\r\n", "\n").replace('\r', "\n"), host, args)
+        },
+    )
     .doc("Like `read_csv`, for a text.")
     .example(r#"parse_csv("007,,2.5", header: false)"#, r#"[["007", nil, 2.5]]"#),
     Builtin::plain("to_csv(rows)", to_csv)
@@ -56,29 +64,29 @@ fn parse(text: &str, host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let options = reading::Options {
         separator: separator.transpose()?,
         decimal: decimal.transpose()?,
-        has_header: args.option("header").map_or(Ok(true), Value::truth)?,
+        has_header: args.option("header").map(Value::truth).transpose()?,
+        skip: args.option("skip").map(Value::count).transpose()?,
+        text: match args.option("text") {
+            Some(Value::Bool(true)) => None,
+            Some(Value::Bool(false)) | None => Some(Vec::new()),
+            Some(one @ (Value::String(_) | Value::Int(_))) => Some(vec![one.clone()]),
+            Some(several) => Some(several.to_vec(args.context)?),
+        },
+        keeps_totals: args.option("totals").map(Value::truth).transpose()?,
     };
     let table = reading::read(text, &options, args.context)?;
-    if let Some(label) = label_of_totals(&table) {
-        let warning = Diagnostic::new(
-            Span::default(),
-            format!(
-                "the table's last row says `{label}`, so a column's sum may count everything twice"
-            ),
-        );
-        host.world().report(&warning.help("leave the row out with `rows[0..<-1]`").warning());
+    if let (None, [first, others @ ..]) = (options.keeps_totals, &table.totals[..]) {
+        let message = match others.len() {
+            0 => format!("line {first} of the table is a row of totals, and is left out"),
+            more => {
+                format!("line {first} of the table and {more} more are totals, and are left out")
+            }
+        };
+        let help = "`totals: true` keeps such rows, and `totals: false` leaves them out in silence";
+        let note = Diagnostic::new(Span::default(), message).help(help);
+        host.world().report(&Diagnostic { severity: Severity::Note, ..note });
     }
-    Ok(table)
-}
-
-fn label_of_totals(table: &Value) -> Option<String> {
-    const LABELS: [&str; 9] =
-        ["total", "totals", "grand total", "sum", "summe", "gesamt", "totaal", "合计", "总计"];
-    let last = table.pile()?.items().last()?.clone();
-    let row = last.map().ok()?.borrow();
-    let label =
-        row.iter().map(|(_, cell)| cell).find(|cell| !matches!(cell, Value::Nil))?.text().ok()?;
-    LABELS.contains(&label.to_lowercase().trim_end_matches(':')).then(|| label.to_string())
+    Ok(table.rows)
 }
 
 fn cell_text(cell: &Value, context: &Context) -> Result<String> {
@@ -86,7 +94,7 @@ fn cell_text(cell: &Value, context: &Context) -> Result<String> {
     match (cell, cell.as_number()) {
         (Value::Nil, _) => {}
         (_, Some(number)) => number.write_in_full(&mut text, context)?,
-        _ => text = sheet::defused(&cell.to_text(context)?),
+        _ => text = sheet::guarded(&cell.to_text(context)?),
     }
     Ok(text)
 }
@@ -118,20 +126,22 @@ fn to_csv(args: Args<'_>) -> Result<Value> {
     Ok(sheet::write(lines, b',').into())
 }
 
-/// The one key of a row that is this name but for letter case and spacing.
-fn key_like(row: &Map, name: &Value, context: &Context) -> Result<Value> {
-    let keys: Vec<_> = row.iter().map(|(key, _)| key).collect();
-    let texts = || keys.iter().filter_map(|key| Some(&**key.text().ok()?));
+/// Where a name is among a table's, or the only one that is like it but for letter case and spacing.
+fn place_of_name(names: &[Value], name: &Value, context: &Context) -> Result<usize> {
+    let texts =
+        || names.iter().enumerate().filter_map(|(place, it)| Some((place, &**it.text().ok()?)));
     let plain = |text: &str| text.trim().to_lowercase().replace(['_', '\n'], " ");
     let wanted = name.to_text(context)?;
-    let mut alike = texts().filter(|key| plain(key) == plain(&wanted));
-    if let (Some(only), None) = (alike.next(), alike.next()) {
-        return Ok(only.into());
+    let mut alike = texts().filter(|it| plain(it.1) == plain(&wanted));
+    if let (Some((place, _)), _) | (None, (Some((place, _)), None)) =
+        (texts().find(|it| it.1 == wanted), (alike.next(), alike.next()))
+    {
+        return Ok(place);
     }
-    let all =
-        || format!("the columns are {}", abbreviate(&texts().collect::<Vec<_>>().join(", "), 200));
+    let texts: Vec<_> = texts().map(|it| it.1).collect();
+    let all = || format!("the columns are {}", abbreviate(&texts.join(", "), 200));
     Err(RuntimeError::new(format!("there is no column {}", name.preview(40, context)))
-        .help(did_you_mean(&wanted, texts()).unwrap_or_else(all)))
+        .help(did_you_mean(&wanted, texts.iter().copied()).unwrap_or_else(all)))
 }
 
 fn column(args: Args<'_>) -> Result<Value> {
@@ -144,7 +154,8 @@ fn column(args: Args<'_>) -> Result<Value> {
                 key = args[1].clone();
             }
             if map.borrow().get(&key, context)?.is_none() {
-                key = key_like(&map.borrow(), &args[1], context)?;
+                let mut keys: Vec<_> = map.borrow().iter().map(|(key, _)| key).collect();
+                key = keys.swap_remove(place_of_name(&keys, &args[1], context)?);
             }
         }
         row.index(&key, context)

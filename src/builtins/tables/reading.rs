@@ -1,86 +1,55 @@
-//! From CSV text to a table.
+//! From CSV text to a table: cut it into cells, survey each column, and only then read the cells.
 
-use super::cells::{Decimal, Shape, trimmed};
-use super::layout::Layout;
-use crate::diagnostic::{abbreviate, plural};
+use super::cells::{Cell, Decimal, trimmed};
+use super::columns::{self, Column, Survey};
+use super::layout::{Layout, is_rule, is_year};
+use super::totals;
+use crate::diagnostic::plural;
 use crate::error::{Result, RuntimeError};
 use crate::number::Context;
 use crate::sheet;
-use crate::value::{Map, Value, claim_items};
+use crate::value::{Interner, Map, Value, claim_items, claim_text};
 
 pub(super) struct Options {
     pub separator: Option<u8>,
     pub decimal: Option<Decimal>,
-    pub has_header: bool,
+    pub has_header: Option<bool>,
+    pub skip: Option<usize>,
+    /// The names or indexes of the columns that stay text; `None` for all.
+    pub text: Option<Vec<Value>>,
+    pub keeps_totals: Option<bool>,
 }
 
-/// A cell, and its line.
-type Witness = Option<(String, usize)>;
+pub(super) struct Table {
+    pub rows: Value,
+    /// The lines of the totals that were left out.
+    pub totals: Vec<usize>,
+}
 
-/// What a column's cells have shown of its decimal mark.
+/// The trimmed cells of all the rows, end to end.
 #[derive(Default)]
-struct Column {
-    name: String,
-    is_used: bool,
-    has_text: bool,
-    point: Witness,
-    comma: Witness,
-    either: Witness,
-    /// One such as `1,200`, which is ambiguous whatever the separator.
-    either_with_comma: Witness,
-    /// One such as `1.234.567`, which among text is more likely a code.
-    has_dotted_groups: bool,
+pub(super) struct Grid {
+    text: String,
+    cell_ends: Vec<u32>,
+    /// Each row's line, and how many cells there are up to its end.
+    rows: Vec<(u32, u32)>,
 }
 
-impl Column {
-    /// A cell's value. One that depends on the column's decimal mark stays text for now.
-    fn take(&mut self, cell: &str, line: usize, context: &Context) -> Result<Value> {
-        let shape = Shape::of(cell);
-        let witness = match shape {
-            Shape::Whole => return Decimal::Point.read(cell, context),
-            Shape::Text => {
-                self.has_text |= !cell.is_empty();
-                return Ok((!cell.is_empty()).then_some(cell).into());
-            }
-            Shape::Only(Decimal::Comma) if !cell.contains(',') => {
-                self.has_dotted_groups = true;
-                return Ok(cell.into());
-            }
-            Shape::Only(Decimal::Point) => &mut self.point,
-            Shape::Only(Decimal::Comma) => &mut self.comma,
-            Shape::Either if cell.contains(',') => &mut self.either_with_comma,
-            Shape::Either => &mut self.either,
-        };
-        witness.get_or_insert_with(|| (abbreviate(cell, 30), line));
-        match shape {
-            Shape::Only(Decimal::Point) => Decimal::Point.read(cell, context),
-            _ => Ok(cell.into()),
-        }
+impl Grid {
+    pub fn len(&self) -> usize {
+        self.rows.len()
     }
 
-    /// The mark by which to read the cells that were left as text, if any were.
-    fn decimal(&self, among_semicolons: bool) -> Result<Option<Decimal>> {
-        let doubtful = self.either_with_comma.as_ref().or(self.either.as_ref());
-        let reason = match (&self.point, &self.comma, doubtful) {
-            (Some((a, first)), Some((b, second)), _) => {
-                format!("holds both `{a}`, on line {first}, and `{b}`, on line {second}")
-            }
-            (Some(_), None, doubtful) => return Ok(doubtful.map(|_| Decimal::Point)),
-            (None, Some(_), _) => return Ok(Some(Decimal::Comma)),
-            _ if self.has_dotted_groups && !self.has_text => return Ok(Some(Decimal::Comma)),
-            (.., None) => return Ok(None),
-            _ if !among_semicolons && self.either_with_comma.is_none() => {
-                return Ok(Some(Decimal::Point));
-            }
-            (.., Some((cell, line))) => {
-                format!("holds `{cell}`, on line {line}, which can be read two ways")
-            }
-        };
-        Err(RuntimeError::new(format!(
-            "the decimal mark is unclear: column {} {reason}",
-            self.name
-        ))
-        .hint("give the option `decimal: \".\"` or `decimal: \",\"`"))
+    pub fn line(&self, row: usize) -> usize {
+        self.rows[row].0 as usize
+    }
+
+    pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = &str> {
+        let first = row.checked_sub(1).map_or(0, |before| self.rows[before].1 as usize);
+        (first..self.rows[row].1 as usize).map(|cell| {
+            let start = cell.checked_sub(1).map_or(0, |before| self.cell_ends[before]);
+            &self.text[start as usize..self.cell_ends[cell] as usize]
+        })
     }
 }
 
@@ -89,86 +58,157 @@ fn ragged(line: usize, cells: usize, header: usize, header_line: usize) -> Runti
     RuntimeError::new(format!(
         "line {line} has {cells}, but the header on line {header_line} has {header}"
     ))
-    .hint("quote a cell that holds the separator, or give `separator:` or `header: false`")
+    .help(format!(
+        "quote a cell that holds the separator; if line {header_line} is no header, give `skip: \
+         {header_line}` or `header: false`; `separator:` names another separator"
+    ))
 }
 
-pub(super) fn read(text: &str, options: &Options, context: &Context) -> Result<Value> {
-    let (declared, text) = sheet::declared_separator(sheet::unfenced(text));
-    let layout = Layout::of(text, options.separator.or(declared), options.has_header);
-    let (mut header, mut columns) = (Vec::<Value>::new(), Vec::<Column>::new());
-    // The cells of all the rows, and how many each row has.
-    let (mut cells, mut widths) = (Vec::new(), Vec::new());
+/// The header's names, and the cells under it.
+fn cut(
+    text: &str,
+    layout: &Layout,
+    has_header: bool,
+    context: &Context,
+) -> Result<(Vec<String>, Grid)> {
+    let (mut header, mut grid) = (Vec::new(), Grid::default());
+    claim_text(text.len())?;
     sheet::read(text, layout.separator, |line, record, is_unclosed| {
         context.budget.step()?;
-        if line < layout.first_line {
+        let cells = record.iter().map(trimmed);
+        if line < layout.first_line || (grid.len() == 0 && is_rule(cells.clone())) {
             return Ok(true);
-        }
-        if is_unclosed {
+        } else if is_unclosed {
             return Err(RuntimeError::new(format!("a quote on line {line} is never closed"))
                 .hint("a quote inside a quoted cell is written twice"));
-        }
-        if options.has_header && line == layout.first_line {
-            header = record.iter().map(|name| trimmed(name).into()).collect();
-            let named =
-                |name: &Value| Column { name: name.preview(40, context), ..Column::default() };
-            columns = header.iter().map(named).collect();
+        } else if has_header && line == layout.first_line {
+            header = cells.map(|name| sheet::unguarded(name).to_owned()).collect();
             return Ok(true);
-        }
-        if !options.has_header {
-            let numbered = |index: usize| Column { name: index.to_string(), ..Column::default() };
-            columns.extend((columns.len()..record.len()).map(numbered));
-        } else if record.iter().skip(header.len()).any(|cell| !trimmed(cell).is_empty()) {
+        } else if has_header && cells.clone().skip(header.len()).any(|cell| !cell.is_empty()) {
             return Err(ragged(line, record.len(), header.len(), layout.first_line));
         }
-        claim_items(cells.len() + record.len())?;
-        for (cell, column) in record.iter().map(trimmed).zip(&mut columns) {
-            column.is_used |= !cell.is_empty();
-            cells.push(match options.decimal {
-                Some(decimal) => decimal.read(cell, context)?,
-                None => column.take(cell, line, context)?,
-            });
+        claim_items(grid.cell_ends.len() + record.len())?;
+        for cell in cells.take(if has_header { header.len() } else { usize::MAX }) {
+            grid.text.push_str(cell);
+            grid.cell_ends.push(grid.text.len() as u32);
         }
-        widths.push(record.len().min(columns.len()));
+        grid.rows.push((line as u32, grid.cell_ends.len() as u32));
         Ok(true)
     })?;
-    let marks = columns.iter().map(|column| column.decimal(layout.separator == b';'));
-    let marks = marks.collect::<Result<Vec<_>>>()?;
-    let blank_row = blank_row(&header, &columns, context)?;
-    let mut cells = cells.into_iter();
-    let row = |width: usize| {
-        context.budget.spend(0)?;
-        let settled = cells.by_ref().take(width).zip(&marks).map(|cell| match cell {
-            (Value::String(text), Some(decimal)) => decimal.read(&text, context),
-            (cell, _) => Ok(cell),
-        });
-        if !options.has_header {
-            return settled.collect();
-        }
-        let mut row = blank_row.clone();
-        let mut places = row.values_mut();
-        for ((cell, name), column) in settled.zip(&header).zip(&columns) {
-            if is_kept(name, column) {
-                places.next().expect("each kept column has a key").set(cell?);
-            }
-        }
-        drop(places);
-        Ok(Value::from(row))
-    };
-    widths.into_iter().map(row).collect()
+    Ok((header, grid))
 }
 
-/// A spreadsheet often writes columns that have no name and no cells.
-fn is_kept(name: &Value, column: &Column) -> bool {
-    column.is_used || name.length() != Some(0)
+pub(super) fn read(text: &str, options: &Options, context: &Context) -> Result<Table> {
+    let (declared, text) = sheet::declared_separator(sheet::unfenced(text));
+    // The lines that are skipped stay as empty ones, so that the rest keep their numbers.
+    let skipped = options.skip.filter(|&count| count > 0).map(|count| {
+        let lines = text.split_inclusive('\n').enumerate();
+        lines.map(|(index, line)| if index < count { "\n" } else { line }).collect::<String>()
+    });
+    let (text, has_header) =
+        (skipped.as_deref().unwrap_or(text), options.has_header != Some(false));
+    let layout =
+        Layout::of(text, options.separator.or(declared), has_header && options.skip.is_none())?;
+    let (header, grid) = cut(text, &layout, has_header, context)?;
+    let names: Vec<Value> = match has_header {
+        true => header.iter().map(|name| name.as_str().into()).collect(),
+        false => (0..(0..grid.len()).map(|row| grid.row(row).len()).max().unwrap_or(0))
+            .map(Value::from)
+            .collect(),
+    };
+    let surveys = survey(&grid, &names, options, context)?;
+    if options.has_header.is_none() && options.skip.is_none() && is_data(&header, &surveys, &grid) {
+        return Err(RuntimeError::new(format!(
+            "this is ambiguous: line {} has numbers where names should be, so it may be no header",
+            layout.first_line
+        ))
+        .hint("give the option `header: false` if it is a row, or `header: true`; `skip:` leaves out lines above the header"));
+    }
+    let columns = columns::settle(&surveys, options.decimal, layout.separator)?;
+    let totals = match options.keeps_totals {
+        Some(true) => Vec::new(),
+        given => totals::find(&grid, &columns, given.is_some(), context)?,
+    };
+    // A spreadsheet often writes columns that have no name and no cells.
+    let is_kept: Vec<_> = names
+        .iter()
+        .zip(&surveys)
+        .map(|(name, it)| it.is_used || name.length() != Some(0))
+        .collect();
+    let blank_row =
+        blank_row(names.iter().zip(&is_kept).filter(|it| *it.1).map(|it| it.0), context)?;
+    let mut strings = Interner::for_pieces_of(text);
+    let row = |row: usize| {
+        context.budget.spend(0)?;
+        let cells = grid.row(row).zip(&columns).zip(&is_kept).filter(|it| *it.1).map(|it| it.0);
+        let values =
+            cells.map(|(cell, column): (_, &Column)| column.read(cell, &mut strings, context));
+        if !has_header {
+            return values.collect();
+        }
+        let mut row = blank_row.clone();
+        row.values_mut()
+            .zip(values)
+            .try_for_each(|(place, value)| value.map(|it| place.set(it)))?;
+        Ok(Value::from(row))
+    };
+    let rows = (0..grid.len())
+        .filter(|row| totals.binary_search(row).is_err())
+        .map(row)
+        .collect::<Result<_>>()?;
+    Ok(Table { rows, totals: totals.iter().map(|&row| grid.line(row)).collect() })
+}
+
+fn survey<'a>(
+    grid: &'a Grid,
+    names: &[Value],
+    options: &Options,
+    context: &Context,
+) -> Result<Vec<Survey<'a>>> {
+    let survey = |name: &Value| Survey::named(name.preview(40, context), options.text.is_none());
+    let mut surveys: Vec<_> = names.iter().map(survey).collect();
+    for wanted in options.text.iter().flatten().filter(|_| !names.is_empty()) {
+        let place = match wanted {
+            Value::Int(_) => Value::position_in("row", names.len(), wanted, context)?,
+            _ => super::place_of_name(names, wanted, context)?,
+        };
+        surveys[place].is_text = true;
+    }
+    for row in 0..grid.len() {
+        context.budget.spend(0)?;
+        grid.row(row)
+            .zip(&mut surveys)
+            .for_each(|(cell, survey)| survey.take(cell, grid.line(row)));
+    }
+    Ok(surveys)
+}
+
+/// Whether the header looks like one more row: each column of numbers has a number for its name.
+fn is_data(header: &[String], surveys: &[Survey<'_>], grid: &Grid) -> bool {
+    let numeric =
+        || (0..header.len()).filter(|&it| surveys[it].has_numbers && !surveys[it].is_text);
+    let names_a_year =
+        |place: usize| is_year(&header[place]) && !grid.row(0).nth(place).is_some_and(is_year);
+    let numbers: Vec<_> = numeric().map(|place| header[place].parse::<u64>().ok()).collect();
+    let is_numbered = numbers.len() > 2
+        && numbers.len() < header.len()
+        && (0..=1).any(|first| (first..).zip(&numbers).all(|(count, &it)| it == Some(count)));
+    numeric().all(|place| matches!(Cell::of(&header[place]), Cell::Number(_)))
+        && !(numeric().all(names_a_year) || is_numbered || header[0].is_empty())
 }
 
 /// A map with the header's keys, and `nil` for each.
-fn blank_row(header: &[Value], columns: &[Column], context: &Context) -> Result<Map> {
-    let mut row = Map::with_capacity(header.len());
-    for (name, column) in header.iter().zip(columns).filter(|(name, it)| is_kept(name, it)) {
+fn blank_row<'a>(names: impl Iterator<Item = &'a Value>, context: &Context) -> Result<Map> {
+    let mut row = Map::default();
+    for name in names {
         if row.get(name, context)?.is_some() {
-            return Err(RuntimeError::new(format!("two columns are named {}", column.name))
-                .hint("rename one, or give the option `header: false`"));
+            return Err(RuntimeError::new(format!(
+                "two columns are named {}",
+                name.preview(40, context)
+            ))
+            .hint(
+                "rename one, or give `header: false`; `skip:` leaves out lines above the header",
+            ));
         }
         row.insert(name, Value::Nil, context)?;
     }

@@ -1,6 +1,7 @@
 //! Complex functions in terms of real ones. Each gives the principal value; on a branch cut, that
 //! is the one that is met by going round the branch point anticlockwise.
 
+use crate::limits::{self, Limit};
 use crate::number::Elementary::{self, *};
 use crate::number::{Constant, Formula, Number, NumberError, Result, Rounding};
 
@@ -106,19 +107,34 @@ impl<'a> Point<'a> {
         )
     }
 
+    /// Refuses an exact whole power that would be too long, before any of the work.
+    fn judge_power(&self, count: i64) -> Result<()> {
+        let norm = self.norm().value?;
+        if norm.is_integer() && norm.stored_sign() > 0 {
+            let bits = norm.stored_f64().map_or((norm.size_in_digits() * 3) as f64, f64::log2);
+            let total = bits / 2.0 * count.unsigned_abs() as f64;
+            Limit::Integer.check(total as usize, limits::INTEGER_BITS as usize)?;
+        }
+        Ok(())
+    }
+
     pub fn power(&self, exponent: &Self) -> Result<Self> {
         let is_real = exponent.im.sign()? == 0;
         match exponent.re.value.clone()? {
-            Number::Int(count) if is_real => Ok(self.whole_power(count)),
+            Number::Int(count) if is_real => {
+                self.judge_power(count).map(|()| self.whole_power(count))
+            }
             _ if self.re.sign()? == 0 && self.im.sign()? == 0 => match exponent.re.sign()? {
                 1 => Ok(self.clone()),
                 _ => Err(NumberError::Domain("0 has no power whose real part is not positive")),
             },
-            Number::Ratio(2, count) if is_real => Ok(self.sqrt()?.whole_power(count)),
+            Number::Ratio(2, count) if is_real => {
+                self.sqrt()?.power(&Self::real(self.re.context.int(count)))
+            }
             Number::Ratio(degree @ ..100, count)
                 if is_real && let Some(root) = self.exact_root(degree.into()) =>
             {
-                Ok(root.whole_power(count))
+                root.power(&Self::real(self.re.context.int(count)))
             }
             _ if is_real => Ok(self.real_power(&exponent.re)),
             _ => self.through(Ln)?.times(exponent).through(Exp),

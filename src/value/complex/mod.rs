@@ -162,6 +162,11 @@ impl Object for Complex {
         )
     }
 
+    fn landmark(&self, context: &Context) -> Option<Value> {
+        let skewed = binary(Binary::Multiply, &self.im, &Value::Ratio(1009, 1_000_003), context);
+        binary(Binary::Add, &self.re, &skewed.ok()?, context).ok()
+    }
+
     fn order(&self, other: &Value, context: &Context) -> Option<Result<Ordering>> {
         let own = || Value::complex(self.re.number()?, self.im.number()?).as_real(context);
         Some(own().and_then(|own| own.order(&other.as_real(context)?, context)))

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Quantity, needs_kelvin};
+use super::{Origin, Quantity, angles, needs_kelvin};
 use crate::error::{Result, RuntimeError};
 use crate::limits::{self, Limit};
 use crate::number::{Context, Number};
@@ -19,7 +19,9 @@ fn checked(terms: Vec<Term>) -> Result<Rc<Unit>> {
 
 /// Each term goes into the leftmost one of its kind.
 fn merged(terms: &[Term]) -> Vec<Term> {
-    let kind = |term: &Term| (term.definition.dimension, term.definition.role == Role::Angle);
+    let kind = |term: &Term| {
+        (term.definition.dimension, matches!(term.definition.role, Role::Angle | Role::Turns))
+    };
     let mut merged = Vec::<Term>::new();
     for term in terms {
         match merged
@@ -76,6 +78,13 @@ impl Quantity {
                 a.mixes_calendar |= b.mixes_calendar
                     || (is_calendar(&a) != is_calendar(other) && !other.is_bare_zero());
                 a.amount = binary(operator, &a.amount, &b.amount, context)?;
+                a.origin = match operator {
+                    _ if self.unit.0.is_empty() || other.unit.0.is_empty() => a.origin,
+                    Binary::Subtract if !other.is_difference => Origin::WorkedOut,
+                    // A temperature and a rise make a temperature.
+                    Binary::Add if b.origin == Origin::Given && !other.is_difference => b.origin,
+                    _ => a.origin,
+                };
                 if operator == Binary::FloorDivide { a.amount } else { a.value() }
             }
         }))
@@ -103,14 +112,19 @@ impl Quantity {
                 Ok(Self::new(calculate(other.converted(&self.unit, context)?)?, step).value())
             }
             // After a `-`, kelvins could be a temperature or a difference.
-            (Some(_), _, None) if other.is_difference || operator == Binary::Add => {
-                Ok(self.with(calculate(other.converted(&step, context)?)?).value())
-            }
+            (Some(_), _, None) if other.is_difference || operator == Binary::Add => Ok(self
+                .with(calculate(other.converted(&step, context)?)?)
+                .possible(context)?
+                .value()),
             _ => Err(needs_kelvin(&format!("{doing} these temperatures"))),
         }
     }
 
     fn times(&self, operator: Binary, other: &Self, context: &Context) -> Result<Value> {
+        let has_turns = self.has_turns() || other.has_turns();
+        if has_turns {
+            self.check_turns(operator, other)?;
+        }
         let amount = binary(operator, &self.amount, &other.amount, context)?;
         if other.unit.0.is_empty() {
             return Ok(self.with(amount).value());
@@ -119,19 +133,41 @@ impl Quantity {
         }
         let sign = if operator == Binary::Divide { -1 } else { 1 };
         let others = other.unit.0.iter().map(|term| Term { power: sign * term.power, ..*term });
-        Self::simplified(amount, self.unit.0.iter().copied().chain(others).collect(), context)
+        let origin = match self.unit.0.is_empty() {
+            true => other.origin,
+            false if has_turns => Origin::Turns,
+            false => Origin::WorkedOut,
+        };
+        let terms = self.unit.0.iter().copied().chain(others).flat_map(angles::spelled_out);
+        Self::simplified(amount, Unit(terms.collect()), origin, context)
     }
 
-    fn simplified(amount: Value, terms: Vec<Term>, context: &Context) -> Result<Value> {
-        let kept = checked(merged(&terms))?;
+    fn simplified(
+        amount: Value,
+        unit: Unit,
+        mut origin: Origin,
+        context: &Context,
+    ) -> Result<Value> {
+        let kept = checked(merged(&unit.0))?;
         let dimension = kept.dimension();
+        let (turns, cycles) = (unit.power_of(Role::Turns), unit.power_of(Role::Cycles));
+        // `50 Hz / 3000 rpm` is 1.
+        let counted = if dimension == table::NONE && cycles == -turns { turns } else { 0 };
         let shown = match kept.0.len() {
-            _ if dimension == table::NONE && kept.role() != Role::Angle => Rc::default(),
-            2.. if let Some(named) = Unit::named_for(dimension) => Rc::new(named),
+            _ if dimension == table::NONE && (!kept.is_angle() || counted != 0) => Rc::default(),
+            2.. if let Some(named) = Unit::named_for(dimension)
+                && angles::is_mechanical(&kept) =>
+            {
+                Rc::new(named)
+            }
             _ => kept,
         };
-        let ratio = super::ratio(&Unit(terms), &shown, context)?;
-        Ok(Self::new(binary(Binary::Multiply, &amount, &ratio, context)?, shown).value())
+        if origin == Origin::Turns && !matches!(shown.dimension(), [2, 1, ..]) {
+            origin = Origin::WorkedOut;
+        }
+        let ratio = super::ratio(&unit, &shown, counted, context)?;
+        let amount = binary(Binary::Multiply, &amount, &ratio, context)?;
+        Ok(Self { origin, ..Self::new(amount, shown) }.value())
     }
 
     pub(super) fn raised(&self, exponent: &Value, context: &Context) -> Result<Value> {
@@ -166,7 +202,11 @@ impl Quantity {
                 self.unit.kind()
             )));
         };
-        let terms = checked(terms)?.0.clone();
-        Self::simplified(binary(Binary::Power, &base.amount, exponent, context)?, terms, context)
+        if self.unit.power_of(Role::Turns) > 0 && exponent.number()?.sign(context)? < 0 {
+            Self::new(Value::Int(1), Rc::default()).check_turns(Binary::Divide, self)?;
+        }
+        let unit = Unit(checked(terms)?.0.clone());
+        let amount = binary(Binary::Power, &base.amount, exponent, context)?;
+        Self::simplified(amount, unit, Origin::WorkedOut, context)
     }
 }

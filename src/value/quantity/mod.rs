@@ -1,5 +1,6 @@
 //! Quantities: a number and a unit. Start with [`Quantity::converted`], then `arithmetic`.
 
+mod angles;
 mod arithmetic;
 mod functions;
 
@@ -21,15 +22,28 @@ pub(crate) struct Quantity {
     is_difference: bool,
     /// Set for a sum of months and days, which no calendar can follow.
     pub mixes_calendar: bool,
+    origin: Origin,
+}
+
+/// How a quantity came about. Kelvins and inverse minutes that are worked out have two meanings.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    /// With a unit that was written after it, or after `to`.
+    Given,
+    /// From a subtraction, or a product of quantities.
+    WorkedOut,
+    /// From a product in which turns were taken for radians.
+    Turns,
 }
 
 fn literal(text: &str, context: &Context) -> Result<Number> {
     Ok(Number::parse(text, context)?.expect("the table's numbers are well formed"))
 }
 
-/// How many of one unit make another of the same dimension.
-fn ratio(from: &Unit, to: &Unit, context: &Context) -> Result<Value> {
-    let (mut ratio, mut pi) = (Number::Int(1), 0);
+/// How many of one unit make another of the same dimension. So many of its turns are `counted` as 1.
+fn ratio(from: &Unit, to: &Unit, counted: i32, context: &Context) -> Result<Value> {
+    let mut pi = -i64::from(counted);
+    let mut ratio = Number::Int(2).power(&Number::Int(pi), context)?;
     let inverses = to.0.iter().map(|term| Term { power: -term.power, ..*term });
     for term in from.0.iter().copied().chain(inverses) {
         let mut size = literal(term.definition.size, context)?;
@@ -53,14 +67,36 @@ fn needs_kelvin(doing: &str) -> RuntimeError {
         .hint("convert `to K` first; a difference is written `5 Δ°C`, `5 delta_celsius` or `5 K`")
 }
 
+fn rise_or_point(scale: &Unit) -> RuntimeError {
+    let step = Unit(scale.0.iter().map(|term| term.step()).collect());
+    RuntimeError::new(
+        "this is ambiguous: kelvins that are worked out may be a rise, or a temperature",
+    )
+    .help(format!("write `to {step}` for a rise, or `to K to {scale}` for a temperature"))
+}
+
 impl Quantity {
     pub fn new(amount: Value, unit: Rc<Unit>) -> Self {
-        Self { amount, is_difference: unit.role() == Role::Difference, unit, mixes_calendar: false }
+        let is_difference = unit.role() == Role::Difference;
+        Self { amount, unit, is_difference, mixes_calendar: false, origin: Origin::Given }
+    }
+
+    /// Refuses a point on a scale that is colder than anything can be.
+    fn possible(self, context: &Context) -> Result<Self> {
+        if let (Some(zero), Some(amount)) = (self.zero(), self.amount.as_number())
+            && amount.compare(&literal(zero, context)?.negate_stored(), context)?.is_lt()
+        {
+            let shown = self.labelled(&self.amount.preview(30, context));
+            let step = self.unit.0[0].step().symbol();
+            return Err(RuntimeError::new(format!("{shown} is below absolute zero"))
+                .help(format!("a fall in temperature is written in `{step}`")));
+        }
+        Ok(self)
     }
 
     /// A quantity, or a number as one that has no unit.
     pub fn of(value: &Value) -> Option<Self> {
-        let plain = || value.is_numeric().then(|| Self::new(value.clone(), Rc::default()));
+        let plain = || value.is_numeric().then(|| Self::new(value.unmarked(), Rc::default()));
         value.downcast::<Self>().cloned().or_else(plain)
     }
 
@@ -73,11 +109,13 @@ impl Quantity {
     }
 
     /// `UNIT`
-    pub fn attach(amount: &Value, unit: &Rc<Unit>) -> Result<Value> {
+    pub fn attach(amount: &Value, unit: &Rc<Unit>, context: &Context) -> Result<Value> {
         match amount.downcast::<Self>() {
             Some(other) => Err(RuntimeError::new(format!("this is in {} already", other.unit))
                 .help(format!("write `to {unit}` to convert it, or `* 1 {unit}` to multiply"))),
-            None if amount.is_numeric() => Ok(Self::new(amount.clone(), Rc::clone(unit)).value()),
+            None if amount.is_numeric() => {
+                Ok(Self::new(amount.unmarked(), Rc::clone(unit)).possible(context)?.value())
+            }
             None => Err(amount.is_not("a number")),
         }
     }
@@ -98,7 +136,8 @@ impl Quantity {
             };
             return Err(RuntimeError::new(format!("cannot convert {from} to {to}")).help(help));
         }
-        Ok(Self { mixes_calendar: false, ..quantity.converted(unit, context)? }.value())
+        let converted = quantity.converted(unit, context)?.possible(context)?;
+        Ok(Self { mixes_calendar: false, origin: Origin::Given, ..converted }.value())
     }
 
     /// How far its scale's zero is above absolute zero, if it is a point on a scale.
@@ -111,13 +150,9 @@ impl Quantity {
         if Rc::ptr_eq(&self.unit, unit) {
             return Ok(self.clone());
         }
-        let turns_to_cycles =
-            |a: &Unit, b: &Unit| a.has(Role::Angle) && b.has(Role::Cycles) && !b.has(Role::Angle);
-        if turns_to_cycles(&self.unit, unit) || turns_to_cycles(unit, &self.unit) {
-            return Err(RuntimeError::new(
-                "an angle per time and a frequency in Hz do not convert",
-            )
-            .hint("a cycle is a full turn: multiply or divide by `360 deg`"));
+        let counted = angles::counted_turns(&self.unit, unit, self.origin)?;
+        if matches!(unit.role(), Role::Point { .. }) && self.may_be_rise() {
+            return Err(rise_or_point(unit));
         }
         let mut result = Self { unit: Rc::clone(unit), ..self.clone() };
         result.is_difference |= unit.role() == Role::Difference;
@@ -131,12 +166,16 @@ impl Quantity {
             None => Ok(amount),
         };
         let absolute = shifted(Binary::Add, self.amount.clone(), self.zero())?;
-        let scaled = match ratio(&self.unit, unit, context)? {
+        let scaled = match ratio(&self.unit, unit, counted, context)? {
             Value::Int(1) => absolute,
             ratio => binary(Binary::Multiply, &absolute, &ratio, context)?,
         };
         result.amount = shifted(Binary::Subtract, scaled, result.zero())?;
         Ok(result)
+    }
+
+    fn may_be_rise(&self) -> bool {
+        self.origin != Origin::Given && !self.is_difference && self.zero().is_none()
     }
 
     /// A bare 0 fits any unit.
@@ -161,6 +200,8 @@ impl Quantity {
             || (self.is_difference && other.zero().is_some())
         {
             return Err(needs_kelvin(&format!("{doing} a temperature and a difference")));
+        } else if self.may_be_rise() && other.zero().is_some() {
+            return Err(rise_or_point(&other.unit));
         }
         Ok((self.clone(), other.converted(&self.unit, context)?))
     }
@@ -195,11 +236,22 @@ impl Object for Quantity {
     }
 
     fn equals(&self, other: &Value, context: &Context) -> Option<Result<bool>> {
-        Some(match Self::of(other).map(|other| self.aligned(&other, "compare", context)) {
-            Some(Ok((a, b))) => a.amount.equals(&b.amount, context),
-            Some(Err(error)) if !error.is_catchable() => Err(error),
-            _ => Ok(false),
-        })
+        let is_alike = |other: &Self| {
+            let is_point_and_rise = |a: &Self, b: &Self| a.zero().is_some() && b.is_difference;
+            (other.is_bare_zero() || self.unit.dimension() == other.unit.dimension())
+                && !(is_point_and_rise(self, other) || is_point_and_rise(other, self))
+        };
+        let Some(other) = Self::of(other).filter(is_alike) else { return Some(Ok(false)) };
+        Some(
+            self.aligned(&other, "compare", context)
+                .and_then(|(a, b)| a.amount.equals(&b.amount, context)),
+        )
+    }
+
+    fn landmark(&self, context: &Context) -> Option<Value> {
+        let base = Rc::new(Unit::in_base_units(self.unit.dimension()));
+        // A turn may equal a cycle or 2π radians, so those are not told apart.
+        (!self.unit.has(Role::Turns)).then(|| Some(self.converted(&base, context).ok()?.amount))?
     }
 
     fn order(&self, other: &Value, context: &Context) -> Option<Result<Ordering>> {

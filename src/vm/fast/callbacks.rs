@@ -30,14 +30,22 @@ impl Vm {
     ) -> Result<()> {
         let (first, depth) = (self.top, self.callers.len());
         self.reserve(first + SPAN)?;
-        let mut arguments = Vec::new();
         loop {
             match self.call_back_fast(function, count, refill)? {
                 Halt::Done => break,
+                Halt::NotStarted if count == 1 => {
+                    let argument = mem::take(&mut self.stack[first]);
+                    self.stack[first] = self.call(function, &[argument])?;
+                }
+                // These stay where they are, so that nothing else holds a list that is to grow.
                 Halt::NotStarted => {
-                    arguments.extend(self.stack[first..first + count].iter_mut().map(mem::take));
-                    self.stack[first] = self.call(function, &arguments)?;
-                    arguments.clear();
+                    self.top += count;
+                    let outcome = self.as_callback(|vm| {
+                        vm.call_value(function, first, first, &[])?;
+                        vm.run_frames_above(depth)
+                    });
+                    self.top = first;
+                    outcome?;
                 }
                 Halt::Paused(pause, error) => {
                     let outcome = self.as_callback(|vm| {

@@ -20,7 +20,7 @@ const MONTHS: [&str; 12] = [
     "December",
 ];
 
-pub(super) fn date_of(year: i64, month: i64, day: i64) -> Result<Date> {
+pub(crate) fn date_of(year: i64, month: i64, day: i64) -> Result<Date> {
     let first = i16::try_from(year)
         .ok()
         .zip(i8::try_from(month).ok())
@@ -38,7 +38,7 @@ pub(super) fn date_of(year: i64, month: i64, day: i64) -> Result<Date> {
     Err(RuntimeError::new(format!("{year:04}-{month:02}-{day:02} is not a date: {reason}")))
 }
 
-pub(super) fn time_of(hour: i64, minute: i64, second: i64, nanosecond: i32) -> Result<Time> {
+pub(crate) fn time_of(hour: i64, minute: i64, second: i64, nanosecond: i32) -> Result<Time> {
     let small = |part: i64| i8::try_from(part).unwrap_or(-1);
     Time::new(small(hour), small(minute), small(second), nanosecond).map_err(|_| {
         RuntimeError::new(format!("{hour:02}:{minute:02}:{second:02} is not a time of day"))
@@ -65,11 +65,20 @@ fn day_numbered(word: &str) -> Option<i64> {
     number(["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end)).unwrap_or(word))
 }
 
+/// Whether what stands between two parts of a date only separates them. In `3 -44` it is a sign.
+fn is_separator(gap: &str) -> bool {
+    matches!(gap.trim(), "" | "," | "-" | "/" | "." | ".,") && !gap.ends_with(" -")
+}
+
 /// `None` if the text has no known shape.
 fn read_date(text: &str) -> Option<Result<Date>> {
+    let text = text.strip_suffix([',', '.']).unwrap_or(text);
     let words: Vec<_> =
-        text.split([' ', ',', '-', '/', '.']).filter(|word| !word.is_empty()).collect();
-    let [a, b, c] = words[..] else { return None };
+        text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let gaps: Vec<_> = text.split(char::is_alphanumeric).filter(|it| !it.is_empty()).collect();
+    let ([a, b, c], [first_gap, second_gap]) = (words.try_into().ok()?, gaps.try_into().ok()?);
+    (is_separator(first_gap) && is_separator(second_gap)).then_some(())?;
+    let is_dotted = first_gap.starts_with('.') && second_gap.starts_with('.');
     if let (4, Some(year)) = (a.len(), number(a)) {
         return Some(date_of(year, number(b).or(month_named(b))?, number(c)?));
     }
@@ -78,9 +87,7 @@ fn read_date(text: &str) -> Option<Result<Date>> {
         (Some(month), _) => date_of(year, month, day_numbered(b)?),
         (_, Some(month)) => date_of(year, month, day_numbered(a)?),
         _ => match (number(a)?, number(b)?) {
-            (day, month) if text.contains('.') || day > 12 || day == month => {
-                date_of(year, month, day)
-            }
+            (day, month) if is_dotted || day > 12 || day == month => date_of(year, month, day),
             (month, day) if day > 12 => date_of(year, month, day),
             (a, b) => Err(RuntimeError::new(format!(
                 "`{text}` is ambiguous: the day or the month may come first"
@@ -109,7 +116,7 @@ fn read_time(text: &str) -> Option<Result<Time>> {
     Some(time_of(hour, minute, second, number(&format!("{fraction:0<9}"))? as i32))
 }
 
-pub(super) fn read(written: &str) -> Result<(Date, Option<Time>)> {
+pub(crate) fn read(written: &str) -> Result<(Date, Option<Time>)> {
     let text = written.trim().to_lowercase().replace(char::is_whitespace, " ");
     let before_hour =
         text.find(':').map(|colon| text[..colon].trim_end_matches(|it: char| it.is_ascii_digit()));

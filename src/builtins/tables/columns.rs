@@ -1,0 +1,139 @@
+//! What a column holds, judged from all its cells, and the decimal mark, judged from all the columns.
+
+use super::cells::{Cell, Decimal, Shape, small_number};
+use crate::diagnostic::abbreviate;
+use crate::error::{Result, RuntimeError};
+use crate::number::Context;
+use crate::sheet;
+use crate::value::{Interner, Value};
+
+/// A cell, and its line.
+type Witness<'a> = Option<(&'a str, usize)>;
+
+/// What a column's cells have shown.
+#[derive(Default)]
+pub(super) struct Survey<'a> {
+    /// As an error names the column.
+    pub name: String,
+    pub is_used: bool,
+    pub is_text: bool,
+    pub has_numbers: bool,
+    has_dotted_groups: bool,
+    currency: Option<&'a str>,
+    point: Witness<'a>,
+    comma: Witness<'a>,
+    /// One such as `1.200`, and one such as `1,200`.
+    either_point: Witness<'a>,
+    either_comma: Witness<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Column {
+    Text,
+    Numbers(Decimal),
+}
+
+impl<'a> Survey<'a> {
+    pub fn named(name: String, is_text: bool) -> Self {
+        Self { name, is_text, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn take(&mut self, cell: &'a str, line: usize) {
+        self.is_used |= !cell.is_empty();
+        if self.is_text {
+            return;
+        }
+        let amount = match Cell::of(cell) {
+            Cell::Number(amount) => amount,
+            other => return self.is_text = matches!(other, Cell::Code),
+        };
+        self.has_numbers = true;
+        // Dollars and euros cannot be added up.
+        if !amount.currency.is_empty() {
+            self.is_text = *self.currency.get_or_insert(amount.currency) != amount.currency;
+        }
+        let witness = match amount.shape {
+            Shape::Whole => return,
+            Shape::DottedGroups => return self.has_dotted_groups = true,
+            Shape::Only(Decimal::Point) => &mut self.point,
+            Shape::Only(Decimal::Comma) => &mut self.comma,
+            Shape::Either if amount.has_comma() => &mut self.either_comma,
+            Shape::Either => &mut self.either_point,
+        };
+        witness.get_or_insert((cell, line));
+    }
+
+    fn unclear(&self, reason: &str) -> RuntimeError {
+        RuntimeError::new(format!("the decimal mark is unclear: column {} holds {reason}", self.name))
+            .help(format!(
+                "give the option `decimal: \".\"` or `decimal: \",\"`, or `text: [{}]` to keep it as text",
+                self.name
+            ))
+    }
+
+    /// `marks` says whether a decimal point, and a decimal comma, is shown anywhere in the table.
+    fn settle(&self, marks: (bool, bool), among_semicolons: bool) -> Result<Column> {
+        let shown =
+            |(cell, line): (&str, usize)| format!("`{}`, on line {line}", abbreviate(cell, 30));
+        Ok(Column::Numbers(match (self.point, self.comma, marks) {
+            _ if self.has_dotted_groups && (self.point.is_some() || !marks.1) => {
+                return Ok(Column::Text);
+            }
+            (Some(a), Some(b), _) => {
+                return Err(self.unclear(&format!("both {}, and {}", shown(a), shown(b))));
+            }
+            (Some(_), ..) | (_, None, (true, false)) => Decimal::Point,
+            (_, Some(_), _) | (.., (false, true)) => Decimal::Comma,
+            _ if self.has_dotted_groups => Decimal::Comma,
+            _ => match self
+                .either_comma
+                .or(self.either_point.filter(|_| among_semicolons || marks.1))
+            {
+                Some(cell) => {
+                    return Err(self.unclear(&(shown(cell) + ", which can be read two ways")));
+                }
+                None => Decimal::Point,
+            },
+        }))
+    }
+}
+
+pub(super) fn settle(
+    surveys: &[Survey<'_>],
+    given: Option<Decimal>,
+    separator: u8,
+) -> Result<Vec<Column>> {
+    let is_numeric = |survey: &&Survey<'_>| survey.has_numbers && !survey.is_text;
+    let numeric = || surveys.iter().filter(is_numeric);
+    let has_point = numeric().any(|it| it.point.is_some() && !it.has_dotted_groups);
+    let marks = (has_point, numeric().any(|it| it.comma.is_some()));
+    let column = |survey| match given {
+        _ if !is_numeric(&survey) => Ok(Column::Text),
+        Some(Decimal::Point) if survey.has_dotted_groups => Ok(Column::Text),
+        Some(decimal) => Ok(Column::Numbers(decimal)),
+        None => survey.settle(marks, separator == b';'),
+    };
+    surveys.iter().map(column).collect()
+}
+
+impl Column {
+    #[inline]
+    pub fn read(self, cell: &str, strings: &mut Interner, context: &Context) -> Result<Value> {
+        if self == Self::Numbers(Decimal::Point)
+            && let Some(small) = small_number(cell)
+        {
+            return Ok(small.into());
+        }
+        if let Self::Numbers(decimal) = self {
+            match Cell::of(cell) {
+                Cell::Missing => return Ok(Value::Nil),
+                Cell::Number(amount) if let Some(number) = amount.read(decimal, context)? => {
+                    return Ok(number.into());
+                }
+                _ => {}
+            }
+        }
+        Ok(if cell.is_empty() { Value::Nil } else { strings.string(sheet::unguarded(cell)) })
+    }
+}
