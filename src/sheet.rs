@@ -15,6 +15,17 @@ pub(crate) struct Record {
     pub is_unclosed: bool,
 }
 
+impl Record {
+    /// Whether an empty line stands between this row and the next.
+    pub fn is_apart_from(&self, next: &Self) -> bool {
+        next.line > self.line + 1 + self.cells.concat().matches('\n').count()
+    }
+}
+
+pub(crate) fn is_marked_empty(line: &str, separator: u8) -> bool {
+    line.trim_end().trim_end_matches(char::from(separator)) == EMPTY_ROW
+}
+
 /// What is inside a Markdown fence, from the end of the fence's line on, so that lines keep their numbers.
 pub(crate) fn unfenced(text: &str) -> &str {
     let inside = text.strip_prefix("```").and_then(|rest| Some(&rest[rest.find('\n')?..]));
@@ -51,8 +62,7 @@ pub(crate) fn read<E>(
             if let Some(first) = unclosed {
                 record = first.split(char::from(separator)).collect();
             }
-            let is_marked = raw.trim_end().trim_end_matches(char::from(separator)) == EMPTY_ROW;
-            let is_empty = !is_marked
+            let is_empty = !is_marked_empty(raw, separator)
                 && record.iter().all(|cell| cell.chars().all(|it| is_space(it) || it == '\u{1a}'));
             if !is_empty && !take(line, &record, unclosed.is_some())? {
                 return Ok(());
@@ -126,15 +136,20 @@ pub(crate) fn unguarded(text: &str) -> &str {
 /// A cell that holds any usual separator is quoted, since a spreadsheet may split at another than ours.
 pub(crate) fn write(rows: impl IntoIterator<Item = Vec<String>>, separator: u8) -> String {
     let separator = char::from(separator);
-    let quoted =
-        |cell: String| match cell.contains([separator, ',', ';', '\t', '|', '"', '\n', '\r']) {
-            true => format!("\"{}\"", cell.replace('"', "\"\"")),
-            false => cell,
-        };
-    let line = |row: Vec<String>| {
+    let quoted = |cell: String, must: bool| match must
+        || cell.contains([separator, ',', ';', '\t', '|', '"', '\n', '\r'])
+    {
+        true => format!("\"{}\"", cell.replace('"', "\"\"")),
+        false => cell,
+    };
+    let rows: Vec<_> = rows.into_iter().collect();
+    let has_gap = rows.iter().any(|row| row.iter().all(String::is_empty));
+    let line = |(index, row): (usize, Vec<String>)| {
         let mark = if row.iter().all(String::is_empty) { EMPTY_ROW } else { "" };
-        let cells: Vec<_> = row.into_iter().map(quoted).collect();
+        let is_lone_header =
+            index == 0 && matches!(&row[..], [only] if only.contains(' ') || has_gap);
+        let cells: Vec<_> = row.into_iter().map(|cell| quoted(cell, is_lone_header)).collect();
         [mark, &cells.join(&separator.to_string()), "\n"].concat()
     };
-    rows.into_iter().map(line).collect()
+    rows.into_iter().enumerate().map(line).collect()
 }

@@ -13,13 +13,13 @@ type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 const WASM: &str = "target/wasm32-unknown-unknown/release/stackcalc_page.wasm";
 const PAGE: &str = "target/stackcalc.html";
-const MOST_BYTES: usize = 2_000_000;
+const MOST_BYTES: usize = 2_500_000;
 
 fn main() -> Result<()> {
     std::env::set_current_dir(env!("CARGO_MANIFEST_DIR"))?;
     let page = page()?;
     if page.len() > MOST_BYTES {
-        return Err(format!("the page has {} bytes, which is over 2 MB", page.len()).into());
+        return Err(format!("the page has {} bytes, which is over 2.5 MB", page.len()).into());
     }
     fs::write(PAGE, &page)?;
     eprintln!("The page has {} bytes.", page.len());

@@ -70,6 +70,7 @@ fn gcd(args: Args<'_>) -> Result<Value> {
 
 fn lcm(args: Args<'_>) -> Result<Value> {
     args.list_or_several()?
+        .kept()?
         .try_fold(Number::Int(1), |common, item| Ok(common.lcm(&item?.number()?, args.context)?))
         .map(Value::from)
 }

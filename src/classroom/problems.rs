@@ -65,6 +65,8 @@ pub(crate) struct Problem {
 
 pub(crate) struct Generator {
     random: fastrand::Rng,
+    /// Set for a round that the page saved with numbers of 32 bits, whose answers need its problems.
+    pub draws_32_bits: bool,
     level: usize,
     language: Language,
     /// The topics that still have new problems, in the order that they come round.
@@ -83,7 +85,15 @@ impl Generator {
         let topics =
             if topics.is_empty() { Topic::NAMES.map(|it| it.0).into() } else { topics.to_vec() };
         let (random, asked) = (fastrand::Rng::with_seed(seed), HashSet::default());
-        Self { random, level, language, topics, asked, context: Context::default() }
+        Self {
+            random,
+            draws_32_bits: false,
+            level,
+            language,
+            topics,
+            asked,
+            context: Context::default(),
+        }
     }
 
     /// A new problem on a topic, if there is one, and one that a slip gets wrong if that can be had.
@@ -155,7 +165,10 @@ impl Generator {
 
     /// A number in a range. A `usize` would be drawn differently on a machine of 32 bits.
     fn draw(&mut self, range: Range<usize>) -> usize {
-        self.random.u64(range.start as u64..range.end as u64) as usize
+        match self.draws_32_bits {
+            true => self.random.u32(range.start as u32..range.end as u32) as usize,
+            false => self.random.u64(range.start as u64..range.end as u64) as usize,
+        }
     }
 
     /// A random tree, as postfix. Higher levels have more operators, and the last has powers.

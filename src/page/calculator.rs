@@ -95,6 +95,7 @@ pub(super) fn enter(request: &Request) -> Json {
             "cut": matches!(fault, Some(Fault::Stop(_) | Fault::Output(_))),
             "notation": repl.bench.notation.name(),
             "variables": variables,
+            "opened": page.folder.borrow().opened.take(),
         })
     })
 }

@@ -13,7 +13,12 @@ use crate::number::Context;
 use crate::render::worksheet::{SheetFormat, Worksheet};
 use crate::source::Source;
 
-const MOST_PROBLEMS: u64 = 100;
+const MOST_PROBLEMS: u64 = 1000;
+
+/// It comes as text, since a browser's numbers have too few digits.
+fn seed(request: &Request) -> u64 {
+    request.text("seed").parse().unwrap_or_default()
+}
 
 fn level(request: &Request) -> usize {
     request.number("level").unwrap_or(2).clamp(1, 3) as usize
@@ -22,7 +27,9 @@ fn level(request: &Request) -> usize {
 fn generator(request: &Request) -> Generator {
     let named = Topic::NAMES.iter().filter(|it| it.1 == request.text("topic"));
     let topics: Vec<_> = named.map(|it| it.0).collect();
-    Generator::new(&topics, level(request), request.seed(), request.language())
+    let mut generator = Generator::new(&topics, level(request), seed(request), request.language());
+    generator.draws_32_bits = request.is("narrow");
+    generator
 }
 
 pub(super) fn mark(request: &Request) -> Json {
@@ -92,6 +99,6 @@ pub(super) fn worksheet(request: &Request) -> Json {
     let problems: Vec<_> = generator(request).take(count as usize).collect();
     let (count, is_key, language) = (problems.len(), request.is("key"), request.language());
     let sheet =
-        Worksheet { problems, seed: request.seed(), level: level(request), is_key, language };
+        Worksheet { problems, seed: seed(request), level: level(request), is_key, language };
     json!({"count": count, "html": sheet.draw(SheetFormat::Html)})
 }

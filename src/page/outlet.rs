@@ -1,7 +1,7 @@
 //! What the page grants a script: an output of bounded size, and files that are only in memory.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -55,6 +55,8 @@ impl Write for Outlet {
 #[derive(Clone, Default)]
 pub(super) struct Folder {
     files: Rc<RefCell<BTreeMap<PathBuf, Rc<[u8]>>>>,
+    /// The names of those that have been read.
+    pub opened: Rc<RefCell<BTreeSet<String>>>,
     /// Is told of each file that is written, to offer it as a download.
     outlet: Option<Outlet>,
 }
@@ -80,6 +82,7 @@ impl Files for Folder {
         let path = self.identify(path);
         let advice = "the page has no such file; it has its scripts, and what they have written";
         let bytes = self.files.borrow().get(&path).cloned();
+        self.opened.borrow_mut().insert(path.to_string_lossy().into_owned());
         Ok(Box::new(io::Cursor::new(bytes.ok_or_else(|| io::Error::other(advice))?)))
     }
 

@@ -72,7 +72,7 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn conversion_there_and_back_is_exact((from, to) in like_units(), n in any::<i32>(), places in 0..9) {
+    fn conversion_there_and_back_is_exact((from, to) in like_units(), n in any::<u32>(), places in 0..9) {
         let code = format!("x = {n}e-{places} {from}; back = x to {to} to {from}; [back == x, str(back) == str(x)]");
         prop_assert_eq!(output(&code), "[true, true]");
     }

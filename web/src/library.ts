@@ -1,23 +1,24 @@
 // The scripts by name: the user's own, over the examples.
 
 import { embedded } from "./dom";
-import type { Files } from "./protocol";
-import { keysAfter, loadText, save } from "./storage";
+import { lexer } from "./interpreter";
+import type { Files, Span } from "./protocol";
+import { saved } from "./storage";
 
 export const examples = new Map(Object.entries(JSON.parse(embedded("examples")) as Files));
 
 export function readScript(name: string): string | undefined {
-  return loadText(`script:${name}`) ?? examples.get(name);
+  return saved.text(`script:${name}`) ?? examples.get(name);
 }
 
 /** With no text, forgets the user's version. */
 export function writeScript(name: string, text?: string): void {
-  save(`script:${name}`, text === examples.get(name) ? undefined : text);
+  saved.set(`script:${name}`, text === examples.get(name) ? undefined : text);
 }
 
 export function ownScripts(): string[] {
   const isOwn = (name: string) => !examples.has(name) && readScript(name) !== undefined;
-  return keysAfter("script:").filter(isOwn).sort();
+  return saved.keysAfter("script:").filter(isOwn).sort();
 }
 
 /** What a script can import or read. */
@@ -26,17 +27,58 @@ export function allScripts(): Files {
   return Object.fromEntries(names.map((name) => [name, readScript(name) ?? ""]));
 }
 
-/** Never replaces another text: if the name is taken, the script gets a number. */
-export function addScript(wanted: string, text: string): string {
-  const stem =
-    wanted
-      .trim()
-      .replace(/\.calc$/i, "")
-      .slice(0, 80) || "untitled";
-  for (let number = 1; ; number++) {
-    const name = number === 1 ? `${stem}.calc` : `${stem}-${number}.calc`;
-    if ((readScript(name) ?? text) !== text) continue;
-    writeScript(name, text);
-    return name;
-  }
+/** Each script has an Input box of its own. One that has none yet starts from the shared one. */
+export function readInput(name: string): string {
+  return saved.text(`input:${name}`) ?? saved.text("input") ?? "";
+}
+
+export function writeInput(name: string, text?: string): void {
+  saved.set(`input:${name}`, text);
+}
+
+export function scriptName(wanted: string, number = 1): string {
+  const stem = wanted.trim().replace(/\.calc$/i, "");
+  return `${stem.slice(0, 80) || "untitled"}${number === 1 ? "" : `-${number}`}.calc`;
+}
+
+/** Where the strings of a script name files. */
+function mentions(text: string, files: Files): { name: string; span: Span }[] {
+  return lexer.ask("shades", { text, before: "" }).flatMap(([[from, to], shade]) => {
+    const name = text.slice(from, to).replace(/^r?["']+(\.\/)*|["']+$/g, "");
+    const start = text.indexOf(name, from);
+    const isFile = shade === "string" && Object.hasOwn(files, name);
+    return isFile ? [{ name, span: [start, start + name.length] satisfies Span }] : [];
+  });
+}
+
+/** The files that a script imports or reads by name, and those that they do. */
+export function withImports(text: string, files: Files): Files {
+  const needed = new Map([["", text]]);
+  for (const script of needed.values())
+    for (const { name } of mentions(script, files)) needed.set(name, files[name] ?? "");
+  needed.delete("");
+  return Object.fromEntries(needed);
+}
+
+/**
+ * Adds scripts that may import one another, and gives their names. It never replaces another text:
+ * a name that is taken gets a number, in the imports too.
+ */
+export function addScripts(files: Files, isTaken?: (name: string) => boolean): Map<string, string> {
+  const numbers = new Map(Object.keys(files).map((name) => [name, 1]));
+  const nameOf = (name: string) => scriptName(name, numbers.get(name));
+  const renamed = (text: string) =>
+    mentions(text, files).reduceRight(
+      (text, { name, span: [from, to] }) => text.slice(0, from) + nameOf(name) + text.slice(to),
+      text,
+    );
+  const clashes = ([name, text]: [string, string]) => {
+    const held = readScript(nameOf(name));
+    const isShared = [...numbers.keys()].find((it) => nameOf(it) === nameOf(name)) !== name;
+    return isShared || (held !== undefined && (held !== renamed(text) || isTaken?.(nameOf(name))));
+  };
+  for (let clash; (clash = Object.entries(files).find(clashes));)
+    numbers.set(clash[0], (numbers.get(clash[0]) ?? 1) + 1);
+  for (const [name, text] of Object.entries(files)) writeScript(nameOf(name), renamed(text));
+  return new Map(Object.keys(files).map((name) => [name, nameOf(name)]));
 }

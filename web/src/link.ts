@@ -1,4 +1,5 @@
-// Links, version 1: `#v1.` and then a JSON object of strings, in gzip and URL-safe base 64.
+// Links: `#v2.` and then a JSON object of strings, in gzip and URL-safe base 64. Version 1 is the
+// same, without the fields that carry imports and earlier entries.
 
 import { fromBase64, toBase64, unzipped, zipped } from "./bytes";
 
@@ -16,18 +17,29 @@ export function asFields(value: unknown): Fields {
   );
 }
 
+export const asFiles = (value: unknown) => asFields(value) as Record<string, string>;
+
+/** A field that holds JSON. */
+export function parsed(field = "null"): unknown {
+  try {
+    return JSON.parse(field);
+  } catch {
+    throw new Error("This link is damaged.");
+  }
+}
+
 export async function writeLink(fields: Fields): Promise<string> {
   const json = JSON.stringify(fields);
   if (new Blob([json]).size > MOST_BYTES) throw new Error("A link can hold at most 1 MB.");
   const code = toBase64(await zipped(json))
     .replaceAll("+", "-")
     .replaceAll("/", "_");
-  return `#v1.${code.replaceAll("=", "")}`;
+  return `#v2.${code.replaceAll("=", "")}`;
 }
 
 export async function readLink(fragment: string): Promise<Fields> {
   const [, version, code = ""] = /^#v(\d+)\.(.*)/s.exec(fragment) ?? [];
-  if (Number(version) > 1) throw new Error("This link needs a newer version of the page.");
+  if (Number(version) > 2) throw new Error("This link needs a newer version of the page.");
   let [json, size] = ["", 0];
   try {
     const bytes = fromBase64(code.replaceAll("-", "+").replaceAll("_", "/"));

@@ -8,7 +8,7 @@ import { readLink, writeLink } from "./link";
 import { dismiss, notify } from "./notices";
 import { ScriptView } from "./script/view";
 import { Step } from "./step/view";
-import { loadText, save } from "./storage";
+import { recall, remember } from "./storage";
 import type { View } from "./view";
 
 let desk: Desk | undefined;
@@ -33,7 +33,7 @@ function show(name: string): View {
     tab.ariaCurrent = tab.getAttribute("href") === `#${name}` ? "page" : null;
   }
   history.replaceState(null, "", `#${name}`);
-  save("view", name);
+  remember("view", name);
   view.shown();
   return view;
 }
@@ -44,7 +44,7 @@ function messageOf(error: unknown): string {
 
 async function followAddress(): Promise<void> {
   const { hash } = location;
-  const usual = current?.name ?? loadText("view") ?? "";
+  const usual = current?.name ?? recall("view") ?? "";
   dismiss("link");
   if (makers.has(hash.slice(1)) || !hash) return void show(hash.slice(1) || usual);
   try {
@@ -59,25 +59,19 @@ async function followAddress(): Promise<void> {
 
 async function copyLink(): Promise<void> {
   if (!current) return;
+  const { fields, extras } = current.view.share();
+  const holds = new Intl.ListFormat("en-GB").format(["your text", ...extras]);
   try {
-    history.replaceState(
-      null,
-      "",
-      await writeLink({ view: current.name, ...current.view.share() }),
-    );
+    history.replaceState(null, "", await writeLink({ view: current.name, ...fields }));
   } catch (error) {
     return notify("link", messageOf(error));
   }
   try {
     await navigator.clipboard.writeText(location.href);
     history.replaceState(null, "", `#${current.name}`);
-    notify(
-      "link",
-      "The link is copied. It holds your text itself, so nothing was sent anywhere.",
-      "news",
-    );
+    notify("link", `The link is copied. It holds ${holds}. Nothing was sent anywhere.`, "news");
   } catch {
-    notify("link", "The link is now in the address bar. Copy it from there.", "news");
+    notify("link", `The link holds ${holds}. Copy it from the address bar.`, "news");
   }
 }
 

@@ -17,6 +17,11 @@ export function notify(topic: string, message: string, kind: "trouble" | "news" 
   document.getElementById("notices")?.append(notice);
 }
 
+/** Says that a view shows what came in a link, with a way back to the reader's own work. */
+export function guestBanner(message: string, back: string, leave: () => void): HTMLElement {
+  return el("div", "notice news guest", el("p", {}, message), button(back, leave));
+}
+
 export function dismiss(topic: string): void {
   shown.get(topic)?.remove();
 }

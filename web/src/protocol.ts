@@ -2,6 +2,7 @@
 
 export type Span = [from: number, to: number];
 export type Files = Record<string, string>;
+export type Variables = [name: string, value: string][];
 export type Language = "en" | "zh";
 
 export interface Problem {
@@ -126,8 +127,8 @@ export interface Script {
   files: Files;
 }
 
-interface Problems {
-  seed: number;
+export interface Problems {
+  seed: string;
   level: number;
   topic: string;
   language: Language;
@@ -141,7 +142,7 @@ interface Refusal {
 interface Exchanges {
   enter: [
     { text: string; files: Files; seed: number; steps?: number },
-    { cut: boolean; notation: string; variables: [name: string, value: string][] },
+    { cut: boolean; notation: string; variables: Variables; opened: string[] },
   ];
   assist: [{ text: string }, { unfinished: boolean; signature: string | null }];
   complete: [{ text: string; files: Files }, Completions];
@@ -162,7 +163,7 @@ interface Exchanges {
   ];
   explain: [{ text: string; method: string; language: Language }, StepTable];
   mark: [{ text: string; target: string; answer: string; language: Language }, Verdict | Refusal];
-  practice: [Problems & { answers: string[] }, Turn[]];
+  practice: [Problems & { answers: string[]; narrow: boolean }, Turn[]];
   worksheet: [Problems & { count: number; key: boolean }, { count: number; html: string }];
   maze: [{ text: string; method: string }, { moves: Move[]; path: number[] } | { error: string }];
   randomMaze: [{ rows: number; columns: number; seed: number }, boolean[]];

@@ -66,6 +66,12 @@ export class Remote {
     this.#finish(new Halt(message));
   }
 
+  /** Stops for good, and drops the requests that wait. */
+  close(): void {
+    for (const job of this.#waiting.splice(0)) job.settle(new Halt());
+    this.stop();
+  }
+
   /** Stops only if there is something to stop. */
   interrupt(): void {
     if (this.#running) this.stop();

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect } from "@playwright/test";
 import { box, learn, press, test } from "./support";
 
@@ -67,6 +68,25 @@ test("makes a worksheet and its key", async ({ page }) => {
   await expect(sheet.locator("section")).toHaveCount(10);
   await page.getByRole("combobox", { name: "Sheet" }).selectOption("key");
   await expect(sheet.locator("h1")).toContainText(/key/i);
+});
+
+test("a seed gives the command's worksheet, and outlasts a reload", async ({ page }) => {
+  await learn(page, "Worksheets");
+  const fresh = await page.getByLabel("Seed").inputValue();
+  await page.reload();
+  await expect(page.getByLabel("Seed")).toHaveValue(fresh);
+  await page.getByRole("textbox", { name: "Problems" }).fill("27");
+  for (const [level, seed] of [
+    ["1", "7"],
+    ["2", "123456"],
+    ["3", "18446744073709551615"],
+  ] as const) {
+    await page.getByLabel("Level").selectOption(level);
+    await page.getByLabel("Seed").fill(seed);
+    const options = ["--format=html", "--count=27", `--level=${level}`, `--seed=${seed}`];
+    const sheet = execFileSync("../target/release/stackcalc", ["worksheet", ...options]);
+    await expect(page.locator("iframe")).toHaveAttribute("srcdoc", sheet.toString());
+  }
 });
 
 test("searches a maze that is drawn", async ({ page }) => {

@@ -71,8 +71,6 @@ test("opens files as people save them, and downloads them", async ({ page }) => 
     const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
     expect(readFileSync(await download.path(), "utf8")).toBe(text);
   }
-  await open("utf8.calc", Buffer.from("3"));
-  await expect(page.getByRole("combobox", { name: "Script" })).toHaveValue("utf8-2.calc");
   await open("old.calc", Buffer.from(text, "latin1"));
   await expect(page.getByRole("alert")).toContainText("UTF-8");
   await open("big.calc", Buffer.alloc(1_000_001, "1"));

@@ -1,4 +1,4 @@
-// Links and saved work. The samples of version 1 must open in every later page.
+// Links and saved work. The samples must open in every later page.
 
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
@@ -23,8 +23,13 @@ const STORAGE_V1 = {
   "stackcalc.1.input": '"typed"',
   "stackcalc.1.language": '"zh"',
   "stackcalc.1.tool": '"tables"',
+  "stackcalc.1.learn:practice":
+    '{"topic":"to-postfix","level":"1","seed":"929856","answers":"\\t"}',
   "stackcalc.1.learn:tables": '{"method":"postfix","text":"1 2 +"}',
 };
+
+const LINK_V2 =
+  "#v2.H4sIAAAAAAAAA02O2w6CMAyGX6XppRIDExBmfBLrBWJNmgwwYx4Ssne3MzHh7j-0X7vgS_iNFvvO9U_XBcYMA39CiqY5wBYKTf6tTKMWC-HMfCO0lWlbU2aEd3E8a7BENdx5J-zVnnU00VQSyvCYfAAiQifXXWImfYTfoRMUOWzA6wuECgkyqLDFoW3qvKnqstw360MrSIKnPWUYwhgvEeMXUNGjFdkAAAA";
 
 test("links of version 1 open, and run nothing", async ({ page }) => {
   await page.goto(ADDRESS + LINKS_V1.script);
@@ -48,11 +53,34 @@ test("saved work of version 1 opens", async ({ page }) => {
   await expect(box(page, "Output")).toHaveText("typed");
   await visit(page, "learn");
   await expect(box(page, "记号")).toHaveText("12+");
+  await press(page, "练习");
+  await expect(page.locator(".question")).toHaveText(["p - (q + r)", "(A + B) * C"]);
+});
+
+test("a link of version 2 opens, with its import and its earlier entry", async ({ page }) => {
+  await page.goto(ADDRESS + LINK_V2);
+  await expect(editor(page)).toHaveText("cost + 1");
+  await editor(page).press("Enter");
+  await expect(page.locator(".answers")).toHaveText(["", "21"]);
+});
+
+test("entries that are saved with their answers open", async ({ page }) => {
+  await page.addInitScript((saved) => void Object.assign(localStorage, saved), {
+    "stackcalc.1.seed": "529924",
+    "stackcalc.1.entry:001798608564438-803604":
+      '{"text":"import \\"lib.calc\\"; cost = 10 * rate","time":1798608564438,"outcome":{"changes":[["rate","2"],["cost","20"]],"printed":0},"files":{"lib.calc":"rate = 2"},"answers":[]}',
+    "stackcalc.1.entry:001798608566022-234535":
+      '{"text":"cost + 1","time":1798608566022,"outcome":{"changes":[["ans","21"]],"printed":49579},"files":{},"answers":[{"kind":"output","text":"21\\n"}]}',
+  });
+  await visit(page, "calculate");
+  await answer(page, "ans * rate", "42");
+  await expect(page.locator(".answers")).toHaveText(["", "21", "42"]);
 });
 
 test("work survives a reload", async ({ page }) => {
   await visit(page, "calculate");
   await answer(page, "luck = random()", "");
+  await expect(box(page, "Variables")).toContainText("luck");
   const variables = await box(page, "Variables").innerText();
   await write(page, "half typed");
   await visit(page, "script");
@@ -83,7 +111,7 @@ test("a bad link says what is wrong with it", async ({ page }) => {
   await write(page, "# mine");
   for (const [link, message] of [
     [LINKS_V1.script.slice(0, -5), "damaged"],
-    ["#v2.AAAA", "newer version"],
+    ["#v3.AAAA", "newer version"],
     ["#v1.%%%", "damaged"],
     [packed('{"view":"constructor"}'), "no view"],
     [packed(" ".repeat(50_000_000)), "1 MB"],

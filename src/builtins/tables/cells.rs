@@ -193,7 +193,7 @@ impl<'a> Amount<'a> {
     }
 }
 
-fn is_currency(sign: &str) -> bool {
+pub(super) fn is_currency(sign: &str) -> bool {
     sign.parse().is_ok_and(|it: char| CURRENCY_SIGNS.contains(it))
         || CURRENCY_WORDS.split(' ').any(|word| word == sign)
 }

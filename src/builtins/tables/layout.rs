@@ -18,7 +18,7 @@ const NO_SEPARATOR: u8 = 0x1f;
 
 pub(super) struct Layout {
     pub separator: u8,
-    /// The line of the header, or of the first row if there is none.
+    /// The lines before this one are titles.
     pub first_line: usize,
 }
 
@@ -88,7 +88,7 @@ fn role(rows: &[Record]) -> Role {
     let can_head = |row: &Record| row.cells.len() >= columns && unnamed(row) <= 1;
     let is_lone = cells(row).filter(|cell| !cell.is_empty()).count() == 1;
     let is_set_apart =
-        next.line > row.line + 1 && later.first().is_none_or(|it| it.line == next.line + 1);
+        row.is_apart_from(next) && !later.first().is_some_and(|it| next.is_apart_from(it));
     // A sentence has a space after each comma, which the header then does not.
     let is_spaced =
         |row: &Record| row.cells[..width(row)].iter().skip(1).all(|cell| cell.starts_with(' '));
@@ -101,7 +101,11 @@ fn role(rows: &[Record]) -> Role {
         let is_plainly_title = is_set_apart || is_comment || has_data(row) || !can_head(next);
         return match () {
             () if can_head(next) && has_data(next) => Role::Header,
-            () if is_plainly_title || (next_heads && (is_lone || is_sentence)) => Role::Title,
+            () if is_plainly_title
+                || (next_heads && (is_lone || is_sentence || row.cells.len() >= columns)) =>
+            {
+                Role::Title
+            }
             () if is_lone
                 && (row.cells.len() >= columns
                     || (words > 1 && words != columns && columns > 2)) =>
@@ -112,26 +116,26 @@ fn role(rows: &[Record]) -> Role {
         };
     }
     let is_only_first = is_lone && width(row) == 1;
+    let is_phrase = is_only_first && row.cells[0].trim().contains(' ');
     // Under a line that can be the header, a year is more likely data than a name.
     let next_heads = next_heads && !cells(next).any(is_year);
     // Lines such as `Account,12345` may stand above the table, padded to its width.
-    let is_full_header =
-        |at: &usize| unnamed(&rows[*at]) == 0 && heads_data(&rows[*at], &rows[at + 1..]);
+    let is_full_header = |at: &usize| {
+        unnamed(&rows[*at]) == 0
+            && !cells(&rows[*at]).any(is_year)
+            && heads_data(&rows[*at], &rows[at + 1..])
+    };
     let later_header = (2..rows.len().min(TITLE_ROWS)).find(is_full_header);
     let follows_gap =
-        |at: usize| rows[at].line > rows[at - 1].line + 1 && rows[at + 1].line == rows[at].line + 1;
+        |at: usize| rows[at - 1].is_apart_from(&rows[at]) && !rows[at].is_apart_from(&rows[at + 1]);
     let may_be_title = is_sentence || is_set_apart || has_data(row) || is_comment;
     let is_narrow = |row: &Record| width(row) < columns;
     match () {
         () if next_heads && is_narrow(row) && (is_only_first || is_set_apart) => Role::Title,
-        () if next_heads && (is_sentence || is_only_first) && (is_set_apart || is_comment) => {
+        () if next_heads && (is_sentence || is_phrase) && (is_set_apart || is_comment) => {
             Role::Title
         }
-        () if next_heads
-            && (may_be_title || (is_only_first && row.cells[0].trim().contains(' '))) =>
-        {
-            Role::Doubtful
-        }
+        () if next_heads && (may_be_title || is_phrase) => Role::Doubtful,
         () if let Some(at) = later_header
             .filter(|&at| follows_gap(at) || has_data(row) || is_lone && columns > 1) =>
         {
@@ -146,7 +150,11 @@ fn role(rows: &[Record]) -> Role {
             && !has_data(next)
             && rows[1..].iter().all(|it| width(it) == 2) =>
         {
-            Role::Doubtful
+            if is_set_apart {
+                Role::Title
+            } else {
+                Role::Doubtful
+            }
         }
         () => Role::Header,
     }
@@ -161,11 +169,19 @@ pub(super) fn is_rule<'a>(mut cells: impl Iterator<Item = &'a str> + Clone) -> b
 impl Layout {
     /// `finds_header` is false if the text starts with the first row, or with the header.
     pub fn of(text: &str, separator: Option<u8>, finds_header: bool) -> Result<Self> {
+        // `to_csv` writes no title. It is known by a quoted header of one cell, or a marked empty row.
+        let is_marked = |rows: &[Record]| {
+            (text.starts_with('"') && rows.iter().all(|it| it.cells.len() == 1))
+                || text.lines().take(TITLE_ROWS).any(|line| sheet::is_marked_empty(line, b','))
+        };
         let candidates = separator.as_ref().map_or(&SEPARATORS[..], std::slice::from_ref);
         let reading = |&separator: &u8| {
             let mut rows = sheet::records(text, separator, SAMPLE);
-            rows.retain(|row| !is_rule(row.cells.iter().map(|cell| trimmed(cell))));
-            let most = if finds_header { TITLE_ROWS.min(rows.len()) } else { 0 };
+            rows.retain(|row| {
+                width(row) > 0 && !is_rule(row.cells.iter().map(|cell| trimmed(cell)))
+            });
+            let most =
+                if finds_header && !is_marked(&rows) { TITLE_ROWS.min(rows.len()) } else { 0 };
             let titles = (0..most).take_while(|&it| role(&rows[it..]) == Role::Title).count();
             // Nothing is skipped unless a row that can be the header follows.
             let titles = if rows.get(titles).is_some_and(has_data) { 0 } else { titles };
@@ -174,14 +190,20 @@ impl Layout {
         let score = |(_, rows): &(u8, Vec<Record>)| {
             let columns = rows.first().map_or(0, |first| first.cells.len());
             let usual = if columns > 1 { columns } else { usual_width(rows) };
-            (columns > 1, usual > 1, rows.iter().filter(|row| row.cells.len() == usual).count())
+            let agreeing = rows.iter().filter(|row| row.cells.len() == usual).count();
+            // The wrong separator leaves quotes in the cells.
+            let quotes =
+                rows.iter().flat_map(|row| &row.cells).flat_map(|it| it.matches('"')).count();
+            let is_clean = !rows.iter().any(|row| row.is_unclosed)
+                && !rows.iter().take(1).flat_map(|row| &row.cells).any(|it| it.contains(",\""));
+            (columns > 1, usual > 1, is_clean, agreeing, std::cmp::Reverse(quotes))
         };
         let best = candidates.iter().map(reading).max_by_key(score).expect("there is a candidate");
         let (best_separator, rows) = &best;
         if separator.is_none() && !score(&best).0 && is_one_column(rows, *best_separator) {
             return Self::of(text, Some(NO_SEPARATOR), finds_header);
         }
-        if finds_header && role(rows) == Role::Doubtful {
+        if finds_header && !is_marked(rows) && role(rows) == Role::Doubtful {
             let (line, shown) =
                 (rows[0].line, rows[0].cells.join(&char::from(*best_separator).to_string()));
             return Err(RuntimeError::new(format!(
@@ -193,10 +215,9 @@ impl Layout {
                 line - 1
             )));
         }
-        Ok(Self {
-            separator: *best_separator,
-            first_line: rows.first().map_or(0, |first| first.line),
-        })
+        // Without a header, a row that is marked as empty is the first.
+        let first_line = rows.first().filter(|_| finds_header).map_or(0, |first| first.line);
+        Ok(Self { separator: *best_separator, first_line })
     }
 }
 

@@ -1,13 +1,15 @@
 //! From CSV text to a table: cut it into cells, survey each column, and only then read the cells.
 
-use super::cells::{Cell, Decimal, trimmed};
+use super::cells::{Cell, Decimal, is_currency, trimmed};
 use super::columns::{self, Column, Survey};
 use super::layout::{Layout, is_rule, is_year};
 use super::totals;
 use crate::diagnostic::plural;
 use crate::error::{Result, RuntimeError};
 use crate::number::Context;
+use crate::operator::plain_spelling;
 use crate::sheet;
+use crate::syntax::unit;
 use crate::value::{Interner, Map, Value, claim_items, claim_text};
 
 pub(super) struct Options {
@@ -67,7 +69,7 @@ fn ragged(line: usize, cells: usize, header: usize, header_line: usize) -> Runti
 /// The header's names, and the cells under it.
 fn cut(
     text: &str,
-    layout: &Layout,
+    layout: &mut Layout,
     has_header: bool,
     context: &Context,
 ) -> Result<(Vec<String>, Grid)> {
@@ -81,7 +83,8 @@ fn cut(
         } else if is_unclosed {
             return Err(RuntimeError::new(format!("a quote on line {line} is never closed"))
                 .hint("a quote inside a quoted cell is written twice"));
-        } else if has_header && line == layout.first_line {
+        } else if has_header && header.is_empty() {
+            layout.first_line = line;
             header = cells.map(|name| sheet::unguarded(name).to_owned()).collect();
             return Ok(true);
         } else if has_header && cells.clone().skip(header.len()).any(|cell| !cell.is_empty()) {
@@ -89,7 +92,12 @@ fn cut(
         }
         claim_items(grid.cell_ends.len() + record.len())?;
         for cell in cells.take(if has_header { header.len() } else { usize::MAX }) {
-            grid.text.push_str(cell);
+            let is_wide_number = cell.starts_with(|it: char| !it.is_ascii())
+                && cell.chars().all(|it| "0123456789.,-".contains(plain_spelling(it)));
+            match is_wide_number {
+                true => grid.text.extend(cell.chars().map(plain_spelling)),
+                false => grid.text.push_str(cell),
+            }
             grid.cell_ends.push(grid.text.len() as u32);
         }
         grid.rows.push((line as u32, grid.cell_ends.len() as u32));
@@ -107,9 +115,9 @@ pub(super) fn read(text: &str, options: &Options, context: &Context) -> Result<T
     });
     let (text, has_header) =
         (skipped.as_deref().unwrap_or(text), options.has_header != Some(false));
-    let layout =
+    let mut layout =
         Layout::of(text, options.separator.or(declared), has_header && options.skip.is_none())?;
-    let (header, grid) = cut(text, &layout, has_header, context)?;
+    let (header, grid) = cut(text, &mut layout, has_header, context)?;
     let names: Vec<Value> = match has_header {
         true => header.iter().map(|name| name.as_str().into()).collect(),
         false => (0..(0..grid.len()).map(|row| grid.row(row).len()).max().unwrap_or(0))
@@ -152,7 +160,8 @@ pub(super) fn read(text: &str, options: &Options, context: &Context) -> Result<T
             .try_for_each(|(place, value)| value.map(|it| place.set(it)))?;
         Ok(Value::from(row))
     };
-    let rows = (0..grid.len())
+    let first = usize::from(has_header && grid.len() > 1 && names_units(&grid, &columns));
+    let rows = (first..grid.len())
         .filter(|row| totals.binary_search(row).is_err())
         .map(row)
         .collect::<Result<_>>()?;
@@ -195,6 +204,19 @@ fn is_data(header: &[String], surveys: &[Survey<'_>], grid: &Grid) -> bool {
         && (0..=1).any(|first| (first..).zip(&numbers).all(|(count, &it)| it == Some(count)));
     numeric().all(|place| matches!(Cell::of(&header[place]), Cell::Number(_)))
         && !(numeric().all(names_a_year) || is_numbered || header[0].is_empty())
+}
+
+/// Whether the first row is a part of the header, which gives the units of the numbers.
+fn names_units(grid: &Grid, columns: &[Column]) -> bool {
+    let is_unit = |cell: &str| {
+        let inside = cell.trim_matches(['(', ')', '[', ']']);
+        unit::scan(inside, 0, false).last().is_some_and(|last| last.end as usize == inside.len())
+            || inside == "%"
+            || is_currency(inside)
+    };
+    let is_blank = |cell| matches!(Cell::of(cell), Cell::Empty | Cell::Missing);
+    grid.row(0).all(|cell| is_blank(cell) || is_unit(cell))
+        && grid.row(0).zip(columns).any(|(cell, &column)| column != Column::Text && is_unit(cell))
 }
 
 /// A map with the header's keys, and `nil` for each.

@@ -5,7 +5,7 @@ import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { editing } from "../editing";
 import { lexer } from "../interpreter";
 import type { Completions } from "../protocol";
-import { loadList, save } from "../storage";
+import { saved } from "../storage";
 
 const HISTORY_LENGTH = 1000;
 
@@ -18,7 +18,14 @@ interface Listener {
 }
 
 function pastEntries(): string[] {
-  return loadList("history").filter((it) => typeof it === "string");
+  return saved.list("history").filter((it) => typeof it === "string");
+}
+
+/** Puts a text where the up arrow finds it. */
+export function addToHistory(text: string): void {
+  const past = pastEntries();
+  if (text.trim() && past.at(-1) !== text)
+    saved.set("history", [...past, text].slice(-HISTORY_LENGTH));
 }
 
 export class Prompt {
@@ -64,17 +71,10 @@ export class Prompt {
     });
   }
 
-  /** Puts what is typed into the history, where the up arrow finds it. */
-  remember(): void {
-    const past = pastEntries();
-    if (this.text.trim() && past.at(-1) !== this.text)
-      save("history", [...past, this.text].slice(-HISTORY_LENGTH));
-    this.#browsing = undefined;
-  }
-
   submit(): true {
     const { text } = this;
-    this.remember();
+    addToHistory(text);
+    this.#browsing = undefined;
     this.text = "";
     if (text.trim()) this.listener.entered(text);
     return true;

@@ -23,12 +23,13 @@ export function shaded(text: string, faults: Span[] = []): Child[] {
 export class Exchange {
   readonly element: HTMLElement;
   readonly #echo: HTMLElement;
-  readonly #output = new Output(el("div", "answers"));
+  readonly #remark = el("div");
+  #output = new Output(el("div", "answers"));
   readonly #faults: Span[] = [];
 
   constructor(readonly text: string) {
     this.#echo = el("pre", "echo", shaded(text));
-    this.element = el("div", "exchange", this.#echo, this.#output.element);
+    this.element = el("div", "exchange", this.#echo, this.#output.element, this.#remark);
   }
 
   add(report: Report): void {
@@ -40,7 +41,13 @@ export class Exchange {
     this.#output.add(report, !span);
   }
 
-  undo(reason: string): void {
-    this.element.append(haltView(`${reason} The variables are as they were before this entry.`));
+  clear(): void {
+    this.#output = new Output(fill(this.#output.element));
+    this.#remark.replaceChildren();
+  }
+
+  /** Says something about the entry, under its answers. */
+  remark(message: string): void {
+    fill(this.#remark, haltView(message));
   }
 }

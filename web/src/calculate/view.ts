@@ -2,15 +2,17 @@
 
 import { button, type Child, debounced, el, fill, panel, scroller } from "../dom";
 import { underline } from "../editing";
-import { allScripts } from "../library";
-import type { Fields } from "../link";
-import type { Reply, Report } from "../protocol";
-import { problemView, watchRun } from "../reports";
-import { loadText, save } from "../storage";
-import type { View } from "../view";
-import { Prompt } from "./prompt";
-import { type Entry, newEntry, Session } from "./session";
-import { Exchange, shaded } from "./transcript";
+import { withImports } from "../library";
+import { type Fields, parsed } from "../link";
+import { guestBanner } from "../notices";
+import type { Report, Variables } from "../protocol";
+import { problemView } from "../reports";
+import { onChangeElsewhere, recall, remember, saved, thisTab } from "../storage";
+import type { Shared, View } from "../view";
+import { Journal } from "./journal";
+import { addToHistory, Prompt } from "./prompt";
+import { Session } from "./session";
+import { shaded } from "./transcript";
 
 const FIRST_ENTRY = "26.2 mi / 3.5 h to km/h";
 const SUGGESTIONS = [
@@ -27,7 +29,8 @@ const SUGGESTIONS = [
 
 export class Calculate implements View {
   readonly element: HTMLElement;
-  readonly #session = new Session();
+  #session!: Session;
+  readonly #banner = el("div");
   readonly #log = el("div", { role: "log", "aria-label": "Entries and answers" });
   readonly #transcript = scroller("Transcript", "transcript");
   readonly #preview = el("div", { class: "preview", role: "status" });
@@ -36,18 +39,17 @@ export class Calculate implements View {
   readonly #variables = scroller("Variables");
   readonly #sign = el("span", "sign", "›");
   #notation = "infix";
-  /** Entries run one after another. */
-  #queue = Promise.resolve();
-  #waiting = new Set<Entry>();
+  /** The last draft that this tab has read or saved. */
+  #draft = saved.text("draft");
 
   readonly #prompt = new Prompt({
     changed: () => {
-      save("draft", this.#prompt.text);
+      this.#saveDraft();
       this.#preview.classList.add("stale");
       this.#previewSoon();
     },
-    entered: (text) => this.#enter(newEntry(text)),
-    complete: (text) => this.#session.consult("complete", { text, files: allScripts() }),
+    entered: (text) => this.#session.enter(text),
+    complete: (text) => this.#session.consult("complete", { text, files: this.#session.files() }),
     isCode: () => this.#notation === "infix",
   });
   readonly #previewSoon = debounced(20, () => this.#showPreview());
@@ -55,7 +57,7 @@ export class Calculate implements View {
   constructor() {
     const suggestion = ([title, text]: readonly [string, string]) =>
       button([el("span", "muted", title), el("code", {}, shaded(text))], () =>
-        this.#enter(newEntry(text)),
+        this.#session.enter(text),
       );
     const welcome = el(
       "div",
@@ -92,6 +94,7 @@ export class Calculate implements View {
       el(
         "div",
         "panel console",
+        this.#banner,
         this.#transcript,
         this.#status,
         el("div", "prompt", line, this.#preview, this.#signature),
@@ -109,19 +112,48 @@ export class Calculate implements View {
       ),
     );
     this.element.addEventListener("keydown", (event) => {
-      if (event.key === "Escape" && !event.defaultPrevented && this.#waiting.size)
-        this.#session.stop();
+      if (event.key === "Escape" && !event.defaultPrevented) this.#session.stop();
     });
     // Pictures and long outputs grow after they are added.
     new ResizeObserver(() => (this.#transcript.scrollTop = this.#transcript.scrollHeight)).observe(
       this.#log,
     );
-    this.#showState({ notation: "infix", variables: [] });
-    for (const entry of this.#session.entries) this.#enter(entry);
-    const draft = loadText("draft");
-    this.#prompt.text = draft ?? FIRST_ENTRY;
-    if (draft === undefined)
-      this.#prompt.editor.dispatch({ selection: { anchor: 0, head: FIRST_ENTRY.length } });
+    onChangeElsewhere(() => (this.#session.isCleared ? this.#begin() : this.#session.catchUp()));
+    this.#begin();
+    const { editor } = this.#prompt;
+    this.#prompt.text = recall("draft") ?? FIRST_ENTRY;
+    // Typing replaces the sample, and a tap clears it.
+    if (this.#prompt.text === FIRST_ENTRY)
+      editor.dispatch({ selection: { anchor: 0, head: FIRST_ENTRY.length } });
+    editor.dom.addEventListener("pointerdown", () => {
+      if (this.#prompt.text === FIRST_ENTRY) this.#prompt.text = "";
+    });
+  }
+
+  /** Shows the calculation that a link has brought to this tab, or else the reader's own. */
+  #begin(): void {
+    const guest = new Journal(thisTab);
+    const leave = () => {
+      guest.clear();
+      this.#begin();
+    };
+    const message = "This came in a link, and lasts as long as this tab. Enter runs it.";
+    fill(this.#banner, guest.exists && guestBanner(message, "Back to my own", leave));
+    (this.#session as Session | undefined)?.close();
+    this.#session = new Session(guest.exists ? guest : new Journal(saved), {
+      log: this.#log,
+      status: this.#status,
+      showProgress: (message) => fill(this.#variables, el("p", "muted", message)),
+      showState: (notation, variables) => this.#showState(notation, variables),
+    });
+    this.#session.open();
+  }
+
+  /** What another tab had typed goes to the history, before this tab's draft takes its place. */
+  #saveDraft(): void {
+    const [stored, { text }] = [saved.text("draft") ?? "", this.#prompt];
+    if (stored !== this.#draft && stored !== text && stored !== FIRST_ENTRY) addToHistory(stored);
+    remember("draft", (this.#draft = text));
   }
 
   shown(): void {
@@ -129,13 +161,28 @@ export class Calculate implements View {
     if (matchMedia("(hover: hover)").matches) this.#prompt.editor.focus();
   }
 
-  share(): Fields {
-    const entered = this.#session.entries.filter((it) => !it.undone).at(-1)?.text;
-    return { text: this.#prompt.text || entered };
+  share(): Shared {
+    const { journal } = this.#session;
+    const entries = journal.entries().filter((it) => !it.undone);
+    const draft = this.#prompt.text === FIRST_ENTRY && entries.length ? "" : this.#prompt.text;
+    const last = draft ? undefined : entries.pop();
+    const text = last?.text ?? draft;
+    const files = { ...withImports(text, this.#session.files()), ...last?.files };
+    const earlier = entries.map(({ text, time, files }) => ({ text, time, files }));
+    const names = new Set([files, ...entries.map((it) => it.files ?? {})].flatMap(Object.keys));
+    const count = `the ${earlier.length === 1 ? "entry" : `${earlier.length} entries`} before it`;
+    return {
+      fields: { text, calculation: JSON.stringify({ seed: journal.seed(), files, earlier }) },
+      extras: [...(earlier.length ? [count] : []), ...names],
+    };
   }
 
-  open({ text = "" }: Fields): void {
-    if (this.#prompt.text !== FIRST_ENTRY) this.#prompt.remember();
+  open({ text = "", calculation }: Fields): void {
+    if (calculation) {
+      new Journal(thisTab).receive(parsed(calculation));
+      this.#begin();
+    }
+    if (this.#prompt.text !== FIRST_ENTRY) addToHistory(this.#prompt.text);
     this.#prompt.text = text;
     this.#unseen = this.#prompt.text;
   }
@@ -143,45 +190,27 @@ export class Calculate implements View {
   /** The text of a link, which is not previewed until the reader changes it. */
   #unseen?: string;
 
-  #enter(entry: Entry): void {
-    const exchange = new Exchange(entry.text);
-    this.#log.append(exchange.element);
-    this.#waiting.add(entry);
-    this.#queue = this.#queue.then(async () => {
-      if (!this.#waiting.has(entry)) return;
-      const finish = watchRun(this.#status, () => this.#session.stop());
-      const reply = await this.#session.enter(entry, (report) => exchange.add(report));
-      finish();
-      if (!this.#waiting.delete(entry)) return this.#session.clear();
-      if (reply) this.#showState(reply);
-      else exchange.undo(entry.undone ?? "");
-      this.#previewSoon();
-    });
-  }
-
   #clear(): void {
-    if (!confirm("Forget every entry and variable? The up arrow will still find what you typed."))
-      return;
-    this.#waiting.clear();
-    this.#session.clear();
-    this.#log.replaceChildren();
-    this.#showState({ notation: "infix", variables: [] });
-    this.#previewSoon();
+    if (confirm("Forget every entry and variable? The up arrow will still find what you typed.")) {
+      this.#session.journal.clear();
+      this.#begin();
+    }
   }
 
-  #showState({ notation, variables }: Omit<Reply<"enter">, "cut">): void {
+  #showState(notation: string, variables: Variables): void {
     this.#notation = notation;
     this.#sign.textContent = notation === "infix" ? "›" : `${notation} ›`;
     const pairs = variables.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]);
     const hint = el("p", "muted", "Enter ", el("code", {}, "rate = 5%"), " to make one.");
     fill(this.#variables, pairs.length ? el("dl", "bindings", pairs) : hint);
+    this.#previewSoon();
   }
 
   async #showPreview(): Promise<void> {
     const { text, editor } = this.#prompt;
     const isWanted = text.trim() && !text.trimStart().startsWith(":") && text !== this.#unseen;
     const [reports, assist] = await Promise.all([
-      isWanted && !this.#waiting.size ? this.#session.preview(text) : [],
+      isWanted ? this.#session.preview(text) : [],
       this.#session.consult("assist", { text: text.slice(0, editor.state.selection.main.head) }),
     ]);
     if (text !== this.#prompt.text) return;

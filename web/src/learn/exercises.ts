@@ -1,9 +1,11 @@
 // Practice, the marking of one answer, and worksheets.
 
 import { button, download, el, fill } from "../dom";
-import type { Language, Turn } from "../protocol";
+import { asFields } from "../link";
+import type { Language, Problems, Turn } from "../protocol";
 import { randomSeed } from "../remote";
-import { problemView } from "../reports";
+import { haltView, problemView } from "../reports";
+import type { Store } from "../storage";
 import { Tool } from "./tool";
 import { verdictView } from "./verdict";
 
@@ -32,11 +34,30 @@ abstract class Generated extends Tool {
     ["2", this.say("Medium", "中等")],
     ["3", this.say("Hard", "困难")],
   ]);
-  protected readonly seed = this.text("seed", "", String(randomSeed()));
+  protected readonly seed = this.text("seed", this.say("Seed", "种子"), String(randomSeed()));
 
-  protected problems(): { seed: number; level: number; topic: string; language: Language } {
+  /** A fresh seed is saved at once, so that a sheet that is printed can get its key. */
+  override open(fields = this.stored()): void {
+    super.open(fields);
+    if (fields.seed === undefined) this.save();
+  }
+
+  /** Whether a field holds a whole number in a range. If not, this says so. */
+  protected holds(field: HTMLInputElement, least: bigint, most: bigint): boolean {
+    const number = /^\d+$/.test(field.value.trim()) ? BigInt(field.value) : -1n;
+    if (number >= least && number <= most) return true;
+    const name = field.labels?.[0]?.textContent ?? "";
+    const [english, chinese] = [
+      `${name} needs a whole number from ${least} to ${most}.`,
+      `${name}应为 ${least} 到 ${most} 之间的整数。`,
+    ];
+    this.complain(haltView(this.say(english, chinese)));
+    return false;
+  }
+
+  protected problems(): Problems {
     return {
-      seed: Number(this.seed.value),
+      seed: this.seed.value.trim(),
       level: Number(this.level.value),
       topic: this.topic.value,
       language: this.language,
@@ -45,10 +66,15 @@ abstract class Generated extends Tool {
 }
 
 const ROUND = 10;
+const MOST_SEED = 2n ** 64n - 1n;
 
 export class Practice extends Generated {
   /** Those given so far, each followed by a tab. The library marks the round again from them. */
   readonly #answers = this.text("answers", "", "");
+  /** How many bits the round's random numbers have. */
+  readonly #bits = this.text("bits", "", "64");
+  /** Whether the problem that the next answer belongs to is on the screen. */
+  #isPosed = false;
   readonly #question = el("div", { role: "status" });
   readonly #answer = el("input", {
     type: "text",
@@ -60,12 +86,22 @@ export class Practice extends Generated {
   readonly #progress = el("div", "progress");
   readonly #past = el("div", { class: "column", "aria-live": "polite" });
 
-  constructor(name: string, language: Language) {
-    super(name, language);
-    const restart = () => ([this.seed.value, this.#answers.value] = [String(randomSeed()), ""]);
-    this.topic.oninput = this.level.oninput = restart;
+  constructor(name: string, language: Language, store: Store) {
+    super(name, language, store);
+    const restart = (seed = String(randomSeed()), answers = "", bits = "64") =>
+      ([this.seed.value, this.#answers.value, this.#bits.value] = [seed, answers, bits]);
+    // Each topic and level keeps its own round.
+    this.topic.oninput = this.level.oninput = () => {
+      const left = this.stored();
+      store.set(`round:${left.topic}/${left.level}`, left);
+      const round = asFields(store.get(`round:${this.topic.value}/${this.level.value}`));
+      restart(round.seed, round.answers, round.bits);
+    };
+    this.seed.readOnly = true;
     this.form.append(button(this.say("New round", "新一轮"), () => (restart(), this.changed())));
     const submit = (answer: string) => {
+      if (!this.#isPosed) return;
+      this.#isPosed = false;
       this.#answers.value += `${answer.replaceAll("\t", " ")}\t`;
       this.#answer.value = "";
       this.changed();
@@ -74,7 +110,13 @@ export class Practice extends Generated {
       this.#asking,
       el("label", "text", el("span", {}, this.say("Your answer", "你的答案")), this.#answer),
       el("button", "primary", this.say("Check", "提交")),
-      button(this.say("Show me", "看答案"), () => submit("")),
+      Object.assign(
+        button(this.say("Show me", "看答案"), () => undefined),
+        {
+          // The second half of a double click would give up a problem that nobody has seen.
+          onclick: ({ detail }: MouseEvent) => detail < 2 && submit(""),
+        },
+      ),
     );
     this.#asking.onsubmit = (event) => {
       event.preventDefault();
@@ -90,10 +132,18 @@ export class Practice extends Generated {
     );
   }
 
+  /** A round that has answers and does not say how it was drawn was drawn with 32 bits. */
+  override open(fields = this.stored()): void {
+    super.open({ bits: fields.answers ? "32" : "64", ...fields });
+    if (fields.bits === undefined) this.save();
+  }
+
   async refresh(): Promise<void> {
     const answers = this.#answers.value.split("\t").slice(0, -1).slice(0, ROUND);
-    const turns = await this.ask("practice", { ...this.problems(), answers });
+    const narrow = this.#bits.value === "32";
+    const turns = await this.ask("practice", { ...this.problems(), answers, narrow });
     if (!turns) return;
+    this.#isPosed = true;
     const posed = ({ prompt, question, again }: Turn) => [
       el("p", {}, again && el("span", "tag", this.say("Another like it", "同类题")), prompt),
       el("pre", "question", question),
@@ -145,12 +195,7 @@ export class Check extends Tool {
 }
 
 export class Worksheet extends Generated {
-  readonly #count = this.choice(
-    "count",
-    this.say("Problems", "题数"),
-    ["5", "10", "20", "40"].map((it) => [it, it]),
-    "10",
-  );
+  readonly #count = this.text("count", this.say("Problems", "题数"), "10");
   readonly #sheet = this.choice("sheet", this.say("Sheet", "卷别"), [
     ["problems", this.say("Problems", "题目")],
     ["key", this.say("Answer key", "答案")],
@@ -162,8 +207,9 @@ export class Worksheet extends Generated {
     class: "panel sheet",
   });
 
-  constructor(name: string, language: Language) {
-    super(name, language);
+  constructor(name: string, language: Language, store: Store) {
+    super(name, language, store);
+    this.seed.inputMode = this.#count.inputMode = "numeric";
     const shuffle = () => {
       this.seed.value = String(randomSeed());
       this.changed();
@@ -179,12 +225,20 @@ export class Worksheet extends Generated {
   }
 
   async refresh(): Promise<void> {
+    if (!this.holds(this.seed, 0n, MOST_SEED) || !this.holds(this.#count, 1n, 1000n))
+      return void (this.#frame.srcdoc = "");
     const request = {
       ...this.problems(),
       count: Number(this.#count.value),
       key: this.#sheet.value === "key",
     };
     const sheet = await this.ask("worksheet", request);
-    if (sheet) this.#frame.srcdoc = sheet.html;
+    if (!sheet) return;
+    this.#frame.srcdoc = sheet.html;
+    const [english, chinese] = [
+      `There are only ${sheet.count} different problems of this kind.`,
+      `这类题目只有 ${sheet.count} 道。`,
+    ];
+    if (sheet.count < request.count) this.complain(haltView(this.say(english, chinese)));
   }
 }

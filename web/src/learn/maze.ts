@@ -4,6 +4,7 @@ import { button, el, fill, select, svg } from "../dom";
 import type { Language } from "../protocol";
 import { randomSeed } from "../remote";
 import { haltView } from "../reports";
+import type { Store } from "../storage";
 import { type Moment, Search } from "./search";
 
 const [ROWS, COLUMNS] = [11, 17];
@@ -57,15 +58,23 @@ export class Maze extends Search {
   /** What a drag is painting. */
   #paint?: string;
   #pointer = new DOMPoint();
+  /** The maze as it was before each stroke. */
+  readonly #earlier: string[] = [];
+  #isNewStroke = true;
 
-  constructor(name: string, language: Language) {
-    super(name, language);
+  constructor(name: string, language: Language, store: Store) {
+    super(name, language, store);
     this.#brush.oninput = (event) => event.stopPropagation();
     const empty = () => this.#set(FIRST_MAZE.replace(/#/g, "."));
+    const undo = () => {
+      this.#cells.value = this.#earlier.pop() ?? this.#cells.value;
+      this.changed();
+    };
     this.form.append(
       el("label", {}, el("span", {}, this.say("Draw", "绘制")), this.#brush),
       button(this.say("Random", "随机生成"), () => this.#randomise()),
       button(this.say("Empty", "清空"), empty),
+      button(this.say("Undo", "撤销"), undo),
       this.#whereabouts,
     );
     this.lay(this.#grid);
@@ -84,6 +93,7 @@ export class Maze extends Search {
         ArrowDown: COLUMNS,
         " ": 0,
       };
+      if (event.key === "z" && (event.ctrlKey || event.metaKey)) return undo();
       const step = steps[event.key];
       if (step === undefined) return;
       event.preventDefault();
@@ -111,19 +121,24 @@ export class Maze extends Search {
   }
 
   #startPainting(cell: number): void {
-    this.#paint =
-      this.#brush.value === "#" && this.#cells.value[cell] === "#" ? "." : this.#brush.value;
+    const [brush, old = "."] = [this.#brush.value, this.#cells.value[cell]];
+    // An end is dragged, whatever the brush is.
+    this.#paint = /[SG]/.test(old) ? old : brush === "#" && old === "#" ? "." : brush;
+    this.#isNewStroke = true;
     this.#paintCell(cell);
   }
 
   #paintCell(cell: number): void {
     const [paint, old] = [this.#paint, this.#cells.value[cell]];
     if (!paint || old === paint || (old !== "#" && old !== ".")) return;
+    if (old === "#" && paint !== ".") return;
     const cells = this.#cells.value.replace(/[SG]/g, (end) => (end === paint ? "." : end));
-    this.#set(cells.slice(0, cell) + paint + cells.slice(cell + 1));
+    this.#set(cells.slice(0, cell) + paint + cells.slice(cell + 1), this.#isNewStroke);
+    this.#isNewStroke = false;
   }
 
-  #set(cells: string): void {
+  #set(cells: string, isNewStroke = true): void {
+    if (isNewStroke) this.#earlier.push(this.#cells.value);
     this.#cells.value = cells;
     this.changed();
   }

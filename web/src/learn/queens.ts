@@ -2,6 +2,7 @@
 
 import { button, fill, svg } from "../dom";
 import type { Language } from "../protocol";
+import type { Store } from "../storage";
 import { type Moment, Search } from "./search";
 
 const CROWN = "M.2 .78h.6v-.08H.2zM.22 .65h.56l.08-.37-.21.17L.5 .18 .35 .45 .14 .28z";
@@ -21,8 +22,8 @@ export class Queens extends Search {
   /** The positions at which the board is full. */
   #solutions: number[] = [];
 
-  constructor(name: string, language: Language) {
-    super(name, language);
+  constructor(name: string, language: Language, store: Store) {
+    super(name, language, store);
     const next = () => {
       this.player.pause();
       this.player.seek(this.#solutions.find((it) => it > this.position) ?? this.moves.length);

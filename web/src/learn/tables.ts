@@ -5,6 +5,7 @@ import { Piles } from "../piles";
 import { Player } from "../player";
 import type { Language, StepTable } from "../protocol";
 import { problemView } from "../reports";
+import type { Store } from "../storage";
 import { tableView, treeView } from "./drawings";
 import { Tool } from "./tool";
 
@@ -36,8 +37,8 @@ export class Tables extends Tool {
   readonly #piles = new Piles();
   #table?: StepTable;
 
-  constructor(name: string, language: Language) {
-    super(name, language);
+  constructor(name: string, language: Language, store: Store) {
+    super(name, language, store);
     // An example follows the method, but what the user has typed stays.
     this.#method.oninput = () => {
       const isExample = !this.#text.value || METHODS.some((it) => it[3] === this.#text.value);

@@ -5,7 +5,7 @@ import { asFields, type Fields } from "../link";
 import type { Language, Reply, Request, Verb } from "../protocol";
 import { Halt, Remote } from "../remote";
 import { haltView } from "../reports";
-import { load, save } from "../storage";
+import type { Store } from "../storage";
 import { type Say, speaker } from "../words";
 
 type Control = HTMLInputElement | HTMLSelectElement;
@@ -22,6 +22,7 @@ export abstract class Tool {
   constructor(
     readonly name: string,
     readonly language: Language,
+    readonly store: Store,
   ) {
     this.say = speaker(language);
     this.element.append(this.form, this.#trouble);
@@ -33,15 +34,29 @@ export abstract class Tool {
   abstract refresh(): Promise<void>;
 
   changed(): void {
-    save(`learn:${this.name}`, this.fields());
+    this.save();
     void this.refresh();
+  }
+
+  protected save(): void {
+    this.store.set(`learn:${this.name}`, this.fields());
+  }
+
+  protected stored(): Fields {
+    return asFields(this.store.get(`learn:${this.name}`));
+  }
+
+  /** Takes on what another tab has saved, so that a change here does not undo it. */
+  catchUp(): void {
+    const [stored, fields] = [this.stored(), Object.entries(this.fields())];
+    if (fields.some(([name, value]) => (stored[name] ?? value) !== value)) this.open();
   }
 
   fields(): Fields {
     return Object.fromEntries([...this.#controls].map(([name, it]) => [name, it.value]));
   }
 
-  open(fields = asFields(load(`learn:${this.name}`))): void {
+  open(fields = this.stored()): void {
     for (const [name, control] of this.#controls) {
       const usual = control.value;
       control.value = fields[name] ?? usual;

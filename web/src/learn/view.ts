@@ -2,9 +2,10 @@
 
 import { button, el, fill, select } from "../dom";
 import type { Fields } from "../link";
+import { guestBanner } from "../notices";
 import type { Language } from "../protocol";
-import { loadText, save } from "../storage";
-import type { View } from "../view";
+import { onChangeElsewhere, recall, remember, saved, thisTab } from "../storage";
+import type { Shared, View } from "../view";
 import { speaker } from "../words";
 import { Check, Practice, Worksheet } from "./exercises";
 import { Maze } from "./maze";
@@ -37,28 +38,32 @@ export class Learn implements View {
 
   constructor() {
     this.#language.value =
-      loadText("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
+      recall("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
     this.#language.onchange = () => {
-      save("language", this.#language.value);
-      this.#choose(this.#tool?.name, this.#tool?.fields());
+      remember("language", this.#language.value);
+      this.#choose(this.#tool?.name);
     };
+    onChangeElsewhere(() => this.#tool?.catchUp());
     fill(this.element, el("div", "tools", this.#tabs, this.#language), this.#place);
   }
 
   shown(): void {
-    if (!this.#tool) this.#choose(loadText("tool"));
+    if (!this.#tool) this.#choose(recall("tool"));
   }
 
-  share(): Fields {
-    return { ...this.#tool?.fields(), tool: this.#tool?.name, language: this.#language.value };
+  share(): Shared {
+    const own = { tool: this.#tool?.name, language: this.#language.value };
+    return { fields: { ...this.#tool?.fields(), ...own }, extras: [] };
   }
 
-  open(fields: Fields): void {
-    this.#language.value = fields.language === "zh" ? "zh" : "en";
-    this.#choose(fields.tool, fields);
+  /** What a link brings is kept by this tab, apart from the reader's own. */
+  open({ tool = TOOLS[0][0], language, ...fields }: Fields): void {
+    thisTab.set("language", (this.#language.value = language === "zh" ? "zh" : "en"));
+    thisTab.set(`learn:${tool}`, fields);
+    this.#choose(tool);
   }
 
-  #choose(wanted?: string, fields?: Fields): void {
+  #choose(wanted?: string): void {
     const language: Language = this.#language.value === "zh" ? "zh" : "en";
     const [name, Chosen] = TOOLS.find(([name]) => name === wanted) ?? TOOLS[0];
     const hadFocus = this.#tabs.contains(document.activeElement);
@@ -69,10 +74,20 @@ export class Learn implements View {
     );
     fill(this.#tabs, tabs);
     if (hadFocus) tabs.find((tab) => tab.ariaCurrent)?.focus();
-    save("tool", name);
+    remember("tool", name);
     this.element.lang = language;
-    this.#tool = new Chosen(name, language);
-    fill(this.#place, this.#tool.element);
-    this.#tool.open(fields);
+    const [say, isGuest] = [speaker(language), thisTab.get(`learn:${name}`) !== undefined];
+    const leave = () => {
+      thisTab.set(`learn:${name}`, undefined);
+      this.#choose(name);
+    };
+    const banner = guestBanner(
+      say("This came in a link. Your own is unchanged.", "这是链接中的内容，你自己的内容未改动。"),
+      say("Back to my own", "返回我的内容"),
+      leave,
+    );
+    this.#tool = new Chosen(name, language, isGuest ? thisTab : saved);
+    fill(this.#place, isGuest && banner, this.#tool.element);
+    this.#tool.open();
   }
 }

@@ -4,13 +4,15 @@ import { EditorState } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { button, debounced, download, el, fill, scroller } from "../dom";
 import { editing, underline } from "../editing";
-import { addScript, allScripts, examples, ownScripts, readScript, writeScript } from "../library";
-import { type Fields, MOST_BYTES } from "../link";
+import * as library from "../library";
+import { allScripts, examples, ownScripts, readScript, writeScript } from "../library";
+import { asFiles, type Fields, MOST_BYTES, parsed } from "../link";
 import { dismiss, notify } from "../notices";
 import type { Problem, Report, Script, Stages } from "../protocol";
 import { Halt, Remote } from "../remote";
 import { haltView, problemView } from "../reports";
-import { loadText, save } from "../storage";
+import { onChangeElsewhere, recall, remember } from "../storage";
+import type { Shared } from "../view";
 import { marks } from "./marks";
 
 const FIRST_SCRIPT = "factorial.calc";
@@ -43,7 +45,7 @@ export class Desk {
     this.#picker.onchange = () => this.#show(this.#picker.value);
     const create = () => {
       const name = prompt("What is the new script's name?", "untitled");
-      if (name !== null) this.#show(addScript(name, ""));
+      if (name !== null) this.open({ name });
       this.editor.focus();
     };
     const tools = el(
@@ -62,12 +64,12 @@ export class Desk {
       if (position !== null && !event.buttons) this.#reader?.pointed?.(position);
     });
     // Another tab may have changed this script, and typing here would then undo that.
-    addEventListener("storage", () => {
+    onChangeElsewhere(() => {
       const text = readScript(this.#name);
       if (text !== undefined && text !== this.script().text) this.#show(this.#name);
       this.#listScripts();
     });
-    const last = loadText("current") ?? "";
+    const last = recall("current") ?? "";
     this.#show(readScript(last) === undefined ? FIRST_SCRIPT : last);
   }
 
@@ -81,17 +83,42 @@ export class Desk {
     return { name: this.#name, text: this.editor.state.doc.toString(), files: allScripts() };
   }
 
-  share(): Fields {
-    return { name: this.#name, text: this.script().text };
+  get name(): string {
+    return this.#name;
   }
 
-  open({ name = "", text = "" }: Fields): void {
-    this.#show(addScript(name, this.editor.state.toText(text).toString()));
+  share(): Shared {
+    const { name, text, files } = this.script();
+    const imports = library.withImports(text, files);
+    const reads = /\b(read_)?input\b/.test([text, ...Object.values(imports)].join("\n"));
+    const input = (reads && library.readInput(name)) || undefined;
+    return {
+      fields: { name, text, input, imports: JSON.stringify(imports) },
+      extras: [...Object.keys(imports), ...(input ? ["the Input box"] : [])],
+    };
+  }
+
+  open({ name = "", text = "", input, imports }: Fields): void {
+    const files = {
+      ...asFiles(parsed(imports)),
+      [name]: this.editor.state.toText(text).toString(),
+    };
+    const hasOtherInput = (held: string) =>
+      Boolean(input) &&
+      held.startsWith(library.scriptName(name).slice(0, -".calc".length)) &&
+      ![input, ""].includes(library.readInput(held));
+    const names = library.addScripts(files, hasOtherInput);
+    const own = names.get(name) ?? name;
+    if (input) library.writeInput(own, input);
+    const moved = [...names].filter(([from, to]) => from !== name && from !== to);
+    const told = moved.map(([from, to]) => `You have another ${from}, so the link's is ${to}.`);
+    if (told.length) notify("link", told.join(" "), "news");
+    this.#show(own);
   }
 
   #show(name: string): void {
     this.#name = name;
-    save("current", name);
+    remember("current", name);
     const complete = async (text: string) => {
       const reply = await this.#checker.ask("complete", { text, files: {} });
       return reply instanceof Halt ? undefined : reply;
@@ -142,6 +169,7 @@ export class Desk {
     if (!confirm(isExample ? `Undo all your changes to ${this.#name}?` : `Delete ${this.#name}?`))
       return;
     writeScript(this.#name);
+    library.writeInput(this.#name);
     this.#show(isExample ? this.#name : FIRST_SCRIPT);
   }
 
@@ -154,7 +182,13 @@ export class Desk {
     const reply = await this.#checker.ask("decode", { bytes: [...new Uint8Array(bytes)] });
     if (reply instanceof Halt) refuse(reply.message);
     else if ("error" in reply) refuse(reply.error);
-    else this.open({ name: file.name, text: reply.text });
+    else this.#adopt(library.scriptName(file.name), reply.text);
+  }
+
+  #adopt(name: string, text: string): void {
+    const question = `Replace the ${name} that is here with this one? Cancel keeps both.`;
+    if ((readScript(name) ?? text) !== text && confirm(question)) writeScript(name, text);
+    this.open({ name, text });
   }
 
   async #check(): Promise<void> {

@@ -1,12 +1,13 @@
 // Script: the editor, its output, and the stages beside them.
 
 import { button, el, fill, panel, scroller } from "../dom";
+import { readInput, writeInput } from "../library";
 import type { Fields } from "../link";
 import type { Report, Stages } from "../protocol";
 import { Halt, randomSeed, Remote } from "../remote";
 import { haltView, Output, watchRun } from "../reports";
-import { loadText, save } from "../storage";
-import type { View } from "../view";
+import { onChangeElsewhere } from "../storage";
+import type { Shared, View } from "../view";
 import type { Desk, Reader } from "./desk";
 import { light } from "./marks";
 import { StagesPane } from "./stages";
@@ -30,8 +31,8 @@ export class ScriptView implements View, Reader {
   #runs = 0;
 
   constructor(readonly desk: Desk) {
-    this.#input.value = loadText("input") ?? "";
-    this.#input.oninput = () => save("input", this.#input.value);
+    this.#input.oninput = () => writeInput(desk.name, this.#input.value);
+    onChangeElsewhere(() => this.#showInput());
     this.#input.onkeydown = ({ key, ctrlKey, metaKey }) => {
       if (key === "Enter" && (ctrlKey || metaKey)) this.run();
     };
@@ -65,18 +66,24 @@ export class ScriptView implements View, Reader {
   shown(): void {
     this.desk.lendTo(this, this.#column);
     light(this.desk.editor);
+    this.#showInput();
   }
 
-  share(): Fields {
-    return { ...this.desk.share(), input: this.#input.value };
+  #showInput(): void {
+    const text = readInput(this.desk.name);
+    if (this.#input.value !== text) this.#input.value = text;
+  }
+
+  share(): Shared {
+    return this.desk.share();
   }
 
   open(fields: Fields): void {
     this.desk.open(fields);
-    if (fields.input) this.#input.value = fields.input;
   }
 
   edited(): void {
+    this.#showInput();
     this.#stages.expire();
   }
 

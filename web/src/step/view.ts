@@ -9,7 +9,7 @@ import { Halt, randomSeed, Remote } from "../remote";
 import { haltView, problemView, watchRun } from "../reports";
 import type { Desk, Reader } from "../script/desk";
 import { breakpointLines, light, toggleBreakpoint } from "../script/marks";
-import type { View } from "../view";
+import type { Shared, View } from "../view";
 import { speaker } from "../words";
 import { Panes } from "./panes";
 
@@ -92,7 +92,7 @@ export class Step implements View, Reader {
     this.#player.pause();
   }
 
-  share(): Fields {
+  share(): Shared {
     return this.desk.share();
   }
 
