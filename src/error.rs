@@ -115,6 +115,11 @@ impl RuntimeError {
     /// Words the fix, given the spans of the code up to the operator that failed.
     pub fn name_operands(&mut self, source: &Source, spans: &[Span]) {
         let (Some(fix), &[.., right, whole]) = (self.0.fix.take(), spans) else { return };
+        // The last instruction of an `if` is not all of that operand.
+        let after = source.text.get(right.range().end..whole.range().end).unwrap_or("");
+        if after.contains('}') {
+            return;
+        }
         let before = source.text.get(whole.range().start..right.range().start).unwrap_or("");
         let before = before.trim_end_matches(|it| is_space(it) || "(=".contains(it));
         let Some(sign) = before.chars().next_back().filter(char::is_ascii_punctuation) else {

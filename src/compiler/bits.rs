@@ -56,7 +56,8 @@ impl Compiler<'_, '_> {
         }
         // `x ^ x >> 1`
         for side in [left, right].into_iter().filter(|_| works_on_bits(operator)) {
-            if let Node::Binary(Binary::Power, base, exponent) = self.ast.node(side)
+            if let Node::Binary(Binary::Power, base, exponent) =
+                self.ast.node(self.ast.unbracketed(side))
                 && self.caret(base, exponent).contains(is_space)
                 && !(self.is_decimal(base) || self.is_decimal(exponent))
             {

@@ -19,7 +19,7 @@ pub(crate) struct Percentage {
 
 impl Value {
     /// Marks a number as a percentage, and leaves any other value as it is.
-    pub(super) fn into_percentage(self) -> Self {
+    pub fn into_percentage(self) -> Self {
         let Some(number) = self.as_number() else { return self };
         Self::Percentage(Rc::new(Percentage { number, _charge: Charge::of::<Percentage>() }))
     }

@@ -131,11 +131,21 @@ fn find_numbers(args: Args<'_>) -> Result<Value> {
             start -= 1;
         }
         end = number_end(text.as_bytes(), start);
-        let unsigned = text[..start].strip_suffix(['-', '−']);
-        let sign = unsigned.filter(|before| !before.ends_with(|it: char| it.is_ascii_digit()));
+        let price = text[..start].strip_suffix(['$', '£', '¥', '₹']);
+        // After those signs, a comma groups digits.
+        while price.is_some()
+            && !text[start..end].contains('.')
+            && let Some(rest) = text[end..].strip_prefix(',')
+            && rest.bytes().take_while(u8::is_ascii_digit).count() == 3
+        {
+            end = number_end(text.as_bytes(), end + 1);
+        }
+        let unsigned = price.unwrap_or(&text[..start]).strip_suffix(['-', '−']);
+        let is_negative = unsigned.is_some_and(|it| !it.ends_with(|it: char| it.is_ascii_digit()));
         args.context.budget.step()?;
         claim_items(all.len() + 1)?;
-        all.push(Number::parse(&text[sign.map_or(start, str::len)..end], args.context)?.into());
+        let written = [if is_negative { "-" } else { "" }, &text[start..end]].concat();
+        all.push(Number::parse(&written.replace(',', ""), args.context)?.into());
     }
     Ok(Value::from(all))
 }

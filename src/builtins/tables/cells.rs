@@ -39,7 +39,7 @@ pub(super) enum Cell<'a> {
 pub(super) struct Amount<'a> {
     digits: &'a str,
     is_negative: bool,
-    is_percentage: bool,
+    pub is_percentage: bool,
     /// Empty if there is none.
     pub currency: &'a str,
     pub shape: Shape,
@@ -136,6 +136,7 @@ impl<'a> Amount<'a> {
             marks(before).chain(['0']).chain(marks(after)).collect();
         let is_negative = match written.replacen("0%", "0", 1).replace('−', "-").as_str() {
             "0" | "+0" => false,
+            "0+" if digits.contains(['.', ',']) => false,
             "-0" | "0-" | "(0)" | "(0)%" => true,
             _ => return None,
         };

@@ -86,10 +86,10 @@ impl<'a> Survey<'a> {
             (Some(_), ..) | (_, None, (true, false)) => Decimal::Point,
             (_, Some(_), _) | (.., (false, true)) => Decimal::Comma,
             _ if self.has_dotted_groups => Decimal::Comma,
-            _ => match self
-                .either_comma
-                .or(self.either_point.filter(|_| among_semicolons || marks.1))
-            {
+            // Money seldom has three places.
+            _ => match self.either_comma.or(self.either_point.filter(|_| {
+                among_semicolons || marks.1 || self.currency.is_some_and(|it| it != "$")
+            })) {
                 Some(cell) => {
                     return Err(self.unclear(&(shown(cell) + ", which can be read two ways")));
                 }
@@ -129,7 +129,8 @@ impl Column {
             match Cell::of(cell) {
                 Cell::Missing => return Ok(Value::Nil),
                 Cell::Number(amount) if let Some(number) = amount.read(decimal, context)? => {
-                    return Ok(number.into());
+                    let value = Value::from(number);
+                    return Ok(if amount.is_percentage { value.into_percentage() } else { value });
                 }
                 _ => {}
             }

@@ -128,7 +128,8 @@ fn role(rows: &[Record]) -> Role {
     let later_header = (2..rows.len().min(TITLE_ROWS)).find(is_full_header);
     let follows_gap =
         |at: usize| rows[at - 1].is_apart_from(&rows[at]) && !rows[at].is_apart_from(&rows[at + 1]);
-    let may_be_title = is_sentence || is_set_apart || has_data(row) || is_comment;
+    let has_gap = cells(row).take(width(row)).skip(1).any(str::is_empty) && unnamed(next) == 0;
+    let may_be_title = is_sentence || is_set_apart || has_data(row) || is_comment || has_gap;
     let is_narrow = |row: &Record| width(row) < columns;
     match () {
         () if next_heads && is_narrow(row) && (is_only_first || is_set_apart) => Role::Title,
@@ -206,12 +207,14 @@ impl Layout {
         if finds_header && !is_marked(rows) && role(rows) == Role::Doubtful {
             let (line, shown) =
                 (rows[0].line, rows[0].cells.join(&char::from(*best_separator).to_string()));
+            let heads = (1..rows.len() - 1).find(|&at| heads_data(&rows[at], &rows[at + 1..][..1]));
+            let titles = heads.map_or(line, |at| rows[at].line - 1);
             return Err(RuntimeError::new(format!(
                 "this is ambiguous: line {line}, `{}`, could be the header, or a title above it",
                 abbreviate(&shown, 40)
             ))
             .help(format!(
-                "give the option `skip: {}` if it is the header, or `skip: {line}`",
+                "give the option `skip: {}` if it is the header, or `skip: {titles}`",
                 line - 1
             )));
         }

@@ -75,13 +75,21 @@ fn parse(text: &str, host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
         keeps_totals: args.option("totals").map(Value::truth).transpose()?,
     };
     let table = reading::read(text, &options, args.context)?;
-    if let (None, [first, others @ ..]) = (options.keeps_totals, &table.totals[..]) {
-        let message = match others.len() {
-            0 => format!("line {first} of the table is a row of totals, and is left out"),
-            more => {
-                format!("line {first} of the table and {more} more are totals, and are left out")
-            }
-        };
+    let message = match (&table.totals[..], table.doubtful_total) {
+        _ if options.keeps_totals.is_some() => None,
+        ([], None) => None,
+        ([], Some(line)) => {
+            Some(format!("line {line} of the table is kept, since it is not the total of the rest"))
+        }
+        ([line], _) => {
+            Some(format!("line {line} of the table is a row of totals, and is left out"))
+        }
+        ([line, more @ ..], _) => Some(format!(
+            "line {line} of the table and {} more are totals, and are left out",
+            more.len()
+        )),
+    };
+    if let Some(message) = message {
         let help = "`totals: true` keeps such rows, and `totals: false` leaves them out in silence";
         let note = Diagnostic::new(Span::default(), message).help(help);
         host.world().report(&Diagnostic { severity: Severity::Note, ..note });

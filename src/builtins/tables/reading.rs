@@ -3,7 +3,7 @@
 use super::cells::{Cell, Decimal, is_currency, trimmed};
 use super::columns::{self, Column, Survey};
 use super::layout::{Layout, is_rule, is_year};
-use super::totals;
+use super::totals::{self, Totals};
 use crate::diagnostic::plural;
 use crate::error::{Result, RuntimeError};
 use crate::number::Context;
@@ -26,6 +26,8 @@ pub(super) struct Table {
     pub rows: Value,
     /// The lines of the totals that were left out.
     pub totals: Vec<usize>,
+    /// A line that is kept, although it says that it is a total.
+    pub doubtful_total: Option<usize>,
 }
 
 /// The trimmed cells of all the rows, end to end.
@@ -124,7 +126,7 @@ pub(super) fn read(text: &str, options: &Options, context: &Context) -> Result<T
             .map(Value::from)
             .collect(),
     };
-    let surveys = survey(&grid, &names, options, context)?;
+    let surveys = survey(&grid, &names, options.text.as_deref(), context)?;
     if options.has_header.is_none() && options.skip.is_none() && is_data(&header, &surveys, &grid) {
         return Err(RuntimeError::new(format!(
             "this is ambiguous: line {} has numbers where names should be, so it may be no header",
@@ -134,7 +136,13 @@ pub(super) fn read(text: &str, options: &Options, context: &Context) -> Result<T
     }
     let columns = columns::settle(&surveys, options.decimal, layout.separator)?;
     let totals = match options.keeps_totals {
-        Some(true) => Vec::new(),
+        Some(true) => Totals::default(),
+        // Totals are found by their numbers, even in columns that are to stay text.
+        Some(false) if options.text.is_none() => {
+            let surveys = survey(&grid, &names, Some(&[]), context)?;
+            let columns = columns::settle(&surveys, options.decimal, layout.separator)?;
+            totals::find(&grid, &columns, true, context)?
+        }
         given => totals::find(&grid, &columns, given.is_some(), context)?,
     };
     // A spreadsheet often writes columns that have no name and no cells.
@@ -162,21 +170,23 @@ pub(super) fn read(text: &str, options: &Options, context: &Context) -> Result<T
     };
     let first = usize::from(has_header && grid.len() > 1 && names_units(&grid, &columns));
     let rows = (first..grid.len())
-        .filter(|row| totals.binary_search(row).is_err())
+        .filter(|row| totals.rows.binary_search(row).is_err())
         .map(row)
         .collect::<Result<_>>()?;
-    Ok(Table { rows, totals: totals.iter().map(|&row| grid.line(row)).collect() })
+    let line = |row: usize| grid.line(row);
+    let doubtful_total = totals.doubtful.map(line);
+    Ok(Table { rows, totals: totals.rows.into_iter().map(line).collect(), doubtful_total })
 }
 
 fn survey<'a>(
     grid: &'a Grid,
     names: &[Value],
-    options: &Options,
+    text: Option<&[Value]>,
     context: &Context,
 ) -> Result<Vec<Survey<'a>>> {
-    let survey = |name: &Value| Survey::named(name.preview(40, context), options.text.is_none());
+    let survey = |name: &Value| Survey::named(name.preview(40, context), text.is_none());
     let mut surveys: Vec<_> = names.iter().map(survey).collect();
-    for wanted in options.text.iter().flatten().filter(|_| !names.is_empty()) {
+    for wanted in text.into_iter().flatten().filter(|_| !names.is_empty()) {
         let place = match wanted {
             Value::Int(_) => Value::position_in("row", names.len(), wanted, context)?,
             _ => super::place_of_name(names, wanted, context)?,
@@ -202,7 +212,7 @@ fn is_data(header: &[String], surveys: &[Survey<'_>], grid: &Grid) -> bool {
     let is_numbered = numbers.len() > 2
         && numbers.len() < header.len()
         && (0..=1).any(|first| (first..).zip(&numbers).all(|(count, &it)| it == Some(count)));
-    numeric().all(|place| matches!(Cell::of(&header[place]), Cell::Number(_)))
+    numeric().all(|place| matches!(Cell::of(&header[place]), Cell::Number(_) | Cell::Missing))
         && !(numeric().all(names_a_year) || is_numbered || header[0].is_empty())
 }
 
