@@ -10,7 +10,7 @@ use std::{fmt, io};
 use crate::diagnostic::{Diagnostic, Severity, abbreviate, plural};
 use crate::limits::{Limit, Stop};
 use crate::memory::Shortage;
-use crate::number::{Doubt, Note, NumberError};
+use crate::number::{Doubt, Note, NumberError, Verdict};
 use crate::operator::{Binary, is_space};
 use crate::source::{Source, Span};
 
@@ -151,7 +151,7 @@ impl RuntimeError {
     pub fn is_catchable(&self) -> bool {
         !matches!(
             self.0.fault,
-            Fault::Number(NumberError::Unchecked(_))
+            Fault::Number(NumberError::Unchecked(_) | NumberError::Untraceable)
                 | Fault::Stop(_)
                 | Fault::Paused
                 | Fault::Output(_)
@@ -196,6 +196,10 @@ impl Note {
                 format!("these agree to {places} places; taken as equal, but not proved")
             }
             Doubt::TooLong => "too long to check from here on; later digits may be wrong".into(),
+            Doubt::Unsettled(_) => format!("{}; the other roots are", error.message),
+            Doubt::Untraceable | Doubt::Sampled(_) => {
+                format!("{}; the answer is from samples, and may be wrong", error.message)
+            }
         };
         Diagnostic {
             severity: Severity::Note,
@@ -251,6 +255,13 @@ impl Fault {
             }
             Self::Number(NumberError::Unchecked(Doubt::TooLong)) => {
                 "if approximate is fine, start from `float(…)`, which gets no note"
+            }
+            Self::Number(NumberError::Unchecked(Doubt::Untraceable)) => {
+                "a proof needs a function that only calculates: no `print`, `random` or `try`, and \
+                 no change to a variable outside it"
+            }
+            Self::Number(NumberError::Verdict(Verdict::NoRoot)) => {
+                "`plot(f, a, b)` shows where the function comes near 0"
             }
             Self::Number(NumberError::NotInteger { .. }) => {
                 "`//` divides to an int, and `round` or `floor` makes one"
@@ -319,8 +330,57 @@ impl fmt::Display for NumberError {
                 write!(f, "these agree to {places} places, but are not proved to be equal")
             }
             Self::Unchecked(Doubt::TooLong) => f.write_str("too long to check from here on"),
+            Self::Untraceable | Self::Unchecked(Doubt::Untraceable) => {
+                f.write_str("this is not proved, since the function cannot be traced")
+            }
+            Self::Unchecked(Doubt::Sampled(None)) => f.write_str("this is not proved"),
+            Self::Unchecked(Doubt::Sampled(Some(x))) => write!(f, "this is not proved {}", near(x)),
+            Self::Unchecked(Doubt::Unsettled(x)) => {
+                write!(f, "whether there is a root {} is not proved", near(x))
+            }
+            Self::Verdict(verdict) => verdict.fmt(f),
             Self::Limit(limit) => limit.fmt(f),
             Self::Stop(stop) => stop.fmt(f),
+        }
+    }
+}
+
+/// "near 1.5708", "towards inf".
+fn near(x: f64) -> String {
+    let rounded: f64 = format!("{x:.5e}").parse().unwrap_or(x);
+    match rounded.abs() {
+        f64::INFINITY => format!("towards {x}"),
+        ..1e-300 => "near 0".to_owned(),
+        1e-5..1e15 => format!("near {rounded}"),
+        _ => format!("near {rounded:e}"),
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Diverges(x) => write!(f, "the integral diverges {}", near(x)),
+            Self::NoValueOnPart(x) => {
+                write!(f, "the integral has no value, since the function has none {}", near(x))
+            }
+            Self::NoValueBeside => f.write_str(
+                "there is no slope, since the function has no value at or just beside the point",
+            ),
+            Self::NoValueAnywhere => f.write_str("the function has no value anywhere there"),
+            Self::NoRoot => f.write_str("the function has no real root"),
+            Self::Flat(x) => {
+                write!(
+                    f,
+                    "the function is zero all along a stretch {}, so it has no one root",
+                    near(x)
+                )
+            }
+            Self::Corner => f.write_str(
+                "there is no slope here: the function has a corner, a jump or an upright tangent",
+            ),
+            Self::NoExtreme(x) => {
+                write!(f, "there is no such place: the function goes ever further {}", near(x))
+            }
         }
     }
 }

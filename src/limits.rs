@@ -28,6 +28,13 @@ pub(crate) const ANGLE_EXPONENT: i64 = 33_220;
 /// What each top-level statement may spend on checking floats: recipes, units of work of about a
 /// nanosecond each, bits at the default precision, and printed numbers that top the first two up.
 pub(crate) const RECIPES: usize = 12_000;
+/// How many more results get an estimate, once a statement has made all its recipes.
+pub(crate) const ESTIMATES: usize = 2_500_000;
+/// The work for one root, integral or slope at the usual precision. A unit is about a nanosecond.
+pub(crate) const PROOF_WORK: u64 = 1_200_000_000;
+pub(crate) const ROOTS: usize = 250_000;
+/// The instructions in one run of a function that is being traced.
+pub(crate) const TRACED_INSTRUCTIONS: usize = 3_000_000;
 pub(crate) const CHECKING_WORK: u64 = 60_000_000;
 pub(crate) const CHECKING_BITS: usize = 16_384;
 pub(crate) const CHECKED_OUTPUTS: usize = 20_000;
@@ -60,6 +67,7 @@ pub(crate) enum Limit {
     Angle,
     Items,
     WalkedItems,
+    Roots,
     KeyNesting,
     String,
     Script,
@@ -110,6 +118,7 @@ impl fmt::Display for Limit {
             Self::WalkedItems => {
                 "the range is past the limit of 100,000,000,000 items for a builtin to go through"
             }
+            Self::Roots => "there are more than the limit of 250,000 roots",
             Self::KeyNesting => {
                 return write!(
                     f,

@@ -10,7 +10,10 @@ use crate::value::claim_items;
 use crate::value::{Args, Builtin, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("type(x)", |args| Ok(args[0].type_name().into()))
+    Builtin::plain("type(x)", |args| {
+        args[0].as_number().inspect(Number::spoil_trace);
+        Ok(args[0].type_name().into())
+    })
         .doc("The name of a value's type.")
         .example("type(0.5)", "fraction"),
     Builtin::plain("str(x)", |args| Ok(args[0].to_text(args.context)?.into()))

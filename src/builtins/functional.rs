@@ -7,31 +7,31 @@ use crate::value::copying::{hand_over, transfer};
 use crate::value::{Args, Builtin, Host, Items, Memo, Value, claim_items};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::hosted("map(xs, f)", map)
+    Builtin::calling("map(xs, f)", map)
         .acts()
         .doc("A new list of what f gives for each item.")
         .example("map(1..3, x => x^2)", "[1, 4, 9]"),
-    Builtin::hosted("filter(xs, f)", filter)
+    Builtin::calling("filter(xs, f)", filter)
         .acts()
         .doc("A new list of the items for which f is true.")
         .example("filter(1..10, is_prime)", "[2, 3, 5, 7]"),
-    Builtin::hosted("find(xs, f)", |host, args| Ok(first(host, args, true)?.into()))
+    Builtin::calling("find(xs, f)", |host, args| Ok(first(host, args, true)?.into()))
         .acts()
         .doc("The first item for which f is true; `nil` if there is none.")
         .example("find(1..inf, n => n^2 > 1000)", "32"),
-    Builtin::hosted("any(xs, f)", |host, args| Ok(first(host, args, true)?.is_some().into()))
+    Builtin::calling("any(xs, f)", |host, args| Ok(first(host, args, true)?.is_some().into()))
         .acts()
         .doc("Whether f is true for some item.")
         .example("any(1..3, x => x > 2)", "true"),
-    Builtin::hosted("all(xs, f)", |host, args| Ok(first(host, args, false)?.is_none().into()))
+    Builtin::calling("all(xs, f)", |host, args| Ok(first(host, args, false)?.is_none().into()))
         .acts()
         .doc("Whether f is true for every item.")
         .example("all(1..3, x => x > 2)", "false"),
-    Builtin::hosted("count(xs, f)", count)
+    Builtin::calling("count(xs, f)", count)
         .acts()
         .doc("For how many items f is true.")
         .example("count(1..100, is_prime)", "25"),
-    Builtin::hosted("reduce(xs, start, f)", reduce)
+    Builtin::calling("reduce(xs, start, f)", reduce)
         .acts()
         .doc("Folds the items into one value: f is given the value so far and the next item.")
         .example("reduce(1..5, 1, (a, b) => a * b)", "120"),

@@ -13,7 +13,7 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("unique(xs)", unique)
         .doc("A new list without the items that equal an earlier one.")
         .example("unique([2, 1, 2])", "[2, 1]"),
-    Builtin::hosted("group_by(xs, f)", group_by)
+    Builtin::calling("group_by(xs, f)", group_by)
         .acts()
         .doc("A map from each value that f gives to the items that give it.")
         .example("group_by(1..5, n => n % 2)", "{1: [1, 3, 5], 0: [2, 4]}"),

@@ -2,7 +2,7 @@
 
 use super::sorting::merge_sort;
 use crate::error::{Result, RuntimeError};
-use crate::number::{Context, Elementary, Formula, Number, Rounding, Sampler};
+use crate::number::{Context, Elementary, End, Formula, Number, Problem, Rounding};
 use crate::operator::Binary;
 use crate::value::operators::binary;
 use crate::value::{Args, Builtin, Map, Value};
@@ -165,12 +165,9 @@ fn normal_quantile(args: Args<'_>) -> Result<Value> {
     // The logarithm of the nearer tail is almost straight, and keeps its digits however far out.
     let tail = if side > 0 { -p + 1 } else { p }.through(Elementary::Ln);
     let far = -(tail.clone() * -2).sqrt() - 1;
-    let mut gap =
-        |x| (normal_cdf(x, context).through(Elementary::Ln) - tail.clone()).value.map(Some);
-    let root = if side == 0 {
-        None
-    } else {
-        Sampler::new(&mut gap, context).crossing(&far.value?, &Number::Int(0), -side)?
-    };
-    Ok(root.unwrap_or(Number::Int(0)).into())
+    let gap = |x| (normal_cdf(x, context).through(Elementary::Ln) - tail.clone()).value.map(Some);
+    let ends = [far.value?.round(Rounding::Floor, 0, context)?, Number::Int(0)].map(End::At);
+    let roots = if side == 0 { Vec::new() } else { Problem::new(&gap, context).all_roots(ends)? };
+    let root = roots.into_iter().next().unwrap_or(Number::Int(0));
+    Ok(if side > 0 { root.negate(context)? } else { root }.into())
 }

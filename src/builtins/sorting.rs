@@ -9,18 +9,18 @@ use crate::optimizer::Shortcut;
 use crate::value::{Args, Builtin, Host, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::hosted("sort(xs, key:, reverse:)", sort)
+    Builtin::calling("sort(xs, key:, reverse:)", sort)
         .doc(
             "A new list in ascending order, or descending with `reverse: true`. Equal items keep \
              their order. `key` gives what to compare.",
         )
         .example("sort([-3, 1, 2], key: abs)", "[1, 2, -3]"),
-    Builtin::hosted("min(xs, more..., key:)", |host, args| extreme(host, args, Ordering::Less))
+    Builtin::calling("min(xs, more..., key:)", |host, args| extreme(host, args, Ordering::Less))
         .shortcut(Shortcut::Min)
         .in_textbooks(2)
         .doc("The least of a list, or of several values.")
         .example("min(4, 2, 8)", "2"),
-    Builtin::hosted("max(xs, more..., key:)", |host, args| extreme(host, args, Ordering::Greater))
+    Builtin::calling("max(xs, more..., key:)", |host, args| extreme(host, args, Ordering::Greater))
         .shortcut(Shortcut::Max)
         .in_textbooks(2)
         .doc("The greatest of a list, or of several values.")

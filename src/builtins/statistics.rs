@@ -119,7 +119,7 @@ fn total(
         }
         (sum, count) = (next, count + 1);
     }
-    if lost != 0.0 {
+    if lost != 0.0 && !sum.is_traced() {
         sum = sum.storing(sum.add(&Number::Float(lost), context)?, context)?;
     }
     Ok((sum, Number::Int(count)))

@@ -65,6 +65,7 @@ impl Number {
                 Some(Big::Float { value, digits }) => {
                     Big::Float { value: value.negate(), digits: *digits }.share()
                 }
+                Some(Big::Traced(_)) => Self::Int(-self.stored_sign()),
                 _ => (-self.exact_fraction().into_owned()).into(),
             },
         }
@@ -187,6 +188,10 @@ impl Number {
     pub fn floor_divide(&self, other: &Self, context: &Context) -> Result<(Self, Self)> {
         match (self.kind(), other.kind()) {
             (Kind::Exact, Kind::Exact) => self.floor_divide_stored(other, context),
+            (Kind::Traced(_), _) | (_, Kind::Traced(_)) => {
+                let quotient = self.divide(other, context)?.round(Rounding::Floor, 0, context)?;
+                Ok((quotient.clone(), self.subtract(&quotient.multiply(other, context)?, context)?))
+            }
             (Kind::Checked(_), Kind::Exact | Kind::Checked(_))
             | (Kind::Exact, Kind::Checked(_))
                 if !context.checks.is_stopped() =>

@@ -10,6 +10,7 @@ impl Number {
     #[inline]
     pub fn compare(&self, other: &Self, context: &Context) -> Result<Ordering> {
         let order = match (self.kind(), other.kind()) {
+            (Kind::Traced(it), _) | (_, Kind::Traced(it)) => Some(it.compare(self, other)?),
             (Kind::Exact, Kind::Exact) | (Kind::Plain, _) | (_, Kind::Plain) => None,
             (Kind::Checked(_), _) | (_, Kind::Checked(_)) => {
                 checked::compare(self, other, context)?
@@ -20,8 +21,8 @@ impl Number {
 
     /// -1, 0 or 1.
     pub fn sign(&self, context: &Context) -> Result<i64> {
-        match self {
-            Self::Checked(_) => Ok(self.compare(&Self::Int(0), context)? as i64),
+        match self.kind() {
+            Kind::Checked(_) | Kind::Traced(_) => Ok(self.compare(&Self::Int(0), context)? as i64),
             _ => Ok(self.stored_sign()),
         }
     }

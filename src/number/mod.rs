@@ -36,7 +36,7 @@ mod rounding;
 mod series;
 
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::f64::consts::LOG2_10;
 use std::rc::Rc;
 
@@ -46,7 +46,7 @@ use dashu_ratio::RBig;
 
 use crate::limits::{self, Budget, Limit, Stop};
 use crate::memory::{self, Shortage};
-pub(crate) use calculus::{End, Sampler};
+pub(crate) use calculus::{End, Problem, Traced, Verdict, spend as spend_on_proof};
 pub use checked::Checking;
 pub(crate) use checked::{Checked, Checks, Doubt, Interval, Note, Notes};
 pub(crate) use format::Format;
@@ -76,6 +76,8 @@ pub(crate) enum Kind<'a> {
     Checked(&'a Rc<Checked>),
     /// A float that is only its bits.
     Plain,
+    /// The argument of a function that `calculus` is tracing, or something made from it.
+    Traced(&'a Traced),
 }
 
 const _: () = assert!(size_of::<Number>() == 16);
@@ -85,6 +87,7 @@ pub(crate) enum Big {
     Int(IBig),
     Fraction(RBig),
     Float { value: Real, digits: u32 },
+    Traced(Traced),
 }
 
 impl Big {
@@ -101,6 +104,7 @@ impl Big {
                 64 * (x.numerator().as_sign_words().1.len() + x.denominator().as_words().len())
             }
             Self::Float { value, .. } => value.length(),
+            Self::Traced(_) => 0,
         };
         memory::boxed::<Self>() + bits / 8
     }
@@ -120,13 +124,17 @@ fn bits_for(digits: u32) -> usize {
     if digits <= DOUBLE_DIGITS { 53 } else { (f64::from(digits + 20) * LOG2_10) as usize + 2 }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum NumberError {
     DivisionByZero,
     /// The arguments have no answer; the text says why.
     Domain(&'static str),
     /// A root, an integral or a slope could not be found; the text says why.
     Unsettled(&'static str),
+    /// It is proved that there is none.
+    Verdict(Verdict),
+    /// Ends the tracing of a function. A script never sees it.
+    Untraceable,
     NotInteger {
         found: &'static str,
     },
@@ -170,8 +178,6 @@ pub(crate) struct Context {
     pub exact_limit: Cell<u32>,
     pub budget: Budget,
     pub checks: Checks,
-    /// The last root, integral or slope, and what the REPL says after it.
-    pub last_answer: RefCell<Option<(Number, &'static str)>>,
 }
 
 impl Default for Context {
@@ -181,7 +187,6 @@ impl Default for Context {
             exact_limit: Cell::new(1_000),
             budget: Budget::default(),
             checks: Checks::default(),
-            last_answer: RefCell::default(),
         }
     }
 }
@@ -190,6 +195,10 @@ impl Context {
     /// The significant digits that are shown.
     pub fn precision(&self) -> u32 {
         self.chosen_precision.get().unwrap_or(DOUBLE_DIGITS)
+    }
+
+    fn bits_shown(&self) -> usize {
+        (f64::from(self.digits_for(&[])) * LOG2_10) as usize
     }
 
     pub fn set_precision(&self, digits: usize) -> Result<()> {
@@ -212,7 +221,8 @@ impl Context {
 
     /// The digits of a float made from these operands: the fewest that one of them holds.
     fn digits_for(&self, operands: &[&Number]) -> u32 {
-        let held = operands.iter().filter_map(|operand| operand.float_digits()).min();
+        let floats = operands.iter().filter(|operand| !operand.is_traced());
+        let held = floats.filter_map(|operand| operand.float_digits()).min();
         held.unwrap_or(self.precision().max(DOUBLE_DIGITS))
     }
 
@@ -249,6 +259,8 @@ fn log2(integer: &UBig) -> f64 {
 }
 
 impl Number {
+    const HALF: Self = Self::Ratio(2, 1);
+
     pub fn type_name(&self) -> &'static str {
         match self {
             _ if self.is_integer() => "int",
@@ -274,6 +286,7 @@ impl Number {
             Self::Big(big) => match **big {
                 Big::Int(_) | Big::Fraction(_) => Kind::Exact,
                 Big::Float { .. } => Kind::Plain,
+                Big::Traced(ref traced) => Kind::Traced(traced),
             },
             Self::Checked(checked) => Kind::Checked(checked),
         }
@@ -285,6 +298,18 @@ impl Number {
 
     pub fn is_plain(&self) -> bool {
         matches!(self.kind(), Kind::Plain)
+    }
+
+    #[inline]
+    pub fn is_traced(&self) -> bool {
+        matches!(self.big(), Some(Big::Traced(_)))
+    }
+
+    /// If the number is being traced, that cannot go on: something has looked at how it is held.
+    pub fn spoil_trace(&self) {
+        if let Some(Big::Traced(traced)) = self.big() {
+            traced.spoil();
+        }
     }
 
     /// The plain float that a checked one holds; any other number itself.
@@ -312,6 +337,7 @@ impl Number {
                 Big::Int(n) => n.cmp(&IBig::ZERO) as i64,
                 Big::Fraction(x) => x.numerator().cmp(&IBig::ZERO) as i64,
                 Big::Float { value, .. } => value.sign(),
+                Big::Traced(_) => self.real(0).sign(),
             },
             Self::Checked(checked) => checked.stored.stored_sign(),
         }
@@ -320,7 +346,7 @@ impl Number {
     /// The decimal digits that a float was made with; `None` for an exact number.
     pub fn float_digits(&self) -> Option<u32> {
         match (self.stored(), self.stored().big()) {
-            (Self::Float(_), _) => Some(DOUBLE_DIGITS),
+            (Self::Float(_), _) | (_, Some(Big::Traced(_))) => Some(DOUBLE_DIGITS),
             (_, Some(Big::Float { digits, .. })) => Some(*digits),
             _ => None,
         }
@@ -364,6 +390,11 @@ impl Number {
                 Big::Fraction(x) => Real::new(x.numerator().clone(), 0)
                     .divide(&Real::new(x.denominator().clone().into(), 0), bits),
                 Big::Float { value, .. } => return Cow::Borrowed(value),
+                // Every use of a number's digits comes through here.
+                Big::Traced(traced) => {
+                    traced.spoil();
+                    Real::from(1)
+                }
             },
             Self::Checked(checked) => return checked.stored.real(bits),
         })
@@ -392,10 +423,24 @@ impl Number {
 
     /// A plain float of the current precision; one that is a float already keeps its own.
     pub fn to_float(&self, context: &Context) -> Result {
+        if let Some(Big::Traced(traced)) = self.big() {
+            traced.make_plain();
+            return Ok(self.clone());
+        }
         let digits = context.digits_for(&[self]);
         match self.stored_f64() {
             Some(double) if digits == DOUBLE_DIGITS => Ok(Self::Float(double)),
             _ => Self::from_real(&self.real(bits_for(digits)), digits),
+        }
+    }
+
+    /// A plain float as the fraction that it is, unless that is too long; any other number itself.
+    fn unrounded(&self) -> Option<Self> {
+        match self.is_plain() {
+            true => Some(self.real(0))
+                .filter(|it| it.top().abs() < 1 << 16)
+                .map(|it| it.to_fraction().into()),
+            false => Some(self.clone()),
         }
     }
 

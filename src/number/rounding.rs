@@ -72,6 +72,13 @@ impl Number {
             _ => {}
         }
         check_size(places.unsigned_abs() as f64 * LOG2_10)?;
+        if self.is_traced() {
+            let scale = Self::Int(10).power(&Self::Int(places), context)?;
+            return self
+                .multiply(&scale, context)?
+                .round_traced(mode, context)?
+                .divide(&scale, context);
+        }
         let units = self.units(places, mode, context)?;
         if places == 0 {
             return Ok(units.into());

@@ -104,12 +104,7 @@ fn describe_number(number: &Number, context: &Context) -> Result<String> {
         }
         true if number.size_in_digits() <= 40 => format!("≈ {text}"),
         true => format!("≈ {text} (held exactly, as a long fraction)"),
-        false
-            if let Some((answer, remark)) = &*context.last_answer.borrow()
-                && answer.is_twin_of(number) =>
-        {
-            format!("≈ {text}{remark}")
-        }
+        false if let Some(form) = number.exact_form(context)? => format!("{form} ≈ {text}"),
         false if number.is_plain() => format!("≈ {text} (unchecked)"),
         false => format!("≈ {text}"),
     })

@@ -15,6 +15,11 @@ pub(crate) trait Host {
     fn call(&mut self, function: &Value, arguments: &[Value]) -> Result<Value>;
     fn world(&mut self) -> &mut World;
 
+    /// A call that fails before it would do anything but calculate.
+    fn call_purely(&mut self, function: &Value, arguments: &[Value]) -> Result<Value> {
+        self.call(function, arguments)
+    }
+
     /// Calls a function with so many arguments over and over, for as long as `refill` says.
     fn call_repeatedly(
         &mut self,
@@ -58,6 +63,8 @@ pub(crate) struct Builtin {
     pub only_returns: bool,
     /// Whether it changes a value or a setting that outlasts the call.
     pub changes: bool,
+    /// Whether it deals with anything but its arguments: files, the screen, the clock or chance.
+    pub reaches_out: bool,
     /// The fast loop's own instruction for the commonest call.
     pub shortcut: Option<Shortcut>,
     /// How many operands it takes in a textbook's expression; 0 if it is not known there.
@@ -92,6 +99,7 @@ impl Builtin {
             body,
             only_returns: true,
             changes: false,
+            reaches_out: matches!(body, Body::Hosted(_)),
             shortcut: None,
             textbook_operands: 0,
             doc: "",
@@ -112,6 +120,14 @@ impl Builtin {
         body: fn(&mut dyn Host, Args<'_>) -> Result<Value>,
     ) -> Self {
         Self::new(signature, Body::Hosted(body))
+    }
+
+    /// One that needs the VM only to call the functions that it is given.
+    pub const fn calling(
+        signature: &'static str,
+        body: fn(&mut dyn Host, Args<'_>) -> Result<Value>,
+    ) -> Self {
+        Self { reaches_out: false, ..Self::hosted(signature, body) }
     }
 
     /// Marks a builtin that prints or calls something.

@@ -39,7 +39,7 @@ pub(crate) use heap::{
 };
 pub(crate) use iterate::{Items, counted_loop};
 pub(crate) use object::{Instance, Object};
-pub(crate) use quantity::Quantity;
+pub(crate) use quantity::{Measure, Quantity};
 pub(crate) use range::Range;
 
 use crate::error::{Fault, Result, RuntimeError};
@@ -165,6 +165,16 @@ impl Value {
             Self::Map(map) => Some(Rc::as_ptr(map).cast()),
             Self::Object(object) => object.length().map(|_| Rc::as_ptr(object).cast()),
             _ => None,
+        }
+    }
+
+    /// Whether it is a list, map or other object that nothing else holds.
+    pub fn is_unshared(&self) -> bool {
+        match self {
+            Self::List(list) => Rc::strong_count(list) == 1,
+            Self::Map(map) => Rc::strong_count(map) == 1,
+            Self::Object(object) => Rc::strong_count(object) == 1,
+            _ => false,
         }
     }
 

@@ -70,6 +70,13 @@ impl Vm {
         result: usize,
         options: &[Rc<str>],
     ) -> Result<Flow> {
+        if let Some(observer) = &mut self.observer {
+            match callee {
+                Value::Builtin(it) => observer.calling(Some(it), &self.stack[first..self.top])?,
+                Value::Native(_) => observer.calling(None, &[])?,
+                _ => {}
+            }
+        }
         let value = match callee {
             Value::Builtin(builtin) => self.call_builtin(builtin, first, options)?,
             _ if !callee.is_function() => {

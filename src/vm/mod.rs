@@ -23,6 +23,7 @@ mod fast;
 mod loader;
 mod observer;
 mod plain;
+mod purity;
 #[cfg(test)]
 mod tests;
 mod unwind;
@@ -304,6 +305,13 @@ impl Host for Vm {
         self.as_callback(|vm| {
             vm.run_call(arguments, |vm, first| vm.call_value(function, first, first, &[]).map(drop))
         })
+    }
+
+    fn call_purely(&mut self, function: &Value, arguments: &[Value]) -> Result<Value> {
+        let outer = self.observer.replace(Box::new(purity::Purity::default()));
+        let result = self.call(function, arguments);
+        self.observer = outer;
+        result
     }
 
     fn call_repeatedly(

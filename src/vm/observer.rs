@@ -3,12 +3,17 @@
 use super::{Frame, Vm};
 use crate::bytecode::Chunk;
 use crate::error::Result;
-use crate::value::Value;
+use crate::value::{Builtin, Value};
 
 /// The tracer and the stepper both implement this. They see inside callbacks too.
 pub(crate) trait Observer {
     /// Called before each instruction. An error stops the program.
     fn before(&mut self, vm: &Vm) -> Result<()>;
+
+    /// Called before a builtin or, with none, a function of the embedder's. An error stops the program.
+    fn calling(&mut self, _builtin: Option<&Builtin>, _arguments: &[Value]) -> Result<()> {
+        Ok(())
+    }
 
     /// Called when a call has its frame.
     fn entered(&mut self, _vm: &Vm) {}

@@ -39,7 +39,10 @@ impl Vm {
         #[cfg(test)]
         super::tests::PLAIN_INSTRUCTIONS.with(|count| count.update(|it| it + 1));
         let flow = match op {
-            Op::Binary(Binary::Add) if self.stack[self.top - 2].owns_heap() => {
+            // An observer must see each value as it is until it is replaced.
+            Op::Binary(Binary::Add)
+                if self.stack[self.top - 2].owns_heap() && self.observer.is_none() =>
+            {
                 self.append(function, offset).map(|()| Flow::Next)
             }
             _ => self.perform(function, op),

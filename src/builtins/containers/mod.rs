@@ -23,7 +23,7 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("queue(xs?)", |args| Ok(Queue::value(starting_items(args)?)))
         .doc("A new queue. `pop` gives its oldest item.")
         .example("q = queue([1, 2]); push(q, 3); pop(q); q", "1\nqueue[2, 3]"),
-    Builtin::hosted("heap(xs?, key:)", heap)
+    Builtin::calling("heap(xs?, key:)", heap)
         .doc("A new heap. `pop` gives its least item, by `key` if given; among equals, the oldest.")
         .example("h = heap([3, 1, 2]); pop(h); h", "1\nheap[2, 3]"),
     Builtin::plain("set(xs?)", |args| {
@@ -31,7 +31,7 @@ pub(super) const ALL: &[Builtin] = &[
     })
     .doc("A new set, which holds each item once. Sets take `| & - xor <=`; `pop` gives the newest.")
     .example("set([3, 1, 3]) | set([2])", "set[3, 1, 2]"),
-    Builtin::hosted("push(s, item)", |host, args| push(&args[0], args[1].clone(), host, args))
+    Builtin::calling("push(s, item)", |host, args| push(&args[0], args[1].clone(), host, args))
         .changes()
         .shortcut(Shortcut::Push)
         .doc("Puts an item into a stack, queue, heap or set, or at the end of a list.")

@@ -1,120 +1,247 @@
-//! Roots, integrals and slopes of a function that can only be sampled.
+//! Roots, integrals, slopes and extremes that are proved.
 //!
-//! Each first scans the function quickly with doubles, to see where it does something. It then
-//! calls the function on checked floats, whose values can be had to any number of bits however
-//! much cancels inside it.
+//! ```text
+//! x => exp(-x^2)  ──tracer──▶  tape  ──arithmetic──▶  bounds on a piece  ──methods──▶  a checked number
+//!        └──────────────────── sampling, where that fails ───────────────────────────▶  a float, and a note
+//! ```
+//!
+//! Start with [`Problem`], then `tracer`, `tape` and `methods/integral.rs`.
+//!
+//! # Invariants
+//!
+//! - Whatever an arithmetic gives holds the true value. So a poor bound costs time, and never truth.
+//! - An answer that is not proved comes with a note, and a [`Verdict`] is always proved.
+//! - Work is counted, and never timed, so a script always gets the same notes.
 
-mod integral;
-mod roots;
-mod rule;
-mod slope;
+mod arithmetic;
+mod curve;
+mod lowering;
+mod methods;
+mod piece;
+mod sampling;
+mod tape;
+mod tracer;
 
-use std::f64::consts::LOG2_10;
+use std::cell::Cell;
+use std::cmp::Ordering;
+use std::rc::Rc;
 
-pub(crate) use integral::End;
+use curve::Curve;
+pub(crate) use piece::End;
+use sampling::Sampler;
+pub(crate) use tracer::Traced;
+use tracer::Tracer;
 
-use super::real::Real;
-use super::{Context, DOUBLE_DIGITS, Number, NumberError, Result};
+use super::{Context, Doubt, Kind, Number, NumberError, Result};
 
-/// How many points the first scan has: more than one for each ten-thousandth of the interval.
-const SCAN: usize = 1 << 14;
-/// The most accurate samples for one answer.
-const SAMPLES: usize = 400_000;
-/// The bits that can be trusted in what a function makes of plain floats.
-const PLAIN_BITS: usize = 48;
+/// Calls the function, which gives `None` where it has no value.
+pub(crate) type Call<'a> = &'a dyn Fn(Number) -> Result<Option<Number>>;
 
-/// `None` where the function has no value.
-pub(crate) type Function<'a> = dyn FnMut(Number) -> Result<Option<Number>> + 'a;
+/// What has been proved in place of an answer. Each place is only for the message.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Verdict {
+    Diverges(f64),
+    NoValueOnPart(f64),
+    NoValueBeside,
+    NoValueAnywhere,
+    NoRoot,
+    Flat(f64),
+    Corner,
+    NoExtreme(f64),
+}
 
-pub(crate) struct Sampler<'a> {
-    function: &'a mut Function<'a>,
+/// Why a proof does not go on.
+#[derive(Debug)]
+enum Obstacle {
+    /// This way of looking says nothing about this piece.
+    Rough,
+    /// It has been given up, perhaps because of one place.
+    Unproved(Option<f64>),
+    Untraceable,
+    Verdict(Verdict),
+    Error(NumberError),
+}
+
+type Outcome<T> = std::result::Result<T, Obstacle>;
+
+impl From<NumberError> for Obstacle {
+    fn from(error: NumberError) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl From<Verdict> for Obstacle {
+    fn from(verdict: Verdict) -> Self {
+        Self::Verdict(verdict)
+    }
+}
+
+impl Obstacle {
+    fn near(self, place: f64) -> Self {
+        match self {
+            Self::Rough | Self::Unproved(None) => Self::Unproved(Some(place)),
+            other => other,
+        }
+    }
+}
+
+trait OrRough<T> {
+    /// `None` in place of [`Obstacle::Rough`], so that another way can be tried.
+    fn or_rough(self) -> Outcome<Option<T>>;
+}
+
+impl<T> OrRough<T> for Outcome<T> {
+    fn or_rough(self) -> Outcome<Option<T>> {
+        match self {
+            Err(Obstacle::Rough) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+}
+
+thread_local! {
+    /// One unit is about a nanosecond. It is here so that sums of balls need no context.
+    static WORK: Cell<u64> = const { Cell::new(0) };
+}
+
+pub(crate) fn spend(work: u64) {
+    WORK.set(WORK.get().saturating_add(work));
+}
+
+fn work_done() -> u64 {
+    WORK.get()
+}
+
+/// A question about a function.
+pub(crate) struct Problem<'a> {
+    call: Call<'a>,
     context: &'a Context,
-    /// The user's. While the function runs there is none, since only the last step needs the digits.
-    precision: Option<u32>,
-    samples: usize,
-    /// Whether the function has given a plain float for a checked one.
-    is_plain: bool,
-    /// What has been found to cancel in an answer.
-    extra_bits: usize,
+    tracer: Rc<Tracer>,
 }
 
-/// A float that is exactly this binary number, and from which checked floats are made.
-fn checked(x: &Real, context: &Context) -> Result {
-    Number::from(x.to_fraction()).storing(Number::from_real(x, DOUBLE_DIGITS)?, context)
-}
+impl<'a> Problem<'a> {
+    pub fn new(call: Call<'a>, context: &'a Context) -> Self {
+        Self { call, context, tracer: Tracer::new(context) }
+    }
 
-/// The base-2 logarithm of a size, which is minus infinity for zero.
-fn size(x: &Real) -> f64 {
-    if x.is_zero() { f64::NEG_INFINITY } else { x.log2() }
-}
-
-impl<'a> Sampler<'a> {
-    pub fn new(function: &'a mut Function<'a>, context: &'a Context) -> Self {
-        Self {
-            function,
-            context,
-            precision: context.chosen_precision.take(),
-            samples: 0,
-            is_plain: false,
-            extra_bits: 0,
+    pub fn integral(&self, ends: [End; 2]) -> Result {
+        let inner = |outer: &Rc<Tracer>| match &ends {
+            [End::At(from), End::At(to)] => outer.inner_integral(self.call, [from, to]),
+            _ => Err(NumberError::Untraceable),
+        };
+        if let Some(Kind::Traced(traced)) =
+            ends.iter().filter_map(End::number).find(|it| it.is_traced()).map(Number::kind)
+        {
+            return inner(&traced.tracer);
+        }
+        let (sorted, order) = self.sorted(&ends)?;
+        let signed =
+            |area: Number| if order.is_gt() { area.negate(self.context) } else { Ok(area) };
+        match order {
+            Ordering::Equal => Ok(Number::Int(0)),
+            _ => match self.prove(|curve| curve.integral(sorted, self.context)) {
+                Ok(area) => self.finish(signed(area)?),
+                Err(_) if let Some(outer) = self.tracer.outer.take() => inner(&outer),
+                Err(obstacle) => self.sample(obstacle, |sampler| sampler.integral(ends)),
+            },
         }
     }
 
-    /// One digit more than is shown, so that an answer is not rounded twice.
-    fn digits(&self) -> u32 {
-        self.precision.unwrap_or(0).max(DOUBLE_DIGITS) + 1
-    }
-
-    /// How many bits of an answer must be right.
-    fn bits(&self) -> usize {
-        if self.is_plain {
-            PLAIN_BITS
-        } else {
-            (f64::from(self.digits()) * LOG2_10) as usize + 14 + self.extra_bits
+    pub fn slope(&self, x: &Number) -> Result {
+        if let Kind::Traced(traced) = x.kind() {
+            return traced.tracer.inner_slope(self.call, x);
+        }
+        let place = self.tracer.unrounded(x)?;
+        match self.prove(|curve| curve.slope(&place, self.context)) {
+            Ok(slope) => self.finish(slope),
+            Err(_) if let Some(outer) = self.tracer.outer.take() => outer.inner_slope(self.call, x),
+            Err(obstacle) => self.sample(obstacle, |sampler| sampler.slope(&place)),
         }
     }
 
-    /// The function's value, with a budget for checking of its own.
-    fn call(&mut self, make: impl FnOnce(&Context) -> Result) -> Result<Option<Number>> {
-        self.samples += 1;
-        if self.samples > SAMPLES {
-            return Err(NumberError::Unsettled(
-                "the answer has not settled after the limit of 400,000 samples",
-            ));
+    pub fn root_near(&self, guess: &Number) -> Result {
+        let place = guess.stored_f64().unwrap_or(0.0);
+        match self.prove(|curve| curve.root_near(place, self.context)) {
+            Ok(roots) => Ok(self.finish_roots(roots)?.remove(0)),
+            Err(obstacle) => self.sample(obstacle, |sampler| sampler.root_near(guess)),
         }
-        self.context.budget.step()?;
-        self.context.checks.renew();
-        let y = (self.function)(make(self.context)?)?;
-        self.is_plain |= y.as_ref().is_some_and(Number::is_plain);
-        Ok(y)
     }
 
-    fn sample(&mut self, x: &Real, bits: usize) -> Result<Option<Real>> {
-        let y = self.call(|context| checked(x, context))?;
-        y.map(|y| y.approximation(bits, self.context)).transpose()
+    pub fn all_roots(&self, ends: [End; 2]) -> Result<Vec<Number>> {
+        let (ends, order) = self.sorted(&ends)?;
+        match self.prove(|curve| curve.all_roots(ends.clone(), order.is_eq(), self.context)) {
+            Ok(roots) => self.finish_roots(roots),
+            Err(obstacle) => self.sample(obstacle, |sampler| sampler.all_roots(&ends)),
+        }
     }
 
-    /// A quick value, which may be noisy. One that is too large or small for a double is cut to fit.
-    fn glance(&mut self, x: f64) -> Result<Option<f64>> {
-        self.context.budget.step()?;
-        self.context.checks.renew();
-        let cut =
-            |y: &Number| y.stored_sign() as f64 * if y.real(53).top() > 0 { 1e300 } else { 1e-300 };
-        Ok((self.function)(Number::Float(x))?.map(|y| y.stored_f64().unwrap_or_else(|| cut(&y))))
+    pub fn lowest_place(&self, ends: [End; 2]) -> Result {
+        let (ends, order) = self.sorted(&ends)?;
+        match self.prove(|curve| curve.lowest_place(ends.clone(), order.is_eq(), self.context)) {
+            Ok(place) => self.finish(place),
+            Err(obstacle) => self.sample(obstacle, |sampler| sampler.lowest_place(&ends)),
+        }
     }
 
-    /// An answer as a float. The REPL says `remark` after it, in place of "unchecked".
-    fn answer(&self, value: &Real, remark: &'static str) -> Result {
-        self.context.checks.renew();
-        let answer =
-            Number::from_real(value, if self.is_plain { DOUBLE_DIGITS } else { self.digits() })?;
-        self.context.last_answer.replace((!self.is_plain).then(|| (answer.clone(), remark)));
-        Ok(answer)
+    /// The ends from low to high, with no plain float, and the order that they were in.
+    fn sorted(&self, ends: &[End; 2]) -> Result<([End; 2], Ordering)> {
+        let unrounded = |end: &End| match end {
+            End::At(number) => self.tracer.unrounded(number).map(End::At),
+            infinite => Ok(infinite.clone()),
+        };
+        let mut ends = [unrounded(&ends[0])?, unrounded(&ends[1])?];
+        let order = match &ends {
+            [End::At(a), End::At(b)] => a.compare(b, self.context)?,
+            [End::Infinity(a), End::Infinity(b)] => a.cmp(b),
+            [End::Infinity(sign), _] => sign.cmp(&0),
+            [_, End::Infinity(sign)] => 0.cmp(sign),
+        };
+        ends.rotate_left(usize::from(order.is_gt()));
+        Ok((ends, order))
     }
-}
 
-impl Drop for Sampler<'_> {
-    fn drop(&mut self) {
-        self.context.chosen_precision.set(self.precision);
+    fn prove<T>(&self, method: impl FnOnce(&Curve<'_>) -> Outcome<T>) -> Outcome<T> {
+        let deadline = Cell::new(0);
+        let curve = Curve::new(&self.tracer, Some(self.call), &self.context.budget, &deadline);
+        curve.renew(0);
+        method(&curve)
+    }
+
+    /// As in any arithmetic, the result is plain if an operand is.
+    fn finish(&self, answer: Number) -> Result {
+        let is_plain = self.tracer.is_plain.get() || self.context.checks.is_stopped();
+        match answer.kind() {
+            Kind::Checked(_) if is_plain => answer.nearest_float(self.context),
+            Kind::Exact if is_plain && !answer.is_integer() => answer.to_float(self.context),
+            _ => Ok(answer),
+        }
+    }
+
+    fn finish_roots(&self, roots: methods::Roots) -> Result<Vec<Number>> {
+        if let Some(place) = roots.doubt {
+            self.context.checks.notes.raise(Doubt::Unsettled(place))?;
+        }
+        roots.all.into_iter().map(|root| self.finish(root)).collect()
+    }
+
+    fn sample<T>(
+        &self,
+        obstacle: Obstacle,
+        method: impl FnOnce(&mut Sampler<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let doubt = match obstacle {
+            _ if self.tracer.outer.take().is_some() => return Err(NumberError::Untraceable),
+            // A plain end may have been rounded past the edge of the function's domain.
+            Obstacle::Verdict(Verdict::NoValueOnPart(place)) if self.tracer.is_plain.get() => {
+                Doubt::Sampled(Some(place))
+            }
+            Obstacle::Verdict(verdict) => return Err(NumberError::Verdict(verdict)),
+            Obstacle::Error(error) => return Err(error),
+            Obstacle::Untraceable => Doubt::Untraceable,
+            Obstacle::Rough => Doubt::Sampled(None),
+            Obstacle::Unproved(place) => Doubt::Sampled(place),
+        };
+        let answer = method(&mut Sampler::new(self.call, self.context))?;
+        self.context.checks.notes.raise(doubt).map(|()| answer)
     }
 }

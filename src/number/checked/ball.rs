@@ -10,16 +10,16 @@ use crate::number::{Number, Rounding};
 use dashu_int::IBig;
 
 /// The logarithm of a size.
-pub(super) type Size = f64;
+pub(in crate::number) type Size = f64;
 
-pub(super) const NOTHING: Size = f64::NEG_INFINITY;
+pub(in crate::number) const NOTHING: Size = f64::NEG_INFINITY;
 
 /// Moves a size up by more than rounding can have moved it down.
 fn above(size: Size) -> Size {
     if size.is_finite() { size + 1e-9 + size.abs() * 1e-15 } else { size }
 }
 
-pub(super) fn sum(a: Size, b: Size) -> Size {
+pub(in crate::number) fn sum(a: Size, b: Size) -> Size {
     let (larger, smaller) = if a > b { (a, b) } else { (b, a) };
     if !larger.is_finite() {
         return larger;
@@ -28,7 +28,7 @@ pub(super) fn sum(a: Size, b: Size) -> Size {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Ball {
+pub(in crate::number) struct Ball {
     pub middle: Real,
     pub radius: Size,
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::Checked;
-use crate::limits::{CHECKED_OUTPUTS, CHECKING_WORK, RECIPES};
+use crate::limits::{CHECKED_OUTPUTS, CHECKING_WORK, ESTIMATES, RECIPES};
 use crate::number::{NumberError, Result};
 use crate::source::{Source, Span};
 
@@ -32,10 +32,18 @@ pub enum Checking {
 }
 
 /// What could not be checked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Doubt {
-    Tie { places: u64 },
+    Tie {
+        places: u64,
+    },
     TooLong,
+    /// An answer is from samples, since the function does what a tape cannot record.
+    Untraceable,
+    /// An answer is from samples, since no proof was found, perhaps because of one place.
+    Sampled(Option<f64>),
+    /// The roots are proved, except near a place.
+    Unsettled(f64),
 }
 
 #[derive(Clone, Debug)]
@@ -111,6 +119,8 @@ pub(crate) struct Checks {
     /// One unit is about a nanosecond.
     work_left: Cell<u64>,
     outputs_left: Cell<usize>,
+    /// How many more results may be estimated, once no more recipes may be kept.
+    pub(super) estimates_left: Cell<usize>,
     /// By fingerprint. So `2pi` in a long loop of plain floats spends nothing, and gets no note.
     recent: RefCell<HashMap<u64, Rc<Checked>>>,
 }
@@ -132,6 +142,7 @@ impl Checks {
             inherited: Cell::new(0),
             work_left: Cell::new(CHECKING_WORK),
             outputs_left: Cell::new(CHECKED_OUTPUTS),
+            estimates_left: Cell::new(ESTIMATES),
             recent: RefCell::default(),
         }
     }
@@ -144,9 +155,17 @@ impl Checks {
         self.inherited.set(0);
         self.work_left.set(CHECKING_WORK);
         self.outputs_left.set(CHECKED_OUTPUTS);
+        self.estimates_left.set(ESTIMATES);
         if self.recipes_made.replace(0) > 0 {
             self.recent.borrow_mut().clear();
         }
+    }
+
+    /// Starts a budget that has nothing to spare for a tie, and gives its work.
+    pub(in crate::number) fn renew_briefly(&self) -> u64 {
+        self.renew();
+        self.work_left.set(CHECKING_WORK / 8);
+        self.work_left.get()
     }
 
     #[inline(always)]
@@ -165,12 +184,19 @@ impl Checks {
         }
     }
 
+    /// Says whether one more recipe may be kept, and counts it if so.
+    pub(super) fn count_recipe(&self) -> bool {
+        let is_allowed = self.recipes_made.get() < self.recipes_allowed.get();
+        self.recipes_made.update(|count| count + usize::from(is_allowed));
+        is_allowed
+    }
+
     /// Makes the rest of the statement plain, and says so.
     pub(super) fn stop(&self) -> Result<()> {
         if self.is_stopped.replace(true) { Ok(()) } else { self.notes.raise(Doubt::TooLong) }
     }
 
-    pub(super) fn work_left(&self) -> u64 {
+    pub(in crate::number) fn work_left(&self) -> u64 {
         self.work_left.get()
     }
 

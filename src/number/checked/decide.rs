@@ -3,7 +3,7 @@
 use super::ball::{Ball, Size};
 use super::enclose::function_work;
 use super::{Checked, Doubt};
-use crate::limits::{Budget, CHECKING_BITS};
+use crate::limits::{Budget, CHECKING_BITS, PROOF_WORK};
 use crate::number::{Context, DOUBLE_DIGITS, Number, Result, bits_for};
 
 const FIRST_BITS: usize = 128;
@@ -61,7 +61,12 @@ impl Checked {
         while bits <= most_bits && !checks.is_stopped() {
             let round = self.unfinished(|checked| checked.is_enclosed_at(bits));
             let work: f64 = round.iter().map(|checked| checked.work(bits)).sum();
-            let is_worthwhile = tie.is_none() || checks.can_spare(work as u64);
+            // A root or an integral has a budget of its own.
+            let proofs: f64 = round.iter().map(|checked| checked.work_to_refine(bits)).sum();
+            let is_worthwhile = match tie {
+                Some(_) => checks.can_spare((work + proofs) as u64),
+                None => bits <= usual_bits.max(2 * FIRST_BITS) || proofs < PROOF_WORK as f64,
+            };
             if !is_worthwhile || !checks.spend((work / discount) as u64) {
                 break;
             }

@@ -65,6 +65,7 @@ pub(super) fn admit(
         }
         Operation::Constant(_)
         | Operation::Same
+        | Operation::Known
         | Operation::Negate
         | Operation::Abs
         | Operation::Add
@@ -96,7 +97,7 @@ fn admit_power(base: &Number, exponent: &Number, context: &Context) -> Result<Re
 
 impl Number {
     /// The integer that the number equals, if there is one.
-    fn as_whole(&self, context: &Context) -> Result<Option<Self>> {
+    pub(in crate::number) fn as_whole(&self, context: &Context) -> Result<Option<Self>> {
         // Just above a whole number, so that a half is no tie.
         let nearby = Recipe::new(Operation::Add, self, &Self::Ratio(1 << 31, 1));
         let whole = Self::Checked(nearby.with_stored(self.stored().clone()).into());

@@ -62,7 +62,7 @@ impl Checked {
         }
     }
 
-    fn keep(&self, enclosure: Enclosure) {
+    pub(super) fn keep(&self, enclosure: Enclosure) {
         let estimate = enclosure.ball.estimate();
         if estimate.radius < self.estimate.get().radius {
             self.estimate.set(estimate);
@@ -74,6 +74,9 @@ impl Checked {
     /// Works out the ball, from those of the operands.
     pub(super) fn enclose(&self, bits: usize, budget: &Budget) -> Result<()> {
         let operation = self.recipe.operation;
+        if operation == Operation::Known {
+            return self.refine(bits, budget);
+        }
         // A long exact number can lie very close to a function's zero or pole, so it keeps its bits.
         let [a, b] = self.recipe.operands.each_ref().map(|operand| {
             let extra = if operation.is_arithmetic() { 0 } else { 7 * operand.size_in_digits() };
@@ -83,23 +86,61 @@ impl Checked {
         if matches!(operation, Operation::Add | Operation::Subtract) {
             least = [a.ball.lower(), b.ball.lower()].into_iter().flatten().fold(least, f64::min);
         }
-        let workshop = Workshop { bits, analysis: Analysis::new(bits, budget) };
-        let ball = match workshop.apply(operation, &a.ball, &b.ball, &self.recipe.operands[1]) {
-            Ok(Some(ball)) => ball,
-            // With too few bits, the middle of a ball may be past a limit that the value is not.
-            Ok(None) | Err(NumberError::Limit(_)) => Ball::unknown(),
-            Err(error) => return Err(error),
-        };
+        let ball = operation.on_balls(&a.ball, &b.ball, &self.recipe.operands[1], bits, budget)?;
         self.keep(Enclosure { ball, bits, least });
         Ok(())
     }
 
+    /// The ball at so many bits, whatever that costs.
+    pub(super) fn ball_at(&self, bits: usize, budget: &Budget) -> Result<Ball> {
+        let round = self.unfinished(|checked| checked.is_enclosed_at(bits));
+        round.into_iter().try_for_each(|checked| checked.enclose(bits, budget))?;
+        Ok(self.exact.get().map_or_else(|| self.enclosure_at(bits).ball, |it| Ball::of(it, bits)))
+    }
+
     /// About how many nanoseconds [`Self::enclose`] takes.
     pub(super) fn work(&self, bits: usize) -> f64 {
+        self.recipe.operation.work(bits, &self.recipe.operands[1])
+    }
+}
+
+impl Number {
+    /// It is unknown if Ctrl-C has been pressed, which the next step will hear.
+    pub(in crate::number) fn ball(&self, bits: usize) -> Ball {
+        let Self::Checked(checked) = self else { return Ball::of(self, bits) };
+        checked.ball_at(bits, &Budget::default()).unwrap_or_else(|_| Ball::unknown())
+    }
+}
+
+impl Operation {
+    /// `second` is the second operand itself, for a power.
+    pub fn on_balls(
+        self,
+        a: &Ball,
+        b: &Ball,
+        second: &Number,
+        bits: usize,
+        budget: &Budget,
+    ) -> Result<Ball> {
+        match (Workshop { bits, analysis: Analysis::new(bits, budget) }).apply(self, a, b, second) {
+            Ok(Some(ball)) => Ok(ball),
+            // With too few bits, the middle of a ball may be past a limit that the value is not.
+            Ok(None) | Err(NumberError::Limit(_)) => Ok(Ball::unknown()),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn is_arithmetic(self) -> bool {
+        use Operation::*;
+        matches!(self, Same | Known | Negate | Abs | Add | Subtract | Multiply | Divide)
+    }
+
+    /// About how many nanoseconds [`Self::on_balls`] takes.
+    pub fn work(self, bits: usize, second: &Number) -> f64 {
         let (words, function) = (bits as f64 / 64.0, function_work(bits));
         let product = 400.0 + 6.0 * words * words.sqrt();
         VISIT_WORK as f64
-            + match (self.recipe.operation, &self.recipe.operands[1]) {
+            + match (self, second) {
                 (Operation::Multiply, _) => product,
                 (Operation::Divide | Operation::Sqrt, _) => 2.0 * product,
                 (operation, _) if operation.is_arithmetic() => 400.0 + 5.0 * words,
@@ -107,7 +148,9 @@ impl Checked {
                     product * f64::from(2 + count.unsigned_abs().max(1).ilog2())
                 }
                 (Operation::Power | Operation::Log, _) => 2.0 * function,
-                (Operation::Gamma, _) => function * (3.0 + words),
+                (Operation::Gamma | Operation::Function(Elementary::Erf | Elementary::Erfc), _) => {
+                    function * (3.0 + words)
+                }
                 _ => function,
             }
     }
@@ -117,13 +160,6 @@ impl Checked {
 pub(super) fn function_work(bits: usize) -> f64 {
     let words = bits as f64 / 64.0;
     10_000.0 + 2_500.0 * words + 350.0 * words * words.sqrt()
-}
-
-impl Operation {
-    fn is_arithmetic(self) -> bool {
-        use Operation::*;
-        matches!(self, Same | Negate | Abs | Add | Subtract | Multiply | Divide)
-    }
 }
 
 /// Applies operations to balls. `None` means that a ball is too wide, or too near a pole, to say.
@@ -145,7 +181,7 @@ impl Workshop<'_> {
             Operation::Constant(constant) => {
                 Ball::rounded(constant.real(self.analysis)?, NOTHING, bits)
             }
-            Operation::Same => a.clone(),
+            Operation::Same | Operation::Known => a.clone(),
             Operation::Negate => a.negate(),
             Operation::Abs => a.abs(),
             Operation::Add => a.add(b, bits),

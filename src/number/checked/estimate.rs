@@ -21,7 +21,7 @@ const UP: f64 = 1.0 + 1e-12;
 
 /// The true value is within `radius` of `high + low`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Estimate {
+pub(in crate::number) struct Estimate {
     pub high: f64,
     pub low: f64,
     pub radius: f64,
@@ -41,13 +41,18 @@ fn two_sum(a: f64, b: f64) -> (f64, f64) {
 
 impl Operation {
     pub(super) fn estimate(self, a: &Number, b: &Number) -> Estimate {
-        let (x, y) = (Estimate::of(a), || Estimate::of(b));
+        self.on_estimates(Estimate::of(a), || Estimate::of(b), b)
+    }
+
+    /// `b` is the second operand itself, for a power.
+    pub fn on_estimates(self, x: Estimate, y: impl Fn() -> Estimate, b: &Number) -> Estimate {
         match self {
             Self::Constant(Constant::Pi) => PI,
             Self::Constant(Constant::Tau) => PI * TWO,
             Self::Constant(Constant::E) => ONE.exp(),
             Self::Constant(Constant::Phi) => (Estimate::point(5.0).sqrt() + ONE) / TWO,
             Self::Same => x,
+            Self::Known => Estimate::UNKNOWN,
             Self::Negate => -x,
             Self::Abs => x.abs(),
             Self::Add => x + y(),
@@ -73,7 +78,7 @@ impl Operation {
 impl Estimate {
     pub const UNKNOWN: Self = Self { high: 0.0, low: 0.0, radius: f64::INFINITY };
 
-    const fn point(x: f64) -> Self {
+    pub const fn point(x: f64) -> Self {
         Self { high: x, low: 0.0, radius: 0.0 }
     }
 
@@ -100,12 +105,19 @@ impl Estimate {
     }
 
     /// At least the size of the true value.
-    fn upper(self) -> f64 {
+    pub fn upper(self) -> f64 {
         self.high.abs() + self.radius
     }
 
-    fn middle(self) -> Self {
+    pub fn middle(self) -> Self {
         Self { radius: 0.0, ..self }
+    }
+
+    /// A number with no radius that is just below all of the estimate.
+    pub fn floor(self) -> Self {
+        let margin = (self.radius + 2.0 * f64::EPSILON * self.low.abs()) * UP;
+        let (high, low) = two_sum(self.high, self.low - margin);
+        Self { high, low, radius: 0.0 }
     }
 
     fn widened(self, error: f64) -> Self {

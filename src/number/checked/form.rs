@@ -106,7 +106,7 @@ impl Form {
             Operation::Power => a.power(b).or_else(|| Self::undo_log(first, second))?,
             Operation::Log => a.ln()?.over(&b.ln()?)?,
             Operation::Atan2 => Self::angle(a, b)?,
-            Operation::Gamma => return None,
+            Operation::Gamma | Operation::Known => return None,
             Operation::Function(Elementary::Tan) if a.times_pi().is_none() => {
                 Self::term(RBig::ONE, Basis::Tan(Opaque(first.clone())))
             }
@@ -295,7 +295,58 @@ impl Form {
     }
 }
 
+#[cfg(feature = "learn")]
+impl Form {
+    /// As it would be typed, if it is short, irrational and has no opaque part.
+    pub fn text(&self) -> Option<String> {
+        let is_logarithm = |term: &&(RBig, Basis)| matches!(term.1, Basis::Ln(_));
+        if self.rational().is_some()
+            || self.0.len() > 3
+            || self.0.iter().filter(is_logarithm).count() > 1
+        {
+            return None;
+        }
+        let small = |n: &UBig| u16::try_from(n).ok().filter(|&n| n < 1000);
+        let mut terms: Vec<_> = self.0.iter().collect();
+        terms.sort_by_key(|(factor, basis)| (*factor < RBig::ZERO, *basis != ONE));
+        let mut text = String::new();
+        for (factor, basis) in terms {
+            let (sign, above) = factor.numerator().clone().into_parts();
+            let (above, below, symbol) =
+                (small(&above)?, small(factor.denominator())?, basis.text()?);
+            text += match (text.is_empty(), sign == dashu_int::Sign::Negative) {
+                (true, is_negative) => ["", "-"][usize::from(is_negative)],
+                (false, is_negative) => [" + ", " - "][usize::from(is_negative)],
+            };
+            if above != 1 || symbol.is_empty() {
+                text += &format!("{above}{}", if symbol.starts_with('e') { "*" } else { "" });
+            }
+            text += &symbol;
+            text.extend((below != 1).then(|| format!("/{below}")));
+        }
+        Some(text)
+    }
+}
+
 impl Basis {
+    #[cfg(feature = "learn")]
+    fn text(&self) -> Option<String> {
+        let is_short = |n: &UBig| n.bit_len() <= 13;
+        Some(match self {
+            Self::Pi => "π".to_owned(),
+            Self::Ln(n) if is_short(n) => format!("ln({n})"),
+            Self::Power { root, exponent } => match (root.is_one(), i8::try_from(exponent.clone()))
+            {
+                (true, Ok(0)) => String::new(),
+                (true, Ok(1)) => "e".to_owned(),
+                (true, Ok(count)) => format!("e^{count}"),
+                (false, Ok(0)) if is_short(root) => format!("√{root}"),
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+
     fn ln(&self) -> Option<Form> {
         let Self::Power { root, exponent } = self else { return None };
         Some(ln_of_integer(root.clone())?.scaled(&ratio(1, 2)).plus(&exponent.clone().into()))

@@ -24,6 +24,7 @@ mod domain;
 mod enclose;
 mod estimate;
 mod form;
+mod known;
 mod proof;
 mod questions;
 mod recipe;
@@ -33,10 +34,13 @@ mod tests;
 
 use std::rc::Rc;
 
+pub(super) use ball::{Ball, NOTHING, Size, sum};
 pub use checks::Checking;
 pub(crate) use checks::{Checks, Doubt, Note, Notes};
 pub(super) use decide::Decision;
+pub(super) use estimate::Estimate;
 pub(crate) use estimate::Interval;
+pub(super) use known::{Refiner, next_serial};
 pub(super) use questions::compare;
 pub(crate) use recipe::Checked;
 use recipe::Recipe;
@@ -51,6 +55,8 @@ pub(super) enum Operation {
     Constant(Constant),
     /// `a` itself, as a float.
     Same,
+    /// A value whose recipe is not kept: see `known`. `a` tells it from others.
+    Known,
     Negate,
     Abs,
     Add,
@@ -74,6 +80,7 @@ impl Operation {
     pub fn apply(self, a: &Number, b: &Number, context: &Context) -> Result {
         let stored = || self.unchecked(a.stored(), b.stored(), context);
         match (a.kind(), b.kind()) {
+            (Kind::Traced(traced), _) | (_, Kind::Traced(traced)) => traced.apply(self, a, b),
             (Kind::Plain, _) | (_, Kind::Plain) => stored(),
             (Kind::Exact, Kind::Exact) => match stored()? {
                 exact if exact.is_exact() => Ok(exact),
@@ -100,7 +107,7 @@ impl Operation {
     fn unchecked(self, a: &Number, b: &Number, context: &Context) -> Result {
         match self {
             Self::Constant(constant) => constant.unchecked(context.digits_for(&[]), context),
-            Self::Same => a.to_float(context),
+            Self::Same | Self::Known => a.to_float(context),
             Self::Negate => Ok(a.negate_stored()),
             Self::Abs => Ok(a.abs_stored()),
             Self::Add => a.combine(Binary::Add, b, context),
@@ -144,6 +151,7 @@ impl Number {
     pub fn storing(&self, stored: Self, context: &Context) -> Result {
         match self.kind() {
             Kind::Plain => Ok(stored),
+            Kind::Traced(_) => Ok(self.clone()),
             _ => Recipe::new(Operation::Same, self, &UNUSED).record(stored, context),
         }
     }
@@ -153,6 +161,12 @@ impl Number {
         let recipe = Recipe::new(Operation::Same, self, &UNUSED);
         let refined = recipe.refined(context.digits_for(&[self]), context)?;
         recipe.record(refined.unwrap_or_else(|| self.stored().clone()), context)
+    }
+
+    /// The nearest plain float, with no note.
+    pub(super) fn nearest_float(&self, context: &Context) -> Result {
+        let digits = context.digits_for(&[self]);
+        Self::from_real(&self.approximation(super::bits_for(digits), &context.unlimited())?, digits)
     }
 
     /// Whether two numbers are of one kind and were made in the same way, which takes no digits.

@@ -54,6 +54,18 @@ impl Checked {
     }
 }
 
+#[cfg(feature = "learn")]
+impl Number {
+    /// Such as `2√2` or `π/6`, if a checked float is proved to have a short form.
+    pub fn exact_form(&self, context: &Context) -> Result<Option<String>> {
+        let Self::Checked(checked) = self else { return Ok(None) };
+        if checked.size.get() <= 200 {
+            checked.gather_facts(context)?;
+        }
+        Ok(form_of(self).text())
+    }
+}
+
 fn form_of(number: &Number) -> Form {
     match number.proved() {
         Number::Checked(checked) => {

@@ -43,7 +43,7 @@ pub(in crate::number) fn compare(
 
 impl Number {
     /// The exact number that a checked float is known to equal, or else the number itself.
-    pub(super) fn proved(&self) -> &Self {
+    pub(in crate::number) fn proved(&self) -> &Self {
         match self {
             Self::Checked(checked) => checked.exact.get().unwrap_or(self),
             _ => self,

@@ -9,6 +9,7 @@ use foldhash::HashSet;
 
 use super::enclose::Enclosure;
 use super::estimate::Estimate;
+use super::known::Refiner;
 use super::proof::Facts;
 use super::{Operation, UNUSED};
 use crate::memory::Charge;
@@ -36,27 +37,36 @@ pub(crate) struct Checked {
     /// A hash of the recipe, and so of all those under it.
     pub(super) fingerprint: u64,
     /// At least how many recipes this one keeps alive.
-    size: Cell<usize>,
+    pub(super) size: Cell<usize>,
     /// The last statement whose budget has counted it.
     counted_in: Cell<u32>,
+    pub(super) refiner: Option<Box<Refiner>>,
+    /// How many roots and integrals it rests on, one inside another.
+    pub(super) nesting: u8,
     _charge: Charge,
 }
 
-fn fingerprint_of(number: &Number) -> u64 {
-    if let Number::Checked(checked) = number {
-        return checked.fingerprint;
+impl Number {
+    /// A hash of an exact number, or of a checked float's recipe.
+    pub(in crate::number) fn fingerprint(&self) -> u64 {
+        if let Self::Checked(checked) = self {
+            return checked.fingerprint;
+        }
+        let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+        self.hash_exact(&mut hasher);
+        hasher.finish()
     }
-    let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-    number.hash_exact(&mut hasher);
-    hasher.finish()
+
+    pub(in crate::number) fn nesting(&self) -> u8 {
+        if let Self::Checked(checked) = self { checked.nesting } else { 0 }
+    }
 }
 
 impl Recipe {
     pub fn new(operation: Operation, a: &Number, b: &Number) -> Self {
         // One order for both, so that `a + b` and `b + a` are the same recipe.
         let commutes = matches!(operation, Operation::Add | Operation::Multiply);
-        let (a, b) =
-            if commutes && fingerprint_of(a) > fingerprint_of(b) { (b, a) } else { (a, b) };
+        let (a, b) = if commutes && a.fingerprint() > b.fingerprint() { (b, a) } else { (a, b) };
         Self { operation, operands: [a.clone(), b.clone()] }
     }
 
@@ -65,8 +75,8 @@ impl Recipe {
         Self::new(Operation::Same, &Number::Int(value), &UNUSED)
     }
 
-    fn fingerprint(&self) -> u64 {
-        let parts = (self.operation, self.operands.each_ref().map(fingerprint_of));
+    pub(super) fn fingerprint(&self) -> u64 {
+        let parts = (self.operation, self.operands.each_ref().map(Number::fingerprint));
         foldhash::quality::FixedState::default().hash_one(parts)
     }
 
@@ -77,7 +87,7 @@ impl Recipe {
         })
     }
 
-    /// Makes a checked float, or gives back the plain one if the budget is spent.
+    /// Makes a checked float, as far as the budget goes.
     pub fn record(self, stored: Number, context: &Context) -> Result {
         let checks = &context.checks;
         if checks.is_stopped() {
@@ -90,12 +100,12 @@ impl Recipe {
         {
             return Ok(Number::Checked(known));
         }
-        let checked = Rc::new(self.with_stored(stored));
-        checks.recipes_made.update(|count| count + 1);
-        if checks.recipes_made.get() > checks.recipes_allowed.get() || !checked.fits(context) {
-            return checks.stop().map(|()| checked.stored.clone());
-        }
+        let checked = self.with_stored(stored);
         checked.trust_stored_digits();
+        if !checks.count_recipe() || !checked.fits(context) {
+            return checked.without_recipe(context);
+        }
+        let checked = Rc::new(checked);
         checks.remember(&checked);
         Ok(Number::Checked(checked))
     }
@@ -113,6 +123,8 @@ impl Recipe {
             fingerprint: self.fingerprint(),
             size: Cell::new(1),
             counted_in: Cell::new(0),
+            refiner: None,
+            nesting: a.nesting().max(b.nesting()),
             _charge: Charge::of::<Checked>(),
             recipe: self,
         }

@@ -3,9 +3,12 @@
 mod angles;
 mod arithmetic;
 mod functions;
+mod measure;
 
 use std::cmp::Ordering;
 use std::rc::Rc;
+
+pub(crate) use measure::Measure;
 
 use super::operators::{binary, unary};
 use super::{Args, Builtin, Object, Value};

@@ -10,7 +10,7 @@ impl Sampler<'_> {
         let mut chord = |side: i64| {
             let mut at = |step: &Real| {
                 let y = self.call(|context| x.add(&checked(step, context)?, context))?;
-                y.ok_or(NumberError::Unsettled("there is no slope, since the function has no value at or just beside the point"))
+                y.ok_or(NumberError::Unsettled("no slope was found, since the function has no value at or just beside the point"))
             };
             let (here, there) = (at(&Real::from(0))?, at(&Real::from(side).scale(power))?);
             if self.is_plain {
@@ -27,15 +27,14 @@ impl Sampler<'_> {
     }
 
     pub fn slope(&mut self, x: &Number) -> Result {
-        let x = if x.is_plain() { Number::from(x.real(0).to_fraction()) } else { x.clone() };
         let (bits, scale) = (self.bits() as i64, x.real(53).top().min(0));
         let agree = |a: &Real, b: &Real| size(&a.subtract(b, 64)) <= size(a) - bits as f64;
-        let mut before = self.chords(&x, scale - bits - 16)?;
+        let mut before = self.chords(x, scale - bits - 16)?;
         let mut vanishes = true;
         for times in [2, 4, 8] {
-            let now = self.chords(&x, scale - times * (bits + 16))?;
+            let now = self.chords(x, scale - times * (bits + 16))?;
             if agree(&now[0], &now[1]) && agree(&now[0], &before[0]) && !now[0].is_zero() {
-                return self.answer(&now[0], "");
+                return self.answer(&now[0]);
             }
             vanishes &=
                 now.iter().zip(&before).all(|(now, before)| size(now) <= size(before) - 8.0);
@@ -45,7 +44,7 @@ impl Sampler<'_> {
             return Ok(Number::Int(0));
         }
         Err(NumberError::Unsettled(
-            "there is no slope here: the function has a corner, a jump or an upright tangent",
+            "no slope was found: the function seems to have a corner, a jump or an upright tangent",
         ))
     }
 }

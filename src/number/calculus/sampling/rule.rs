@@ -1,7 +1,5 @@
 //! The Clenshaw–Curtis rule, which integrates the polynomial through points that crowd at the ends.
 
-use std::f64::consts::PI;
-
 use super::size;
 use crate::number::Result;
 use crate::number::analysis::Analysis;
@@ -66,21 +64,5 @@ impl Rule {
             self.dot(values.iter().enumerate().map(signed).collect::<Vec<_>>().iter(), &self.nodes);
         let error = size(&fine.subtract(&coarse, 64)).max(size(&odd) - (n as f64).log2());
         (fine, error)
-    }
-}
-
-/// The polynomial through the values at a rule's nodes, as a function from -1 to 1.
-pub(super) fn interpolant(values: &[f64]) -> impl Fn(f64) -> f64 {
-    let n = values.len() - 1;
-    let weight = |k: usize| [1.0, -1.0][k % 2] * if k.is_multiple_of(n) { 0.5 } else { 1.0 };
-    let terms: Vec<_> =
-        (0..=n).map(|k| ((PI * k as f64 / n as f64).cos(), weight(k), values[k])).collect();
-    move |x| {
-        let (above, below) =
-            terms.iter().fold((0.0, 0.0), |(above, below), (node, weight, value)| {
-                let share = weight / (x - node);
-                (above + share * value, below + share)
-            });
-        above / below
     }
 }
