@@ -130,8 +130,8 @@ fn round(args: Args<'_>, mode: Rounding) -> Result<Value> {
 fn sqrt(args: Args<'_>) -> Result<Value> {
     let (x, context) = (args.number(0)?, args.context);
     x.sqrt(context).map(Value::from).map_err(|error| {
-        let size =
-            matches!(error, NumberError::Domain(_)).then(|| x.negate(context)?.sqrt(context));
+        let size = (matches!(error, NumberError::Domain(_)) && !x.is_traced())
+            .then(|| x.negate(context)?.sqrt(context));
         let answer = size
             .and_then(|size| Some(Value::complex(Number::Int(0), size.ok()?).preview(30, context)));
         let written = || args[0].preview(30, context);

@@ -4,13 +4,14 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::arithmetic::{Arithmetic, Edge, Exact, Pass, Point, Points, Range, Ranges};
+use super::arithmetic::{Arithmetic, Disc, Discs, Edge, Exact, Pass, Point, Points, Range, Ranges};
 use super::piece::Piece;
 use super::tape::{Id, Tape, Variable};
 use super::tracer::{Branch, Tracer};
 use super::{Call, Obstacle, OrRough, Outcome, spend, work_done};
-use crate::limits::{self, Budget};
+use crate::limits::Budget;
 use crate::number::Number;
+use crate::number::checked::NOTHING;
 
 /// The most branches that one pass follows.
 const MOST_LEAVES: usize = 48;
@@ -63,9 +64,7 @@ impl<'a> Curve<'a> {
 
     /// Allows the work for one answer of so many bits, from now on.
     pub fn renew(&self, bits: usize) {
-        let times = (bits as f64 / 128.0).max(1.0).powi(3);
-        let work = (limits::PROOF_WORK as f64 * times) as u64;
-        self.deadline.set(work_done().saturating_add(work));
+        self.deadline.set(work_done().saturating_add(super::work_for(bits)));
     }
 
     /// Allows a little more work.
@@ -114,17 +113,29 @@ impl<'a> Curve<'a> {
         }
     }
 
-    /// Asks a question of the series towards one end of a piece, and again with more terms if those
-    /// have cancelled and the question has no answer.
+    /// Gives up if a node cannot be bounded even at one ordinary place in a piece, as happens all along
+    /// when an inner integral has a singular end.
+    pub fn check_prospects(&self, id: Id, piece: &Piece) -> Outcome<()> {
+        let (middle, half) = piece.middle_and_half(piece.bits)?;
+        let x = middle + half * Point::of(&Number::Ratio(1009, 137), 0);
+        let range = Pass::new(self, Ranges(piece.bits), Range::around(&x))?.value(id).or_rough()?;
+        let disc =
+            Pass::new(self, Discs(piece.bits), Disc::new(x, NOTHING)?)?.value(id).or_rough()?;
+        range.and(disc).map(drop).ok_or(Obstacle::Unproved(None))
+    }
+
+    /// Asks a question of the series towards one end of a piece, with enough terms for a goal of so many
+    /// bits. It asks again with more, if those have cancelled and the question has no answer.
     pub fn towards<T>(
         &self,
         piece: &Piece,
-        side: usize,
+        (side, goal): (usize, usize),
         mut ask: impl FnMut(&mut Pass<'_, Edge<'_>>) -> Outcome<T>,
     ) -> Outcome<T> {
-        let mut pass = Edge::pass(self, piece, side, 3)?;
+        let length = (goal / 20).clamp(3, 14);
+        let mut pass = Edge::pass(self, piece, side, length)?;
         match ask(&mut pass) {
-            Err(Obstacle::Rough) if pass.arithmetic.has_cancelled.get() => {
+            Err(Obstacle::Rough) if pass.arithmetic.has_cancelled.get() && length < 9 => {
                 ask(&mut Edge::pass(self, piece, side, 9)?)
             }
             answer => answer,
@@ -178,7 +189,7 @@ impl<'a> Curve<'a> {
             let branch =
                 |pass: &mut Pass<'_, Edge<'_>>| common(&self.leaves(pass)?).ok_or(Obstacle::Rough);
             if self.is_troubled(piece, side)?
-                && let Some(value) = self.towards(piece, side, branch).or_rough()?
+                && let Some(value) = self.towards(piece, (side, 0), branch).or_rough()?
             {
                 return Ok((value, side));
             }

@@ -86,10 +86,7 @@ impl Lowering<'_> {
             Operation::Sqrt => self.sqrt(a)?,
             Operation::Log => self.divide(self.ln(a)?, self.ln(b)?)?,
             Operation::Atan2 => self.angle(a, b)?,
-            Operation::Gamma => match self.domain(a, true)? {
-                Greater => tape.function(Function::Gamma, tape.positive(a)),
-                _ => return Err(NumberError::Untraceable),
-            },
+            Operation::Gamma => self.gamma(a)?,
             Operation::Function(function) => self.function(function, a)?,
         })
     }
@@ -160,6 +157,22 @@ impl Lowering<'_> {
             Equal => self.power(tape.int(0), &Number::Int(self.compare(exponent)? as i64)),
             Less if tape.as_constant(base).is_some() => Err(NumberError::Untraceable),
             Less => Err(NO_VALUE),
+        }
+    }
+
+    fn gamma(&self, a: Id) -> Result<Id> {
+        let tape = self.tape;
+        let of_positive = |a| tape.function(Function::Gamma, tape.positive(a));
+        match self.domain(a, false)? {
+            Greater => Ok(of_positive(a)),
+            Equal => Err(NO_VALUE),
+            // `Γ(x) Γ(1 - x)` is `π / sin(πx)`.
+            Less => {
+                let pi = self.quarter_turns(2)?;
+                let product =
+                    self.divide(pi, tape.function(Function::Sin, tape.multiply(pi, a)))?;
+                Ok(tape.divide(product, of_positive(tape.subtract(tape.int(1), a))))
+            }
         }
     }
 

@@ -112,6 +112,11 @@ fn work_done() -> u64 {
     WORK.get()
 }
 
+/// The work that an answer of so many bits may take.
+fn work_for(bits: usize) -> u64 {
+    (crate::limits::PROOF_WORK as f64 * (bits as f64 / 200.0).max(1.0).powi(3)).min(1e18) as u64
+}
+
 /// A question about a function.
 pub(crate) struct Problem<'a> {
     call: Call<'a>,

@@ -66,7 +66,11 @@ fn simplest(range: &Range) -> Option<RBig> {
 
 /// Numbers in or beside a range that are far simpler than one would be by chance: a fraction, or a
 /// fraction's product with π, root, logarithm or exponential.
-pub(super) fn landmarks<'a>(range: &'a Range, tape: &'a Tape) -> impl Iterator<Item = Number> + 'a {
+pub(super) fn landmarks<'a>(
+    range: &'a Range,
+    tape: &'a Tape,
+    only_fractions: bool,
+) -> impl Iterator<Item = Number> + 'a {
     let bits = range.low.as_ref().map_or(0, Point::bits);
     let simple = move |image: Range| {
         let fraction = (image.width() < -10.0).then(|| simplest(&image))??;
@@ -74,7 +78,7 @@ pub(super) fn landmarks<'a>(range: &'a Range, tape: &'a Tape) -> impl Iterator<I
         is_simple.then(|| tape.constant(&fraction.into()))
     };
     let is_moderate = range.excludes_zero() && range.upper().abs() < 30.0;
-    (0..if is_moderate { 5 } else { 1 }).filter_map(move |kind| {
+    (0..if is_moderate && !only_fractions { 5 } else { 1 }).filter_map(move |kind| {
         let sign = Number::Int(range.signs()[0] as i64);
         tape.as_constant(match kind {
             0 => simple(range.clone())?,
@@ -154,7 +158,7 @@ impl Piece {
                     offset.upper() < half.lower() - 1e-3
                 };
                 let third = Range::around(&(middle.clone() + Point::up_to(half.lower() - 1.58)));
-                let landmark = landmarks(&self.range, tape).find(is_inside);
+                let landmark = landmarks(&self.range, tape, false).find(is_inside);
                 landmark.or_else(|| simplest(&third).map(Number::from).filter(is_inside))?
             }
         };

@@ -39,10 +39,14 @@ impl Checked {
         if let Some(exact) = self.exact.get() {
             return Ok(Decision::Equals(exact.clone()));
         }
-        if needed < 100
-            && let Reading::Clear(answer) = ask(&self.estimate.get().into(), FIRST_BITS)
-        {
-            return Ok(Decision::Made(answer));
+        match (needed < 100).then(|| ask(&self.estimate.get().into(), FIRST_BITS)) {
+            Some(Reading::Clear(answer)) => return Ok(Decision::Made(answer)),
+            // For a short recipe, algebra is quicker than a ball.
+            Some(Reading::Straddles(..)) if self.size.get() < 20 => self.gather_facts(context)?,
+            _ => {}
+        }
+        if let Some(exact) = self.exact.get() {
+            return Ok(Decision::Equals(exact.clone()));
         }
         let checks = &context.checks;
         let digits = self.stored.float_digits().unwrap_or(DOUBLE_DIGITS);

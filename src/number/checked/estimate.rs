@@ -154,6 +154,11 @@ impl Estimate {
         (guess + step).widened(4.0 * step.upper() * (step.upper() / guess.high))
     }
 
+    /// The innermost part of a series, from its tenth term on, which matters too little for pairs.
+    fn tail(step: impl Fn(f64, f64) -> f64) -> Self {
+        Self::point((10..=16).rev().map(f64::from).fold(1.0, step)).widened(1e-14)
+    }
+
     /// `1 + r/1 (1 + r/2 (1 + …))` for a small `r`, then squared and scaled back up.
     fn exp(self) -> Self {
         if self.high.abs() > 600.0 || self.radius > 1e-3 {
@@ -161,8 +166,8 @@ impl Estimate {
         }
         let twos = (self.high * consts::LOG2_E).round();
         let r = (self.middle() - LN_2 * Self::point(twos)) * Self::point(0.125);
-        let tail = ONE.widened(1.0);
-        let small = (1..=15).rev().fold(tail, |sum, k| ONE + sum * r / Self::point(k.into()));
+        let tail = Self::tail(|sum, k| 1.0 + sum * r.high / k);
+        let small = (1..=9).rev().fold(tail, |sum, k| ONE + sum * (r / Self::point(k.into())));
         let result = small.power(8) * Self::point(f64::from_bits(((1023.0 + twos) as u64) << 52));
         result.widened(1.01 * result.upper() * self.radius)
     }
@@ -192,10 +197,11 @@ impl Estimate {
         let quadrant = (turns as i64 + quarter_turns).rem_euclid(4);
         let (square, odd) = (r * r, f64::from(quadrant % 2 == 0));
         // The sine is r (1 - r²/(2·3) (1 - …)), and the cosine 1 - r²/(1·2) (1 - …).
-        let series = (1..=14).rev().fold(ONE.widened(1.0), |sum, k| {
-            let last = f64::from(2 * k) + odd;
-            ONE - sum * square / Self::point(last * (last - 1.0))
-        });
+        let divisor = |k: f64| (2.0 * k + odd) * (2.0 * k + odd - 1.0);
+        let tail = Self::tail(|sum, k| 1.0 - sum * square.high / divisor(k));
+        let series = (1..=9)
+            .rev()
+            .fold(tail, |sum, k| ONE - sum * (square / Self::point(divisor(k.into()))));
         let result = if quadrant % 2 == 0 { series * r } else { series };
         result.negated_if(quadrant >= 2).widened(self.radius)
     }

@@ -108,6 +108,7 @@ impl Arithmetic for Discs {
                 let centre = centre();
                 Disc::new(centre.clone(), centre.upper() + exp_m1(radius))
             }
+            Function::Digamma | Function::Trigamma => Err(Obstacle::Rough),
             Function::Ln => Disc::new(centre(), ln_1m(a.share())?),
             Function::Sin | Function::Cos if radius > 0.0 => Disc::new(centre(), exp_m1(radius)),
             Function::Sin | Function::Cos => {

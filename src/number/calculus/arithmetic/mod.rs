@@ -195,7 +195,7 @@ impl Arithmetic for Exact<'_> {
         if function == Function::Gamma && a.stored_f64().is_none_or(|it| it > 1e4) {
             return Err(Obstacle::Rough);
         }
-        self.apply(function.operation(), a, &UNUSED)
+        self.apply(function.operation().ok_or(Obstacle::Rough)?, a, &UNUSED)
     }
 
     fn signs(&self, a: &Number) -> Outcome<Signs> {

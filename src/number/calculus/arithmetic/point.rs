@@ -199,11 +199,32 @@ impl Point {
         match function {
             Function::Exp if is_beyond(40.0, Ordering::Less) => Self::up_to(-FAR as f64),
             Function::Erfc if is_beyond(20.0, Ordering::Greater) => Self::up_to(-FAR as f64),
-            Function::Ln | Function::Gamma if self.sign() != Some(Ordering::Greater) => {
+            Function::Ln | Function::Gamma | Function::Digamma | Function::Trigamma
+                if self.sign() != Some(Ordering::Greater) =>
+            {
                 Self::unknown()
             }
-            _ => self.apply(function.operation(), &Self::from(0), &UNUSED),
+            _ if let Some(operation) = function.operation() => {
+                self.apply(operation, &Self::from(0), &UNUSED)
+            }
+            Function::Digamma => self.digamma(),
+            _ => Range::around(self).function(function).point(),
         }
+    }
+
+    /// `ln(gamma(x))` is convex, so its slope is between those of the chords on either side.
+    fn digamma(&self) -> Self {
+        let bits = self.bits().max(QUICK);
+        let step = Real::from(1).scale(self.lower() as i64 - bits as i64);
+        let step = Self::Long(Ball::point(step), 2 * bits + 64);
+        let chord = |from: Option<Self>, step: Self| {
+            let from = from.unwrap_or_else(Self::unknown).with_bits(step.bits());
+            let [start, end] =
+                [from.clone(), from + step.clone()].map(|it| it.function(Function::Gamma));
+            (end / start).function(Function::Ln) / step
+        };
+        let (below, above) = (chord(self.floor(), -step.clone()), chord(self.ceiling(), step));
+        Range::between(&below, &above).point().with_bits(self.bits())
     }
 }
 

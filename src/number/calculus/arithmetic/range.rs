@@ -154,7 +154,12 @@ impl Range {
                 let low = self.low.clone().map(|low| min_by(low, Point::from(FAR), Point::order));
                 Self { low, high: self.high.clone() }.through_rising(at).not_negative()
             }
-            Function::Ln => self.through_rising(at),
+            Function::Ln | Function::Digamma => self.through_rising(at),
+            Function::Trigamma => {
+                let inverse = self.inverse();
+                let share = Self::between(&Point::of(&Number::HALF, 0), &1.into());
+                inverse.clone() + share * inverse.power(&Number::Int(2))
+            }
             Function::Atan => {
                 let quarter = || Point::from(1).function(function) * Point::from(2);
                 let ends = self.through_rising(at);
@@ -188,13 +193,22 @@ impl Range {
         let (Some(low), Some(high), ..1.6) = (&self.low, &self.high, self.width()) else {
             return whole;
         };
-        let slope = |end: &Point| match function {
-            Function::Sin => end.function(Function::Cos).sign(),
-            _ => (-end.function(Function::Sin)).sign(),
+        let (other, sign) = match function {
+            Function::Sin => (Function::Cos, 1),
+            _ => (Function::Sin, -1),
+        };
+        let slope = |end: &Point| {
+            let x = end.roughly();
+            match if other == Function::Cos { x.cos() } else { -x.sin() } {
+                y if y.abs() > 1e-5 && x.abs() < 1e9 => y.partial_cmp(&0.0),
+                _ => (end.function(other) * Point::from(sign)).sign(),
+            }
         };
         let [first, last] = [low, high].map(|end| Self::around(&end.function(function)));
         let (ends, before, after) = (first.hull(last), slope(low), slope(high));
-        let may_turn = |from, to| before != Some(to) && after != Some(from);
+        // One end is then within a quarter turn of it, and has its sign.
+        let signs = ends.signs();
+        let may_turn = |from, to| before != Some(to) && after != Some(from) && signs != [to; 2];
         let low = ends.low.filter(|_| !may_turn(Less, Greater));
         Self { low, high: ends.high.filter(|_| !may_turn(Greater, Less)) }.meet(whole)
     }

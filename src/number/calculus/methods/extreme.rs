@@ -92,6 +92,7 @@ impl Descent<'_> {
     fn consider(&mut self, place: Place, id: Id, is_reached: bool) -> Outcome<()> {
         let candidate = Candidate { place, id, is_reached };
         let value = self.value(&candidate, 0)?;
+        value.low.as_ref().ok_or(Obstacle::Rough)?;
         if !self.best.is_below(&value) {
             self.best = self.best.clone().meet(Range { low: None, high: value.high.clone() });
             self.candidates.push((candidate, value));
@@ -124,7 +125,7 @@ impl Descent<'_> {
         };
         let Some(id) = branch else { return Ok(()) };
         if let Some(side) = side {
-            let limit = curve.towards(piece, side, |pass| {
+            let limit = curve.towards(piece, (side, 0), |pass| {
                 let series = pass.value(id)?;
                 pass.arithmetic.limit(&series)
             })?;
@@ -147,6 +148,9 @@ impl Descent<'_> {
 
     /// A piece with one guard's border in it, and no turning point on either side.
     fn settle_border(&mut self, leaves: &[Leaf], search: &mut Search<'_>) -> Outcome<()> {
+        if leaves.iter().any(|leaf| leaf.open.len() != 1) {
+            return Err(Obstacle::Rough);
+        }
         let test = leaves[0].open[0].0;
         for Leaf { value, open } in leaves {
             let is_monotonic = match value.filter(|_| open[0].1 != Equal) {
@@ -157,9 +161,11 @@ impl Descent<'_> {
                 }
                 None => true,
             };
-            (open.len() == 1 && is_monotonic).then_some(()).ok_or(Obstacle::Rough)?;
+            is_monotonic.then_some(()).ok_or(Obstacle::Rough)?;
         }
-        let zero = search.zero(test)?.filter(|_| search.has_plain_ends(test));
+        // A simple border is better made a cut.
+        let zero =
+            search.zero(test)?.filter(|it| it.exact.is_none() && search.has_plain_ends(test));
         let place = Place::Zero(zero.ok_or(Obstacle::Rough)?);
         for Leaf { value, open } in leaves {
             value.map(|id| self.consider(place.clone(), id, open[0].1 == Equal)).transpose()?;
@@ -177,7 +183,8 @@ impl Descent<'_> {
         rivals.retain(|rival| !best.is_below(&rival.1));
         rivals.sort_by(|a, b| a.0.place.roughly().total_cmp(&b.0.place.roughly()));
         let first = rivals.first().ok_or(Verdict::NoValueAnywhere)?.0;
-        if rivals.iter().any(|it| it.1.low.is_none()) {
+        let is_vague = |value: &Range| value.width() > value.upper().clamp(0.0, 1e18) - 100.0;
+        if rivals.len() > 1 && rivals.iter().any(|it| is_vague(&it.1)) {
             return Err(Obstacle::Unproved(Some(first.place.roughly())));
         }
         let reached = rivals.iter().map(|it| it.0).find(|it| it.is_reached);

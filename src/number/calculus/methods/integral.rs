@@ -1,7 +1,7 @@
 //! Integrals. Each piece gets a ball that holds its integral, and the widest is cut until none matters.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{FIRST_GOAL, GUARD};
 use crate::number::calculus::arithmetic::{Arithmetic, Edge, Exact, Limit, Pass, Point, Range};
@@ -26,7 +26,9 @@ struct Integration<'a> {
     /// The size of the largest piece, which is at most that of the integral of `|f|`.
     bulk: Size,
     /// By the size of the error, and then the oldest first.
-    open: BTreeMap<(i64, Reverse<usize>), (Piece, Point)>,
+    open: BTreeMap<(i64, Reverse<usize>), (Piece, Point, Option<Id>)>,
+    /// Those of the pieces that are not open.
+    branches: BTreeSet<Option<Id>>,
     made: usize,
     exact: Number,
     /// The sum of the final balls, if there has been one.
@@ -58,6 +60,16 @@ impl Curve<'_> {
     }
 }
 
+fn are_opposite(ends: &[End; 2], curve: &Curve<'_>) -> bool {
+    let exact = Exact(curve.tape());
+    match ends {
+        [End::At(a), End::At(b)] => {
+            exact.add(a, b).and_then(|sum| exact.signs(&sum)).is_ok_and(|signs| signs[0].is_eq())
+        }
+        _ => ends.iter().all(|end| end.number().is_none()),
+    }
+}
+
 impl Area {
     fn point(&self, bits: usize) -> Point {
         match self {
@@ -69,16 +81,25 @@ impl Area {
 
 impl<'a> Integration<'a> {
     fn run(curve: &'a Curve<'a>, ends: [End; 2], goal: usize) -> Outcome<Area> {
-        let (open, exact) = (BTreeMap::new(), Number::Int(0));
-        let mut it = Self { curve, goal, bulk: NOTHING, open, made: 0, exact, inexact: None };
-        it.add(Piece::new(ends, 0, 0))?;
+        let (open, branches, exact) = (BTreeMap::new(), BTreeSet::new(), Number::Int(0));
+        let mut it =
+            Self { curve, goal, bulk: NOTHING, open, branches, made: 0, exact, inexact: None };
+        it.add(Piece::new(ends.clone(), 0, 0))?;
         while let Some(worst) = it.open.last_entry()
             && worst.get().1.radius() > it.bulk - goal as f64
         {
-            let (piece, _) = worst.remove();
+            let (piece, ..) = worst.remove();
             let halves = piece.cut(3.0 * goal as f64, curve.tape()).ok_or(Obstacle::Rough);
             let added = halves.and_then(|cut| cut.1.into_iter().try_for_each(|half| it.add(half)));
             added.map_err(|obstacle| obstacle.near(piece.place()))?;
+        }
+        // Now that it is known to converge, the two halves of an odd function cancel.
+        it.branches.extend(it.open.values().map(|piece| piece.2));
+        if let (1, Some(&Some(id))) = (it.branches.len(), it.branches.first())
+            && curve.tape().is_odd(id, curve.variable)
+            && are_opposite(&ends, curve)
+        {
+            return Ok(Area::Exact(Number::Int(0)));
         }
         let balls = it.open.into_values().map(|it| it.1).chain(it.inexact);
         let exact = || Point::of(&it.exact, goal + GUARD);
@@ -89,9 +110,12 @@ impl<'a> Integration<'a> {
     }
 
     fn add(&mut self, piece: Piece) -> Outcome<()> {
-        let area = self.area(&piece)?;
+        let (area, branch) = self.area(&piece)?;
         let point = area.point(0);
         self.bulk = self.bulk.max(point.lower());
+        if !matches!(area, Area::Open(_)) {
+            self.branches.insert(branch);
+        }
         match area {
             Area::Exact(number) => {
                 self.exact = Exact(self.curve.tape()).add(&self.exact, &number)?
@@ -99,13 +123,15 @@ impl<'a> Integration<'a> {
             Area::Final(_) => self.inexact = Some(self.inexact.take().unwrap_or(0.into()) + point),
             Area::Open(_) => {
                 self.made += 1;
-                self.open.insert((point.radius() as i64, Reverse(self.made)), (piece, point));
+                self.open
+                    .insert((point.radius() as i64, Reverse(self.made)), (piece, point, branch));
             }
         }
         Ok(())
     }
 
-    fn area(&self, piece: &Piece) -> Outcome<Area> {
+    /// The area, and the branch that applies all through the piece if one does.
+    fn area(&self, piece: &Piece) -> Outcome<(Area, Option<Id>)> {
         let curve = self.curve;
         let mut ranges = curve.over(piece)?;
         let leaves = curve.leaves(&mut ranges).or_rough()?.unwrap_or_default();
@@ -124,14 +150,17 @@ impl<'a> Integration<'a> {
                 branch = branch.or(inside);
             }
         }
-        let Some(id) = branch else { return Ok(Area::Open(best)) };
+        let Some(id) = branch else { return Ok((Area::Open(best), None)) };
         let id = id.ok_or(Verdict::NoValueOnPart(piece.place_inside()))?;
         if let Some(number) = self.exact_area(id, piece).or_rough()? {
-            return Ok(Area::Exact(number));
+            return Ok((Area::Exact(number), Some(id)));
         }
         let is_fine = best.radius() <= self.bulk.max(best.lower()) - self.goal as f64 - 2.0;
         let smooth = if is_fine { None } else { self.smooth_area(id, piece).or_rough()? };
-        Ok(smooth.unwrap_or(Area::Open(best)))
+        if smooth.is_none() && !is_fine && piece.cuts % 4 == 3 {
+            curve.check_prospects(id, piece).or_rough()?;
+        }
+        Ok((smooth.unwrap_or(Area::Open(best)), Some(id)))
     }
 
     fn exact_area(&self, id: Id, piece: &Piece) -> Outcome<Number> {
@@ -177,7 +206,7 @@ impl<'a> Integration<'a> {
             return Ok(None);
         }
         let (piece, mut branch) = (&piece.with_bits(piece.bits.max(self.goal + GUARD)), None);
-        let area = curve.towards(piece, side, |pass| {
+        let area = curve.towards(piece, (side, self.goal), |pass| {
             let leaves = curve.leaves(pass)?;
             branch = common(&leaves);
             let mut sum = Range::from(0);
@@ -210,7 +239,7 @@ impl<'a> Integration<'a> {
             ))
         };
         let phases = tape.phases(id, curve.variable);
-        if phases.is_empty() || piece.cuts < 4 || self.goal > 128 {
+        if phases.is_empty() || piece.cuts < 4 {
             return Err(Obstacle::Rough);
         }
         for phase in phases {
@@ -218,7 +247,8 @@ impl<'a> Integration<'a> {
                 return Err(Obstacle::Rough);
             }
         }
-        let (closed, rest) = tape.by_parts(id, curve.variable).ok_or(Obstacle::Rough)?;
+        let (closed, rest) =
+            tape.by_parts(id, curve.variable, self.goal / 5).ok_or(Obstacle::Rough)?;
         let (at_the_end, rest) = (pass.value(closed)?, pass.value(rest)?);
         let (Limit::Finite(at_the_end), Some(other)) =
             (pass.arithmetic.limit(&at_the_end)?, piece.ends[1 - side].number())

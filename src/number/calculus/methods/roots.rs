@@ -15,6 +15,8 @@ use crate::number::{Context, Number, NumberError};
 pub(super) const DEEPEST: f64 = 170.0;
 /// The work that each root adds to what the search may do.
 const WORK_PER_ROOT: u64 = 500_000;
+/// After so many roots, no time is spent on forms such as `3π`.
+const CROWD: usize = 200;
 
 #[derive(Default)]
 pub(in crate::number::calculus) struct Roots {
@@ -34,19 +36,21 @@ enum Task {
 }
 
 impl Task {
-    fn distance_from(&self, x: f64) -> f64 {
+    /// How far it is from a place, and whether it is below that.
+    fn distance_from(&self, x: f64) -> (u64, bool) {
         let [low, high] = match self {
             Self::Piece(piece) => piece.ends.each_ref().map(End::roughly),
             Self::Place(place, _) => [Point::of(place, 0).roughly(); 2],
             Self::Zero(Zero { range, .. }) | Self::Sliver(range, _) => [range.point().roughly(); 2],
         };
-        (low - x).max(x - high).max(0.0)
+        ((low - x).max(x - high).max(0.0).abs().to_bits(), high < x)
     }
 }
 
 impl Curve<'_> {
     /// In order. The first end is the lower, unless they are equal.
     pub fn all_roots(&self, ends: [End; 2], is_point: bool, context: &Context) -> Outcome<Roots> {
+        let is_finite = ends.iter().all(|end| end.number().is_some());
         let [first, last] = ends.each_ref().map(|end| Some(Task::Place(end.number()?.clone(), 0)));
         let others =
             (!is_point).then(|| last.into_iter().chain([Task::Piece(Piece::new(ends, 0, 0))]));
@@ -64,7 +68,7 @@ impl Curve<'_> {
             }
             let count = roots.all.len();
             waiting.extend(self.perform(task, &mut roots, context)?.into_iter().rev());
-            if roots.all.len() > count && roots.doubt.is_none() {
+            if roots.all.len() > count && roots.doubt.is_none() && is_finite {
                 Limit::Roots.check(roots.all.len(), limits::ROOTS).map_err(NumberError::from)?;
                 self.extend(WORK_PER_ROOT);
             }
@@ -75,13 +79,13 @@ impl Curve<'_> {
     /// Always looks at what is nearest to the guess, so the first root is the nearest.
     pub fn root_near(&self, guess: f64, context: &Context) -> Outcome<Roots> {
         let line = Piece::new([End::Infinity(-1), End::Infinity(1)], 0, 0);
-        let (mut waiting, mut made) = (BTreeMap::from([((0, 0), Task::Piece(line))]), 0);
+        let (mut waiting, mut made) = (BTreeMap::from([(((0, false), 0), Task::Piece(line))]), 0);
         let mut roots = Roots::default();
         while let Some((_, task)) = waiting.pop_first() {
             let doubt = roots.doubt.take();
             for task in self.perform(task, &mut roots, context)? {
                 made += 1;
-                waiting.insert((task.distance_from(guess).to_bits(), made), task);
+                waiting.insert((task.distance_from(guess), made), task);
             }
             if !roots.all.is_empty() {
                 return Ok(roots);
@@ -94,7 +98,10 @@ impl Curve<'_> {
     /// Records what has been found, or gives the tasks that follow from one, from left to right.
     fn perform(&self, task: Task, roots: &mut Roots, context: &Context) -> Outcome<Vec<Task>> {
         match task {
-            Task::Piece(piece) => return self.examine(&piece).map_err(|it| it.near(piece.place())),
+            Task::Piece(piece) => {
+                let is_crowded = roots.all.len() > CROWD;
+                return self.examine(&piece, is_crowded).map_err(|it| it.near(piece.place()));
+            }
             Task::Zero(zero) => roots.all.push(self.number_of(zero, context)?),
             Task::Place(place, bits) => match self.is_root(&place, bits) {
                 Ok(is_root) => roots.all.extend(is_root.then_some(place)),
@@ -138,15 +145,25 @@ impl Curve<'_> {
             let is_small = values.upper() < piece.range.width().max(-400.0) / 8.0;
             is_root |= !values.excludes_zero() && is_small && piece.range.width() < 0.0;
         }
+        // What is as close to zero some way off has no root that can be told from the rest.
+        let aside = piece.range.point().middle() + Point::of(&Number::Ratio(1 << 20, 1), 256);
+        let mut pass = self.at(aside, 256)?;
+        if is_root
+            && let Some(Some(id)) = common(&self.leaves(&mut pass)?)
+            && !pass.excludes_zero(id)?
+        {
+            return Err(Obstacle::Rough);
+        }
         Ok(Task::Sliver(piece.range, is_root))
     }
 
-    fn examine(&self, piece: &Piece) -> Outcome<Vec<Task>> {
+    fn examine(&self, piece: &Piece, is_crowded: bool) -> Outcome<Vec<Task>> {
         let mut search = Search::new(self, piece)?;
+        search.tries_only_fractions = is_crowded;
         if let Some(zero) = self.root_inside(&mut search, piece).or_rough()? {
             return Ok(zero.map(Task::Zero).into_iter().collect());
         }
-        let bits = if search.is_blurred.get() { 2 * piece.bits.max(QUICK) } else { piece.bits };
+        let bits = if search.is_blurred { 2 * piece.bits.max(QUICK) } else { piece.bits };
         Ok(match piece.with_bits(bits.min(MOST_BITS)).cut(DEEPEST, self.tape()) {
             Some((place, [left, right])) => {
                 let place = Task::Place(place, left.bits);

@@ -56,7 +56,7 @@ impl Curve<'_> {
             let step = RBig::from_parts(IBig::from(1 - 2 * side as i8), UBig::ONE << bits);
             let mut ends = [x.clone(), exact.add(x, &step.into())?].map(End::At);
             ends.rotate_left(side);
-            let limit = self.towards(&Piece::new(ends, 0, 0), side, |pass| {
+            let limit = self.towards(&Piece::new(ends, 0, 0), (side, 0), |pass| {
                 let branch = common(&self.leaves(pass)?).ok_or(Obstacle::Rough)?;
                 let series = pass.value(branch.ok_or(Verdict::NoValueBeside)?)?;
                 let edge = &pass.arithmetic;

@@ -1,6 +1,5 @@
 //! The zeros of one smooth node inside one piece.
 
-use std::cell::Cell;
 use std::cmp::Ordering::Equal;
 
 use super::{FIRST_GOAL, GUARD};
@@ -29,13 +28,21 @@ pub(super) struct Search<'a> {
     /// The pass at the middle, and the distances from there.
     middle: Option<(Pass<'a, Points>, Range)>,
     /// Whether rounding has hidden a value, so that the halves need more bits.
-    pub is_blurred: Cell<bool>,
+    pub is_blurred: bool,
+    pub tries_only_fractions: bool,
 }
 
 impl<'a> Search<'a> {
     pub fn new(curve: &'a Curve<'a>, piece: &'a Piece) -> Outcome<Self> {
         let ranges = curve.over(piece)?;
-        Ok(Self { curve, piece, ranges, middle: None, is_blurred: Cell::new(false) })
+        Ok(Self {
+            curve,
+            piece,
+            ranges,
+            middle: None,
+            is_blurred: false,
+            tries_only_fractions: false,
+        })
     }
 
     /// The one zero strictly inside the piece, if there is one. It is rough if there may be more.
@@ -48,13 +55,18 @@ impl<'a> Search<'a> {
                 return Err(Obstacle::Rough);
             }
         }
-        found.map(|zero| self.curve.recognise(zero)).transpose()
+        found.map(|zero| self.curve.recognise(zero, self.tries_only_fractions)).transpose()
     }
 
     fn zero_of_factor(&mut self, id: Id) -> Outcome<Option<Zero>> {
         let (curve, piece) = (self.curve, self.piece);
-        if self.ranges.excludes_zero(id).or_rough()? == Some(true) {
-            return Ok(None);
+        match self.ranges.excludes_zero(id).or_rough()? {
+            Some(true) => return Ok(None),
+            Some(false) => {}
+            None if piece.cuts % 8 == 7 => {
+                curve.check_prospects(id, piece).and(Err(Obstacle::Rough))?
+            }
+            None => return Err(Obstacle::Rough),
         }
         let sign_at = |side: usize| match piece.ends[side].number() {
             Some(end) => curve.sign_at(id, end, piece.bits).or_rough(),
@@ -77,7 +89,7 @@ impl<'a> Search<'a> {
         }
         // At an end where it is zero or has no value, the series shows whether it has one sign.
         for side in (0..2).filter(|&side| signs[side].is_none_or(|sign| sign == Equal)) {
-            let is_clear = curve.towards(piece, side, |pass| {
+            let is_clear = curve.towards(piece, (side, 0), |pass| {
                 pass.excludes_zero(id)?.then_some(()).ok_or(Obstacle::Rough)
             });
             if is_clear.or_rough()?.is_some() {
@@ -114,11 +126,9 @@ impl<'a> Search<'a> {
             }
         };
         let value = pass.value(id).or_rough()?.unwrap_or_else(Point::unknown);
-        let spread = slope.clone() * offsets.clone();
-        if value.sign().is_none() && self.piece.cuts % 4 == 3 {
-            self.is_blurred.set(true);
-        }
-        Ok(Range::around(&value) + spread)
+        // The middle may just happen to be a root, so this is not heeded every time.
+        self.is_blurred |= value.sign().is_none() && self.piece.cuts % 4 == 3;
+        Ok(Range::around(&value) + slope.clone() * offsets.clone())
     }
 }
 
@@ -129,6 +139,8 @@ impl Curve<'_> {
             return Ok(Range::of(exact, goal + GUARD));
         }
         let (slope, mut range, mut extra) = (self.slope_of(zero.id)?, zero.range.clone(), 0);
+        // How uncertain the value was when more bits were last taken.
+        let mut noise = f64::INFINITY;
         loop {
             let known = (range.upper() - range.width()).max(0.0).min(1e9) as usize;
             if known >= goal || extra > MOST_BITS {
@@ -150,14 +162,18 @@ impl Curve<'_> {
             let next = Range::around(&middle) - Range::around(&value) * slopes.inverse();
             let next = next.meet(range.clone());
             if next.width() > range.width() - 0.5 {
-                extra = 2 * extra + 64;
+                // More bits do not help if a constant is not known any better.
+                if value.radius() > noise - 8.0 {
+                    return Ok(next);
+                }
+                (extra, noise) = (2 * extra + 64, value.radius());
             }
             range = next;
         }
     }
 
     /// Narrows a zero, and finds out whether it is a simple number.
-    fn recognise(&self, mut zero: Zero) -> Outcome<Zero> {
+    fn recognise(&self, mut zero: Zero, only_fractions: bool) -> Outcome<Zero> {
         let (tape, id, before) = (self.tape(), zero.id, work_done());
         let is_zero = |x: &Number| match self.exactly_at(x)?.signs(id).or_rough()? {
             Some([Equal, _]) => Outcome::Ok(true),
@@ -180,7 +196,9 @@ impl Curve<'_> {
             low.is_below(it) && it.is_below(&high)
         };
         if zero.exact.is_none() {
-            for x in landmarks(&zero.range, tape).filter(|x| is_inside(&Range::of(x, 0))) {
+            for x in
+                landmarks(&zero.range, tape, only_fractions).filter(|x| is_inside(&Range::of(x, 0)))
+            {
                 if is_zero(&x)? {
                     return Ok(Zero { exact: Some(x), range: zero.range.clone(), ..zero });
                 }

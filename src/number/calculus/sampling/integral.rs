@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use super::rule::Rule;
 use super::{EXACT, Sampler, between, checked, size};
 use crate::number::analysis::Analysis;
-use crate::number::calculus::End;
+use crate::number::calculus::{End, spend, work_done};
 use crate::number::real::Real;
 use crate::number::{Number, NumberError, Result};
 
-/// There are 2^this many pieces to begin with.
+/// There are 2^this many pieces to begin with, unless the function is slow.
 const FIRST_LEVEL: i64 = 4;
 const UNSETTLED: NumberError = NumberError::Unsettled(
     "no value was found for the integral, which may diverge: the samples do not settle",
@@ -30,7 +30,7 @@ struct Integration<'a, 'b> {
     bits: usize,
     rule: Rule,
     /// By the size of the error, and then by age.
-    pieces: BTreeMap<(i64, usize), Piece>,
+    pieces: BTreeMap<(i64, u64), Piece>,
     /// The size of the largest sum.
     bulk: f64,
 }
@@ -57,8 +57,8 @@ impl Integration<'_, '_> {
     }
 
     fn keep(&mut self, piece: Piece, error: f64) {
-        self.sampler.samples += 1;
-        self.pieces.insert((error.ceil() as i64, self.sampler.samples), piece);
+        self.pieces.insert((error.ceil() as i64, work_done()), piece);
+        spend(1_000);
     }
 
     /// Gives the size of the most that the piece may hold.
@@ -118,8 +118,11 @@ impl Integration<'_, '_> {
 
     /// The integral over `t`, and the size of what is uncertain in it.
     fn settle(mut self) -> Result<(Real, f64)> {
-        for index in 0..1 << FIRST_LEVEL {
-            self.add([index, index + 1].map(|it| Real::from(it).scale(-FIRST_LEVEL)))?;
+        let before = work_done();
+        self.at(&Real::from_f64(0.3))?;
+        let level = if work_done() - before > 3 * super::SAMPLE_WORK { 0 } else { FIRST_LEVEL };
+        for index in 0..1 << level {
+            self.add([index, index + 1].map(|it| Real::from(it).scale(-level)))?;
         }
         loop {
             let allowed = self.bulk - self.sampler.bits() as f64;

@@ -10,11 +10,12 @@ mod slope;
 use std::f64::consts::LOG2_10;
 
 use super::Call;
+use crate::limits::CHECKING_WORK;
 use crate::number::real::Real;
 use crate::number::{Context, DOUBLE_DIGITS, Number, NumberError, Result};
 
-/// The most samples for one answer.
-const SAMPLES: usize = 100_000;
+/// The work of a sample, apart from checking its digits.
+const SAMPLE_WORK: u64 = 20_000;
 /// The bits that can be trusted in what a function makes of plain floats.
 const PLAIN_BITS: usize = 48;
 /// Places are added exactly, since they can be very close together.
@@ -25,8 +26,7 @@ pub(super) struct Sampler<'a> {
     context: &'a Context,
     /// The user's. While the function runs there is none, since only the last step needs the digits.
     precision: Option<u32>,
-    samples: usize,
-    /// The work done at which it gives up, for a function that has proofs inside it.
+    /// The work done at which it gives up.
     deadline: u64,
     /// Whether the function has given a plain float for a checked one.
     is_plain: bool,
@@ -48,9 +48,9 @@ fn between(a: &Real, b: &Real) -> Real {
 
 impl<'a> Sampler<'a> {
     pub fn new(function: Call<'a>, context: &'a Context) -> Self {
-        let (precision, deadline) = (context.chosen_precision.take(), super::work_done());
-        let deadline = deadline.saturating_add(3 * crate::limits::PROOF_WORK);
-        Self { function, context, precision, samples: 0, deadline, is_plain: false }
+        let deadline = super::work_done().saturating_add(2 * super::work_for(context.bits_shown()));
+        let precision = context.chosen_precision.take();
+        Self { function, context, precision, deadline, is_plain: false }
     }
 
     /// One digit more than is shown, so that an answer is not rounded twice.
@@ -65,8 +65,8 @@ impl<'a> Sampler<'a> {
 
     /// The function's value, with a budget for checking of its own.
     fn call(&mut self, make: impl FnOnce(&Context) -> Result) -> Result<Option<Number>> {
-        self.samples += 1;
-        if self.samples > SAMPLES || super::work_done() > self.deadline {
+        super::spend(SAMPLE_WORK + CHECKING_WORK - self.context.checks.work_left());
+        if super::work_done() > self.deadline {
             return Err(NumberError::Unsettled(
                 "no answer was found: there is no proof, and the samples do not settle",
             ));

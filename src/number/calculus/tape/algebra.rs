@@ -51,7 +51,11 @@ impl Tape {
                 let height = self.divide(self.int(-2), self.power(self.pi()?, &Number::HALF));
                 self.multiply(height, self.function(Function::Exp, self.negate(square())))
             }
-            Function::Gamma => return Err(Obstacle::Rough),
+            Function::Gamma => {
+                self.multiply(self.function(function, a), self.function(Function::Digamma, a))
+            }
+            Function::Digamma => self.function(Function::Trigamma, a),
+            Function::Trigamma => return Err(Obstacle::Rough),
         })
     }
 
@@ -99,6 +103,28 @@ impl Tape {
             }
         }
         factors
+    }
+
+    /// Whether a node changes just its sign when the variable does.
+    pub fn is_odd(&self, top: Id, variable: Variable) -> bool {
+        // 1 for even, -1 for odd and 0 for neither.
+        let mut parities = HashMap::<Id, i8>::default();
+        for id in self.dependents(top, variable) {
+            let of = |operand| parities.get(&operand).copied().unwrap_or(1);
+            let parity = match self.node(id) {
+                Node::Variable(_) => -1,
+                Node::Add(a, b) => (of(a) + of(b)) / 2,
+                Node::Multiply(a, b) => of(a) * of(b),
+                Node::Power(a, exponent) if let Number::Int(count) = self.exponent(exponent) => {
+                    of(a).pow(2 + (count % 2 != 0) as u32)
+                }
+                Node::Function(Function::Sin | Function::Atan, a) => of(a),
+                Node::Function(Function::Cos, a) => of(a).abs(),
+                other => i8::from(other.operands().all(|operand| of(operand) == 1)),
+            };
+            parities.insert(id, parity);
+        }
+        parities.get(&top) == Some(&-1)
     }
 
     /// From the constant term up, if the node is a polynomial in the variable.

@@ -6,8 +6,8 @@
 use super::{Function, Id, Node, Tape, Variable};
 use crate::number::Number;
 
-/// How many times a wave is integrated by parts, unless nothing is left of it before.
-const TIMES: usize = 8;
+/// A wave is not integrated by parts again once its height has so many nodes.
+const LONGEST: usize = 200;
 const MOST_WAVES: usize = 16;
 const DEEPEST: usize = 24;
 
@@ -36,7 +36,7 @@ impl Tape {
             for wave in self.waves(id, variable, 0) {
                 degree(wave.height).and(degree(wave.phase)).filter(|&degree| degree <= 1)?;
             }
-            let (closed, rest) = self.by_parts(id, variable)?;
+            let (closed, rest) = self.by_parts(id, variable, 20)?;
             Some(self.add(closed, self.polynomial_antiderivative(rest, variable)?))
         });
         self.antiderivatives.borrow_mut().insert((id, variable), closed);
@@ -50,17 +50,21 @@ impl Tape {
     }
 
     /// Two nodes: the slope of the first, plus the second, is this one wherever no phase stands still.
-    pub fn by_parts(&self, id: Id, variable: Variable) -> Option<(Id, Id)> {
+    pub fn by_parts(&self, id: Id, variable: Variable, times: usize) -> Option<(Id, Id)> {
         let (mut closed, mut rest) = (self.int(0), self.int(0));
         for mut wave in self.waves(id, variable, 0) {
             let rate = self.slope(wave.phase, variable).ok()?;
-            for _ in 0..if self.depends(wave.phase, variable) { TIMES } else { 0 } {
+            for _ in 0..if self.depends(wave.phase, variable) { times } else { 0 } {
+                if self.is_zero(wave.height)
+                    || self.dependents(wave.height, variable).len() > LONGEST
+                {
+                    break;
+                }
                 let height = self.divide(wave.height, rate);
                 wave.height = if wave.is_sine { self.negate(height) } else { height };
                 wave.is_sine = !wave.is_sine;
                 closed = self.add(closed, self.node_of(wave));
                 wave.height = self.negate(self.slope(wave.height, variable).ok()?);
-                (self.len() < 20_000).then_some(())?;
             }
             rest = self.add(rest, self.node_of(wave));
         }

@@ -37,6 +37,9 @@ pub(super) enum Function {
     Atan,
     Erfc,
     Gamma,
+    /// The slope of `ln(gamma(x))`, and the slope of that, which is only known roughly.
+    Digamma,
+    Trigamma,
 }
 
 #[derive(Clone, Copy, Hash, PartialEq, Eq)]
@@ -71,16 +74,17 @@ pub(super) struct Tape {
 }
 
 impl Function {
-    pub fn operation(self) -> Operation {
-        Operation::Function(match self {
+    pub fn operation(self) -> Option<Operation> {
+        Some(Operation::Function(match self {
             Self::Exp => Elementary::Exp,
             Self::Ln => Elementary::Ln,
             Self::Sin => Elementary::Sin,
             Self::Cos => Elementary::Cos,
             Self::Atan => Elementary::Atan,
             Self::Erfc => Elementary::Erfc,
-            Self::Gamma => return Operation::Gamma,
-        })
+            Self::Gamma => return Some(Operation::Gamma),
+            Self::Digamma | Self::Trigamma => return None,
+        }))
     }
 }
 
@@ -193,6 +197,11 @@ impl Tape {
         if let Some(id) = known.filter(|&id| self.exponent(id).is_twin_of(number)) {
             return id;
         }
+        if !number.is_exact()
+            && self.exactly(|context| number.sign(context)).is_ok_and(|it| it == 0)
+        {
+            return self.int(0);
+        }
         let index = self.constants.borrow().len() as u32;
         self.constants.borrow_mut().push(number.clone());
         let id = self.record(Node::Constant(index));
@@ -292,7 +301,11 @@ impl Tape {
 
     pub fn function(&self, function: Function, a: Id) -> Id {
         match (function, self.node(a)) {
-            _ if let Some(result) = self.folded(function.operation(), a, self.int(0)) => result,
+            _ if let Some(result) =
+                function.operation().and_then(|it| self.folded(it, a, self.int(0))) =>
+            {
+                result
+            }
             (Function::Ln, Node::Function(Function::Exp, inner)) => inner,
             _ => self.record(Node::Function(function, a)),
         }

@@ -10,6 +10,7 @@ use crate::number::Number;
 use crate::number::calculus::arithmetic::{Arithmetic, Pass, Point, Range, Ranges};
 use crate::number::calculus::tape::{Function, Id, SPARE};
 use crate::number::calculus::{Obstacle, Outcome};
+use crate::number::checked::Operation;
 
 /// A short fraction between zero and a point that has no radius.
 fn towards_zero(point: &Point) -> RBig {
@@ -134,7 +135,9 @@ impl Edge<'_> {
             Some((order, _)) if *order == Order::CONSTANT => small.terms.remove(0).1,
             _ => Number::Int(0),
         };
-        match small.order() < Some(&Order::CONSTANT) && function != Function::Gamma {
+        match small.order() < Some(&Order::CONSTANT)
+            && matches!(function.operation(), Some(Operation::Function(_)))
+        {
             true => self.taylor(self.spare(function), &centre, &small),
             false => self.within(&self.range(a).function(function)),
         }
@@ -148,6 +151,12 @@ impl Edge<'_> {
         match (function, self.signs(a)?) {
             (Function::Ln, _) => self.ln(a),
             (Function::Exp, _) => self.exp(a),
+            // Towards its pole, it is `Γ(a + 1) / a`.
+            (Function::Gamma, _) if a.order() < Some(&Order::CONSTANT) => {
+                let next =
+                    self.of_bounded(function, &self.add(a, &self.constant(&Number::Int(1))?)?)?;
+                self.multiply(&next, &self.raised(a, &Number::Int(-1))?)
+            }
             (Function::Atan, [Greater, sign] | [sign, Less]) if grows => {
                 let quarter = tape.times(tape.pi()?, Number::Ratio(2, sign as i64));
                 let rest = self.of_bounded(function, &self.raised(a, &Number::Int(-1))?)?;

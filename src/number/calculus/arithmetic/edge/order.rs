@@ -81,6 +81,15 @@ impl Order {
             _ if *self >= border => None,
             (true, _, true) => closed(Self::of_power(power.clone()), &power),
             (true, true, _) => closed(Self::of_logs(logs.clone()), &logs),
+            // By parts, which takes off one logarithm.
+            (true, ..)
+                if self.logs.is_int() && (RBig::ONE..=RBig::from(9)).contains(&self.logs) =>
+            {
+                let fewer =
+                    Self { logs: &self.logs - RBig::ONE, ..self.clone() }.integral(start, bits)?;
+                let share = Range::of(&number(&(-&self.logs / &power)), bits);
+                Some(closed(Self { power: power.clone(), ..self.clone() }, &power)? + share * fewer)
+            }
             (is_slow, ..) => {
                 let half_way = (&self.power - RBig::ONE) / RBig::from(2);
                 let bound = Self::of_power(if is_slow { half_way } else { RBig::from(-2) });
