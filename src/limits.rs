@@ -32,7 +32,6 @@ pub(crate) const RECIPES: usize = 12_000;
 pub(crate) const ESTIMATES: usize = 2_500_000;
 /// The work for one root, integral or slope at the usual precision. A unit is about a nanosecond.
 pub(crate) const PROOF_WORK: u64 = 1_200_000_000;
-pub(crate) const ROOTS: usize = 100_000;
 /// The instructions in one run of a function that is being traced.
 pub(crate) const TRACED_INSTRUCTIONS: usize = 3_000_000;
 pub(crate) const CHECKING_WORK: u64 = 60_000_000;
@@ -118,7 +117,9 @@ impl fmt::Display for Limit {
             Self::WalkedItems => {
                 "the range is past the limit of 100,000,000,000 items for a builtin to go through"
             }
-            Self::Roots => "there are more than the limit of 100,000 roots",
+            Self::Roots => {
+                "there are too many roots to list within the limit of work; try a narrower range"
+            }
             Self::KeyNesting => {
                 return write!(
                     f,

@@ -207,7 +207,9 @@ def is_root(tree: Tree, x: mpf) -> bool:
     step = max(abs(x), mpf(10) ** -200)
     close, further = ([at(tree, x + side * step * size) for side in (-1, 0, 1)] for size in (1e-28, 1e-4))
     sizes = [min((abs(y) for y in ys if y is not None), default=inf) for ys in (close, further[::2])]
-    return bool(sizes[0] == 0 or sizes[0] < sizes[1] * 0.3)
+    # At a step, or where the function has a value at one place alone, 30 digits show nothing.
+    is_step = ("sign" in text(tree) and close[0] != close[2]) or close == [None] * 3 == further
+    return bool(is_step or sizes[0] == 0 or sizes[0] < sizes[1] * 0.3)
 
 
 def roots(problem: Problem) -> list[mpf]:
@@ -216,7 +218,8 @@ def roots(problem: Problem) -> list[mpf]:
     def is_crossing(x: mpf) -> bool:
         sides = [at(problem.tree, x + step) for step in (-(mpf(10) ** -30), mpf(10) ** -30)]
         is_small = all(y is not None and 0 < abs(y) < 1e-20 for y in sides)
-        return is_small and sides[0] * sides[1] < 0 and abs(x) > 1e-25
+        is_regular = all(abs(at(part, x) or 0) > 1e-25 for part in parts(problem.tree))
+        return is_small and is_regular and sides[0] * sides[1] < 0 and abs(x) > 1e-25
 
     return [x for x in crossings(problem.tree, problem.grid()) if is_crossing(x)]
 
@@ -238,8 +241,7 @@ def diverges(tree: Tree, problem: Problem, where: mpf) -> bool:
     if abs(where) == inf:
         return all(max(abs((at(tree, x * k) or 0) * x) for k in (1, 1.1, 1.3)) > 1e-3 for x in (mpf(1e3), mpf(1e9)))
     grid = [where + max(1e-5 * abs(where), 1e-9) * side for side in (-1, 1)]
-    simple = [mpf(x) for x in (where, *map(place, problem.ends), mpmath.identify(where, ["pi"], 1e-5) and 0 or 0)]
-    poles = [x for part in parts(tree) for x in crossings(part, grid)] + simple
+    poles = [x for part in parts(tree) for x in crossings(part, grid)] + [where, *map(place, problem.ends)]
     poles += [mpmath.pi * mpmath.nint(6 * where / mpmath.pi) / 6]
     weights = [[abs((at(tree, x + side * d) or 0) * d) for d in (mpf(10) ** -12, mpf(10) ** -24)]
                for x in poles if abs(x) < inf for side in (-1, 1)]  # fmt: skip
@@ -252,7 +254,9 @@ def judge(problem: Problem, answer: list[mpf], error: str) -> bool | None:
     if "diverges" in error:
         return diverges(tree, problem, mpf(last))
     if "has none near" in error or "zero all along" in error:
-        return at(tree, mpf(error.split("near ")[1].split(",")[0])) == (None if "none" in error else 0)
+        where = mpf(error.split("near ")[1].split(",")[0])
+        beside = [at(tree, where + step * (abs(where) + 1e-9)) for step in (-1e-5, 0, 1e-5)]
+        return (None if "none" in error else 0) in beside
     if kind == "derivative":
         truth = slope(problem)
         return truth is None if error else truth is not None and near(answer[0], truth)

@@ -126,9 +126,18 @@ fn each_kind_of_note_comes_once() {
     let tie = "taken as equal, but not proved";
     assert_noted("count(1..300, k => sin(k)^2 + cos(k)^2 == 1)", "300", &[tie]);
     assert_noted("floor(sin(1)^2 + cos(1)^2); sin(2)^2 + cos(2)^2 - 1", "1\n0", &[tie]);
-    let long = "s = 0; for k in 1..20_000 { s += sqrt(k) }";
+    let long = "x = sqrt(0.2); for k in 1..20_000 { x = 3.9x * (1 - x) }";
     assert_noted(&format!("{long}; {long}; 1 - cos(1e-8)"), "5e-17", &["too long"]);
-    assert_noted("x = sqrt(2); k = 0; while k < 20_000 { x = x + k; k += 1 }", "", &["too long"]);
+}
+
+#[test]
+fn a_long_sum_has_a_note_only_where_its_bound_cannot_tell() {
+    // From mpmath.
+    let sum = "s = 0; for k in 1..20_000 { s += sqrt(k) }";
+    assert_noted(&format!("{sum}; s"), "1885688.58625065", &[]);
+    assert_noted(&format!("precision(40); {sum}; floor(s * 10^30) % 1000"), "547", &[]);
+    assert_noted(&format!("{sum}; s + sin(1)^2 + cos(1)^2 - 1 - s < 1"), "true", &[]);
+    assert_noted(&format!("{sum}; t = s; {sum}; s - t"), "0", &["too long"]);
 }
 
 #[test]

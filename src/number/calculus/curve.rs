@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::arithmetic::{Arithmetic, Disc, Discs, Edge, Exact, Pass, Point, Points, Range, Ranges};
 use super::piece::Piece;
 use super::tape::{Id, Tape, Variable};
-use super::tracer::{Branch, Tracer};
+use super::tracer::{Branch, Guard, Tracer};
 use super::{Call, Obstacle, OrRough, Outcome, spend, work_done};
 use crate::limits::Budget;
 use crate::number::Number;
@@ -160,7 +160,11 @@ impl<'a> Curve<'a> {
                     self.tracer.explore(index, self.call.ok_or(Obstacle::Rough)?)?;
                     waiting.push((index, open));
                 }
-                Branch::Guard(test, first) => {
+                Branch::Guard(Guard { test, is_preference: true }, first) => {
+                    let is_negative = pass.signs(test)?[1].is_lt();
+                    waiting.push((first + if is_negative { 0 } else { 2 }, open));
+                }
+                Branch::Guard(Guard { test, .. }, first) => {
                     let [least, most] = pass.signs(test)?;
                     for sign in least as i8..=most as i8 {
                         let answer = (least != most).then_some((test, sign.cmp(&0)));

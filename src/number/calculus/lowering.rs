@@ -108,7 +108,8 @@ impl Lowering<'_> {
     }
 
     fn divide(&self, a: Id, b: Id) -> Result<Id> {
-        Ok(self.tape.multiply(a, self.power(b, &Number::Int(-1))?))
+        let inverse = self.power(b, &Number::Int(-1))?;
+        Ok(if a == b { self.tape.int(1) } else { self.tape.multiply(a, inverse) })
     }
 
     fn sqrt(&self, a: Id) -> Result<Id> {
@@ -194,6 +195,14 @@ impl Lowering<'_> {
         }
     }
 
+    /// An odd function, from a formula that is right everywhere but gives poor bounds below zero.
+    fn odd(&self, x: Id, formula: impl Fn(Id) -> Id) -> Result<Id> {
+        Ok(match self.tracer.sign(x, Question::Preference)? {
+            Some(Less) => self.tape.negate(formula(self.tape.negate(x))),
+            _ => formula(x),
+        })
+    }
+
     fn function(&self, function: Elementary, x: Id) -> Result<Id> {
         let (tape, one) = (self.tape, self.tape.int(1));
         let of = |function, a| tape.function(function, a);
@@ -216,18 +225,14 @@ impl Lowering<'_> {
             }
             Elementary::Sinh => half(tape.subtract(of(Function::Exp, x), decay())),
             Elementary::Cosh => half(tape.add(of(Function::Exp, x), decay())),
-            Elementary::Tanh => {
-                let below = tape.add(one, of(Function::Exp, twice(x)));
-                tape.subtract(one, tape.divide(tape.int(2), below))
-            }
-            Elementary::Asinh => {
-                // For a negative number the sum would cancel.
-                let question = Question::Domain { has_value_at_zero: false };
-                let is_negative = self.tracer.sign(x, question)? == Some(Less);
-                let signed = |a| if is_negative { tape.negate(a) } else { a };
+            Elementary::Tanh => self.odd(x, |x| {
+                let below = tape.add(one, of(Function::Exp, tape.negate(twice(x))));
+                tape.subtract(tape.divide(tape.int(2), below), one)
+            })?,
+            Elementary::Asinh => self.odd(x, |x| {
                 let side = tape.power(tape.add(square(), one), &Number::HALF);
-                signed(of(Function::Ln, tape.positive(tape.add(signed(x), side))))
-            }
+                of(Function::Ln, tape.positive(tape.add(x, side)))
+            })?,
             Elementary::Acosh => {
                 let sides = [self.sqrt(tape.subtract(x, one))?, self.sqrt(tape.add(x, one))?];
                 self.ln(tape.add(x, tape.multiply(sides[0], sides[1])))?

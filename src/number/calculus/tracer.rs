@@ -24,9 +24,16 @@ pub(crate) struct Traced {
 }
 
 #[derive(Clone, Copy)]
+pub(super) struct Guard {
+    pub test: Id,
+    /// Whether each branch is right everywhere, so that the answer only picks the better formula.
+    pub is_preference: bool,
+}
+
+#[derive(Clone, Copy)]
 pub(super) enum Branch {
     /// The index is that of the first of three branches, for less than, equal to and more than zero.
-    Guard(Id, usize),
+    Guard(Guard, usize),
     Value(Id),
     NoValue,
     Untraceable,
@@ -45,10 +52,10 @@ struct Inner {
 struct Run {
     /// The answers that lead to the branch that is being explored.
     forced: Vec<Ordering>,
-    guards: Vec<Id>,
+    guards: Vec<Guard>,
     known: HashMap<Id, Ordering>,
     /// A guard at which the run has stopped, for want of an answer.
-    stopped_at: Option<Id>,
+    stopped_at: Option<Guard>,
     inner: Vec<Inner>,
 }
 
@@ -72,7 +79,10 @@ pub(super) enum Question {
     /// The run stops.
     Comparison,
     /// The run goes on as if the operand were positive, which it usually is.
-    Domain { has_value_at_zero: bool },
+    Domain {
+        has_value_at_zero: bool,
+    },
+    Preference,
 }
 
 impl std::fmt::Debug for Traced {
@@ -131,8 +141,8 @@ impl Tracer {
         };
         let mut tree = self.tree.borrow_mut();
         let mut at = index;
-        for &test in run.guards.iter().skip(run.forced.len()).chain(&run.stopped_at) {
-            tree[at].0 = Branch::Guard(test, tree.len());
+        for &guard in run.guards.iter().skip(run.forced.len()).chain(&run.stopped_at) {
+            tree[at].0 = Branch::Guard(guard, tree.len());
             tree.extend([(Branch::Unexplored, at); 3]);
             at = tree.len() - 1;
         }
@@ -171,6 +181,9 @@ impl Tracer {
         let test = self.at_inner_places(id);
         if self.innermost_integral(test).is_some() {
             return Ok(None);
+        }
+        if question == Question::Preference {
+            return self.guard(test, question).map(Some);
         }
         match self.sign_by_factors(test, question, 0)? {
             // On the border between two branches, neither need have the function's slope.
@@ -235,13 +248,14 @@ impl Tracer {
         if self.is_spoiled.get() || run.stopped_at.is_some() || run.guards.len() >= MOST_GUARDS {
             return Err(NumberError::Untraceable);
         }
+        let guard = Guard { test, is_preference: question == Question::Preference };
         let guess = (question != Question::Comparison).then_some(Greater);
         let Some(answer) = run.forced.get(run.guards.len()).copied().or(guess) else {
-            run.stopped_at = Some(test);
+            run.stopped_at = Some(guard);
             return Err(NumberError::Untraceable);
         };
-        run.guards.push(test);
-        run.known.insert(test, answer);
+        run.guards.push(guard);
+        run.known.extend((!guard.is_preference).then_some((test, answer)));
         Ok(answer)
     }
 

@@ -118,6 +118,8 @@ pub(crate) struct Checks {
     pub(super) inherited: Cell<usize>,
     /// One unit is about a nanosecond.
     work_left: Cell<u64>,
+    /// All the work on balls so far, including that for digits which were asked for.
+    pub(in crate::number) total_work: Cell<u64>,
     outputs_left: Cell<usize>,
     /// How many more results may be estimated, once no more recipes may be kept.
     pub(super) estimates_left: Cell<usize>,
@@ -141,6 +143,7 @@ impl Checks {
             recipes_allowed: Cell::new(RECIPES),
             inherited: Cell::new(0),
             work_left: Cell::new(CHECKING_WORK),
+            total_work: Cell::new(0),
             outputs_left: Cell::new(CHECKED_OUTPUTS),
             estimates_left: Cell::new(ESTIMATES),
             recent: RefCell::default(),

@@ -74,6 +74,7 @@ impl Checked {
             if !is_worthwhile || !checks.spend((work / discount) as u64) {
                 break;
             }
+            checks.total_work.update(|total| total.saturating_add(work as u64));
             for checked in round {
                 budget.step()?;
                 checked.enclose(bits, budget)?;

@@ -1,5 +1,6 @@
 //! Integrals. Each piece gets a ball that holds its integral, and the widest is cut until none matters.
 
+use std::cmp::Ordering::Less;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -58,6 +59,10 @@ impl Curve<'_> {
             area => Ok(area?.point(bits)),
         }
     }
+}
+
+fn narrower(a: Point, b: Point) -> Point {
+    if b.radius() < a.radius() { b } else { a }
 }
 
 fn are_opposite(ends: &[End; 2], curve: &Curve<'_>) -> bool {
@@ -146,11 +151,14 @@ impl<'a> Integration<'a> {
         if branch != Some(None) && (branch.is_none() || height.is_none() || !piece.is_finite()) {
             for side in 0..2 {
                 let Some((inside, area)) = self.towards_an_end(piece, side)? else { continue };
-                best = std::cmp::min_by(best, area, |a, b| a.radius().total_cmp(&b.radius()));
+                best = narrower(best, area);
                 branch = branch.or(inside);
             }
         }
-        let Some(id) = branch else { return Ok((Area::Open(best), None)) };
+        let Some(id) = branch else {
+            let across = self.across_a_border(&leaves, piece).or_rough()?;
+            return Ok((Area::Open(narrower(best, across.unwrap_or_else(Point::unknown))), None));
+        };
         let id = id.ok_or(Verdict::NoValueOnPart(piece.place_inside()))?;
         if let Some(number) = self.exact_area(id, piece).or_rough()? {
             return Ok((Area::Exact(number), Some(id)));
@@ -222,9 +230,38 @@ impl<'a> Integration<'a> {
             && area.radius() > self.bulk - self.goal as f64
             && let Some(other) = self.area_of_waves(id, piece, side).or_rough()?
         {
-            area = std::cmp::min_by(area, other, |a, b| a.radius().total_cmp(&b.radius()));
+            area = narrower(area, other);
         }
         Ok(Some((branch, area)))
+    }
+
+    /// For a piece with a border in it at no simple place. The guard's test is made the variable.
+    fn across_a_border(&self, leaves: &[Leaf], piece: &Piece) -> Outcome<Point> {
+        if leaves.is_empty() || leaves.iter().any(|it| it.open.len() != 1) || piece.depth() < 24.0 {
+            return Err(Obstacle::Rough);
+        }
+        let (curve, test) = (self.curve, leaves[0].open[0].0);
+        let slope = curve.over(piece)?.value(curve.slope_of(test)?)?;
+        let stretch = slope.power(&Number::Int(2)).power(&Number::Ratio(2, -1));
+        let at = |side: usize| {
+            let end = piece.ends[side].number().ok_or(Obstacle::Rough)?;
+            curve.at(Point::of(end, piece.bits), piece.bits)?.value(test)
+        };
+        let values = [at(0)?, at(1)?];
+        if !slope.excludes_zero() || (values[0].clone() * values[1].clone()).sign() != Some(Less) {
+            return Err(Obstacle::Rough);
+        }
+        let mut sum = Range::from(0);
+        for value in &values {
+            let leaf = leaves.iter().find(|it| Some(it.open[0].1) == value.sign());
+            let leaf = leaf.ok_or(Obstacle::Rough)?;
+            let mut pass = Edge::pass_to_border(curve, piece, leaf.open[0], value)?;
+            let series = pass.value(leaf.value.ok_or(Verdict::NoValueOnPart(piece.place()))?)?;
+            let edge = &pass.arithmetic;
+            let area = edge.area(&edge.multiply(&series, &edge.within(&stretch)?)?, false)?;
+            sum = sum + area.ok_or(Verdict::Diverges(piece.place()))?;
+        }
+        Ok(sum.point())
     }
 
     /// For a function that swings for ever towards an end, and dies away too slowly to be bounded.

@@ -13,9 +13,7 @@ use crate::number::{Context, Number, NumberError};
 
 /// A piece whose ends share so many bits is not cut again.
 pub(super) const DEEPEST: f64 = 170.0;
-/// The work that each root adds to what the search may do.
-const WORK_PER_ROOT: u64 = 500_000;
-/// After so many roots, no time is spent on forms such as `3π`.
+/// So many roots are a crowd. Its search may take longer, and spends no time on forms such as `3π`.
 const CROWD: usize = 200;
 
 #[derive(Default)]
@@ -50,7 +48,6 @@ impl Task {
 impl Curve<'_> {
     /// In order. The first end is the lower, unless they are equal.
     pub fn all_roots(&self, ends: [End; 2], is_point: bool, context: &Context) -> Outcome<Roots> {
-        let is_finite = ends.iter().all(|end| end.number().is_some());
         let [first, last] = ends.each_ref().map(|end| Some(Task::Place(end.number()?.clone(), 0)));
         let others =
             (!is_point).then(|| last.into_iter().chain([Task::Piece(Piece::new(ends, 0, 0))]));
@@ -67,10 +64,15 @@ impl Curve<'_> {
                 }
             }
             let count = roots.all.len();
-            waiting.extend(self.perform(task, &mut roots, context)?.into_iter().rev());
-            if roots.all.len() > count && roots.doubt.is_none() && is_finite {
-                Limit::Roots.check(roots.all.len(), limits::ROOTS).map_err(NumberError::from)?;
-                self.extend(WORK_PER_ROOT);
+            match self.perform(task, &mut roots, context) {
+                // Samples would find only a few of them.
+                Err(Obstacle::Unproved(_)) if count > CROWD => {
+                    return Err(NumberError::Limit(Limit::Roots).into());
+                }
+                tasks => waiting.extend(tasks?.into_iter().rev()),
+            }
+            if count == CROWD && roots.all.len() > CROWD && roots.doubt.is_none() {
+                self.extend(6 * limits::PROOF_WORK);
             }
         }
         Ok(roots)

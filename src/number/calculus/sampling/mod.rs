@@ -10,7 +10,7 @@ mod slope;
 use std::f64::consts::LOG2_10;
 
 use super::Call;
-use crate::limits::CHECKING_WORK;
+use crate::limits::PROOF_WORK;
 use crate::number::real::Real;
 use crate::number::{Context, DOUBLE_DIGITS, Number, NumberError, Result};
 
@@ -48,8 +48,10 @@ fn between(a: &Real, b: &Real) -> Real {
 
 impl<'a> Sampler<'a> {
     pub fn new(function: Call<'a>, context: &'a Context) -> Self {
-        let deadline = super::work_done().saturating_add(2 * super::work_for(context.bits_shown()));
+        let deadline =
+            super::work_done().saturating_add(super::work_for(context.bits_shown()) + PROOF_WORK);
         let precision = context.chosen_precision.take();
+        context.checks.total_work.set(0);
         Self { function, context, precision, deadline, is_plain: false }
     }
 
@@ -65,7 +67,7 @@ impl<'a> Sampler<'a> {
 
     /// The function's value, with a budget for checking of its own.
     fn call(&mut self, make: impl FnOnce(&Context) -> Result) -> Result<Option<Number>> {
-        super::spend(SAMPLE_WORK + CHECKING_WORK - self.context.checks.work_left());
+        super::spend(SAMPLE_WORK + self.context.checks.total_work.take());
         if super::work_done() > self.deadline {
             return Err(NumberError::Unsettled(
                 "no answer was found: there is no proof, and the samples do not settle",

@@ -20,7 +20,7 @@ use super::{Arithmetic, Exact, Pass, Point, Range, Signs};
 use crate::number::Number;
 use crate::number::calculus::curve::Curve;
 use crate::number::calculus::piece::{End, Piece};
-use crate::number::calculus::tape::Function;
+use crate::number::calculus::tape::{Function, Id};
 use crate::number::calculus::{Obstacle, Outcome, spend};
 
 /// The terms are not zero, and fall in order. The rest has a lower order still.
@@ -105,6 +105,30 @@ impl<'a> Edge<'a> {
             Self { curve, start, is_infinite, bits, length, has_cancelled: Cell::new(false) };
         let x = edge.gather(x, Vec::new())?;
         Pass::new(curve, edge, x)
+    }
+
+    /// A pass in which a node stands in for the variable. It dies away from a value that has a sign,
+    /// while the variable is anywhere in a piece.
+    pub fn pass_to_border(
+        curve: &'a Curve<'a>,
+        piece: &Piece,
+        (test, sign): (Id, Ordering),
+        value: &Point,
+    ) -> Outcome<Pass<'a, Self>> {
+        let (start, bits) =
+            (Range::around(&(Point::from(sign as i64) / value.clone())), piece.bits);
+        let edge = Self {
+            curve,
+            start,
+            is_infinite: false,
+            bits,
+            length: 3,
+            has_cancelled: Cell::new(false),
+        };
+        let mut pass =
+            Pass::new(curve, edge, Series::bounded(Order::CONSTANT, piece.range.clone()))?;
+        pass.values.insert(test, Series::term(Order::of_power(-1), Number::Int(sign as i64)));
+        Ok(pass)
     }
 
     fn exact(&self) -> Exact<'a> {
