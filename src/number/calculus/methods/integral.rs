@@ -20,6 +20,9 @@ enum Area {
     Final(Point),
 }
 
+/// A piece, its area, and the branch that applies all through it if one does.
+type Part = (Piece, Point, Option<Id>);
+
 struct Integration<'a> {
     curve: &'a Curve<'a>,
     /// How many bits of `bulk` the errors must stay below.
@@ -27,7 +30,7 @@ struct Integration<'a> {
     /// The size of the largest piece, which is at most that of the integral of `|f|`.
     bulk: Size,
     /// By the size of the error, and then the oldest first.
-    open: BTreeMap<(i64, Reverse<usize>), (Piece, Point, Option<Id>)>,
+    open: BTreeMap<(i64, Reverse<usize>), Part>,
     /// Those of the pieces that are not open.
     branches: BTreeSet<Option<Id>>,
     made: usize,
@@ -140,7 +143,7 @@ impl<'a> Integration<'a> {
         let curve = self.curve;
         let mut ranges = curve.over(piece)?;
         let leaves = curve.leaves(&mut ranges).or_rough()?.unwrap_or_default();
-        let height = |leaf: &Leaf| Ok(leaf.value.map(|id| ranges.value(id)).transpose()?);
+        let height = |leaf: &Leaf| leaf.value.map(|id| ranges.value(id)).transpose();
         let heights = leaves.iter().map(height).collect::<Outcome<Option<Vec<_>>>>().or_rough()?;
         let height = heights.flatten().and_then(|all| all.into_iter().reduce(Range::hull));
         let mut best = match (&height, piece.middle_and_half(piece.bits)) {

@@ -142,8 +142,8 @@ impl Curve<'_> {
         // How uncertain the value was when more bits were last taken.
         let mut noise = f64::INFINITY;
         loop {
-            let known = (range.upper() - range.width()).max(0.0).min(1e9) as usize;
-            if known >= goal || extra > MOST_BITS {
+            let known = (range.upper() - range.width()).clamp(0.0, 1e9) as usize;
+            if known >= goal || range.width() == f64::NEG_INFINITY || extra > MOST_BITS {
                 return Ok(range);
             }
             // Each step doubles the bits that are known, and the slope needs only the old ones.

@@ -76,7 +76,7 @@ impl Sampler<'_> {
     /// The bottom of a dip in the function times a sign. The middle sample of three is the lowest.
     fn bottom(&mut self, dip: &[Sample], sign: i64, stops_at_zero: bool) -> Result<Sample> {
         let (mut ends, mut best) = ([dip[0].0.clone(), dip[2].0.clone()], dip[1].clone());
-        while !self.is_point(&ends[0], &ends[1]) && !(stops_at_zero && best.1.sign() != sign) {
+        while !self.is_point(&ends[0], &ends[1]) && (!stops_at_zero || best.1.sign() == sign) {
             let room = |side: usize| size(&ends[side].subtract(&best.0, 64));
             let wider = usize::from(room(1) > room(0));
             let x = between(&ends[wider], &best.0);
