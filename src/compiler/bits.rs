@@ -40,7 +40,11 @@ impl Compiler<'_, '_> {
     fn holds_bits(&self, node: NodeId) -> bool {
         let (unit, name) = (&self.unit, self.text(node));
         let scopes = unit.enclosing.iter().chain([&unit.scope]).rev();
-        let owner = scopes.clone().find(|scope| scope.has(name)).or(unit.enclosing.first()).or(Some(&unit.scope));
+        let owner = scopes
+            .clone()
+            .find(|scope| scope.has(name))
+            .or(unit.enclosing.first())
+            .or(Some(&unit.scope));
         owner.is_some_and(|scope| scope.bit_patterns.contains(name))
     }
 
