@@ -20,52 +20,35 @@
 #[doc = include_str!("../docs/embedding.md")]
 mod embedding_manual {}
 
+mod base;
 mod builtins;
 mod bytecode;
-#[cfg(feature = "learn")]
-mod classroom;
+mod checks;
 #[cfg(feature = "cli")]
 mod cli;
 mod compiler;
 #[cfg(feature = "learn")]
-mod debug;
-mod diagnostic;
-mod error;
-mod interpreter;
-#[cfg(feature = "learn")]
-mod language;
-mod limits;
-mod memory;
-#[cfg(feature = "learn")]
-mod notation;
+mod learn;
 mod number;
-mod operator;
-mod optimizer;
-#[cfg(feature = "learn")]
-mod outline;
 #[cfg(feature = "page")]
 mod page;
 mod puzzles;
-#[cfg(feature = "learn")]
-mod render;
-#[cfg(feature = "learn")]
-mod repl;
+mod resolver;
 mod session;
-mod sheet;
-mod source;
 mod syntax;
+#[cfg(feature = "learn")]
+mod tools;
 mod units;
 mod value;
 mod vm;
-#[cfg(feature = "learn")]
-mod workbench;
-mod world;
 
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;
-pub use interpreter::{Error, ErrorKind, Interpreter, Interrupter, Location, Program, Value};
 pub use number::Checking;
 #[cfg(feature = "page")]
 #[doc(hidden)]
 pub use page::serve_page;
-pub use world::Files;
+pub use session::interpreter::{
+    Error, ErrorKind, Interpreter, Interrupter, Location, Program, Value,
+};
+pub use value::Files;

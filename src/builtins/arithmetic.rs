@@ -1,10 +1,10 @@
 //! Constants, settings, rounding and roots.
 
-use crate::error::{Result, RuntimeError};
-use crate::limits::Limit;
+use crate::base::{Binary, Limit};
+use crate::bytecode::Shortcut;
 use crate::number::{Constant, Format, Number, NumberError, Rounding};
-use crate::optimizer::Shortcut;
-use crate::value::{Args, Body, Builtin, Host, Value};
+use crate::value::operators::binary;
+use crate::value::{Args, Body, Builtin, ComplexForm, Host, Result, RuntimeError, Units, Value};
 
 pub(super) const SETTINGS: &[Builtin] = &[
     Builtin::constant("pi", Constant::Pi)
@@ -40,57 +40,76 @@ pub(super) const SETTINGS: &[Builtin] = &[
 ];
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("abs(x)", |args| Ok(args.number(0)?.abs(args.context)?.into()))
+    Builtin::numeric("abs(x)", |args| Ok(args.number(0)?.abs(args.context)?.into()))
+        .units(Units::Added)
+        .complex(ComplexForm::Own(|args| args[0].modulus(args.context)))
+        .infinite(|_| Ok(Value::infinity(1)))
         .shortcut(Shortcut::Abs)
         .in_textbooks(1)
         .doc("The size of a number, without its sign.")
         .example("abs(-2.5)", "2.5"),
-    Builtin::plain("sign(x)", |args| Ok(Value::Int(args.number(0)?.sign(args.context)?)))
+    Builtin::numeric("sign(x)", |args| Ok(Value::Int(args[0].sign(args.context)?)))
+        .units(Units::Dropped)
         .doc("-1, 0 or 1.")
         .example("sign(-7)", "-1"),
-    Builtin::plain("floor(x, places?)", |args| round(args, Rounding::Floor))
+    Builtin::numeric("floor(x, places?)", |args| round(args, Rounding::Floor))
+        .units(Units::Kept)
+        .complex(ComplexForm::EachPart)
         .shortcut(Shortcut::Round(Rounding::Floor))
         .in_textbooks(1)
         .doc("Rounds down, to an exact number.")
         .example("floor(-2.5)", "-3"),
-    Builtin::plain("ceil(x, places?)", |args| round(args, Rounding::Ceiling))
+    Builtin::numeric("ceil(x, places?)", |args| round(args, Rounding::Ceiling))
+        .units(Units::Kept)
+        .complex(ComplexForm::EachPart)
         .shortcut(Shortcut::Round(Rounding::Ceiling))
         .in_textbooks(1)
         .doc("Rounds up, to an exact number.")
         .example("ceil(2.001, 2)", "2.01"),
-    Builtin::plain("trunc(x, places?)", |args| round(args, Rounding::Truncate))
+    Builtin::numeric("trunc(x, places?)", |args| round(args, Rounding::Truncate))
+        .units(Units::Kept)
+        .complex(ComplexForm::EachPart)
         .shortcut(Shortcut::Round(Rounding::Truncate))
         .doc("Rounds toward zero, to an exact number.")
         .example("trunc(-2.5)", "-2"),
-    Builtin::plain("round(x, places?)", |args| round(args, Rounding::Nearest))
+    Builtin::numeric("round(x, places?)", |args| round(args, Rounding::Nearest))
+        .units(Units::Kept)
+        .complex(ComplexForm::EachPart)
         .shortcut(Shortcut::Round(Rounding::Nearest))
         .doc(
             "Rounds to the nearest, halves away from zero. Negative places round to tens, \
              hundreds and so on.",
         )
         .example("round(2.675, 2)", "2.68"),
-    Builtin::plain("sqrt(x)", sqrt)
+    Builtin::numeric("sqrt(x)", sqrt)
+        .units(Units::Own(|args| as_power(args, &Value::Int(2))))
+        .complex(ComplexForm::Own(|args| as_power(args, &Value::Int(2))))
         .shortcut(Shortcut::Sqrt)
         .in_textbooks(1)
         .doc("The square root, which is exact if it can be.")
         .example("sqrt(2.25)", "1.5"),
-    Builtin::plain("cbrt(x)", |args| {
+    Builtin::numeric("cbrt(x)", |args| {
         Ok(args.number(0)?.root(&Number::Int(3), args.context)?.into())
     })
+    .units(Units::Own(|args| as_power(args, &Value::Int(3))))
+    .complex(ComplexForm::Own(|args| as_power(args, &Value::Int(3))))
     .doc("The cube root.")
     .example("cbrt(-27)", "-3"),
-    Builtin::plain("root(x, n)", |args| {
+    Builtin::numeric("root(x, n)", |args| {
         Ok(args.number(0)?.root(&args.number(1)?, args.context)?.into())
     })
+    .units(Units::Own(|args| as_power(args, &args[1])))
+    .complex(ComplexForm::Own(|args| as_power(args, &args[1])))
     .doc("The nth root.")
     .example("root(32, 5)", "2"),
-    Builtin::plain("hypot(x, y, more...)", hypot)
+    Builtin::numeric("hypot(x, y, more...)", hypot)
+        .units(Units::Added)
         .doc("The length of a vector: the square root of the sum of the squares.")
         .example("hypot(3, 4)", "5"),
-    Builtin::plain("numerator(x)", |args| Ok(parts(args)?.0.into()))
+    Builtin::numeric("numerator(x)", |args| Ok(parts(args)?.0.into()))
         .doc("The top of an exact number, in lowest terms.")
         .example("numerator(0.75)", "3"),
-    Builtin::plain("denominator(x)", |args| Ok(parts(args)?.1.into()))
+    Builtin::numeric("denominator(x)", |args| Ok(parts(args)?.1.into()))
         .doc("The bottom of an exact number, in lowest terms.")
         .example("denominator(0.75)", "4"),
 ];
@@ -104,7 +123,7 @@ fn precision(args: Args<'_>) -> Result<Value> {
 fn display(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let format = Format::parse(args.text(0)?)
         .ok_or_else(|| RuntimeError::new("unknown format").hint(Format::GRAMMAR))?;
-    host.world().display = Some(format).filter(|format| !format.text.is_empty());
+    host.platform().display = Some(format).filter(|format| !format.text.is_empty());
     Ok(Value::Nil)
 }
 
@@ -139,6 +158,12 @@ fn sqrt(args: Args<'_>) -> Result<Value> {
             format!("for the complex root {answer}, write `sqrt({} + 0i)`", written())
         }))
     })
+}
+
+/// A root of anything that has powers.
+fn as_power(args: Args<'_>, degree: &Value) -> Result<Value> {
+    let exponent = binary(Binary::Divide, &Value::Int(1), degree, args.context)?;
+    binary(Binary::Power, &args[0], &exponent, args.context)
 }
 
 fn hypot(args: Args<'_>) -> Result<Value> {

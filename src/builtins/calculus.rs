@@ -3,11 +3,9 @@
 
 use std::cell::RefCell;
 
-use crate::error::{Fault, Result, RuntimeError, with_article};
-use crate::limits::Limit;
+use crate::base::{Binary, Limit, with_article};
 use crate::number::{self, Context, End, Number, NumberError, Problem};
-use crate::operator::Binary;
-use crate::value::{Args, Builtin, Host, Measure, Value};
+use crate::value::{Args, Builtin, Fault, Host, Measure, Result, RuntimeError, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::calling("solve(f, guess)", |host, args| {

@@ -2,12 +2,10 @@
 
 use std::mem::replace;
 
-use crate::error::{Result, RuntimeError};
+use crate::base::is_space;
+use crate::bytecode::Shortcut;
 use crate::number::{Context, Number, Rounding};
-use crate::operator::is_space;
-use crate::optimizer::Shortcut;
-use crate::value::claim_items;
-use crate::value::{Args, Builtin, Value};
+use crate::value::{Args, Builtin, ComplexForm, Result, RuntimeError, Units, Value, claim_items};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("type(x)", |args| {
@@ -19,13 +17,13 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("str(x)", |args| Ok(args[0].to_text(args.context)?.into()))
         .doc("A value as the text that `print` shows.")
         .example("str(12) + \"th\"", "12th"),
-    Builtin::plain("int(x)", |args| {
+    Builtin::numeric("int(x)", |args| {
         Ok(number_or_text(args)?.round(Rounding::Truncate, 0, args.context)?.into())
     })
     .shortcut(Shortcut::Round(Rounding::Truncate))
     .doc("A number, or text, cut to a whole number.")
     .example("int(\"-2.7\")", "-2"),
-    Builtin::plain("float(x)", |args| Ok(number_or_text(args)?.to_float(args.context)?.into()))
+    Builtin::numeric("float(x)", |args| Ok(number_or_text(args)?.to_float(args.context)?.into())).units(Units::Kept).complex(ComplexForm::EachPart)
         .shortcut(Shortcut::Float)
         .doc("A number, or text, as a plain float: quick in long loops, and never checked.")
         .example("type(float(1))", "float"),
@@ -35,21 +33,21 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("numbers(text)", numbers)
         .doc("Reads all the numbers that space separates, each as `number` does.")
         .example("numbers(\"1 2.5 -3\")", "[1, 2.5, -3]"),
-    Builtin::plain("as_fraction(x)", |args| {
+    Builtin::numeric("as_fraction(x)", |args| {
         Ok(args.number(0)?.to_fraction_text(args.context)?.into())
     })
     .doc("An exact number as text, in lowest terms.")
     .example("as_fraction(0.75)", "3/4"),
-    Builtin::plain("hex(n, bits:)", |args| in_radix(args, 16, "0x"))
+    Builtin::numeric("hex(n, bits:)", |args| in_radix(args, 16, "0x"))
         .doc("An int, or a fraction whose digits end, in hexadecimal. `bits` gives two's complement.")
         .example("hex(255)", "0xff"),
-    Builtin::plain("bin(n, bits:)", |args| in_radix(args, 2, "0b"))
+    Builtin::numeric("bin(n, bits:)", |args| in_radix(args, 2, "0b"))
         .doc("Like `hex`, in binary.")
         .example("bin(-5)", "-0b101"),
-    Builtin::plain("oct(n, bits:)", |args| in_radix(args, 8, "0o"))
+    Builtin::numeric("oct(n, bits:)", |args| in_radix(args, 8, "0o"))
         .doc("Like `hex`, in octal.")
         .example("oct(8)", "0o10"),
-    Builtin::plain("base(n, radix)", |args| {
+    Builtin::numeric("base(n, radix)", |args| {
         Ok(args.number(0)?.to_radix(radix(&args[1])?, "", args.context)?.into())
     })
     .doc("An int in any base from 2 to 36.")

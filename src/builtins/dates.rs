@@ -2,19 +2,18 @@
 
 use jiff::civil;
 
-use crate::error::{Result, RuntimeError};
 use crate::value::date::{Date, reading};
-use crate::value::{Args, Builtin, Value};
+use crate::value::{Args, Builtin, Result, RuntimeError, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("date(text_or_year, month?, day?, hour?, minute?, second?)", date)
         .doc("A date, with a time of day if one is given. It has `.year .month .day .hour .minute .second .weekday`.")
         .example("date(\"25 Dec 2024\") - date(2024, 10, 15)", "71 days"),
-    Builtin::hosted("today()", |host, _| Ok(Date::value((host.world().now)()?.date(), None)))
+    Builtin::hosted("today()", |host, _| Ok(Date::value((host.platform().now)()?.date(), None)))
         .doc("Today's date, where this computer is.")
         .example("today() > date(2024, 1, 1)", "true"),
     Builtin::hosted("now()", |host, _| {
-        let now = (host.world().now)()?;
+        let now = (host.platform().now)()?;
         Ok(Date::value(now.date(), Some(civil::time(now.hour(), now.minute(), now.second(), 0))))
     })
     .doc("The date and the time of day, to the second.")

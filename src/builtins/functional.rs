@@ -2,9 +2,8 @@
 
 use std::mem;
 
-use crate::error::Result;
-use crate::value::copying::{hand_over, transfer};
-use crate::value::{Args, Builtin, Host, Items, Memo, Value, claim_items};
+use crate::value::moves::{hand_over, transfer};
+use crate::value::{Args, Builtin, Host, Items, Memo, Result, Value, claim_items};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::calling("map(xs, f)", map)

@@ -6,11 +6,11 @@ use hifijson::str::LexAlloc;
 use hifijson::token::Lex;
 use hifijson::{Expect, SliceLexer};
 
-use crate::diagnostic::abbreviate;
-use crate::error::{Result, RuntimeError, with_article};
-use crate::limits::{self, Limit};
+use crate::base::{Limit, abbreviate, limits, with_article};
 use crate::number::{Context, Number};
-use crate::value::{Args, Builtin, Interner, Map, Value, claim_items, claim_text};
+use crate::value::{
+    Args, Builtin, Interner, Map, Result, RuntimeError, Value, claim_items, claim_text,
+};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("parse_json(text)", parse)
@@ -42,7 +42,7 @@ impl From<RuntimeError> for Failure {
 }
 
 fn parse(args: Args<'_>) -> Result<Value> {
-    let text = crate::sheet::unfenced(args.text(0)?.trim_start_matches('\u{feff}'));
+    let text = crate::base::spreadsheet::unfenced(args.text(0)?.trim_start_matches('\u{feff}'));
     let mut reader = Reader { strings: Interner::for_pieces_of(text), context: args.context };
     let mut lexer = SliceLexer::new(text.as_bytes());
     let error = match lexer.exactly_one(Lex::ws_peek, |next, lexer| reader.value(next, lexer, 0)) {

@@ -2,11 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::error::Result;
+use crate::bytecode::Shortcut;
 use crate::number::Number;
-use crate::optimizer::Shortcut;
-use crate::value::claim_items;
-use crate::value::{Args, Builtin, List, Map, Value, operators};
+use crate::value::{Args, Builtin, List, Map, Result, Value, claim_items, operators};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("len(xs)", len)

@@ -1,9 +1,8 @@
 //! Maps.
 
 use super::containers::Set;
-use crate::error::{Result, RuntimeError};
-use crate::optimizer::Shortcut;
-use crate::value::{Args, Builtin, Value, claim_items};
+use crate::bytecode::Shortcut;
+use crate::value::{Args, Builtin, Result, RuntimeError, Value, claim_items};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("keys(m)", |args| each(args, |key, _| key))

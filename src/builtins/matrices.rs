@@ -1,10 +1,9 @@
 //! Lists as vectors, and lists of rows as matrices.
 
-use crate::error::{Result, RuntimeError};
+use crate::base::Binary::{self, Add, Divide, Multiply, Subtract};
 use crate::number::Context;
-use crate::operator::Binary::{self, Add, Divide, Multiply, Subtract};
 use crate::value::operators::binary;
-use crate::value::{Args, Builtin, Quantity, Value, claim_items};
+use crate::value::{Args, Builtin, Quantity, Result, RuntimeError, Value, claim_items};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("dot(a, b)", dot)
@@ -50,7 +49,7 @@ fn vector(value: &Value, context: &Context) -> Result<Vec<Value>> {
 
 /// A matrix's rows, or a vector as a column; and whether it is a vector.
 fn rows(value: &Value, context: &Context) -> Result<(Rows, bool)> {
-    if !value.pile().and_then(|list| list.get(0)).is_some_and(|first| is_row(&first)) {
+    if !value.backing_list().and_then(|list| list.get(0)).is_some_and(|first| is_row(&first)) {
         return Ok((vector(value, context)?.into_iter().map(|item| vec![item]).collect(), true));
     }
     let rows = value.items(context)?.convert(|row| vector(&row, context))?;

@@ -3,13 +3,11 @@
 use std::path::Path;
 
 use super::solved_maze::SolvedMaze;
-use crate::error::{Result, RuntimeError};
-use crate::limits::{self, Limit};
+use crate::base::{Limit, limits, unify_line_ends};
 use crate::puzzles::maze::{
     self, Builder, Direction, End, Legend, Maze, MazeError, Method, Position,
 };
-use crate::source::unify_line_ends;
-use crate::value::{Args, Builtin, Host, Value};
+use crate::value::{Args, Builtin, Host, Result, RuntimeError, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("maze(grid?, method:, order:, start:, goal:, wall:, open:)", solve_given)
@@ -123,7 +121,7 @@ fn from_rows(rows: &[Value], legend: &Legend, args: Args<'_>) -> Result<Maze> {
 
 fn solve_file(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let path = args.text(0)?;
-    let text = host.world().read_file(Path::new(path), limits::STRING_BYTES, Limit::String)?;
+    let text = host.platform().read_file(Path::new(path), limits::STRING_BYTES, Limit::String)?;
     let maze = maze::read(&text, &legend(args)?).map_err(|error| {
         refusal(MazeError { message: format!("{path}: {}", error.message), ..error })
     })?;
@@ -140,7 +138,7 @@ fn random_maze(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let side = |rooms: usize| rooms.saturating_mul(2).saturating_add(1);
     Limit::MazeCells.check(side(rows).saturating_mul(side(columns)), limits::MAZE_CELLS)?;
     crate::value::claim_items(side(rows) * side(columns))?;
-    let walls = maze::generate(rows, columns, &mut host.world().random, &args.context.budget)?;
+    let walls = maze::generate(rows, columns, &mut host.platform().random, &args.context.budget)?;
     Ok(walls
         .chunks(side(columns))
         .map(|row| row.iter().map(|&is_wall| usize::from(is_wall)).collect::<Value>())

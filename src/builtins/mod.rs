@@ -29,6 +29,8 @@ mod statistics;
 mod strings;
 mod system;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use tables::lone_cell;
 

@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use crate::error::Result;
+use crate::base::Binary;
 use crate::number::{Constant, Context, Number};
-use crate::operator::Binary;
 use crate::units::Unit;
 use crate::value::operators::binary;
-use crate::value::{Body, Builtin, Quantity, Value};
+use crate::value::{Body, Builtin, Quantity, Result, Value};
 
 macro_rules! constants {
     ($($name:literal $amount:literal $unit:tt $shown:literal $doc:literal;)+) => {

@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use super::queens::size;
 use super::solved_maze::SolvedMaze;
-use crate::error::{Fault, Result, RuntimeError};
-use crate::limits::{self, Limit};
+use crate::base::{Limit, limits};
 use crate::puzzles::queens::{self, Board};
-use crate::value::{Args, Builtin, Host, Value};
+use crate::value::{Args, Builtin, Fault, Host, Result, RuntimeError, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("board(solution)", |args| {
@@ -65,7 +64,7 @@ fn save_picture(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
         return Err(RuntimeError::new("a picture is saved as SVG, but this name says otherwise")
             .hint("end the name with `.svg`"));
     }
-    host.world().write_file(path, &svg).map(|()| Value::Nil)
+    host.platform().write_file(path, &svg).map(|()| Value::Nil)
 }
 
 fn animate(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
@@ -80,7 +79,7 @@ fn animate(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
         solved.visited().len(),
         |state, color| solved.after(state + 1).picture(color),
     )?;
-    crate::value::print(host.world(), args.values, ["", "\n"], args.context).map(|()| Value::Nil)
+    crate::value::print(host.platform(), args.values, ["", "\n"], args.context).map(|()| Value::Nil)
 }
 
 fn animate_queens(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
@@ -104,13 +103,13 @@ fn animate_queens(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     play(host, args, (3 * size + 2, size + 3), kept.len(), |state, color| {
         format!("{}\nmove {}", queens::board(&kept[state].1, size, color), kept[state].0)
     })?;
-    let world = host.world();
+    let platform = host.platform();
     let picture = if last.len() == size {
-        queens::board(&last, size, world.color)
+        queens::board(&last, size, platform.color)
     } else {
         format!("there is no solution for {size} queens")
     };
-    crate::value::print(world, &[picture.into()], ["", "\n"], args.context).map(|()| Value::Nil)
+    crate::value::print(platform, &[picture.into()], ["", "\n"], args.context).map(|()| Value::Nil)
 }
 
 /// Shows `count` states of a search, if a picture of this size fits on a terminal. A long search
@@ -122,9 +121,9 @@ fn play(
     count: usize,
     mut draw: impl FnMut(usize, bool) -> String,
 ) -> Result<()> {
-    let world = host.world();
-    world.flush()?;
-    let Some(terminal) = world.terminal.as_mut().filter(|terminal| {
+    let platform = host.platform();
+    platform.flush()?;
+    let Some(terminal) = platform.terminal.as_mut().filter(|terminal| {
         terminal.size().is_some_and(|(columns, rows)| width <= columns && height < rows)
     }) else {
         return Ok(());
@@ -133,7 +132,7 @@ fn play(
     let pause = Duration::from_millis((10_000 * stride / count.max(1)).clamp(25, 150) as u64);
     let shown = (0..count).step_by(stride).try_for_each(|state| {
         args.context.budget.step()?;
-        Ok(terminal.show_frame(&draw(state, world.color), pause).map_err(Fault::Output)?)
+        Ok(terminal.show_frame(&draw(state, platform.color), pause).map_err(Fault::Output)?)
     });
     terminal.show_frame("", Duration::ZERO).map_err(Fault::Output)?;
     shown

@@ -1,10 +1,9 @@
 //! The n-queens puzzle.
 
 use super::mazes::square;
-use crate::error::{Result, RuntimeError};
-use crate::limits::{self, Limit};
+use crate::base::{Limit, limits};
 use crate::puzzles::queens::{self, Board};
-use crate::value::{Args, Builtin, Host, Value};
+use crate::value::{Args, Builtin, Host, Result, RuntimeError, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::hosted("queens(n?, unique:, placed:)", count)
@@ -60,8 +59,9 @@ fn problem(args: Args<'_>) -> Result<(Board, bool)> {
 
 fn count(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let ((board, unique), budget) = (problem(args)?, &args.context.budget);
-    let mut show =
-        |progress| host.world().terminal.as_mut().map(|terminal| terminal.show_progress(progress));
+    let mut show = |progress| {
+        host.platform().terminal.as_mut().map(|terminal| terminal.show_progress(progress))
+    };
     let total = queens::count(&board, budget, &mut |done, jobs| _ = show(Some((done, jobs))));
     show(None);
     Ok(Value::Int(

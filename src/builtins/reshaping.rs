@@ -3,8 +3,7 @@
 use foldhash::HashMap;
 
 use super::sorting::merge_sort;
-use crate::error::{Result, RuntimeError};
-use crate::value::{Args, Builtin, Host, Map, Value, claim_items};
+use crate::value::{Args, Builtin, Host, Map, Result, RuntimeError, Value, claim_items};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("flatten(xs)", flatten)

@@ -1,11 +1,10 @@
 //! Quantiles, fits and the normal distribution.
 
 use super::sorting::merge_sort;
-use crate::error::{Result, RuntimeError};
+use crate::base::Binary;
 use crate::number::{Context, Elementary, End, Formula, Number, Problem, Rounding};
-use crate::operator::Binary;
 use crate::value::operators::binary;
-use crate::value::{Args, Builtin, Map, Value};
+use crate::value::{Args, Builtin, Map, Result, RuntimeError, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("quantile(xs, q)", quantile)
@@ -14,28 +13,32 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("mode(xs)", mode)
         .doc("The commonest item; among several, the first.")
         .example("mode([1, 2, 2])", "2"),
-    Builtin::plain("correlation(xs, ys)", |args| {
+    Builtin::numeric("correlation(xs, ys)", |args| {
         Ok(Fit::of(args)?.correlation()?.ok_or_else(|| all_equal("second"))?.into())
     })
+    .or_lists()
     .doc("Pearson's r, from -1 to 1.")
     .example("correlation(1..3, [6, 4, 2])", "-1"),
-    Builtin::plain("regression(xs, ys)", regression)
+    Builtin::numeric("regression(xs, ys)", regression)
+        .or_lists()
         .doc("The straight line of least squares. Its `r` is `nil` if the ys are all equal.")
         .example("regression(1..3, [3, 5, 7])", r#"{"slope": 2, "intercept": 1, "r": 1}"#),
-    Builtin::plain("erf(x)", |args| Ok(Elementary::Erf.of(&args.number(0)?, args.context)?.into()))
-        .doc("The error function.")
-        .example("erf(1)", "0.842700792949715"),
-    Builtin::plain("erfc(x)", |args| {
+    Builtin::numeric("erf(x)", |args| {
+        Ok(Elementary::Erf.of(&args.number(0)?, args.context)?.into())
+    })
+    .doc("The error function.")
+    .example("erf(1)", "0.842700792949715"),
+    Builtin::numeric("erfc(x)", |args| {
         Ok(Elementary::Erfc.of(&args.number(0)?, args.context)?.into())
     })
     .doc("`1 - erf(x)`.")
     .example("erfc(10)", "2.08848758376254e-45"),
-    Builtin::plain("normal_cdf(x)", |args| {
+    Builtin::numeric("normal_cdf(x)", |args| {
         Ok(normal_cdf(args.number(0)?, args.context).value?.into())
     })
     .doc("The chance that a standard normal value is below x.")
     .example("normal_cdf(1.96)", "0.97500210485178"),
-    Builtin::plain("normal_quantile(p)", normal_quantile)
+    Builtin::numeric("normal_quantile(p)", normal_quantile)
         .doc("The x for which `normal_cdf(x)` is p.")
         .example("normal_quantile(0.975)", "1.95996398454005"),
 ];

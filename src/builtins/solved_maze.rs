@@ -2,11 +2,10 @@
 
 use std::cell::OnceCell;
 
-use crate::diagnostic::{did_you_mean, grouped};
-use crate::error::{Result, RuntimeError};
+use crate::base::{did_you_mean, grouped};
 use crate::number::Context;
 use crate::puzzles::maze::{Position, Solved};
-use crate::value::{Object, Value};
+use crate::value::{Object, Result, RuntimeError, Value};
 
 pub(super) struct SolvedMaze {
     pub solved: Solved,
@@ -31,7 +30,7 @@ impl SolvedMaze {
     fn field(&self, name: &str) -> Result<Value> {
         let solved = &self.solved;
         // A place is a list of its own, which takes as much memory as eight items.
-        crate::memory::claim(
+        crate::base::memory::claim(
             size_of::<Value>()
                 * match name {
                     "path" if self.path.get().is_none() => 8 * solved.steps.unwrap_or(0),

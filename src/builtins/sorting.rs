@@ -4,9 +4,8 @@ use std::cmp::Ordering;
 use std::mem::take;
 
 use super::functional::call_on_each;
-use crate::error::{Result, RuntimeError};
-use crate::optimizer::Shortcut;
-use crate::value::{Args, Builtin, Host, Value};
+use crate::bytecode::Shortcut;
+use crate::value::{Args, Builtin, Host, Result, RuntimeError, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::calling("sort(xs, key:, reverse:)", sort)
@@ -30,8 +29,8 @@ pub(super) const ALL: &[Builtin] = &[
 fn sort(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let context = args.context;
     // Merging needs as much room again, and keys twice that.
-    crate::memory::claim(
-        args[0].length().unwrap_or(0).min(crate::limits::ITEMS) * 2 * size_of::<Value>(),
+    crate::base::memory::claim(
+        args[0].length().unwrap_or(0).min(crate::base::limits::ITEMS) * 2 * size_of::<Value>(),
     )?;
     let descends = args.option("reverse").map_or(Ok(false), Value::truth)?;
     let order = |a: &Value, b: &Value| {

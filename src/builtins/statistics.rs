@@ -1,33 +1,61 @@
 //! Sums, products and the sample statistics.
 
-use crate::error::{Fault, Result, RuntimeError};
-use crate::limits::{self, Limit};
+use crate::base::{Binary, Limit, limits, with_article};
 use crate::number::{Context, Number};
-use crate::value::{Args, Builtin, Range, Value};
+use crate::value::operators::binary;
+use crate::value::{Args, Builtin, ComplexForm, Range, Result, RuntimeError, Units, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("sum(xs, more...)", |args| Ok(sum_and_count(args)?.0.into()))
+    Builtin::numeric("sum(xs, more...)", |args| Ok(sum_and_count(args)?.0.into()))
+        .or_lists()
+        .units(Units::Added)
+        .complex(ComplexForm::Own(|args| fold(Binary::Add, args)))
+        .infinite(|args| fold(Binary::Add, args))
         .doc("The sum of a list, or of several numbers.")
         .example("sum(1..100)", "5050"),
-    Builtin::plain("product(xs, more...)", product)
+    Builtin::numeric("product(xs, more...)", product)
+        .or_lists()
+        .units(Units::Own(|args| fold(Binary::Multiply, args)))
+        .complex(ComplexForm::Own(|args| fold(Binary::Multiply, args)))
+        .infinite(|args| fold(Binary::Multiply, args))
         .doc("The product of a list, or of several numbers.")
         .example("product(1..5)", "120"),
-    Builtin::plain(
-        "mean(xs, more...)",
-        |args| Ok(mean(sum_and_count(args)?, args.context)?.into()),
-    )
+    Builtin::numeric("mean(xs, more...)", |args| {
+        Ok(mean(sum_and_count(args)?, args.context)?.into())
+    })
+    .or_lists()
+    .units(Units::Averaged)
+    .complex(ComplexForm::Own(any_mean))
+    .infinite(any_mean)
     .doc("The average.")
     .example("mean(1, 2, 6)", "3"),
-    Builtin::plain("median(xs, more...)", median)
+    Builtin::numeric("median(xs, more...)", median)
+        .or_lists()
+        .units(Units::Averaged)
         .doc("The middle value, or the mean of the middle two.")
         .example("median([5, 1, 4, 2])", "3"),
-    Builtin::plain("variance(xs, more...)", |args| Ok(variance(args)?.into()))
+    Builtin::numeric("variance(xs, more...)", |args| Ok(variance(args)?.into()))
+        .or_lists()
+        .units(Units::Spread(2))
         .doc("The sample variance, which divides by n - 1.")
         .example("variance(2, 4, 6)", "4"),
-    Builtin::plain("stdev(xs, more...)", |args| Ok(variance(args)?.sqrt(args.context)?.into()))
+    Builtin::numeric("stdev(xs, more...)", |args| Ok(variance(args)?.sqrt(args.context)?.into()))
+        .or_lists()
+        .units(Units::Spread(1))
         .doc("The sample standard deviation.")
         .example("stdev(2, 4, 6)", "2"),
 ];
+
+/// The slow way, which works for whatever the operator does.
+fn fold(operator: Binary, args: Args<'_>) -> Result<Value> {
+    let start = Value::Int((operator == Binary::Multiply).into());
+    args.list_or_several()?.try_fold(start, |a, b| binary(operator, &a, &b?, args.context))
+}
+
+fn any_mean(args: Args<'_>) -> Result<Value> {
+    let count = args.list_or_several()?.count().into();
+    binary(Binary::Divide, &fold(Binary::Add, args)?, &count, args.context)
+}
 
 fn numbers(args: Args<'_>) -> Result<impl Iterator<Item = Result<Number>>> {
     Ok(args.list_or_several()?.enumerate().map(move |(index, item)| {
@@ -59,8 +87,9 @@ fn not_a_number(args: Args<'_>, item: Value, index: usize) -> RuntimeError {
         }
         _ => return item.is_not("a number"),
     };
-    let (found, shown) = (item.type_name(), item.preview(40, context));
-    RuntimeError::from(Fault::NotANumber { found, index, shown }).hint(help)
+    let (found, shown) = (with_article(item.type_name()), item.preview(40, context));
+    RuntimeError::new(format!("expected a number, found {found}: item {index} is {shown}"))
+        .hint(help)
 }
 
 /// The one argument, if it is a range of exact numbers. Those need not be gone through.

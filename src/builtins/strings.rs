@@ -1,10 +1,7 @@
 //! Strings.
 
-use crate::error::{Result, RuntimeError};
-use crate::operator::is_space;
-use crate::source::unify_line_ends;
-use crate::value::{Args, Builtin, Interner, Value};
-use crate::value::{claim_items, claim_text};
+use crate::base::{is_space, unify_line_ends};
+use crate::value::{Args, Builtin, Interner, Result, RuntimeError, Value, claim_items, claim_text};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("split(s, separator?)", split)

@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use crate::error::{Fault, Result, RuntimeError};
-use crate::limits::{self, Limit};
+use crate::base::{Limit, limits};
 use crate::number::Number;
-use crate::value::claim_text;
-use crate::value::{Args, Body, Builtin, Host, Value};
+use crate::value::{Args, Body, Builtin, Fault, Host, Result, RuntimeError, Value, claim_text};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::hosted("print(values...)", |host, args| print(host, args, " ", "\n"))
         .acts()
+        .instead("`write` prints its values with no spaces and no line end")
         .doc("Prints values with spaces between them, and ends the line.")
         .example("print(\"x =\", 2)", "x = 2"),
     Builtin::hosted("write(values...)", |host, args| print(host, args, "", ""))
@@ -52,10 +51,10 @@ pub(super) const ALL: &[Builtin] = &[
         .acts()
         .doc("Raises an error unless a condition is true.")
         .example("assert(1 < 2, \"order\")", ""),
-    Builtin::hosted("clock()", |host, _| Ok(Value::Float((host.world().clock)().as_secs_f64())))
+    Builtin::hosted("clock()", |host, _| Ok(Value::Float((host.platform().clock)().as_secs_f64())))
         .doc("The seconds since the program started, as a float.")
         .example("clock() >= 0", "true"),
-    Builtin::hosted("random()", |host, _| Ok(Value::Float(host.world().random.f64())))
+    Builtin::hosted("random()", |host, _| Ok(Value::Float(host.platform().random.f64())))
         .acts()
         .doc("A float from 0 up to, but not including, 1. Not for secrets.")
         .example("0 <= random() < 1", "true"),
@@ -70,18 +69,18 @@ pub(super) const ALL: &[Builtin] = &[
 ];
 
 fn print(host: &mut dyn Host, args: Args<'_>, separator: &str, end: &str) -> Result<Value> {
-    crate::value::print(host.world(), args.values, [separator, end], args.context)
+    crate::value::print(host.platform(), args.values, [separator, end], args.context)
         .map(|()| Value::Nil)
 }
 
 fn eprint(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let parts =
         args.values.iter().map(|value| value.to_text(args.context)).collect::<Result<Vec<_>>>()?;
-    host.world().write_error(&(parts.join(" ") + "\n")).map(|()| Value::Nil)
+    host.platform().write_error(&(parts.join(" ") + "\n")).map(|()| Value::Nil)
 }
 
 fn input(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let line = host.world().read_line(args.get(0).map_or(Ok(""), |_| args.text(0))?)?;
+    let line = host.platform().read_line(args.get(0).map_or(Ok(""), |_| args.text(0))?)?;
     Ok((!line.is_empty()).then(|| line.strip_suffix('\n').unwrap_or(&line)).into())
 }
 
@@ -89,7 +88,7 @@ fn read_input(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let mut text = String::new();
     loop {
         args.context.budget.step()?;
-        let line = host.world().read_line("")?;
+        let line = host.platform().read_line("")?;
         if line.is_empty() {
             return Ok(text.into());
         }
@@ -99,13 +98,13 @@ fn read_input(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 }
 
 fn read_file(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    host.world()
+    host.platform()
         .read_file(Path::new(args.text(0)?), limits::STRING_BYTES, Limit::String)
         .map(Value::from)
 }
 
 fn write_file(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    host.world()
+    host.platform()
         .write_file(
             args.text(0)?,
             args.text(1).map_err(|error| error.hint("`str(x)` makes text of any value"))?,
@@ -142,7 +141,7 @@ fn random_int(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
             "the range is empty: its first number is greater than its second",
         ));
     }
-    let random = &mut host.world().random;
+    let random = &mut host.platform().random;
     let offset = if let Number::Int(span) = span {
         Number::Int(random.i64(0..=span))
     } else {
@@ -152,11 +151,8 @@ fn random_int(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 }
 
 fn seed(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let low_bits = args.number(0)?.apply(
-        crate::operator::Binary::BitAnd,
-        &Number::Int(i64::MAX),
-        args.context,
-    )?;
-    host.world().random.seed(Value::from(low_bits).integer()? as u64);
+    let low_bits =
+        args.number(0)?.apply(crate::base::Binary::BitAnd, &Number::Int(i64::MAX), args.context)?;
+    host.platform().random.seed(Value::from(low_bits).integer()? as u64);
     Ok(Value::Nil)
 }

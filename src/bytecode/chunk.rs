@@ -6,8 +6,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Namespace, Op, Variable};
+use crate::base::{Source, Span};
 use crate::number::{Format, Number};
-use crate::source::{Source, Span};
 use crate::units::Unit;
 
 #[derive(Debug)]
@@ -95,7 +95,7 @@ pub(crate) struct Handler {
     pub depth: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Import {
     pub path: String,
     pub span: Span,

@@ -1,5 +1,6 @@
 //! The names of global variables, which all of an interpreter's code refers to by number.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -56,11 +57,19 @@ impl Globals {
 
     #[inline]
     pub fn number_in(&mut self, namespace: Namespace, name: &str) -> u32 {
+        let name = self.full_name(namespace, name);
+        self.number(&name)
+    }
+
+    pub fn find_in(&self, namespace: Namespace, name: &str) -> Option<u32> {
+        self.find(&self.full_name(namespace, name))
+    }
+
+    #[inline]
+    fn full_name<'a>(&self, namespace: Namespace, name: &'a str) -> Cow<'a, str> {
         match namespace.0 {
-            Some(index) if name != "ans" => {
-                self.number(&format!("{}.{name}", self.namespaces[index].1))
-            }
-            _ => self.number(name),
+            Some(index) if name != "ans" => format!("{}.{name}", self.namespaces[index].1).into(),
+            _ => name.into(),
         }
     }
 
@@ -82,11 +91,6 @@ impl Globals {
             });
         self.aliases.insert((within, alias.into()), Namespace(Some(index)));
         Namespace(Some(index))
-    }
-
-    #[inline]
-    pub fn has_aliases(&self) -> bool {
-        !self.aliases.is_empty()
     }
 
     pub fn alias(&self, within: Namespace, name: &str) -> Option<Namespace> {

@@ -1,7 +1,7 @@
 //! The instruction table.
 
 use super::Chunk;
-use crate::operator::{Binary, Unary};
+use crate::base::{Binary, Unary};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Literal {
@@ -45,7 +45,7 @@ macro_rules! instructions {
     )+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Op {
-            /// An operator from the table in [`crate::operator`].
+            /// An operator from the table in [`crate::base`].
             Binary(Binary),
             Unary(Unary),
             $($(#[doc = $doc])+ $name $(($type))?,)+

@@ -7,13 +7,13 @@ use clap::{
     Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint,
 };
 
-use crate::classroom::Target;
-use crate::classroom::problems::Topic;
-use crate::debug::trace;
-use crate::language::Language;
-use crate::notation::{Method, Notation};
-use crate::render::Format;
-use crate::render::worksheet::SheetFormat;
+use crate::learn::Language;
+use crate::learn::classroom::Target;
+use crate::learn::classroom::problems::Topic;
+use crate::learn::debug::trace;
+use crate::learn::notation::{Method, Notation};
+use crate::learn::render::Format;
+use crate::learn::render::worksheet::SheetFormat;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,32 +5,28 @@ use std::path::Path;
 
 use super::arguments::{MarkArguments, MarkFormat, Problems};
 use super::{App, Exit, system, usage};
-use crate::classroom::batch::{Defaults, mark_class};
-use crate::classroom::practice::Practice;
-use crate::classroom::problems::{Generator, Problem, answer_in_words};
-use crate::classroom::{Exercise, Target};
-use crate::error::io_reason;
-use crate::language::say;
-use crate::limits::{self, Limit};
-use crate::notation;
-use crate::render;
-use crate::render::table::{Table, wrapped};
-use crate::render::worksheet::{SheetFormat, Worksheet};
-use crate::sheet;
-use crate::source::Source;
-use crate::world::read_text;
+use crate::base::{Limit, Source, limits, spreadsheet};
+use crate::learn::classroom::batch::{Defaults, mark_class};
+use crate::learn::classroom::practice::Practice;
+use crate::learn::classroom::problems::{Generator, Problem, answer_in_words};
+use crate::learn::classroom::{Exercise, Target};
+use crate::learn::render::table::{Table, wrapped};
+use crate::learn::render::worksheet::{SheetFormat, Worksheet};
+use crate::learn::{notation, render, say};
+use crate::value::io_reason;
+use crate::value::platform::read_text;
 
 impl App {
     pub(super) fn mark(&mut self, arguments: MarkArguments) -> Result<(), Exit> {
         let MarkArguments { to, from, batch, format, question, answer } = arguments;
-        let (language, from) = (self.settings.lang, self.bench.given_notation(from));
+        let (language, from) = (self.settings.lang, self.calc.given_notation(from));
         if let Some(path) = batch {
             return self.mark_file(&path, Defaults { to, from, language });
         }
         let (to, question) = (to.unwrap_or(Target::Postfix), question.unwrap_or_default());
         let source = Source::new("<question>", notation::without_sentinels(&question));
-        let width = self.bench.width();
-        let context = self.bench.session.context();
+        let width = self.calc.width();
+        let context = self.calc.session.context();
         let exercise = Exercise::new(&source.text, from, to, context)
             .map_err(|error| Exit::Usage(error.within(&source).into()))?;
         let mark = exercise.mark(&answer.unwrap_or_default(), language, context);
@@ -38,10 +34,10 @@ impl App {
             MarkFormat::Text => render::mark::text(&exercise, &mark, language, width, context),
             MarkFormat::Json => render::mark::json(&exercise, &mark, language),
         };
-        self.bench.warn(exercise.question().warnings(&source.text), &source);
-        self.bench.write(&report)?;
-        self.bench.session.report_notes(&source, source.whole());
-        self.bench.session.world().flush()?;
+        self.calc.warn(exercise.question().warnings(&source.text), &source);
+        self.calc.write(&report)?;
+        self.calc.session.report_notes(&source, source.whole());
+        self.calc.session.platform().flush()?;
         if mark.is_correct() { Ok(()) } else { Err(Exit::Status(1)) }
     }
 
@@ -58,8 +54,8 @@ impl App {
             read_text(start.chain(file), limits::SCRIPT_BYTES, Limit::Script)
         });
         let text = text.map_err(|error| refusal(io_reason(&error)))?;
-        let class = mark_class(&text, defaults, self.bench.session.context());
-        self.bench.session.context().budget.spend(0).map_err(crate::error::RuntimeError::from)?;
+        let class = mark_class(&text, defaults, self.calc.session.context());
+        self.calc.session.context().budget.spend(0).map_err(crate::value::RuntimeError::from)?;
         let class = class.map_err(refusal)?;
         // A spreadsheet that wrote a byte-order mark needs one to read UTF-8.
         let mark = if matches!(start[..], [0xef, 0xbb] | [0xff, 0xfe] | [0xfe, 0xff]) {
@@ -68,8 +64,8 @@ impl App {
             ""
         };
         let summary = class.summary(defaults.language);
-        self.bench.write(&(mark.to_owned() + &sheet::write(class.rows, class.separator)))?;
-        Ok(self.bench.session.world().write_error(&summary)?)
+        self.calc.write(&(mark.to_owned() + &spreadsheet::write(class.rows, class.separator)))?;
+        Ok(self.calc.session.platform().write_error(&summary)?)
     }
 
     fn generator(&self, options: &Problems) -> (Generator, u64) {
@@ -100,14 +96,14 @@ impl App {
             is_key,
             language: self.settings.lang,
         };
-        Ok(self.bench.write(&worksheet.draw(format))?)
+        Ok(self.calc.write(&worksheet.draw(format))?)
     }
 
     pub(super) fn practice(&mut self, options: &Problems) -> Result<(), Exit> {
         let ((generator, seed), language, count) =
             (self.generator(options), self.settings.lang, options.count);
         let mut practice = Practice::new(generator, language);
-        self.bench.write(&say!(
+        self.calc.write(&say!(
             language,
             "Seed {seed}. Type each answer, ? to be shown it, or quit.\n",
             "种子 {seed}。请输入答案；输入 ? 查看解答，输入 quit 退出。\n"
@@ -121,16 +117,16 @@ impl App {
             };
             let prompt = wrapped(
                 &format!("{number}/{count}. {again}{}", problem.prompt),
-                self.bench.width().unwrap_or(80),
+                self.calc.width().unwrap_or(80),
             )
             .join("\n");
-            self.bench.write(&format!("\n{prompt}\n\n    {}\n\n", problem.question))?;
+            self.calc.write(&format!("\n{prompt}\n\n    {}\n\n", problem.question))?;
             let Some(answer) = self.next_answer()? else { break };
             let report = self.judge(&mut practice, &problem, &answer);
-            self.bench.write(&report)?;
+            self.calc.write(&report)?;
         }
         let Practice { right, answered, .. } = practice;
-        Ok(self.bench.write(&say!(
+        Ok(self.calc.write(&say!(
             language,
             "\n{right} of {answered} right.\n",
             "\n共答 {answered} 题，答对 {right} 题。\n"
@@ -139,7 +135,7 @@ impl App {
 
     /// `None` when the student has had enough. On a terminal, an empty line is a slip of the hand.
     fn next_answer(&mut self) -> Result<Option<String>, Exit> {
-        self.bench.session.world().flush()?;
+        self.calc.session.platform().flush()?;
         let is_terminal = io::stdin().is_terminal();
         // Without an editor, the arrow keys would become part of the answer.
         let mut editor = is_terminal.then(rustyline::DefaultEditor::new).and_then(Result::ok);
@@ -159,8 +155,8 @@ impl App {
     }
 
     fn judge(&mut self, practice: &mut Practice, problem: &Problem, answer: &str) -> String {
-        let (language, width) = (self.settings.lang, self.bench.width());
-        let context = self.bench.session.context();
+        let (language, width) = (self.settings.lang, self.calc.width());
+        let context = self.calc.session.context();
         let (verdict, gives_up) =
             (practice.answer(problem, answer, context), matches!(answer, "?" | "？" | "help"));
         match problem.exercise.as_ref().zip(verdict.mark) {

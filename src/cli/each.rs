@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use super::{App, Exit};
+use crate::base::{Source, spreadsheet};
 use crate::builtins::lone_cell;
-use crate::error::{Result, RuntimeError};
 use crate::number::Context;
 use crate::session::{Failure, Names};
-use crate::sheet;
-use crate::source::Source;
-use crate::value::Value;
+use crate::value::{Result, RuntimeError, Value};
 
 const VARIABLES: [&str; 3] = ["line", "fields", "line_number"];
 
@@ -20,7 +18,7 @@ fn fields(line: &str, separator: Option<&str>, context: &Context) -> Result<Valu
     match separator {
         None => line.split_whitespace().try_for_each(add)?,
         Some(separator) if let (&[byte], true) = (separator.as_bytes(), line.contains('"')) => {
-            sheet::read(line, byte, |_, cells, is_unclosed| match is_unclosed {
+            spreadsheet::read(line, byte, |_, cells, is_unclosed| match is_unclosed {
                 true => Err(RuntimeError::new("a quote is not closed on its line")
                     .hint("`read_csv` reads cells that span lines")),
                 false => cells.iter().try_for_each(&mut add).map(|()| true),
@@ -41,15 +39,15 @@ impl App {
         separator: Option<&str>,
         keeps_going: bool,
     ) -> std::result::Result<(), Exit> {
-        let globals = VARIABLES.map(|name| self.bench.session.set_global(name, Value::Nil));
-        let script = self.bench.compile(code, Names::OutsideFunctions, false)?;
+        let globals = VARIABLES.map(|name| self.calc.session.set_global(name, Value::Nil));
+        let script = self.calc.compile(code, Names::OutsideFunctions, false)?;
         for number in 1_usize.. {
             let line = self.next_line()?;
             if line.is_empty() {
                 break;
             }
             let (line, session) =
-                (line.strip_suffix('\n').unwrap_or(&line), &mut self.bench.session);
+                (line.strip_suffix('\n').unwrap_or(&line), &mut self.calc.session);
             let outcome = fields(line, separator, session.context()).and_then(|fields| {
                 for (global, value) in globals.into_iter().zip([line.into(), fields, number.into()])
                 {

@@ -15,9 +15,9 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Behavior, ColorMode, CompletionType, Config, Context, Helper};
 
 use super::{files, signals, system};
-use crate::notation::Notation;
-use crate::repl::{Completion, Repl, Shade, shades};
-use crate::world::Input;
+use crate::learn::notation::Notation;
+use crate::tools::repl::{Completion, Repl, Shade, shades};
+use crate::value::platform::Input;
 
 pub(super) type Editor = rustyline::Editor<Assistant, FileHistory>;
 
@@ -40,7 +40,7 @@ pub(super) fn read_entry(
     editor: &mut Editor,
     repl: &Rc<RefCell<Repl>>,
 ) -> rustyline::Result<String> {
-    let notation = repl.borrow().bench.notation;
+    let notation = repl.borrow().calc.notation;
     editor.set_helper(Some(Assistant(Rc::clone(repl))));
     let name = if notation == Notation::Infix { "" } else { notation.name() };
     let entry = read_line(editor, &format!("{name}> "));

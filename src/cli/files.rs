@@ -4,7 +4,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::world::Files;
+use crate::value::Files;
 
 pub(super) struct Disk;
 

@@ -22,13 +22,11 @@ use std::sync::Arc;
 use arguments::{Arguments, Command, Program, Run, Settings, Stage};
 use clap::CommandFactory;
 
-use crate::diagnostic::{Diagnostic, did_you_mean};
-use crate::error::{Fault, RuntimeError, io_reason};
-use crate::limits::{self, Limit, Stop};
+use crate::base::{Diagnostic, Limit, Source, Span, Stop, did_you_mean, limits};
+use crate::learn::calculator::{Calculator, Detail, write_trace};
 use crate::session::{Failure, Names};
-use crate::source::{Source, Span};
-use crate::workbench::{Detail, Workbench, write_trace};
-use crate::world::read_text;
+use crate::value::platform::read_text;
+use crate::value::{Fault, RuntimeError, io_reason};
 
 /// bash offers no files once a command has matched, or a placeholder such as `[FILE]...` has.
 const BASH_FILES: &str = r#"
@@ -69,7 +67,7 @@ fn usage(message: impl Into<String>, help: impl Into<Option<String>>) -> Exit {
 
 /// A session that is joined to this process.
 struct App {
-    bench: Workbench,
+    calc: Calculator,
     settings: Settings,
     /// Whether `--keep-going` has passed over an error.
     has_failed: bool,
@@ -106,8 +104,8 @@ pub fn run_command_line() -> ExitCode {
         Some(command) => app.command(command),
         None => app.run(&run),
     };
-    let outcome = outcome.and(app.bench.session.world().flush().map_err(Exit::from));
-    app.bench.report_warnings();
+    let outcome = outcome.and(app.calc.session.platform().flush().map_err(Exit::from));
+    app.calc.report_warnings();
     let status = outcome.err().map_or(u8::from(app.has_failed), |exit| app.report(&exit));
     if status == INTERRUPTED && signals::is_interrupted() {
         signals::die_of_interrupt();
@@ -191,7 +189,7 @@ impl Program {
 impl App {
     fn new(settings: Settings) -> Self {
         Self {
-            bench: Workbench {
+            calc: Calculator {
                 session: system::session(settings),
                 notation: settings.notation,
                 language: settings.lang,
@@ -209,10 +207,10 @@ impl App {
                 Some(status) => Err(Exit::Status(status)),
             },
             Command::Tokens(Stage { program, format }) => {
-                Ok(self.bench.tokens(&program.load()?.0, format)?)
+                Ok(self.calc.tokens(&program.load()?.0, format)?)
             }
             Command::Tree(Stage { program, format }) => {
-                Ok(self.bench.tree(&program.load()?.0, format)?)
+                Ok(self.calc.tree(&program.load()?.0, format)?)
             }
             Command::Mark(arguments) => self.mark(arguments),
             Command::Worksheet { problems, key, format } => self.worksheet(&problems, key, format),
@@ -225,23 +223,26 @@ impl App {
                 } else {
                     Detail::Plain
                 };
-                Ok(self.bench.bytecode(&program.load()?.0, detail, format)?)
+                Ok(self.calc.bytecode(&program.load()?.0, detail, format)?)
             }
             Command::Trace { program, calls, limit, format } => {
-                self.bench.session.set_arguments(program.args.iter().cloned());
+                self.calc.session.set_arguments(program.args.iter().cloned());
                 let (source, names) = program.load()?;
-                let script = self.bench.compile(&source, names, false)?;
-                Ok(write_trace(&mut self.bench.session, &script, calls, limit, format)?)
+                let script = self.calc.compile(&source, names, false)?;
+                Ok(write_trace(&mut self.calc.session, &script, calls, limit, format)?)
             }
             Command::Debug(program) => screen::debug(&program, self.settings),
-            Command::Convert { to, from, expression: Some(expression) } => Ok(self.bench.convert(
-                &Source::new("<expression>", crate::notation::without_sentinels(&expression)),
+            Command::Convert { to, from, expression: Some(expression) } => Ok(self.calc.convert(
+                &Source::new(
+                    "<expression>",
+                    crate::learn::notation::without_sentinels(&expression),
+                ),
                 from,
                 to,
             )?),
             Command::Convert { to, from, expression: None } => self.convert_lines(from, to),
             Command::Explain { method, from, integer_division, format, expression } => {
-                Ok(self.bench.explain(&expression, from, method, integer_division, format)?)
+                Ok(self.calc.explain(&expression, from, method, integer_division, format)?)
             }
             Command::Completions { shell } => {
                 let mut script = Vec::new();
@@ -249,7 +250,7 @@ impl App {
                 if shell == clap_complete::Shell::Bash {
                     script.extend(BASH_FILES.bytes());
                 }
-                Ok(self.bench.write(&String::from_utf8_lossy(&script))?)
+                Ok(self.calc.write(&String::from_utf8_lossy(&script))?)
             }
         }
     }
@@ -276,7 +277,7 @@ impl App {
             [] => (None, &[][..]),
         };
         let arguments = texts(arguments)?;
-        self.bench.session.set_arguments(arguments.iter().cloned());
+        self.calc.session.set_arguments(arguments.iter().cloned());
         let mut sources: Vec<_> =
             code.iter().map(|code| (Source::new("<-e>", code), Names::OutsideFunctions)).collect();
         let mut setup = Vec::new();
@@ -312,8 +313,8 @@ impl App {
         }
         // These are infix, whatever the notation is.
         for (source, names) in setup {
-            let script = self.bench.session.compile(&source, names, false)?;
-            self.bench.session.run(&script)?;
+            let script = self.calc.session.compile(&source, names, false)?;
+            self.calc.session.run(&script)?;
         }
         let (before, after) =
             sources.split_at(if run.each.is_some() { run.before_each } else { 0 });
@@ -347,15 +348,15 @@ impl App {
         names: Names,
         follows_expression: bool,
     ) -> Result<(), Exit> {
-        let script = self.bench.compile(source, names, follows_expression)?;
-        Ok(self.bench.session.run(&script).map(drop)?)
+        let script = self.calc.compile(source, names, follows_expression)?;
+        Ok(self.calc.session.run(&script).map(drop)?)
     }
 
     /// Checks a file by itself, and gives the exit status that it deserves.
     fn check(&mut self, path: &Path) -> u8 {
-        self.bench.session = system::session(self.settings);
+        self.calc.session = system::session(self.settings);
         let outcome = read_script(path)
-            .and_then(|source| Ok(self.bench.compile(&source, Names::All, false)?));
+            .and_then(|source| Ok(self.calc.compile(&source, Names::All, false)?));
         outcome.err().map_or(0, |exit| self.report(&exit))
     }
 
@@ -367,9 +368,9 @@ impl App {
             Exit::Program(failure @ Failure::Run(error)) => match error.fault() {
                 Fault::Exit(status) => {
                     return self
-                        .bench
+                        .calc
                         .session
-                        .world()
+                        .platform()
                         .flush()
                         .map_or_else(|error| self.report(&error.into()), |()| *status);
                 }
@@ -379,7 +380,7 @@ impl App {
             },
             Exit::Program(failure) => (failure.diagnostics(), 1),
         };
-        diagnostics.iter().for_each(|diagnostic| self.bench.session.world().report(diagnostic));
+        diagnostics.iter().for_each(|diagnostic| self.calc.session.platform().report(diagnostic));
         status
     }
 }

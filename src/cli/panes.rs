@@ -10,8 +10,8 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Paragraph, Wrap};
 use unicode_width::UnicodeWidthStr;
 
-use crate::debug::stepper::Snapshot;
-use crate::diagnostic::{abbreviate, printable};
+use crate::base::{abbreviate, printable};
+use crate::learn::debug::stepper::Snapshot;
 
 const KEYS: [&[(&str, &str)]; 2] = [
     &[
@@ -194,13 +194,13 @@ impl View {
                 (whole.end, whole.end)
             };
             let part = |start, end| {
-                printable(&abbreviate(source.slice(crate::source::Span { start, end }), 500))
+                printable(&abbreviate(source.slice(crate::base::Span { start, end }), 500))
             };
             let mut before = part(whole.start, start);
             // Keeps the highlight in view on a long line.
             let room = usize::from(area.width).saturating_sub(20);
             if number == current && before.width() > room {
-                before = crate::diagnostic::last_characters(&before, room / 2);
+                before = crate::base::last_characters(&before, room / 2);
             }
             let breakpoint = if self.snapshot.is_main_source && self.breakpoints.contains(&number) {
                 "●"
@@ -231,7 +231,7 @@ impl View {
 
     fn code_lines(&self, height: usize) -> Vec<Line<'_>> {
         let Snapshot { code, offset, .. } = &self.snapshot;
-        let line = |row: &crate::debug::listing::Row| {
+        let line = |row: &crate::learn::debug::listing::Row| {
             let label = row.label.as_deref().unwrap_or("");
             let is_next = row.offset == *offset;
             let text = format!(

@@ -4,10 +4,10 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 
 use super::View;
-use crate::debug::stepper::Command::{self, *};
-use crate::debug::stepper::{Circumstances, Stepper};
+use crate::base::Source;
+use crate::learn::debug::stepper::Command::*;
+use crate::learn::debug::stepper::{Circumstances, Command, Stepper};
 use crate::session::Names;
-use crate::source::Source;
 
 const FACTORIAL: &str = "fn factorial(n) {\n    if n == 1 { return 1 }\n    n * factorial(n - \
                          1)\n}\nprint(\"start\")\nfactorial(4)";

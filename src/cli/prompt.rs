@@ -14,11 +14,11 @@ use super::arguments::Settings;
 use super::editor::{self, Editor, EditorInput};
 use super::history::History;
 use super::{App, Exit, files, signals, system, usage};
-use crate::error::Fault;
-use crate::repl::{Home, Repl};
+use crate::base::Source;
+use crate::learn::calculator::{Calculator, Outcome};
 use crate::session::{Failure, Names, Session};
-use crate::source::Source;
-use crate::workbench::{Outcome, Workbench};
+use crate::tools::repl::{Home, Repl};
+use crate::value::Fault;
 
 #[derive(Clone)]
 struct Terminal {
@@ -29,7 +29,7 @@ struct Terminal {
 impl Home for Terminal {
     fn new_session(&self) -> Session {
         let mut session = system::session(self.settings);
-        session.world().input = Some(Box::new(EditorInput(Rc::clone(&self.editor))));
+        session.platform().input = Some(Box::new(EditorInput(Rc::clone(&self.editor))));
         session
     }
 
@@ -68,12 +68,12 @@ pub(super) fn run(
     let color = system::uses_color(app.settings.color, &io::stdin());
     let editor = Rc::new(RefCell::new(editor::new(color).map_err(broken)?));
     let terminal = Terminal { settings: app.settings, editor };
-    let mut bench = Workbench { session: terminal.new_session(), ..app.bench };
-    bench.session.set_arguments(arguments);
-    let repl = Rc::new(RefCell::new(Repl::new(bench, Box::new(terminal.clone()))));
+    let mut calc = Calculator { session: terminal.new_session(), ..app.calc };
+    calc.session.set_arguments(arguments);
+    let repl = Rc::new(RefCell::new(Repl::new(calc, Box::new(terminal.clone()))));
     let outcome = terminal.converse(&repl, scripts, broken);
     // The process is ending, and the session still has output to flush.
-    std::mem::swap(&mut app.bench, &mut repl.borrow_mut().bench);
+    std::mem::swap(&mut app.calc, &mut repl.borrow_mut().calc);
     outcome
 }
 
@@ -90,8 +90,8 @@ impl Terminal {
             ". Type :help for help, and Ctrl-D to leave.\n"
         );
         match io::stdout().is_terminal() {
-            true => repl.borrow_mut().bench.write(greeting)?,
-            false => repl.borrow_mut().bench.session.world().write_error(greeting)?,
+            true => repl.borrow_mut().calc.write(greeting)?,
+            false => repl.borrow_mut().calc.session.platform().write_error(greeting)?,
         }
         let history = History::open(&mut self.editor.borrow_mut());
         let mut history = history.map_err(|problem| repl.borrow_mut().warn(problem)).ok();
@@ -130,15 +130,15 @@ impl Terminal {
         work: impl FnOnce(&mut Repl) -> Outcome,
     ) -> Result<(), Exit> {
         let repl = &mut *repl.borrow_mut();
-        repl.bench.session.set_budget(&signals::INTERRUPT, self.settings.max_steps);
+        repl.calc.session.set_budget(&signals::INTERRUPT, self.settings.max_steps);
         let outcome = work(repl);
-        let world = repl.bench.session.world();
+        let platform = repl.calc.session.platform();
         if system::MID_LINE.load(SeqCst)
             || (signals::is_interrupted() && io::stdout().is_terminal())
         {
-            world.write("\n")?;
+            platform.write("\n")?;
         }
-        world.flush()?;
+        platform.flush()?;
         match outcome {
             Err(Failure::Run(error))
                 if matches!(error.fault(), Fault::Exit(_) | Fault::Output(_)) =>
@@ -146,7 +146,7 @@ impl Terminal {
                 return Err(error.into());
             }
             Err(failure) => repl.report(&failure)?,
-            Ok(()) => repl.bench.report_warnings(),
+            Ok(()) => repl.calc.report_warnings(),
         }
         signals::INTERRUPT.store(false, SeqCst);
         Ok(())

@@ -13,9 +13,9 @@ use ratatui::{DefaultTerminal, Terminal, TerminalOptions, Viewport};
 use super::arguments::{Program, Settings};
 use super::panes::View;
 use super::{Exit, files, signals, system, usage};
-use crate::debug::stepper::{Circumstances, Command, Stepper};
+use crate::learn::calculator::compile;
+use crate::learn::debug::stepper::{Circumstances, Command, Stepper};
 use crate::session::Session;
-use crate::workbench::compile;
 
 /// To the other screen, and back with the cursor showing.
 const ENTER: &str = "\x1b[?1049h";

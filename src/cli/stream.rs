@@ -1,13 +1,12 @@
 //! Runs standard input as it arrives, a statement at a time, in flat memory.
 
 use super::{App, Exit, signals};
-use crate::error::RuntimeError;
-use crate::limits::{self, Limit, Stop};
-use crate::notation::Notation;
+use crate::base::{Limit, Source, Stop, limits};
+use crate::learn::notation::Notation;
 use crate::session::Names;
-use crate::source::Source;
 use crate::syntax::token::{Kind, lex};
 use crate::syntax::{Layout, Progress};
+use crate::value::RuntimeError;
 
 pub(super) const NAME: &str = "<stdin>";
 
@@ -26,7 +25,7 @@ impl App {
         if signals::is_interrupted() {
             return Err(RuntimeError::from(Stop::Interrupted).into());
         }
-        Ok(self.bench.session.world().read_line("")?)
+        Ok(self.calc.session.platform().read_line("")?)
     }
 
     /// Blank lines stay, so that the answers line up with the questions.
@@ -39,11 +38,11 @@ impl App {
             match self.next_line()?.as_str() {
                 "" => break,
                 line if line.trim().is_empty() || line.trim_start().starts_with('#') => {
-                    self.bench.write("\n")?
+                    self.calc.write("\n")?
                 }
                 line => {
                     let source = Source::starting_at(number, NAME, line.trim_end().to_owned());
-                    self.bench.convert(&source, from, to)?
+                    self.calc.convert(&source, from, to)?
                 }
             }
         }

@@ -13,12 +13,11 @@ use ratatui::crossterm::terminal;
 use super::arguments::Settings;
 use super::files::Disk;
 use super::signals::{self, INTERRUPT};
-use crate::error::RuntimeError;
-use crate::memory::Ceiling;
+use crate::base::{Ceiling, TextReader};
 use crate::number::Checking;
 use crate::session::Session;
-use crate::source::TextReader;
-use crate::world::{ReaderInput, Terminal};
+use crate::value::RuntimeError;
+use crate::value::platform::{ReaderInput, Terminal};
 
 /// Whether the terminal's cursor is in the middle of a line, where a prompt would overwrite it.
 pub(super) static MID_LINE: AtomicBool = AtomicBool::new(false);
@@ -78,28 +77,28 @@ pub(super) fn apply(settings: Settings, session: &mut Session) {
 pub(super) fn session(settings: Settings) -> Session {
     let mut session = Session::default();
     apply(settings, &mut session);
-    let world = session.world();
-    world.output = if io::stdout().is_terminal() {
+    let platform = session.platform();
+    platform.output = if io::stdout().is_terminal() {
         Box::new(Unbuffered)
     } else {
         Box::new(BufWriter::with_capacity(1 << 15, io::stdout()))
     };
-    world.errors = Box::new(io::stderr());
-    world.input = Some(Box::new(ReaderInput(TextReader::new(StandardInput))));
-    world.files = Some(Box::new(Disk));
-    world.now = Box::new(|| Ok(time_zone()?.to_datetime(jiff::Timestamp::now())));
-    world.terminal = Some(Box::new(Console::default()));
+    platform.errors = Box::new(io::stderr());
+    platform.input = Some(Box::new(ReaderInput(TextReader::new(StandardInput))));
+    platform.files = Some(Box::new(Disk));
+    platform.now = Box::new(|| Ok(time_zone()?.to_datetime(jiff::Timestamp::now())));
+    platform.terminal = Some(Box::new(Console::default()));
     // If standard error is gone too, there is nowhere left to say so.
-    world.reporter = Box::new(move |diagnostic| {
+    platform.reporter = Box::new(move |diagnostic| {
         let text = diagnostic.render(uses_color(settings.color, &io::stderr()));
         let _ = io::stderr().write_all(text.as_bytes());
     });
-    world.color = uses_color(settings.color, &io::stdout());
+    platform.color = uses_color(settings.color, &io::stdout());
     session
 }
 
 /// This computer's zone. One that `TZ` names, and that is not known, is never taken for UTC.
-fn time_zone() -> crate::error::Result<TimeZone> {
+fn time_zone() -> crate::value::Result<TimeZone> {
     TimeZone::try_system().or_else(|_| match std::env::var("TZ") {
         // The C library gives these dates to a zone such as `CET-1CEST`, which names none.
         Ok(name) => TimeZone::posix(&format!("{name},M3.2.0,M11.1.0")).map_err(|_| {

@@ -2,11 +2,11 @@
 
 use super::Compiler;
 use super::emit::Label;
+use crate::base::Unary;
 use crate::bytecode::{Literal, Op};
-use crate::operator::{Binary, Precedence, Unary};
-use crate::syntax::ast::{Node, NodeId};
+use crate::syntax::{Node, NodeId};
 
-impl Compiler<'_, '_> {
+impl Compiler<'_> {
     /// Compiles a condition that jumps to `label` if it comes out as `when`, and leaves no value.
     pub(super) fn branch(&mut self, condition: NodeId, when: bool, label: Label) {
         let node = self.ast.unbracketed(condition);
@@ -17,29 +17,25 @@ impl Compiler<'_, '_> {
             Node::Or(..) => self.short_circuit(node, true, when, label),
             _ if self.is_chain(node) && !when => self.chain(node, label),
             _ if self.is_chain(node) => {
-                let fails = self.emitter().label();
+                let fails = self.code.label();
                 self.chain(node, fails);
-                self.emitter().jump(Op::Jump, label, span);
-                self.emitter().place(fails);
+                self.code.jump(Op::Jump, label, span);
+                self.code.place(fails);
             }
             _ => {
                 self.expression(node);
-                self.emitter().jump(
-                    if when { Op::JumpIfTrue } else { Op::JumpIfFalse },
-                    label,
-                    span,
-                );
+                self.code.jump(if when { Op::JumpIfTrue } else { Op::JumpIfFalse }, label, span);
             }
         }
     }
 
     /// Compiles a condition whose value is wanted.
     pub(super) fn truth_value(&mut self, node: NodeId) {
-        let fails = self.emitter().label();
-        let end = self.emitter().label();
+        let fails = self.code.label();
+        let end = self.code.label();
         let span = self.ast.span(node);
         self.branch(node, false, fails);
-        let emitter = self.emitter();
+        let emitter = &mut self.code;
         emitter.emit(Op::Push(Literal::Bool(true)), span);
         emitter.jump(Op::Jump, end, span);
         emitter.depth -= 1;
@@ -57,50 +53,37 @@ impl Compiler<'_, '_> {
             later.push(right);
             node = left;
         }
-        let skip = self.emitter().label();
+        let skip = self.code.label();
         while let Some(next) = later.pop() {
             self.branch(node, decisive, if decisive == when { label } else { skip });
             node = next;
         }
         self.branch(node, when, label);
-        self.emitter().place(skip);
-    }
-
-    #[inline]
-    fn comparison(&self, node: NodeId) -> Option<(Binary, NodeId, NodeId)> {
-        match self.ast.node(node) {
-            Node::Binary(operator, left, right)
-                if operator.precedence() == Precedence::Comparison =>
-            {
-                Some((operator, left, right))
-            }
-            _ => None,
-        }
+        self.code.place(skip);
     }
 
     #[inline]
     pub(super) fn is_chain(&self, node: NodeId) -> bool {
-        self.comparison(node).is_some_and(|(_, left, _)| self.comparison(left).is_some())
+        self.ast.comparison(node).is_some_and(|(_, left, _)| self.ast.comparison(left).is_some())
     }
 
     /// Compiles the likes of `0 <= i < n`, jumping to `fails` at the first link that is false.
     fn chain(&mut self, node: NodeId, fails: Label) {
         let (mut first, mut links) = (node, Vec::new());
-        while let Some((operator, left, right)) = self.comparison(first) {
+        while let Some((operator, left, right)) = self.ast.comparison(first) {
             links.push((operator, right));
             first = left;
         }
         links.reverse();
-        self.check_chain(node, links.iter().map(|link| link.0));
         let mut cleanup = None;
         self.expression(first);
         for (index, &(operator, right)) in links.iter().enumerate() {
             let span = self.ast.span(first).to(self.ast.span(right));
             let is_middle = index + 1 < links.len();
             // A middle operand serves two links. A name can be read again; anything else is kept.
-            let is_kept = is_middle && !matches!(self.ast.node(right), Node::Name);
+            let is_kept = is_middle && !self.ast.is_name(right);
             self.expression(right);
-            let emitter = self.emitter();
+            let emitter = &mut self.code;
             if is_kept {
                 emitter.emit(Op::Swap, span);
                 emitter.emit(Op::Pick(1), span);
@@ -116,7 +99,7 @@ impl Compiler<'_, '_> {
         }
         if let Some(cleanup) = cleanup {
             let span = self.ast.span(node);
-            let emitter = self.emitter();
+            let emitter = &mut self.code;
             let holds = emitter.label();
             emitter.jump(Op::Jump, holds, span);
             emitter.place(cleanup);

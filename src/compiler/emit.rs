@@ -1,8 +1,8 @@
 //! Appends instructions to a chunk, keeping count of the stack's depth and resolving labels.
 
-use crate::bytecode::{CallSite, Chunk, Constant, Literal, Op, Variable};
+use crate::base::Span;
+use crate::bytecode::{CallSite, Chunk, Constant, Literal, Op};
 use crate::number::Number;
-use crate::source::Span;
 
 /// A place in the code. Until [`Emitter::finish`], a jump holds its label's number.
 #[derive(Clone, Copy)]
@@ -92,20 +92,6 @@ impl Emitter {
                 *target = self.labels[*target as usize];
             }
             chunk.has_loop = chunk.code.iter().any(|op| matches!(op, Op::Loop(_)));
-        }
-        // A closure further down may have captured a variable that was compiled as a plain local.
-        if !chunk.shared.is_empty() {
-            chunk.shared.sort_by_key(|shared| shared.slot);
-            let accessed = chunk.code.iter_mut().filter_map(Op::variable_mut);
-            for variable in accessed
-                .chain(chunk.calls.iter_mut().filter_map(|site| Some(&mut site.callee.as_mut()?.0)))
-            {
-                if let Variable::Local(slot) = *variable
-                    && chunk.shared.binary_search_by_key(&slot, |shared| shared.slot).is_ok()
-                {
-                    *variable = Variable::Shared(slot);
-                }
-            }
         }
         self.chunk
     }

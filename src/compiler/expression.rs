@@ -1,30 +1,28 @@
 //! Expressions: each leaves one value on the stack.
 
 use super::Compiler;
-use super::emit::append;
-use super::mistakes::Mistake;
 use super::statement::Use;
+use crate::base::{Binary, Unary};
 use crate::bytecode::{Literal, Negative, Op};
-use crate::number::Format;
-use crate::operator::{Binary, Unary};
-use crate::syntax::ast::{Node, NodeId};
+use crate::resolver::Glued;
+use crate::syntax::{Node, NodeId};
 
 /// A long list or map is built this many values at a time, which keeps the stack shallow enough
 /// for the fast loop.
 const BATCH: usize = 64;
 
-impl Compiler<'_, '_> {
+impl Compiler<'_> {
     /// Chains such as `1+2+…` and `a.f().g()…` lean left without limit, so this walks down the first
     /// operands in a loop, and recurses only into the others.
     pub(super) fn expression(&mut self, mut node: NodeId) {
-        let already_waiting = self.unit.waiting.len();
+        let already_waiting = self.waiting.len();
         while let Some(operand) = self.first_operand(node) {
-            self.unit.waiting.push(node);
+            self.waiting.push(node);
             node = operand;
         }
         self.start(node);
-        while self.unit.waiting.len() > already_waiting
-            && let Some(node) = self.unit.waiting.pop()
+        while self.waiting.len() > already_waiting
+            && let Some(node) = self.waiting.pop()
         {
             self.finish(node);
         }
@@ -35,10 +33,10 @@ impl Compiler<'_, '_> {
     fn first_operand(&self, node: NodeId) -> Option<NodeId> {
         match self.ast.node(node) {
             Node::Binary(..) if self.is_chain(node) => None,
-            Node::Field(..) if self.is_member(node) => None,
-            // In `-40 °F` the sign belongs to the number, and `√2m` needs a check first.
-            Node::Unary(Unary::Negate | Unary::SquareRoot, operand)
-                if matches!(self.ast.node(operand), Node::Quantity { .. }) =>
+            Node::Field(..) if self.variable(node).is_some() => None,
+            // In `-40 °F` the sign belongs to the number.
+            Node::Unary(Unary::Negate, operand)
+                if let Node::Quantity { .. } = self.ast.node(operand) =>
             {
                 None
             }
@@ -53,16 +51,10 @@ impl Compiler<'_, '_> {
                 Some(first)
             }
             Node::Range { start, .. } => Some(start),
-            Node::Stepped(range, _) => {
-                Some(if let Node::Range { start, .. } = self.ast.node(range) {
-                    start
-                } else {
-                    range
-                })
-            }
+            Node::Stepped(range, _) => self.first_operand(range),
             Node::Group(items) if let &[inner] = self.ast.items(items) => Some(inner),
             Node::Call(callee, _) => match self.ast.node(callee) {
-                _ if self.is_variable(callee) => None,
+                _ if self.variable(callee).is_some() => None,
                 Node::Field(receiver, _) => Some(receiver),
                 _ => Some(callee),
             },
@@ -74,27 +66,24 @@ impl Compiler<'_, '_> {
     #[inline]
     fn finish(&mut self, node: NodeId) {
         let op = match self.ast.node(node) {
-            Node::Binary(operator, left, right) => {
-                self.check_operands(operator, left, right);
-                let operator = self.with_shares(operator, left, right);
-                // With variables, `a * 2m` is `(a * 2) * m`.
-                if operator == Binary::Multiply
-                    && let Some((amount, unit)) = self.glued_variables(right)
-                {
-                    self.expression(amount);
-                    self.emit(Op::Binary(operator), node);
-                    return self.product_of_names(node, unit, true);
-                }
+            // With variables, `a * 2m` is `(a * 2) * m`.
+            Node::Binary(Binary::Multiply, _, right)
+                if let Node::Quantity { amount, unit, .. } = self.ast.node(right)
+                    && let Some(Glued::Product(variables)) = self.file.glued.get(&right) =>
+            {
+                self.expression(amount);
+                self.emit(Op::Binary(Binary::Multiply), node);
+                return self.product(node, unit, variables);
+            }
+            Node::Binary(operator, _, right) => {
                 self.expression(right);
                 Op::Binary(operator)
             }
-            Node::Quantity { unit, is_glued: false, .. } => return self.quantity(node, unit),
-            Node::Quantity { unit, .. } => return self.glued_quantity(node, unit),
+            Node::Quantity { unit, .. } => return self.quantity(node, unit),
             Node::Convert(_, unit) => return self.apply_unit(Op::Convert, unit, node),
             Node::Angle(_, minutes) => return self.minutes(node, minutes),
             Node::Percent(_) => Op::Unary(Unary::Percent),
-            Node::ImpliedProduct(left, right) => {
-                self.check_implied_product(left, right);
+            Node::ImpliedProduct(_, right) => {
                 self.expression(right);
                 Op::Binary(Binary::Multiply)
             }
@@ -111,15 +100,16 @@ impl Compiler<'_, '_> {
                 self.expression(end);
                 Op::Range(inclusive)
             }
-            Node::Stepped(range, step) => {
-                let Node::Range { end, inclusive, .. } = self.ast.node(range) else {
-                    return self.mistake(self.ast.span(node), Mistake::StepWithoutRange);
-                };
+            Node::Stepped(range, step)
+                if let Node::Range { end, inclusive, .. } = self.ast.node(range) =>
+            {
                 self.expression(end);
                 self.expression(step);
                 Op::RangeBy(inclusive)
             }
-            Node::Call(callee, arguments) => return self.call(node, callee, arguments),
+            Node::Call(callee, arguments) => {
+                return self.call(node, callee, self.ast.items(arguments));
+            }
             _ => return,
         };
         self.emit(op, node);
@@ -141,7 +131,7 @@ impl Compiler<'_, '_> {
     fn meaning_of_negative(&self, mut end: NodeId) -> Negative {
         let mut subtracts = false;
         while let Node::Binary(operator, left, _) = self.ast.node(self.ast.unbracketed(end)) {
-            (end, subtracts) = (left, subtracts || operator == Binary::Subtract);
+            (end, subtracts) = (left, subtracts || operator.written() == Binary::Subtract);
         }
         let is_signed =
             matches!(self.ast.node(self.ast.unbracketed(end)), Node::Unary(Unary::Negate, _));
@@ -152,7 +142,7 @@ impl Compiler<'_, '_> {
     pub(super) fn key(&mut self, access: NodeId) {
         match self.ast.node(access) {
             Node::Index(_, index) => self.expression(index),
-            Node::Field(_, name) => self.field_name(name),
+            Node::Field(_, name) => self.literal(name),
             _ => unreachable!("only an index and a field have a key"),
         }
     }
@@ -161,9 +151,10 @@ impl Compiler<'_, '_> {
     fn start(&mut self, node: NodeId) {
         let ast = self.ast;
         match ast.node(node) {
-            Node::Number | Node::Superscript => self.number(node),
-            Node::Date => self.date(node),
-            Node::String | Node::Text => self.string(node),
+            Node::Number | Node::Superscript | Node::Date | Node::String | Node::Text => {
+                self.literal(node)
+            }
+            _ if let Some(variable) = self.variable(node) => self.emit(Op::Load(variable), node),
             Node::Bool(truth) => self.emit(Op::Push(Literal::Bool(truth)), node),
             Node::Nil => self.emit(Op::Push(Literal::Nil), node),
             Node::Pi => self.emit(Op::Pi, node),
@@ -174,16 +165,7 @@ impl Compiler<'_, '_> {
                 self.emit(Op::Unary(Unary::Negate), node);
                 self.finish(quantity);
             }
-            Node::Unary(operator, quantity) => {
-                self.check_quantity_after(node, None, quantity);
-                self.expression(quantity);
-                self.emit(Op::Unary(operator), node);
-            }
-            Node::Name | Node::Field(..) => {
-                let variable = self.variable_to_read(node);
-                self.emit(Op::Load(variable), node);
-            }
-            Node::Call(callee, arguments) => self.call(node, callee, arguments),
+            Node::Call(callee, arguments) => self.call(node, callee, self.ast.items(arguments)),
             Node::Binary(..) | Node::And(..) | Node::Or(..) => self.truth_value(node),
             Node::List(items) => self.collection(node, ast.items(items), false),
             Node::Map(items) => self.collection(node, ast.items(items), true),
@@ -191,11 +173,13 @@ impl Compiler<'_, '_> {
                 ast.items(pieces).iter().for_each(|&piece| self.expression(piece));
                 self.emit(Op::Join(ast.items(pieces).len() as u32), node);
             }
-            Node::Hole { value, format } => self.hole(node, value, format),
-            Node::Function(index) => self.function("lambda", index, node, ast.span(node)),
-            Node::Default(..) => self.mistake(ast.span(node), Mistake::AssignmentInBrackets),
+            Node::Hole { value, format } => {
+                self.expression(value);
+                format.into_iter().for_each(|format| self.format(node, format));
+            }
+            Node::Function { .. } => self.function(node, None),
             Node::Block(_) | Node::If(_) | Node::Try { .. } => self.statement(node, Use::Value),
-            _ => self.mistake(ast.span(node), Mistake::NotOneValue),
+            _ => unreachable!("the checks let nothing else stand for a value"),
         }
     }
 
@@ -216,21 +200,9 @@ impl Compiler<'_, '_> {
     fn batch(&mut self, items: &[NodeId], is_map: bool) {
         for (index, &item) in items.iter().enumerate() {
             match self.ast.node(item) {
-                Node::Name if is_map && index % 2 == 0 => self.field_name(item),
+                Node::Name if is_map && index % 2 == 0 => self.literal(item),
                 _ => self.expression(item),
             }
-        }
-    }
-
-    fn hole(&mut self, hole: NodeId, value: NodeId, format: Option<NodeId>) {
-        self.expression(value);
-        let Some(format) = format else { return };
-        match Format::parse(self.text(format)) {
-            Some(format) => {
-                let index = append(&mut self.emitter().chunk.formats, format);
-                self.emit(Op::Format(index), hole);
-            }
-            None => self.mistake(self.ast.span(format), Mistake::UnknownFormat(self.text(format))),
         }
     }
 }

@@ -1,59 +1,80 @@
-//! Numbers, dates and strings.
+//! Numbers, dates, strings and formats.
 
 use super::Compiler;
-use super::mistakes::Mistake;
-use crate::bytecode::Constant;
-use crate::number::Number;
-use crate::syntax::ast::{Node, NodeId};
-use crate::syntax::literal::{string_content, superscript_digits, unescape};
+use super::emit::append;
+use crate::base::{Binary, Diagnostic, MOST_ERRORS, Unary, abbreviate};
+use crate::bytecode::{Constant, Literal, Op};
+use crate::number::{Format, Number};
+use crate::syntax::literal::superscript_digits;
+use crate::syntax::{Node, NodeId, dates};
 
-impl Compiler<'_, '_> {
-    pub(super) fn number(&mut self, node: NodeId) {
-        let text = self.text(node);
-        let span = self.ast.span(node);
-        let parsed = match self.ast.node(node) {
-            Node::Superscript => Number::parse(&superscript_digits(text), self.unit.context),
-            _ => Number::parse(text, self.unit.context),
+impl Compiler<'_> {
+    pub(super) fn literal(&mut self, node: NodeId) {
+        match self.constant(node) {
+            Ok(Constant::Number(number)) => self.code.push_number(number, self.ast.span(node)),
+            Ok(constant) => self.code.push_constant(constant, self.ast.span(node)),
+            Err(error) => self.report(error),
+        }
+    }
+
+    fn report(&mut self, error: Diagnostic) {
+        self.errors.extend((self.errors.len() < MOST_ERRORS).then_some(error));
+    }
+
+    #[inline]
+    fn constant(&self, node: NodeId) -> Result<Constant, Diagnostic> {
+        let (text, span) = (self.ast.text(node), self.ast.span(node));
+        let number = match self.ast.node(node) {
+            Node::Number => Number::parse(text, self.context),
+            Node::Superscript => Number::parse(&superscript_digits(text), self.context),
+            Node::Name => return Ok(Constant::Field(text.into())),
+            Node::Date => {
+                return dates::day(text).map(Constant::Date).ok_or_else(|| {
+                    Diagnostic::new(span, format!("`{text}` is written as a date, but there is no such day"))
+                        .help("a date is a year, a month and a day; to subtract, put spaces round each `-`")
+                });
+            }
+            _ => return Ok(Constant::String(self.ast.string(node)?.into())),
         };
-        match parsed {
-            Ok(Some(number)) => self.emitter().push_number(number, span),
-            Err(error) => self.mistake(span, Mistake::UnworkableNumber(error)),
-            Ok(None) => self.mistake(span, Mistake::InvalidNumber(text)),
+        let number = number.map_err(|error| Diagnostic::new(span, error.to_string()))?;
+        number.map(Constant::Number).ok_or_else(|| {
+            Diagnostic::new(span, format!("`{}` is not a valid number", abbreviate(text, 30))).help(
+                "numbers look like `42`, `1_000`, `3.14`, `6.02e23`, `0xff`, `0b101` or `0o17`",
+            )
+        })
+    }
+
+    /// Formats the value on the stack, for the `:.2` of an f-string's hole.
+    pub(super) fn format(&mut self, hole: NodeId, written: NodeId) {
+        let text = self.ast.text(written);
+        let Some(format) = Format::parse(text) else {
+            let help = match text.chars().last() {
+                Some('d' | 's') => "leave out the letter: ints and strings need none",
+                _ if text.contains('{') => "a format is fixed; to pad by a variable, use `repeat`",
+                _ => Format::GRAMMAR,
+            };
+            return self
+                .report(Diagnostic::new(self.ast.span(written), "unknown format").help(help));
+        };
+        let index = append(&mut self.code.chunk.formats, format);
+        self.emit(Op::Format(index), hole);
+    }
+
+    /// The `30'36"` of an angle, whose degrees are on the stack.
+    pub(super) fn minutes(&mut self, node: NodeId, written: NodeId) {
+        let (text, span) = (self.ast.text(written), self.ast.span(node));
+        let parts = text.split(['°', '\'', '′', '"', '″']).filter(|part| !part.is_empty());
+        for (part, per_degree) in parts.zip([60, 3600]) {
+            let number = Number::parse(part, self.context).ok().flatten();
+            match number.filter(|it| it.compare_stored(&Number::Int(60)).is_lt()) {
+                Some(number) => self.code.push_number(number, span),
+                None => self
+                    .report(Diagnostic::new(span, "an angle's minutes and seconds are below 60")),
+            }
+            self.emit(Op::Push(Literal::Int(per_degree)), node);
+            self.emit(Op::Binary(Binary::Divide), node);
+            self.emit(Op::Binary(Binary::Add), node);
         }
-    }
-
-    pub(super) fn date(&mut self, node: NodeId) {
-        let (text, span) = (self.text(node), self.ast.span(node));
-        match crate::syntax::dates::day(text) {
-            Some(date) => self.emitter().push_constant(Constant::Date(date), span),
-            None => self.mistake(span, Mistake::NoSuchDate(text)),
-        }
-    }
-
-    /// What a string, or a piece of an f-string, says.
-    pub(super) fn string_value(&mut self, node: NodeId) -> String {
-        let text = &self.unit.source.text;
-        let span = self.ast.span(node);
-        let is_piece = matches!(self.ast.node(node), Node::Text);
-        if !is_piece && text[span.range()].starts_with('r') {
-            return text[string_content(text, span).range()].to_owned();
-        }
-        unescape(text, if is_piece { span } else { string_content(text, span) }, is_piece)
-            .unwrap_or_else(|error| {
-                self.report(error);
-                String::new()
-            })
-    }
-
-    pub(super) fn string(&mut self, node: NodeId) {
-        let constant = Constant::String(self.string_value(node).into());
-        let span = self.ast.span(node);
-        self.emitter().push_constant(constant, span);
-    }
-
-    pub(super) fn field_name(&mut self, name: NodeId) {
-        let constant = Constant::Field(self.text(name).into());
-        let span = self.ast.span(name);
-        self.emitter().push_constant(constant, span);
+        self.emit(Op::Unary(Unary::Degrees), node);
     }
 }

@@ -10,146 +10,67 @@
 //!     2   3
 //! ```
 //!
-//! Nothing is folded, because the listing is the lesson. Start with [`compile`], then `expression`.
+//! Nothing is folded, because the listing is the lesson. The tree has passed the checks, so only a
+//! literal can still be wrong. Start with [`compile`], then `expression`.
 
 mod assignment;
-mod bits;
 mod call;
 mod condition;
 mod emit;
 mod expression;
-mod imports;
+mod function;
 mod literal;
-mod mistakes;
-mod names;
-mod percentages;
 mod quantities;
-mod refusals;
-mod scope;
 mod statement;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
 pub(crate) use emit::Emitter;
-pub(crate) use names::{Known, Remark, Usage};
-use scope::Scope;
 
-use crate::bytecode::{Chunk, Globals, Literal, Namespace, Op};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
+use crate::base::{Diagnostic, limits};
+use crate::bytecode::{Chunk, Literal, Op, Variable};
 use crate::number::Context;
-use crate::source::{Source, Span};
-use crate::syntax::{self, ast::Ast, ast::NodeId};
+use crate::resolver::{Resolved, Scope};
+use crate::syntax::{Ast, NodeId};
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Options {
-    pub is_import: bool,
-    pub namespace: Namespace,
-    /// In a stream, the line before this source ended in an expression.
-    pub follows_expression: bool,
-    /// The embedder may set variables between now and the run.
-    pub runs_later: bool,
-}
-
-pub(crate) struct Compiled {
-    pub chunk: Chunk,
-    pub ends_in_expression: bool,
-}
-
-/// What lasts from one statement to the next.
-struct Unit<'a> {
-    source: &'a Arc<Source>,
-    globals: &'a mut Globals,
-    namespace: Namespace,
-    runs_later: bool,
-    /// Gives the same path for every name of one file.
-    identify: &'a mut dyn FnMut(&Path) -> PathBuf,
-    usage: &'a mut Usage,
+struct Compiler<'a> {
+    ast: &'a Ast,
+    file: &'a Resolved,
     context: &'a Context,
-    /// The function being compiled, and those around it, outermost first.
-    scope: Scope,
-    enclosing: Vec<Scope>,
-    errors: Vec<Diagnostic>,
+    /// The code and the variables of the function that is being compiled.
+    code: Emitter,
+    scope: Option<&'a Scope>,
+    loops: Vec<statement::Loop>,
     /// The nodes whose first operand is being compiled; see `expression`.
     waiting: Vec<NodeId>,
-    /// The last sum that was looked at, and whether it is one of percentages.
-    last_sum: Option<(Span, bool)>,
-    /// A quantity such as the `2h` of `x / 2h`, which cannot be a product.
-    only_unit: Option<Span>,
+    errors: Vec<Diagnostic>,
 }
 
-/// Compiles the statements of one tree.
-struct Compiler<'a, 'unit> {
-    ast: &'a Ast,
-    unit: &'a mut Unit<'unit>,
+pub(crate) fn compile(file: &Resolved, context: &Context) -> Result<Chunk, Vec<Diagnostic>> {
+    let (ast, is_import) = (&file.ast, file.options.is_import);
+    let code = Emitter::new(Chunk { is_import, ..Chunk::new("main", true, &ast.source) });
+    let (scope, loops, waiting, errors) = Default::default();
+    let mut compiler = Compiler { ast, file, context, code, scope, loops, waiting, errors };
+    limits::with_stack_for(ast.depth, || {
+        ast.statements.iter().for_each(|&statement| compiler.top_level_statement(statement));
+    })?;
+    let Compiler { mut code, errors, .. } = compiler;
+    code.emit(Op::Push(Literal::Nil), code.last_span());
+    code.emit(Op::Return, code.last_span());
+    Diagnostic::gather(errors, &ast.source).map(|()| code.finish())
 }
 
-/// Parses and compiles a source, and adds the globals that it uses to `usage`.
-pub(crate) fn compile(
-    source: &Arc<Source>,
-    options: Options,
-    globals: &mut Globals,
-    usage: &mut Usage,
-    context: &Context,
-    identify: &mut dyn FnMut(&Path) -> PathBuf,
-) -> Result<Compiled, Vec<Diagnostic>> {
-    let chunk = Chunk { is_import: options.is_import, ..Chunk::new("main", true, source) };
-    let scope = Scope::new(Emitter::new(chunk));
-    let mut unit = Unit {
-        source,
-        globals,
-        namespace: options.namespace,
-        runs_later: options.runs_later,
-        identify,
-        usage,
-        context,
-        scope,
-        enclosing: Vec::new(),
-        errors: Vec::new(),
-        waiting: Vec::new(),
-        last_sum: None,
-        only_unit: None,
-    };
-    let mut ends_in_expression = false;
-    let mut errors = syntax::parse(&source.text, options.follows_expression, |ast, statements| {
-        for &statement in statements {
-            ends_in_expression = Compiler { ast, unit: &mut unit }.top_level_statement(statement);
-        }
-    });
-    errors.append(&mut unit.errors);
-    if !errors.is_empty() {
-        errors.sort_by_key(|error| error.span.start);
-        return Err(errors
-            .into_iter()
-            .take(limits::SYNTAX_ERRORS)
-            .map(|error| error.within(source))
-            .collect());
-    }
-    let mut emitter = unit.scope.emitter;
-    let end = emitter.last_span();
-    emitter.emit(Op::Push(Literal::Nil), end);
-    emitter.emit(Op::Return, end);
-    Ok(Compiled { chunk: emitter.finish(), ends_in_expression })
-}
-
-impl<'unit> Compiler<'_, 'unit> {
-    fn emitter(&mut self) -> &mut Emitter {
-        &mut self.unit.scope.emitter
-    }
-
+impl Compiler<'_> {
     #[inline]
     fn emit(&mut self, op: Op, node: NodeId) {
-        self.unit.scope.emitter.emit(op, self.ast.span(node));
+        self.code.emit(op, self.ast.span(node));
     }
 
-    fn text(&self, node: NodeId) -> &'unit str {
-        self.unit.source.slice(self.ast.span(node))
+    /// The variable that a node stands for, if any.
+    #[inline]
+    fn variable(&self, node: NodeId) -> Option<Variable> {
+        self.file.variable(node).map(|variable| self.access(variable))
     }
 
-    fn report(&mut self, error: Diagnostic) {
-        if self.unit.errors.len() < limits::SYNTAX_ERRORS {
-            self.unit.errors.push(error);
-        }
+    fn access(&self, variable: Variable) -> Variable {
+        self.scope.map_or(variable, |scope| scope.access(variable))
     }
 }

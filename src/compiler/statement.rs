@@ -1,11 +1,10 @@
 //! Statements, blocks and control flow.
 
 use super::Compiler;
-use super::mistakes::Mistake;
-use super::scope::Loop;
+use super::emit::{Label, append};
+use crate::base::Span;
 use crate::bytecode::{Handler, Literal, Op};
-use crate::source::Span;
-use crate::syntax::ast::{Node, NodeId};
+use crate::syntax::{Node, NodeId};
 
 /// What becomes of a statement's value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,37 +14,23 @@ pub(super) enum Use {
     Effect,
 }
 
-fn is_expression(node: Node) -> bool {
-    use Node::*;
-    !matches!(
-        node,
-        Assign { .. }
-            | Update { .. }
-            | Define { .. }
-            | While { .. }
-            | For { .. }
-            | Break
-            | Continue
-            | Return(_)
-            | Outer(_)
-            | Import { .. }
-    )
+#[derive(Clone, Copy)]
+pub(super) struct Loop {
+    start: Label,
+    end: Label,
+    /// The stack's depth at both labels.
+    depth: u32,
 }
 
-impl Compiler<'_, '_> {
-    /// Says whether the statement is an expression.
-    pub(super) fn top_level_statement(&mut self, node: NodeId) -> bool {
-        let kind = self.ast.node(node);
-        self.emitter().begin_statement();
-        if let Node::Import { path, alias } = kind {
-            self.import(node, path, alias);
-        } else if is_expression(kind) {
+impl Compiler<'_> {
+    pub(super) fn top_level_statement(&mut self, node: NodeId) {
+        self.code.begin_statement();
+        if self.ast.node(node).is_expression() {
             self.expression(node);
             self.emit(Op::Print, node);
         } else {
             self.statement(node, Use::Effect);
         }
-        is_expression(kind)
     }
 
     pub(super) fn statement(&mut self, node: NodeId, wanted: Use) {
@@ -57,7 +42,7 @@ impl Compiler<'_, '_> {
                 earlier.iter().for_each(|&statement| self.statement(statement, Use::Effect));
                 return self.statement(last, wanted);
             }
-            Node::Block(_) => {}
+            Node::Block(_) | Node::Outer(_) => {}
             Node::If(parts) => return self.conditional(node, ast.items(parts), wanted),
             Node::Try { body, name, handler } => {
                 return self.attempt(span, body, name, handler, wanted);
@@ -65,9 +50,7 @@ impl Compiler<'_, '_> {
             Node::Assign { targets, values } => self.assignment(ast.list(targets), values),
             Node::Update { target, operator, value } => self.update(node, target, operator, value),
             Node::Define { name, function } => {
-                if let Node::Function(index) = ast.node(function) {
-                    self.function(self.text(name), index, name, span);
-                }
+                self.function(function, Some(name));
                 self.store(name);
             }
             Node::While { condition, body } => {
@@ -76,61 +59,59 @@ impl Compiler<'_, '_> {
             Node::For { names, sequence, body } => self.for_loop(names, sequence, body),
             Node::Break | Node::Continue => self.leave_pass(node),
             Node::Return(results) => self.leave_function(node, ast.items(results)),
-            Node::Outer(names) if self.unit.enclosing.is_empty() => {
-                self.mistake(span.to(ast.span(ast.items(names)[0])), Mistake::OuterAtTopLevel);
+            Node::Import { .. } => {
+                let imports = &mut self.code.chunk.imports;
+                let index = append(imports, self.file.imports[imports.len()].clone());
+                self.emit(Op::Import(index), node);
+                self.emit(Op::Pop(1), node);
             }
-            Node::Outer(_) => {}
-            Node::Import { .. } => self.mistake(span, Mistake::ImportInBlock),
             _ => {
                 self.expression(node);
                 if wanted == Use::Effect {
-                    self.check_effect(node);
                     self.emit(Op::Pop(1), node);
                 }
                 return;
             }
         }
         if wanted == Use::Value {
-            let last = self.emitter().last_span();
-            let span = if self.emitter().offset() == 0 { span } else { last };
-            self.emitter().emit(Op::Push(Literal::Nil), span);
+            let last = self.code.last_span();
+            let span = if self.code.offset() == 0 { span } else { last };
+            self.code.emit(Op::Push(Literal::Nil), span);
         }
     }
 
     fn conditional(&mut self, node: NodeId, parts: &[NodeId], wanted: Use) {
-        let end = self.emitter().label();
-        let depth = self.emitter().depth;
+        let end = self.code.label();
+        let depth = self.code.depth;
         let (branches, otherwise) = parts.as_chunks::<2>();
         for (index, &[condition, body]) in branches.iter().enumerate() {
-            let next = self.emitter().label();
+            let next = self.code.label();
             self.branch(condition, false, next);
             self.statement(body, wanted);
             if index + 1 < branches.len() || !otherwise.is_empty() || wanted == Use::Value {
-                let span = self.emitter().last_span();
-                self.emitter().jump(Op::Jump, end, span);
+                let span = self.code.last_span();
+                self.code.jump(Op::Jump, end, span);
             }
-            self.emitter().depth = depth;
-            self.emitter().place(next);
+            self.code.depth = depth;
+            self.code.place(next);
         }
         match otherwise {
             &[body] => self.statement(body, wanted),
             _ if wanted == Use::Value => self.emit(Op::Push(Literal::Nil), node),
             _ => {}
         }
-        self.emitter().place(end);
+        self.code.place(end);
     }
 
     fn attempt(&mut self, span: Span, body: NodeId, name: NodeId, handler: NodeId, wanted: Use) {
-        let emitter = self.emitter();
+        let emitter = &mut self.code;
         let catch = emitter.label();
         let end = emitter.label();
         let depth = emitter.depth;
         emitter.jump(Op::Try, catch, span);
         let start = emitter.offset();
-        self.unit.scope.try_depth += 1;
         self.statement(body, wanted);
-        self.unit.scope.try_depth -= 1;
-        let emitter = self.emitter();
+        let emitter = &mut self.code;
         emitter.jump(Op::Jump, end, emitter.last_span());
         emitter.place(catch);
         let target = emitter.offset();
@@ -138,23 +119,23 @@ impl Compiler<'_, '_> {
         emitter.set_depth(depth + 1);
         self.store(name);
         self.statement(handler, wanted);
-        self.emitter().place(end);
+        self.code.place(end);
     }
 
     /// Compiles a loop. `head` starts each pass, and ends the loop by jumping to the given label.
-    fn repeat(&mut self, body: NodeId, head: impl FnOnce(&mut Self, super::emit::Label)) {
-        let emitter = self.emitter();
+    fn repeat(&mut self, body: NodeId, head: impl FnOnce(&mut Self, Label)) {
+        let emitter = &mut self.code;
         let start = emitter.label();
         let end = emitter.label();
         let depth = emitter.depth;
         emitter.place(start);
-        self.unit.scope.loops.push(Loop { start, end, depth });
+        self.loops.push(Loop { start, end, depth });
         head(self, end);
         self.statement(body, Use::Effect);
-        self.unit.scope.loops.pop();
+        self.loops.pop();
         let span = self.closing_span(body);
-        self.emitter().jump(Op::Loop, start, span);
-        self.emitter().place(end);
+        self.code.jump(Op::Loop, start, span);
+        self.code.place(end);
     }
 
     fn for_loop(&mut self, names: NodeId, sequence: NodeId, body: NodeId) {
@@ -163,23 +144,21 @@ impl Compiler<'_, '_> {
         self.repeat(body, |compiler, end| {
             let span = compiler.ast.span(names);
             let targets = compiler.ast.list(names);
-            compiler.emitter().jump(Op::Next, end, span);
+            compiler.code.jump(Op::Next, end, span);
             if targets.len() > 1 {
                 compiler.emit(Op::Unpack(targets.len() as u32), names);
             }
             compiler.store_all(targets);
         });
         let span = self.closing_span(body);
-        self.emitter().emit(Op::Pop(3), span);
+        self.code.emit(Op::Pop(3), span);
     }
 
     fn leave_pass(&mut self, node: NodeId) {
         let span = self.ast.span(node);
-        let Some(&inner) = self.unit.scope.loops.last() else {
-            return self.mistake(span, Mistake::OutsideLoop(self.text(node)));
-        };
+        let inner = *self.loops.last().expect("the checks have found a loop");
         let is_break = matches!(self.ast.node(node), Node::Break);
-        let emitter = self.emitter();
+        let emitter = &mut self.code;
         // The statement may stand in the middle of an expression, with operands waiting.
         let depth = emitter.depth;
         if depth > inner.depth {
@@ -194,9 +173,6 @@ impl Compiler<'_, '_> {
     }
 
     fn leave_function(&mut self, node: NodeId, results: &[NodeId]) {
-        if self.unit.enclosing.is_empty() {
-            self.mistake(self.ast.span(node), Mistake::ReturnAtTopLevel);
-        }
         match results {
             [] => self.emit(Op::Push(Literal::Nil), node),
             &[result] => self.expression(result),

@@ -8,7 +8,7 @@ use dashu_int::{IBig, Sign};
 
 use super::real::Real;
 use super::{Result, series};
-use crate::limits::{self, Budget, Limit};
+use crate::base::{Budget, Limit, limits};
 
 /// Absorbs the rounding errors of the few dozen operations in a function.
 const GUARD: usize = 32;

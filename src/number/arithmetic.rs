@@ -12,8 +12,8 @@ use super::real::Real;
 use super::{
     Big, Context, DOUBLE_DIGITS, Kind, Number, NumberError, Result, Rounding, bits_for, check_size,
 };
-use crate::limits::LONG_WORK_BITS;
-use crate::operator::{Binary, Unary};
+use crate::base::limits::LONG_WORK_BITS;
+use crate::base::{Binary, Unary};
 
 /// A fraction in machine words: a numerator and a positive denominator, in lowest terms.
 type Small = (i64, u32);
@@ -138,7 +138,7 @@ impl Number {
                 Binary::Subtract => &*a - &*b,
                 _ => {
                     check_size((a.bit_len() + b.bit_len()) as f64 - 2.0)?;
-                    patiently(&a, &b, |a, b| a * b, context)?
+                    interruptibly(&a, &b, |a, b| a * b, context)?
                 }
             };
             check_size(result.bit_len() as f64 - 1.0)?;
@@ -228,7 +228,7 @@ impl Number {
             });
         }
         if let (Ok(a), Ok(b)) = (self.integer(), other.integer()) {
-            let (quotient, remainder) = patiently(&a, &b, floor_divide_integers, context)?;
+            let (quotient, remainder) = interruptibly(&a, &b, floor_divide_integers, context)?;
             return Ok((quotient.into(), remainder.into()));
         }
         let (Some(a), Some(b)) = (self.fraction(), other.fraction()) else {
@@ -271,7 +271,7 @@ impl Number {
 }
 
 /// Multiplies or divides. Two long operands take seconds, and Ctrl-C must not wait for that.
-fn patiently<T: Send + 'static>(
+fn interruptibly<T: Send + 'static>(
     a: &IBig,
     b: &IBig,
     operation: fn(&IBig, &IBig) -> T,

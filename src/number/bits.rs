@@ -3,7 +3,7 @@
 use dashu_int::ops::{BitTest, UnsignedAbs};
 
 use super::{Number, NumberError, Result, check_size};
-use crate::operator::Binary;
+use crate::base::Binary;
 
 impl Number {
     pub(super) fn bitwise(&self, operator: Binary, other: &Self) -> Result {

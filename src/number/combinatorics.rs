@@ -5,7 +5,7 @@ use std::f64::consts::{LOG2_E, TAU};
 use dashu_int::UBig;
 
 use super::{Context, Number, NumberError, Result, check_size, log2, primes_up_to};
-use crate::limits::{Budget, Limit};
+use crate::base::{Budget, Limit};
 
 impl Number {
     pub fn factorial(&self, context: &Context) -> Result {

@@ -7,7 +7,7 @@ use dashu_int::{IBig, Sign, UBig};
 
 use super::checked::Decision;
 use super::{Context, Number, NumberError, Result, Rounding};
-use crate::limits::Budget;
+use crate::base::Budget;
 
 /// Until a precision is set, a decimal that ends within this many digits is shown whole.
 const WHOLE_DECIMAL_DIGITS: usize = 40;

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::decimal::write_integer;
 use super::{Context, Number, Result, Rounding, check_size};
-use crate::limits::{self, Limit};
+use crate::base::{Limit, limits};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Format {
@@ -123,7 +123,7 @@ impl Format {
 
     pub fn number(&self, number: &Number, context: &Context) -> Result<String> {
         Limit::String.check(self.width, limits::STRING_BYTES)?;
-        crate::memory::claim(2 * self.width)?;
+        crate::base::memory::claim(2 * self.width)?;
         check_size(self.places.unwrap_or(0) as f64 * LOG2_10)?;
         let signed = self.unpadded(number, context)?;
         let body = signed.trim_start_matches('-');
@@ -187,7 +187,7 @@ impl Format {
     /// Pads to the width, in terminal columns.
     pub fn pad(&self, text: &str, default_align: char) -> Result<String> {
         Limit::String.check(self.width, limits::STRING_BYTES)?;
-        crate::memory::claim(2 * self.width)?;
+        crate::base::memory::claim(2 * self.width)?;
         let spare = self.width.saturating_sub(text.width());
         let before = match self.align.unwrap_or(default_align) {
             '<' => 0,

@@ -10,7 +10,7 @@ use super::analysis::Analysis;
 use super::checked::{Operation, UNUSED};
 use super::real::Real;
 use super::{Context, DOUBLE_DIGITS, Number, NumberError, Result, bits_for, fits_double, gamma};
-use crate::limits::{self, Limit};
+use crate::base::{Limit, limits};
 
 pub(super) const TAN_POLE: NumberError =
     NumberError::Domain("`tan` is undefined at odd multiples of π/2");
@@ -81,16 +81,6 @@ pub(super) fn corrected(result: f64, correction: f64) -> Option<Number> {
 }
 
 impl Elementary {
-    /// The function that a builtin of this name applies.
-    pub fn named(name: &str) -> Option<Self> {
-        use Elementary::*;
-        let all = [
-            Exp, Ln, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh, Erf,
-            Erfc,
-        ];
-        all.into_iter().find(|function| format!("{function:?}").eq_ignore_ascii_case(name))
-    }
-
     pub fn of(self, x: &Number, context: &Context) -> Result {
         Operation::Function(self).apply(x, &UNUSED, context)
     }

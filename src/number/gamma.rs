@@ -5,7 +5,7 @@ use dashu_int::UBig;
 use super::Result;
 use super::analysis::Analysis;
 use super::real::Real;
-use crate::limits::Limit;
+use crate::base::Limit;
 
 /// `x` is not zero or a negative integer.
 pub(super) fn gamma(analysis: Analysis<'_>, x: &Real) -> Result<Real> {

@@ -7,7 +7,7 @@ use dashu_int::ops::{BitTest, DivRem, Gcd, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig};
 
 use super::Result;
-use crate::limits::Budget;
+use crate::base::Budget;
 
 /// Up to this many bits, dashu's is done in a few hundredths of a second.
 pub(super) const SHORT_BITS: usize = 1 << 18;

@@ -8,7 +8,7 @@ use dashu_int::ops::{BitTest, SquareRoot, UnsignedAbs};
 use super::arithmetic::common_factor;
 use super::gcd::gcd;
 use super::{Context, Number, NumberError, Result};
-use crate::limits::{self, Budget, Limit};
+use crate::base::{Budget, Limit, limits};
 
 impl Number {
     pub fn gcd(&self, other: &Self, context: &Context) -> Result {

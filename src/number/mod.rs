@@ -22,6 +22,7 @@ mod combinatorics;
 mod compare;
 mod decimal;
 mod erf;
+mod error;
 mod format;
 mod formula;
 mod functions;
@@ -44,11 +45,11 @@ use dashu_int::ops::{BitTest, EstimatedLog2};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use crate::limits::{self, Budget, Limit, Stop};
-use crate::memory::{self, Shortage};
+use crate::base::{Budget, Limit, limits, memory};
 pub(crate) use calculus::{End, Problem, Traced, Verdict, spend as spend_on_proof};
 pub use checked::Checking;
 pub(crate) use checked::{Checked, Checks, Doubt, Interval, Note, Notes};
+pub(crate) use error::NumberError;
 pub(crate) use format::Format;
 pub(crate) use formula::Formula;
 pub(crate) use functions::{Constant, Elementary};
@@ -122,49 +123,6 @@ pub(crate) const DOUBLE_DIGITS: u32 = 15;
 /// The bits that a float of so many digits works with.
 fn bits_for(digits: u32) -> usize {
     if digits <= DOUBLE_DIGITS { 53 } else { (f64::from(digits + 20) * LOG2_10) as usize + 2 }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum NumberError {
-    DivisionByZero,
-    /// The arguments have no answer; the text says why.
-    Domain(&'static str),
-    /// A root, an integral or a slope could not be found; the text says why.
-    Unsettled(&'static str),
-    /// It is proved that there is none.
-    Verdict(Verdict),
-    /// Ends the tracing of a function. A script never sees it.
-    Untraceable,
-    NotInteger {
-        found: &'static str,
-    },
-    NeedsDigits {
-        needed: u64,
-        held: u32,
-    },
-    /// What would have been a note, in strict mode.
-    Unchecked(Doubt),
-    /// These two are no faults of arithmetic, and only pass through it.
-    Limit(Limit),
-    Stop(Stop),
-}
-
-impl From<Limit> for NumberError {
-    fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
-    }
-}
-
-impl From<Stop> for NumberError {
-    fn from(stop: Stop) -> Self {
-        Self::Stop(stop)
-    }
-}
-
-impl From<Shortage> for NumberError {
-    fn from(shortage: Shortage) -> Self {
-        Self::Stop(shortage.into())
-    }
 }
 
 pub(crate) type Result<T = Number> = std::result::Result<T, NumberError>;

@@ -9,7 +9,7 @@ use dashu_ratio::RBig;
 use super::arithmetic::common_factor;
 use super::power::integer_power;
 use super::{Context, Number, Result, check_size};
-use crate::operator::{is_space, plain_spelling};
+use crate::base::{is_space, plain_spelling};
 
 fn in_ascii(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.chars().map(plain_spelling).collect() }
@@ -66,7 +66,7 @@ impl Number {
     /// Whether text is a number, however large. This does none of the arithmetic.
     pub fn is_well_formed(text: &str) -> bool {
         let context = Context {
-            budget: crate::limits::Budget::new(Default::default(), Some(0)),
+            budget: crate::base::Budget::new(Default::default(), Some(0)),
             ..Context::default()
         };
         !matches!(Self::parse(text, &context), Ok(None))

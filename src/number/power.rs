@@ -10,8 +10,7 @@ use super::analysis::Analysis;
 use super::checked::{Operation, UNUSED};
 use super::functions::{Elementary, corrected};
 use super::{Context, DOUBLE_DIGITS, Number, NumberError, Result, bits_for, check_size, log2};
-use crate::limits::{self, Budget};
-use crate::operator::Binary;
+use crate::base::{Binary, Budget, limits};
 
 const ONE: Number = Number::Int(1);
 

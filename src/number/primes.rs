@@ -7,7 +7,7 @@ use dashu_int::{IBig, UBig};
 use super::integers::modular_power;
 use super::power::exact_integer_root;
 use super::{Context, Number, NumberError, Result};
-use crate::limits::{self, Budget, Limit};
+use crate::base::{Budget, Limit, limits};
 
 /// The 100,000,001st prime: a list that reached it would pass the limit on items.
 const FIRST_UNLISTABLE_PRIME: u64 = 2_038_074_751;

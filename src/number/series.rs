@@ -10,7 +10,7 @@ use dashu_int::ops::{BitTest, SquareRoot, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use super::Result;
-use crate::limits::Budget;
+use crate::base::Budget;
 
 /// Term `k` of a series is `weight(k)` times the product of `above(j) / (below(j) × 2^shift)` for
 /// `j` from 1 to `k`.

@@ -7,15 +7,14 @@ use std::rc::Rc;
 
 use serde_json::{Value as Json, json};
 
-use super::outlet::{self, Folder};
+use super::platform::{self, Folder};
 use super::request::{Browser, Request};
 use crate::builtins;
-use crate::error::Fault;
-use crate::notation::Notation;
-use crate::repl::{Completion, Home, Repl};
+use crate::learn::calculator::Calculator;
+use crate::learn::notation::Notation;
 use crate::session::{Failure, Session};
-use crate::workbench::Workbench;
-use crate::world::Files;
+use crate::tools::repl::{Completion, Home, Repl};
+use crate::value::{Fault, Files};
 
 const VARIABLES_SHOWN: usize = 100;
 
@@ -28,8 +27,8 @@ struct Page {
 
 impl Home for Page {
     fn new_session(&self) -> Session {
-        let mut session = outlet::new_session(self.browser, self.seed);
-        session.world().files = Some(Box::new(self.folder.borrow().clone()));
+        let mut session = platform::new_session(self.browser, self.seed);
+        session.platform().files = Some(Box::new(self.folder.borrow().clone()));
         session
     }
 
@@ -61,8 +60,8 @@ fn with_repl(request: &Request, work: impl FnOnce(&mut Repl, &Page) -> Json) -> 
             let page =
                 Page { browser: request.browser, seed: request.seed(), folder: Rc::default() };
             let (session, language) = (page.new_session(), request.language());
-            let bench = Workbench { session, notation: Notation::Infix, language };
-            let mut repl = Repl::new(bench, Box::new(page.clone()));
+            let calc = Calculator { session, notation: Notation::Infix, language };
+            let mut repl = Repl::new(calc, Box::new(page.clone()));
             repl.begin().expect("there is no init.calc to fail");
             (repl, page)
         });
@@ -74,8 +73,8 @@ fn with_repl(request: &Request, work: impl FnOnce(&mut Repl, &Page) -> Json) -> 
 pub(super) fn enter(request: &Request) -> Json {
     with_repl(request, |repl, page| {
         page.folder.borrow().add(request);
-        let session = &mut repl.bench.session;
-        page.folder.replace_with(|folder| outlet::connect(session, request, folder));
+        let session = &mut repl.calc.session;
+        page.folder.replace_with(|folder| platform::connect(session, request, folder));
         session.set_budget(&Default::default(), request.number("steps"));
         let outcome = repl.enter(request.text("text"));
         let fault =
@@ -85,15 +84,15 @@ pub(super) fn enter(request: &Request) -> Json {
                 repl.warn("there is nothing to leave here; `:reset` forgets the variables".into());
             }
             (Err(failure), _) => _ = repl.report(failure),
-            (Ok(()), _) => repl.bench.report_warnings(),
+            (Ok(()), _) => repl.calc.report_warnings(),
         }
-        let session = &repl.bench.session;
+        let session = &repl.calc.session;
         let shown = session.variables().take(VARIABLES_SHOWN);
         let variables: Vec<_> =
             shown.map(|(name, it)| (name, it.preview(60, session.context()))).collect();
         json!({
             "cut": matches!(fault, Some(Fault::Stop(_) | Fault::Output(_))),
-            "notation": repl.bench.notation.name(),
+            "notation": repl.calc.notation.name(),
             "variables": variables,
             "opened": page.folder.borrow().opened.take(),
         })

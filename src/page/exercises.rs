@@ -4,14 +4,14 @@ use serde_json::{Value as Json, json};
 
 use super::places::Places;
 use super::request::Request;
-use crate::classroom::practice::Practice;
-use crate::classroom::problems::{Generator, Problem, Topic, answer_in_words};
-use crate::classroom::{Exercise, Mark, Target};
-use crate::language::Language;
-use crate::notation::{self, Notation};
+use crate::base::Source;
+use crate::learn::classroom::practice::Practice;
+use crate::learn::classroom::problems::{Generator, Problem, Topic, answer_in_words};
+use crate::learn::classroom::{Exercise, Mark, Target};
+use crate::learn::notation::Notation;
+use crate::learn::render::worksheet::{SheetFormat, Worksheet};
+use crate::learn::{Language, notation};
 use crate::number::Context;
-use crate::render::worksheet::{SheetFormat, Worksheet};
-use crate::source::Source;
 
 const MOST_PROBLEMS: u64 = 1000;
 

@@ -4,13 +4,13 @@
 //! {"do": "explain", "text": "1+2"}    gives    {"rows": […], "tree": {…}, …}
 //! ```
 //!
-//! What a running program prints does not wait for the reply: `outlet` sends it at once.
+//! What a running program prints does not wait for the reply: `platform` sends it at once.
 //! `web/src/protocol.ts` gives the type of every request and reply.
 
 mod calculator;
 mod exercises;
-mod outlet;
 mod places;
+mod platform;
 mod puzzles;
 mod request;
 mod script;

@@ -2,8 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::diagnostic::{Diagnostic, excerpt};
-use crate::source::Span;
+use crate::base::{Diagnostic, Span, excerpt};
 
 pub(super) struct Places<'a> {
     text: &'a str,

@@ -3,9 +3,10 @@
 use serde_json::{Value as Json, json};
 
 use super::request::Request;
-use crate::limits::Budget;
-use crate::puzzles::maze::{self, Direction, Legend, Method};
-use crate::puzzles::queens::{self, Board};
+use crate::base::Budget;
+use crate::puzzles::maze::{Direction, Legend, Method};
+use crate::puzzles::queens::Board;
+use crate::puzzles::{maze, queens};
 
 const UNLIMITED: &str = "nothing limits or interrupts this budget";
 

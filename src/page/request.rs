@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::civil::DateTime;
 use serde_json::Value as Json;
 
-use crate::language::Language;
+use crate::learn::Language;
 
 /// All that the library can ask of the browser.
 #[derive(Clone, Copy)]

@@ -6,19 +6,17 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use super::outlet::{self, Folder};
 use super::places::Places;
+use super::platform::{self, Folder};
 use super::request::Request;
+use crate::base::{Limit, Source, TextReader, abbreviate, limits};
 use crate::bytecode::{Chunk, Globals};
-use crate::debug::listing::{Namer, Row, heading, labels, with_functions};
-use crate::debug::stages;
-use crate::diagnostic::abbreviate;
-use crate::error::Fault;
-use crate::limits::{self, Limit};
-use crate::outline::Branch;
+use crate::learn::Branch;
+use crate::learn::debug::listing::{Namer, Row, heading, labels, with_functions};
+use crate::learn::debug::stages;
 use crate::session::{Failure, Names};
-use crate::source::{Source, TextReader};
-use crate::world::{ReaderInput, read_text};
+use crate::value::Fault;
+use crate::value::platform::{ReaderInput, read_text};
 
 /// A longer script is still checked, but its stages are not listed.
 const MOST_TOKENS: usize = 3_000;
@@ -31,7 +29,7 @@ pub(super) fn shades(request: &Request) -> Json {
     let text = request.text("text");
     let places = Places::new(text);
     let bytes_before_cursor = request.text("before").len();
-    let shades = crate::repl::shades(text, bytes_before_cursor).into_iter();
+    let shades = crate::tools::repl::shades(text, bytes_before_cursor).into_iter();
     shades
         .map(|(span, shade)| json!([places.of(span), format!("{shade:?}").to_lowercase()]))
         .collect()
@@ -47,12 +45,12 @@ pub(super) fn decode(request: &Request) -> Json {
 }
 
 pub(super) fn stages(request: &Request) -> Json {
-    let (source, mut session) = (source(request), outlet::new_session(request.browser, 0));
+    let (source, mut session) = (source(request), platform::new_session(request.browser, 0));
     let places = Places::new(&source.text);
-    outlet::connect(&mut session, request, &Folder::of(request));
+    platform::connect(&mut session, request, &Folder::of(request));
     let script = session.compile(&source, Names::All, false);
     let errors = script.as_ref().err().map(Failure::diagnostics).unwrap_or_default();
-    errors.iter().chain(&session.take_warnings()).for_each(|it| session.world().report(it));
+    errors.iter().chain(&session.take_warnings()).for_each(|it| session.platform().report(it));
 
     let token = |(kind, span)| json!({"kind": kind, "text": abbreviate(source.slice(span), 40), "span": places.of(span), "line": source.line_number(span.start)});
     let tokens: Vec<_> = stages::tokens(&source).take(MOST_TOKENS + 1).map(token).collect();
@@ -86,17 +84,17 @@ fn function(chunk: &Chunk, globals: &Globals, places: &Places<'_>) -> Json {
 }
 
 pub(super) fn run(request: &Request) -> Json {
-    let mut session = outlet::new_session(request.browser, request.seed());
-    outlet::connect(&mut session, request, &Folder::of(request));
+    let mut session = platform::new_session(request.browser, request.seed());
+    platform::connect(&mut session, request, &Folder::of(request));
     let input = Cursor::new(request.text("input").to_owned());
-    session.world().input = Some(Box::new(ReaderInput(TextReader::new(input))));
+    session.platform().input = Some(Box::new(ReaderInput(TextReader::new(input))));
     let script = session.compile(&source(request), Names::All, false);
-    session.take_warnings().iter().for_each(|warning| session.world().report(warning));
+    session.take_warnings().iter().for_each(|warning| session.platform().report(warning));
     let status = match script.and_then(|script| Ok(session.run(&script)?)) {
         Ok(_) => 0,
         Err(Failure::Run(error)) if let Fault::Exit(status) = *error.fault() => status,
         Err(failure) => {
-            failure.diagnostics().iter().for_each(|error| session.world().report(error));
+            failure.diagnostics().iter().for_each(|error| session.platform().report(error));
             1
         }
     };

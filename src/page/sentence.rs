@@ -1,8 +1,8 @@
 //! Says what the next instruction will do, with the values that it will do it to.
 
+use crate::base::plural;
 use crate::bytecode::Op;
-use crate::debug::listing::{Namer, labels};
-use crate::diagnostic::plural;
+use crate::learn::debug::listing::{Namer, labels};
 use crate::value::Value;
 use crate::vm::Vm;
 

@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value as Json, json};
 
-use super::outlet::{self, Folder};
 use super::places::Places;
+use super::platform::{self, Folder};
 use super::request::Request;
 use super::script::{instruction, source};
 use super::sentence::sentence;
-use crate::debug::listing::shown_length;
-use crate::debug::stepper::{Circumstances, Command, Extra, Snapshot, Stepper};
-use crate::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
+use crate::learn::debug::listing::shown_length;
+use crate::learn::debug::stepper::{Circumstances, Command, Extra, Snapshot, Stepper};
 use crate::session::{Failure, Names};
 use crate::value::Value;
 use crate::vm::Vm;
@@ -99,7 +99,7 @@ fn new_stepper(request: &Request) -> Stepper<Scene> {
     Stepper::new(
         circumstances,
         Box::new(move |session| {
-            session.set_max_memory(outlet::MEMORY);
+            session.set_max_memory(platform::MEMORY);
             session.compile(&source, Names::All, false)
         }),
     )
@@ -141,7 +141,7 @@ pub(super) fn step(request: &Request) -> Json {
 fn describe(snapshot: &Snapshot<Scene>, places: &Places<'_>) -> Json {
     let Snapshot { stack, frames, code, offset, extra, .. } = snapshot;
     let frame = |(waiting, (_, locals)): (
-        &crate::debug::stack::Waiting,
+        &crate::learn::debug::stack::Waiting,
         &(String, Vec<String>),
     )| {
         json!({"name": &*waiting.function, "operands": waiting.operands, "locals": locals})

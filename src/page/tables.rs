@@ -4,13 +4,12 @@ use serde_json::{Value as Json, json};
 
 use super::places::Places;
 use super::request::Request;
-use crate::language::Language;
-use crate::notation::{self, Explanation, Method};
+use crate::base::Source;
+use crate::learn::notation::{Explanation, Method};
+use crate::learn::render::explanation::{foot, traversals};
+use crate::learn::render::tree::Placement;
+use crate::learn::{Language, Outline, notation};
 use crate::number::Context;
-use crate::outline::Outline;
-use crate::render::explanation::{foot, traversals};
-use crate::render::tree::Placement;
-use crate::source::Source;
 
 pub(super) fn explain(request: &Request) -> Json {
     let source = Source::new("<expression>", notation::without_sentinels(request.text("text")));
@@ -71,7 +70,7 @@ fn tree(outline: &Outline, is_backwards: bool) -> Json {
     for (index, branch) in branches.iter().enumerate().rev() {
         sizes[index] += branch.children.iter().map(|&child| sizes[child]).sum::<usize>();
     }
-    let branch = |(index, branch): (usize, &crate::outline::Branch)| {
+    let branch = |(index, branch): (usize, &crate::learn::Branch)| {
         // The branches are in pre-order. Post-order has those under one first, and not those above.
         let post_order = index + sizes[index] - 1 - branch.depth;
         json!({

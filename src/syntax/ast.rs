@@ -3,11 +3,20 @@
 //! Nodes live in one list and name their children by index, so a tree of any depth is freed without
 //! recursion. A leaf holds no text: its span says where its text is.
 
-use crate::operator::{Binary, Unary};
-use crate::source::Span;
+use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use super::literal::{string_content, unescape};
+use super::unit::Factor;
+use crate::base::{Binary, Diagnostic, Precedence, Source, Span, Unary};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct NodeId(u32);
+
+impl NodeId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// A sequence of nodes; see [`Ast::items`].
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +35,9 @@ pub(crate) enum Node {
     Nil,
     Pi,
     Name,
-    /// An operator or a format, whose text the compiler reads.
+    /// `km/h`; see [`Ast::factors`].
+    Unit,
+    /// A format or the minutes of an angle, whose text the compiler reads.
     Symbol,
     /// Stands where the parser noted a mistake.
     Missing,
@@ -48,7 +59,7 @@ pub(crate) enum Node {
     Binary(Binary, NodeId, NodeId),
     /// `2x`
     ImpliedProduct(NodeId, NodeId),
-    /// `5 km`, or `5km`. The unit is a [`Node::Symbol`].
+    /// `5 km`, or `5km`.
     Quantity {
         amount: NodeId,
         unit: NodeId,
@@ -80,8 +91,11 @@ pub(crate) enum Node {
     IndexFrom(NodeId, NodeId),
     Field(NodeId, NodeId),
 
-    /// An index for [`Ast::function`].
-    Function(u32),
+    /// The parameters are as they were written, and may be no names.
+    Function {
+        parameters: Items,
+        body: NodeId,
+    },
     Block(Items),
     /// Conditions and blocks in turn, then the `else` block if there is one.
     If(Items),
@@ -98,7 +112,7 @@ pub(crate) enum Node {
     },
     Update {
         target: NodeId,
-        operator: NodeId,
+        operator: Binary,
         value: NodeId,
     },
     /// Gives a [`Node::Function`] its name.
@@ -126,33 +140,47 @@ pub(crate) enum Node {
     },
 }
 
-#[derive(Debug)]
-pub(crate) struct Definition {
-    /// As written: the compiler checks that they are names.
-    pub parameters: Vec<NodeId>,
-    pub body: NodeId,
-    /// The names that the body assigns or declares, in order, leaving out inner functions' own.
-    pub bindings: Vec<Binding>,
+impl Node {
+    pub fn is_expression(self) -> bool {
+        use Node::*;
+        let is_assignment = matches!(self, Assign { .. } | Update { .. } | Define { .. });
+        let is_loop = matches!(self, While { .. } | For { .. } | Break | Continue);
+        !(is_assignment || is_loop || matches!(self, Return(_) | Outer(_) | Import { .. }))
+    }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Binding {
-    pub name: Span,
-    pub is_outer: bool,
-}
-
-#[derive(Debug, Default)]
+/// The tree of one file, or of one entry in the REPL.
 pub(crate) struct Ast {
-    /// Spares most code the search for them.
-    pub has_percentages: bool,
+    pub source: Arc<Source>,
+    pub statements: Vec<NodeId>,
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub comments: Vec<Span>,
+    /// The deepest nesting of brackets and signs.
+    pub depth: usize,
+    /// The names in all its units, in order.
+    factors: Vec<Factor>,
     nodes: Vec<(Node, Span)>,
     items: Vec<NodeId>,
-    functions: Vec<Definition>,
-    /// Bindings that no function has claimed yet.
-    bindings: Vec<Binding>,
 }
 
 impl Ast {
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn text(&self, id: NodeId) -> &str {
+        self.source.slice(self.span(id))
+    }
+
+    /// The text between two nodes.
+    pub fn between(&self, left: NodeId, right: NodeId) -> &str {
+        self.source.slice(Span { start: self.span(left).end, end: self.span(right).start })
+    }
+
+    pub fn is_name(&self, id: NodeId) -> bool {
+        matches!(self.node(id), Node::Name)
+    }
+
     pub fn node(&self, id: NodeId) -> Node {
         self.nodes[id.0 as usize].0
     }
@@ -170,8 +198,111 @@ impl Ast {
         if let Node::List(items) = self.node(id) { self.items(items) } else { &[] }
     }
 
-    pub fn function(&self, index: u32) -> &Definition {
-        &self.functions[index as usize]
+    /// The names of a [`Node::Unit`].
+    pub fn factors(&self, unit: NodeId) -> &[Factor] {
+        let before = |end| self.factors.partition_point(|factor| factor.name.start < end);
+        &self.factors[before(self.span(unit).start)..before(self.span(unit).end)]
+    }
+
+    /// What a string, or a piece of an f-string, says.
+    pub fn string(&self, id: NodeId) -> Result<String, Diagnostic> {
+        let (text, span) = (&self.source.text, self.span(id));
+        match self.node(id) {
+            Node::Text => unescape(text, span, true),
+            _ if self.text(id).starts_with('r') => {
+                Ok(text[string_content(text, span).range()].into())
+            }
+            _ => unescape(text, string_content(text, span), false),
+        }
+    }
+
+    /// Gives a node's children, in the order in which they are written.
+    #[inline]
+    pub fn each_child(&self, id: NodeId, mut take: impl FnMut(NodeId)) {
+        use Node::*;
+        let mut take_all = |nodes: &[NodeId]| nodes.iter().for_each(|&node| take(node));
+        match self.node(id) {
+            Number | Date | Superscript | String | Bool(_) | Nil | Pi | Name | Unit | Symbol
+            | Missing | Text | Break | Continue => {}
+            Group(all) | List(all) | Map(all) | Format(all) | Block(all) | If(all)
+            | Return(all) | Outer(all) => take_all(self.items(all)),
+            Unary(_, a)
+            | Percent(a)
+            | Hole { value: a, format: None }
+            | Import { path: a, alias: None } => take_all(&[a]),
+            Binary(_, a, b)
+            | ImpliedProduct(a, b)
+            | Convert(a, b)
+            | Angle(a, b)
+            | And(a, b)
+            | Or(a, b)
+            | Stepped(a, b)
+            | Option(a, b)
+            | Default(a, b)
+            | Index(a, b)
+            | IndexFrom(a, b)
+            | Field(a, b) => take_all(&[a, b]),
+            Hole { value: a, format: Some(b) }
+            | Quantity { amount: a, unit: b, .. }
+            | Range { start: a, end: b, .. }
+            | Assign { targets: a, values: b }
+            | Update { target: a, value: b, .. }
+            | Define { name: a, function: b }
+            | While { condition: a, body: b }
+            | Import { path: a, alias: Some(b) } => take_all(&[a, b]),
+            Try { body: a, name: b, handler: c } | For { names: a, sequence: b, body: c } => {
+                take_all(&[a, b, c])
+            }
+            Call(callee, arguments) => {
+                [&[callee], self.items(arguments)].into_iter().for_each(take_all)
+            }
+            Function { parameters, body } => {
+                [self.items(parameters), &[body]].into_iter().for_each(take_all)
+            }
+        }
+    }
+
+    /// The operator and the operands of `a < b` and the like.
+    pub fn comparison(&self, id: NodeId) -> Option<(Binary, NodeId, NodeId)> {
+        let Node::Binary(operator, left, right) = self.node(id) else { return None };
+        (operator.precedence() == Precedence::Comparison).then_some((operator, left, right))
+    }
+
+    /// The `2 m` of `6 / 2 m`, `x^-2m` or `√2m`, where a unit and a product would group differently.
+    pub fn quantity_after_operator(&self, id: NodeId) -> Option<NodeId> {
+        use Binary::{Divide, FloorDivide, Modulo, Power};
+        let operand = match self.node(id) {
+            Node::Unary(Unary::SquareRoot, operand) => operand,
+            Node::Binary(Divide | FloorDivide | Modulo | Power, _, mut right) => {
+                while let Node::Unary(Unary::Negate | Unary::Plus, inner) = self.node(right) {
+                    right = inner;
+                }
+                right
+            }
+            _ => return None,
+        };
+        matches!(self.node(operand), Node::Quantity { .. }).then_some(operand)
+    }
+
+    /// Whether a node is written as a percentage, or as a sum of them.
+    pub fn is_percentage(&self, id: NodeId) -> bool {
+        match self.node(self.unbracketed(id)) {
+            Node::Percent(_) => true,
+            // Were the left side no percentage, the operator would be a share's.
+            Node::Binary(Binary::Add | Binary::Subtract, _, last)
+            | Node::Unary(Unary::Negate | Unary::Plus, last) => self.is_percentage(last),
+            _ => false,
+        }
+    }
+
+    /// The operator that is meant. In `80 + 19%` the right side is a share of the left.
+    pub(super) fn with_share(&self, operator: Binary, left: NodeId, right: NodeId) -> Binary {
+        let is_share = || self.is_percentage(right) && !self.is_percentage(left);
+        match operator {
+            Binary::Add if is_share() => Binary::AddShare,
+            Binary::Subtract if is_share() => Binary::SubtractShare,
+            _ => operator,
+        }
     }
 
     /// The node inside any number of brackets.
@@ -184,12 +315,14 @@ impl Ast {
         id
     }
 
-    pub(super) fn clear(&mut self) {
-        self.has_percentages = false;
-        self.nodes.clear();
-        self.items.clear();
-        self.functions.clear();
-        self.bindings.clear();
+    pub(super) fn new(
+        source: &Arc<Source>,
+        comments: Vec<Span>,
+        factors: Vec<Factor>,
+        depth: usize,
+    ) -> Self {
+        let (statements, nodes, items) = Default::default();
+        Self { source: Arc::clone(source), statements, comments, depth, factors, nodes, items }
     }
 
     #[inline]
@@ -214,29 +347,5 @@ impl Ast {
     pub(super) fn add_bare_list(&mut self, items: &[NodeId]) -> NodeId {
         let list = Node::List(self.add_items(items.iter().copied()));
         self.join(list, items[0], items[items.len() - 1])
-    }
-
-    /// Records that the names in a target are assigned or declared.
-    pub(super) fn bind(&mut self, target: NodeId, is_outer: bool) {
-        match self.node(target) {
-            Node::Name => self.bindings.push(Binding { name: self.span(target), is_outer }),
-            Node::List(items) => (items.start..items.end)
-                .for_each(|item| self.bind(self.items[item as usize], is_outer)),
-            _ => {}
-        }
-    }
-
-    pub(super) fn add_function(
-        &mut self,
-        head: Span,
-        parameters: Vec<NodeId>,
-        body: NodeId,
-    ) -> NodeId {
-        let inside =
-            self.bindings.iter().rev().take_while(|binding| binding.name.start >= head.end).count();
-        let mut bindings = self.bindings.split_off(self.bindings.len() - inside);
-        bindings.sort_by_key(|binding| binding.name.start);
-        self.functions.push(Definition { parameters, body, bindings });
-        self.add(Node::Function(self.functions.len() as u32 - 1), head.to(self.span(body)))
     }
 }

@@ -1,9 +1,7 @@
 //! What the text of a literal stands for.
 
 use super::mistakes;
-use crate::diagnostic::Diagnostic;
-use crate::operator::plain_spelling;
-use crate::source::Span;
+use crate::base::{Diagnostic, Span, plain_spelling};
 
 /// Whether a number starts with `0x`, `0b` or `0o`.
 pub(crate) fn has_radix_prefix(number: &str) -> bool {

@@ -1,9 +1,7 @@
 //! The wording of syntax errors: what went wrong, and the likely fix.
 
 use super::token::{KEYWORDS, Kind, Token};
-use crate::diagnostic::{Diagnostic, abbreviate};
-use crate::limits::Limit;
-use crate::source::Span;
+use crate::base::{Diagnostic, Limit, Span, abbreviate};
 use crate::units::{self, Term};
 
 /// What the parser wanted where it found something else.
@@ -280,10 +278,6 @@ pub(super) fn unmatched(text: &str, closer: Span, opener: Option<Span>) -> Diagn
 pub(super) fn too_deep(span: Span) -> Diagnostic {
     Diagnostic::new(span, Limit::Nesting.to_string())
         .help("give some of the inner parts names of their own")
-}
-
-pub(super) fn too_deep_for_memory(shortage: crate::memory::Shortage) -> Diagnostic {
-    Diagnostic::new(Span::default(), shortage.to_string()).help("deeply nested code needs more")
 }
 
 /// A brace in an f-string that has no partner.

@@ -1,12 +1,12 @@
 //! Text to tree. This is the only user of logos and chumsky.
 //!
 //! ```text
-//! 2x + 1   --token-->   2 x + 1   --layout-->   2 (times) x + 1 (end)   --parser-->   Ast
+//! 2x + 1   --token-->   2 x + 1   --layout-->   2 (times) x + 1 (end)   --grammar-->   Ast
 //! ```
 //!
-//! `token` is the lexer. `layout` settles what depends on lines and spacing, so that the grammar
-//! in `expression` and `statement` needs one token of lookahead. `refusals` and `mistakes` hold the
-//! wording for ambiguous and for broken input. Start with [`parse`].
+//! `token` is the lexer. `layout` settles what depends on lines and spacing, so that the `grammar`
+//! needs one token of lookahead. `refusals` looks through the tokens for what is ambiguous, and
+//! `mistakes` has the words for what is broken. Start with [`parse`].
 //!
 //! # Invariants
 //!
@@ -14,63 +14,50 @@
 //! - The parser never backtracks over an operand: where it finds a mistake it notes it and carries
 //!   on. So parsing takes linear time, whatever the input.
 
-pub(crate) mod ast;
+mod ast;
 pub(crate) mod dates;
-mod expression;
+mod grammar;
 mod layout;
 pub(crate) mod literal;
 mod mistakes;
-mod parser;
 mod refusals;
-mod statement;
 pub(crate) mod token;
 pub(crate) mod unit;
+mod walk;
 
-use ast::{Ast, NodeId};
+use std::sync::Arc;
+
+pub(crate) use ast::{Ast, Node, NodeId};
 pub(crate) use layout::{Layout, Progress};
+pub(crate) use walk::{Role, Visit};
 
-use crate::diagnostic::Diagnostic;
-use crate::limits;
+use crate::base::{Diagnostic, MOST_ERRORS, Source, limits};
 
-/// Parses a script and returns its syntax errors.
-///
-/// The top-level statements go to `consume` a few hundred at a time, so that a long script's tokens
-/// and tree need never be in memory at once. `follows_expression` says that the line before this
-/// text, in a stream, ended in an expression.
+/// `follows_expression` says that the line before this source, in a stream, ended in an expression.
 pub(crate) fn parse(
-    text: &str,
+    source: &Arc<Source>,
     follows_expression: bool,
-    mut consume: impl FnMut(&Ast, &[NodeId]),
-) -> Vec<Diagnostic> {
-    let mut layout = Layout::new(follows_expression);
-    let mut state = parser::State::default();
-    let mut errors = Vec::new();
-    loop {
-        let is_last = layout.next_batch(text);
-        errors.append(&mut layout.batch.errors);
-        let tokens = &layout.batch.tokens;
-        let depth = layout.batch.deepest;
-        let mut work = || {
-            let statements = parser::run(tokens, &mut state);
-            errors.extend(
-                state
-                    .mistakes
-                    .drain(..)
-                    .take(limits::SYNTAX_ERRORS)
-                    .map(|mistake| mistake.explain(text, tokens)),
-            );
-            if errors.is_empty() {
-                consume(&state.ast, &statements);
-            }
-        };
-        // The parser and the compiler recurse once for each level of nesting.
-        if depth < 12 {
-            work()
-        } else if let Err(shortage) = limits::on_new_stack((depth + 16) << 16, work) {
-            return vec![mistakes::too_deep_for_memory(shortage)];
-        }
-        if is_last || errors.len() >= limits::SYNTAX_ERRORS {
-            return errors;
-        }
+) -> Result<Ast, Vec<Diagnostic>> {
+    let text = &source.text;
+    let layout::Output { mut tokens, comments, factors, mut errors, deepest, .. } =
+        Layout::new(follows_expression).finish(text);
+    refusals::remove_refused(&mut tokens, text, &mut errors);
+    let empty = Ast::new(source, comments, factors, deepest);
+    let (ast, mistakes) = limits::with_stack_for(deepest, || grammar::parse(&tokens, empty))?;
+    errors.extend(mistakes.iter().take(MOST_ERRORS).map(|it| it.explain(text, &tokens)));
+    Diagnostic::gather(errors, source).map(|()| ast)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_file_is_one_tree_with_its_comments() {
+        let source =
+            Source::new("", "# first\n".to_owned() + &"x = [1, # item\n 2]\n".repeat(3000));
+        let ast = parse(&source, false).unwrap();
+        assert_eq!((ast.statements.len(), ast.comments.len()), (3000, 3001));
+        assert_eq!(source.slice(ast.comments[3000]), "# item");
     }
 }

@@ -1,13 +1,10 @@
 //! Runs of tokens that could be given a meaning, but probably not the one that was meant.
 //!
-//! The refusals that need the tree, such as `6/2(1+2)`, are in `compiler::refusals`.
+//! The refusals that need the tree, such as `6/2(1+2)`, are in `checks`.
 
 use super::dates::{Numbered, YEARS};
 use super::token::{Kind, Token};
-use crate::diagnostic::{Diagnostic, abbreviate};
-use crate::limits;
-use crate::operator::{is_space, plain_spelling};
-use crate::source::Span;
+use crate::base::{Diagnostic, MOST_ERRORS, Span, abbreviate, is_space, plain_spelling};
 
 /// A line that starts with `+ ` or `- `, after a line that ends in an expression. In a block, where
 /// no stray value would be printed, so is a sign that is indented under the line before.
@@ -52,8 +49,33 @@ struct Statement<'a> {
     text: &'a str,
 }
 
-/// Checks a top-level statement whose brackets match.
-pub(super) fn check(tokens: &[Token], text: &str, errors: &mut Vec<Diagnostic>) {
+/// Checks each top-level statement, and takes out those that are refused, so that the parser does not
+/// report them again.
+pub(super) fn remove_refused(tokens: &mut Vec<Token>, text: &str, errors: &mut Vec<Diagnostic>) {
+    let (mut depth, mut start, mut kept) = (0, 0, 0);
+    let end = tokens.pop();
+    for index in 0..tokens.len() {
+        let kind = tokens[index].kind;
+        depth += i32::from(kind.opens()) - i32::from(kind.closes());
+        if (depth == 0 && kind.separates_statements()) || index + 1 == tokens.len() {
+            let (statement, mut found) = (start..index + 1, Vec::new());
+            check(&tokens[statement.clone()], text, &mut found);
+            if found.is_empty() {
+                tokens.copy_within(statement.clone(), kept);
+                kept += statement.len();
+            }
+            errors.append(&mut found);
+            start = index + 1;
+        }
+        if errors.len() >= MOST_ERRORS {
+            break;
+        }
+    }
+    tokens.truncate(kept);
+    tokens.extend(end);
+}
+
+fn check(tokens: &[Token], text: &str, errors: &mut Vec<Diagnostic>) {
     let statement = Statement { tokens, text };
     let mut commas = Commas::default();
     let mut outer = Vec::new();
@@ -96,7 +118,7 @@ pub(super) fn check(tokens: &[Token], text: &str, errors: &mut Vec<Diagnostic>) 
             })
         {
             errors.push(refusal);
-            if errors.len() >= limits::SYNTAX_ERRORS {
+            if errors.len() >= MOST_ERRORS {
                 return;
             }
         }

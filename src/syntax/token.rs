@@ -3,8 +3,7 @@
 use logos::{Lexer, Logos};
 
 use super::dates::Numbered;
-use crate::operator::{Binary, Precedence, plain_spelling};
-use crate::source::Span;
+use crate::base::{Binary, Precedence, Span, plain_spelling};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Token {

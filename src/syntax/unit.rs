@@ -2,8 +2,8 @@
 
 use super::literal::superscript_digits;
 use super::token::{Kind, Token, lex};
-use crate::source::Span;
-use crate::units::Term;
+use crate::base::Span;
+use crate::units::{Term, Unit};
 
 /// The most tokens in a unit.
 const LONGEST: usize = 40;
@@ -18,6 +18,22 @@ pub(crate) struct Factor {
     pub divides: bool,
     /// Where the unit ends, if this is its last factor.
     pub end: u32,
+}
+
+/// The unit that some factors make.
+pub(crate) fn meaning(factors: &[Factor]) -> Unit {
+    let is_alone = matches!(factors, [Factor { term: Term { power: 1, .. }, .. }]);
+    // In `J/°C`, a degree is a step and no temperature.
+    let term = |factor: &Factor| Term {
+        power: if factor.divides { -factor.term.power } else { factor.term.power },
+        ..if is_alone { factor.term } else { factor.term.step() }
+    };
+    Unit(factors.iter().map(term).collect())
+}
+
+/// Whether a `*` follows a `/`, as in `J/kg*K`.
+pub(crate) fn is_ambiguous(factors: &[Factor]) -> bool {
+    factors.windows(2).any(|pair| pair[0].divides && !pair[1].divides)
 }
 
 struct Scanner<'a> {

@@ -6,7 +6,7 @@ use std::fmt;
 
 use table::{BASE, KINDS, NAMED, PREFIXES, REFUSED, UNITS};
 
-use crate::diagnostic::did_you_mean;
+use crate::base::did_you_mean;
 
 /// The powers of the units in [`table::BASE`].
 pub(crate) type Dimension = [i32; 8];

@@ -2,18 +2,16 @@
 
 use std::rc::Rc;
 
-use super::Value;
 use super::iterate::Items;
-use crate::diagnostic::did_you_mean;
-use crate::error::{Fault, Result, RuntimeError};
+use super::{ComplexForm, Fault, Numeric, Platform, Result, RuntimeError, Units, Value};
+use crate::base::did_you_mean;
+use crate::bytecode::Shortcut;
 use crate::number::{Constant, Context, Number};
-use crate::optimizer::Shortcut;
-use crate::world::World;
 
 /// What the VM does for a builtin.
 pub(crate) trait Host {
     fn call(&mut self, function: &Value, arguments: &[Value]) -> Result<Value>;
-    fn world(&mut self) -> &mut World;
+    fn platform(&mut self) -> &mut Platform;
 
     /// A call that fails before it would do anything but calculate.
     fn call_purely(&mut self, function: &Value, arguments: &[Value]) -> Result<Value> {
@@ -39,6 +37,8 @@ pub(crate) trait Host {
 /// call in the place of the first argument.
 pub(crate) type Refill<'a> = &'a mut dyn FnMut(&mut [Value]) -> Result<bool>;
 
+pub(crate) type Plain = fn(Args<'_>) -> Result<Value>;
+
 #[derive(Clone, Copy)]
 pub(crate) enum Body {
     Constant(Constant),
@@ -47,7 +47,7 @@ pub(crate) enum Body {
     /// The list of command-line arguments.
     Arguments,
     /// Needs only its arguments, so it can read them where they lie on the VM's stack.
-    Plain(fn(Args<'_>) -> Result<Value>),
+    Plain(Plain),
     Hosted(fn(&mut dyn Host, Args<'_>) -> Result<Value>),
 }
 
@@ -59,6 +59,8 @@ pub(crate) struct Builtin {
     pub least: usize,
     pub most: usize,
     pub body: Body,
+    /// For a builtin of numbers, what else it takes.
+    pub numeric: Option<Numeric>,
     /// Whether calling it and ignoring the result is a mistake.
     pub only_returns: bool,
     /// Whether it changes a value or a setting that outlasts the call.
@@ -69,6 +71,8 @@ pub(crate) struct Builtin {
     pub shortcut: Option<Shortcut>,
     /// How many operands it takes in a textbook's expression; 0 if it is not known there.
     pub textbook_operands: usize,
+    /// What someone who calls it wrongly probably wants.
+    pub instead: &'static str,
     pub doc: &'static str,
     /// Code, and what it prints.
     pub example: (&'static str, &'static str),
@@ -97,11 +101,13 @@ impl Builtin {
             least,
             most,
             body,
+            numeric: None,
             only_returns: true,
             changes: false,
             reaches_out: matches!(body, Body::Hosted(_)),
             shortcut: None,
             textbook_operands: 0,
+            instead: "",
             doc: "",
             example: ("", ""),
         }
@@ -111,8 +117,39 @@ impl Builtin {
         Self::new(name, Body::Constant(constant))
     }
 
-    pub const fn plain(signature: &'static str, body: fn(Args<'_>) -> Result<Value>) -> Self {
+    pub const fn plain(signature: &'static str, body: Plain) -> Self {
         Self::new(signature, Body::Plain(body))
+    }
+
+    /// One whose arguments are numbers. Until it says otherwise, they must be real, finite and plain.
+    pub const fn numeric(signature: &'static str, body: Plain) -> Self {
+        let (units, complex) = (Units::Refused, ComplexForm::Real);
+        let numeric = Some(Numeric { takes_lists: false, units, complex, infinite: None });
+        Self { numeric, ..Self::plain(signature, body) }
+    }
+
+    const fn rules(&mut self) -> &mut Numeric {
+        self.numeric.as_mut().expect("only a numeric builtin has these rules")
+    }
+
+    pub const fn or_lists(mut self) -> Self {
+        self.rules().takes_lists = true;
+        self
+    }
+
+    pub const fn units(mut self, rule: Units) -> Self {
+        self.rules().units = rule;
+        self
+    }
+
+    pub const fn complex(mut self, form: ComplexForm) -> Self {
+        self.rules().complex = form;
+        self
+    }
+
+    pub const fn infinite(mut self, form: Plain) -> Self {
+        self.rules().infinite = Some(form);
+        self
     }
 
     pub const fn hosted(
@@ -148,46 +185,37 @@ impl Builtin {
     }
 
     /// Calls a builtin that, with these arguments, needs no VM.
-    pub fn apply(&self, arguments: &[Value], context: &Context) -> Result<Value> {
-        struct Alone(World);
+    #[inline]
+    pub fn run(&self, args: Args<'_>) -> Result<Value> {
+        struct Alone(Platform);
         impl Host for Alone {
             fn call(&mut self, function: &Value, _: &[Value]) -> Result<Value> {
                 Err(Fault::NotCallable { found: function.type_name() }.into())
             }
 
-            fn world(&mut self) -> &mut World {
+            fn platform(&mut self) -> &mut Platform {
                 &mut self.0
             }
         }
-        let args = Args::new(arguments, &[], context);
-        match self.body {
-            Body::Plain(body) => body(args).or_else(|error| self.ask_objects(args, error)),
-            Body::Hosted(body) => body(&mut Alone(World::default()), args),
-            Body::Constant(_) | Body::Made(_) | Body::Arguments => {
-                unreachable!("these are read, and never called")
-            }
+        match (self.body, &self.numeric) {
+            (_, Some(rules)) if let Some(result) = rules.dispatch(self, args) => result,
+            (Body::Plain(body), _) => body(args),
+            (Body::Hosted(body), _) => body(&mut Alone(Platform::default()), args),
+            _ => unreachable!("the others are read, and never called"),
         }
     }
 
-    /// Most builtins know only plain numbers. When one fails, an object that it was given may know better.
-    #[cold]
-    pub fn ask_objects(&self, args: Args<'_>, error: RuntimeError) -> Result<Value> {
-        if !error.wants_a_number() {
-            return Err(error);
-        }
-        let contents = args
-            .get(0)
-            .filter(|it| it.address().is_some())
-            .and_then(|it| it.contents(args.context).ok());
-        let items = contents.as_ref().and_then(Value::pile).map(|list| list.items().to_vec());
-        let objects = args.values.iter().chain(items.iter().flatten()).filter_map(Value::as_object);
-        // A quantity's amount may be complex, so a quantity is asked first.
-        let quantity = objects.clone().find(|object| object.type_name() == "quantity");
-        quantity
-            .into_iter()
-            .chain(objects)
-            .find_map(|object| object.serve(self, args))
-            .unwrap_or(Err(error))
+    /// The same call, with another first argument.
+    pub(super) fn run_on(&self, first: Value, args: Args<'_>) -> Result<Value> {
+        self.run(args.with(&[&[first], &args.values[1..]].concat()))
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self.body, Body::Plain(_) | Body::Hosted(_))
+    }
+
+    pub const fn instead(self, instead: &'static str) -> Self {
+        Self { instead, ..self }
     }
 
     pub const fn doc(self, doc: &'static str) -> Self {
@@ -215,14 +243,10 @@ impl Builtin {
     }
 
     fn check_closely(&self, given: usize, options: &[Rc<str>]) -> Result<()> {
-        let usage = || format!("it is called as `{}`", self.signature);
         if let Some(unknown) =
             options.iter().find(|name| self.options().all(|known| known != &***name))
         {
-            let help = match self.name {
-                "print" => "`write` prints its values with no spaces and no line end".to_owned(),
-                _ => did_you_mean(unknown, self.options()).unwrap_or_else(usage),
-            };
+            let help = did_you_mean(unknown, self.options()).unwrap_or_else(|| self.usage());
             return Err(
                 RuntimeError::new(format!("`{}` has no option `{unknown}`", self.name)).help(help)
             );
@@ -236,12 +260,12 @@ impl Builtin {
             most: self.most,
             given,
         })
-        .help(match (self.name, given) {
-            ("pop", 2) => {
-                "`remove_at(xs, i)` takes out any item; a `queue` pops its oldest".to_owned()
-            }
-            _ => usage(),
-        }))
+        .help(self.usage()))
+    }
+
+    fn usage(&self) -> String {
+        let but = if self.instead.is_empty() { "" } else { "; " };
+        format!("it is called as `{}`{but}{}", self.signature, self.instead)
     }
 }
 
@@ -260,6 +284,11 @@ impl<'a> Args<'a> {
     pub fn new(all: &'a [Value], option_names: &'a [Rc<str>], context: &'a Context) -> Self {
         let (values, option_values) = all.split_at(all.len() - option_names.len());
         Self { values, option_names, option_values, context }
+    }
+
+    /// The same options, with other values.
+    pub fn with(self, values: &'a [Value]) -> Self {
+        Self { values, ..self }
     }
 
     pub fn get(self, index: usize) -> Option<&'a Value> {

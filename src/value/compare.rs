@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::Value;
-use crate::error::{Result, RuntimeError, with_article};
+use super::{Result, RuntimeError, Value};
+use crate::base::with_article;
 use crate::number::{Context, Number};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -244,7 +244,7 @@ impl Pair {
             Value::Range(range) if position < range.len() => {
                 range.item(&Number::Int(position as i64), context).map(|item| Some(item.into()))
             }
-            _ => Ok(sequence.pile().and_then(|list| list.get(position))),
+            _ => Ok(sequence.backing_list().and_then(|list| list.get(position))),
         };
         Ok(item(&self.a)?.zip(item(&self.b)?))
     }

@@ -4,13 +4,10 @@ use std::fmt::Write;
 
 use foldhash::HashSet;
 
-use super::{Range, Value};
-use crate::diagnostic::abbreviate;
-use crate::error::{Fault, Result};
+use super::{Fault, Platform, Range, Result, Value, claim_text};
+use crate::base::abbreviate;
 use crate::number::{Context, Format, Number};
 use crate::puzzles::queens;
-use crate::value::claim_text;
-use crate::world::World;
 
 struct Printer<'a> {
     out: &'a mut String,
@@ -32,19 +29,19 @@ struct Open {
 
 /// Writes values to the output, with a separator between them.
 pub(crate) fn print(
-    world: &mut World,
+    platform: &mut Platform,
     values: &[Value],
     [separator, end]: [&str; 2],
     context: &Context,
 ) -> Result<()> {
-    if world.gallery.is_some()
+    if platform.gallery.is_some()
         && let Some(drawn) =
             values.iter().enumerate().find_map(|(index, it)| Some((index, it.drawing()?)))
     {
-        return print_with_drawing(world, values, drawn, [separator, end], context);
+        return print_with_drawing(platform, values, drawn, [separator, end], context);
     }
-    let color = world.color;
-    world.write_with(|line| {
+    let color = platform.color;
+    platform.write_with(|line| {
         for (index, value) in values.iter().enumerate() {
             line.push_str(if index == 0 { "" } else { separator });
             match value.as_object().and_then(|object| object.picture(color)) {
@@ -60,17 +57,17 @@ pub(crate) fn print(
 /// Sends the value at an index to the gallery, and prints those on each side of it.
 #[cold]
 fn print_with_drawing(
-    world: &mut World,
+    platform: &mut Platform,
     values: &[Value],
     (index, svg): (usize, String),
     [separator, end]: [&str; 2],
     context: &Context,
 ) -> Result<()> {
     let (before, after) = (&values[..index], &values[index + 1..]);
-    print(world, before, [separator, if before.is_empty() { "" } else { separator }], context)?;
+    print(platform, before, [separator, if before.is_empty() { "" } else { separator }], context)?;
     let text = values[index].to_text(context)? + if after.is_empty() { end } else { separator };
-    world.gallery.as_mut().map_or(Ok(()), |show| show(&svg, &text)).map_err(Fault::Output)?;
-    if after.is_empty() { Ok(()) } else { print(world, after, [separator, end], context) }
+    platform.gallery.as_mut().map_or(Ok(()), |show| show(&svg, &text)).map_err(Fault::Output)?;
+    if after.is_empty() { Ok(()) } else { print(platform, after, [separator, end], context) }
 }
 
 impl Value {
@@ -290,6 +287,6 @@ impl Open {
             return Some((separator, key.clone()));
         }
         self.position += 1;
-        Some((separator, self.items.pile()?.get(self.position - 1)?))
+        Some((separator, self.items.backing_list()?.get(self.position - 1)?))
     }
 }

@@ -2,8 +2,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use super::Value;
-use crate::error::Result;
+use super::{Result, Value};
 use crate::number::{Context, Number};
 
 /// What lies deeper is left to `==`, which also finds a cycle.

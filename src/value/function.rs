@@ -3,10 +3,9 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::machine::Translation;
-use super::{Closure, Value};
+use super::fast_code::Translation;
+use super::{Closure, Result, Value};
 use crate::bytecode::{Chunk, Literal, Op};
-use crate::error::Result;
 use crate::number::Context;
 
 /// A chunk, with its constants made into values. A closure is one of these and what it captures.

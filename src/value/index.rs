@@ -1,12 +1,9 @@
 //! Reading and writing `a[i]`, and slices.
 
-use super::{Range, Value};
+use super::{Fault, Range, Result, RuntimeError, Value, claim_items, claim_text};
+use crate::base::{Limit, did_you_mean, with_article};
 use crate::bytecode::Negative;
-use crate::diagnostic::did_you_mean;
-use crate::error::{Fault, Result, RuntimeError, with_article};
-use crate::limits::Limit;
 use crate::number::{Context, Number};
-use crate::value::{claim_items, claim_text};
 
 impl Value {
     pub fn index(&self, index: &Self, context: &Context) -> Result<Self> {
@@ -59,7 +56,7 @@ impl Value {
         Ok(match self {
             Self::String(text) => text.slice(at, at + 1).into(),
             Self::Range(range) => range.item(&Number::from(position), context)?.into(),
-            _ => self.pile().and_then(|list| list.get(at)).into(),
+            _ => self.backing_list().and_then(|list| list.get(at)).into(),
         })
     }
 

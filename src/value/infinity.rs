@@ -2,10 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::{Args, Builtin, Object, Value, operators};
-use crate::error::{Result, RuntimeError};
+use super::{Object, Result, RuntimeError, Value};
+use crate::base::{Binary, Unary};
 use crate::number::{Context, Number};
-use crate::operator::{Binary, Unary};
 
 pub(crate) struct Infinity {
     /// 1 or -1.
@@ -23,7 +22,7 @@ impl Value {
     }
 
     /// -1, 0 or 1, for a number or an infinity.
-    fn sign(&self, context: &Context) -> Result<i64> {
+    pub fn sign(&self, context: &Context) -> Result<i64> {
         self.infinite_sign().map_or_else(|| Ok(self.number()?.sign(context)?), Ok)
     }
 
@@ -83,19 +82,6 @@ impl Object for Infinity {
         match operator {
             Unary::Plus => Some(Ok(Value::infinity(self.sign))),
             Unary::Negate => Some(Ok(Value::infinity(-self.sign))),
-            _ => None,
-        }
-    }
-
-    fn serve(&self, builtin: &Builtin, args: Args<'_>) -> Option<Result<Value>> {
-        let add =
-            |sum, item: Result<Value>| operators::binary(Binary::Add, &sum, &item?, args.context);
-        match builtin.name {
-            "abs" => Some(Ok(Value::infinity(1))),
-            "sign" => Some(Ok(Value::Int(self.sign))),
-            "sum" => Some(
-                args.list_or_several().and_then(|mut items| items.try_fold(Value::Int(0), add)),
-            ),
             _ => None,
         }
     }

@@ -1,12 +1,10 @@
 //! Going through the items of a list, range, string, map or stack.
 
-use super::Value;
-use super::copying::{store, transfer};
 use super::heap::KeyLoop;
-use crate::error::{Result, RuntimeError};
-use crate::limits::{self, Limit};
+use super::moves::{store, transfer};
+use super::{Result, RuntimeError, Value, claim_items};
+use crate::base::{Limit, limits};
 use crate::number::{Context, Number};
-use crate::value::claim_items;
 
 /// A loop over no more keys than this copies them.
 const FEW_KEYS: usize = 64;
@@ -202,7 +200,7 @@ impl Iterator for Items<'_> {
 /// Takes a step if nothing else needs doing first.
 #[inline(always)]
 fn takes_step(context: &Context) -> bool {
-    !crate::memory::is_review_due() && context.budget.quick_step(u8::MAX)
+    !crate::base::memory::is_review_due() && context.budget.quick_step(u8::MAX)
 }
 
 impl Items<'_> {

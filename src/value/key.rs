@@ -2,11 +2,9 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use super::{Range, Value};
-use crate::error::{Result, RuntimeError};
-use crate::limits::{self, Limit};
+use super::{Range, Result, RuntimeError, Value, claim_items};
+use crate::base::{Limit, limits};
 use crate::number::Context;
-use crate::value::claim_items;
 
 /// An int is its own hash, as far as it fits, so that neighbouring keys lie together in memory.
 #[inline(always)]

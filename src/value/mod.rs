@@ -10,10 +10,11 @@
 mod builtin;
 mod compare;
 mod complex;
-mod copy;
-pub(crate) mod copying;
 pub(crate) mod date;
+mod deep_copy;
 mod display;
+mod error;
+pub(crate) mod fast_code;
 mod fingerprint;
 mod function;
 mod heap;
@@ -21,28 +22,33 @@ mod index;
 mod infinity;
 mod iterate;
 mod key;
-pub(crate) mod machine;
+pub(crate) mod moves;
+mod numeric;
 mod object;
 pub(crate) mod operators;
 mod percentage;
+pub(crate) mod platform;
 mod quantity;
 mod range;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-pub(crate) use builtin::{Args, Body, Builtin, Host, Refill};
+pub(crate) use builtin::{Args, Body, Builtin, Host, Plain, Refill};
 pub(crate) use display::print;
+pub(crate) use error::{Fault, Location, Result, RuntimeError, io_reason};
 pub(crate) use function::{Native, Prototype};
 pub(crate) use heap::{
     Closure, FinalCollection, Interner, List, Map, Memo, SharedCell, Text, claim_items, claim_text,
 };
 pub(crate) use iterate::{Items, counted_loop};
+pub(crate) use numeric::{ComplexForm, Numeric, Units};
 pub(crate) use object::{Instance, Object};
+pub use platform::Files;
+pub(crate) use platform::Platform;
 pub(crate) use quantity::{Measure, Quantity};
 pub(crate) use range::Range;
 
-use crate::error::{Fault, Result, RuntimeError};
 use crate::number::{Big, Checked, Context, Number, NumberError};
 
 /// The variants that own no heap come first, and those that may hold other values last, so that one
@@ -189,10 +195,10 @@ impl Value {
 
     /// The list on whose end `push`, `pop` and `peek` work.
     #[inline(always)]
-    pub fn pile(&self) -> Option<&Rc<List>> {
+    pub fn backing_list(&self) -> Option<&Rc<List>> {
         match self {
             Self::List(list) => Some(list),
-            Self::Object(object) => Some(object.pile()?.0),
+            Self::Object(object) => Some(object.backing_list()?.0),
             _ => None,
         }
     }
@@ -205,6 +211,16 @@ impl Value {
     #[cold]
     pub fn is_not(&self, expected: &'static str) -> RuntimeError {
         Fault::WrongType { expected, found: self.type_name() }.into()
+    }
+
+    #[cold]
+    fn unusual_number(&self) -> Result<Number> {
+        let error = self.is_not("a number");
+        match self {
+            Self::String(_) => Err(error.hint("`number(text)` reads a number from text")),
+            _ if let Some(quantity) = self.downcast::<Quantity>() => Err(quantity.advise(error)),
+            _ => self.plainly_real().ok_or(error)?.number(),
+        }
     }
 
     #[inline]
@@ -222,7 +238,7 @@ impl Value {
 
     #[inline]
     pub fn number(&self) -> Result<Number> {
-        self.as_number().ok_or_else(|| self.is_not("a number"))
+        self.as_number().map_or_else(|| self.unusual_number(), Ok)
     }
 
     /// An integer. One past 64 bits becomes the nearest that fits, which is past every limit too.
@@ -232,9 +248,10 @@ impl Value {
             Some(Number::Int(n)) => Ok(n),
             Some(big) if big.is_integer() => Ok(big.stored_sign() * i64::MAX),
             Some(other) => Err(NumberError::NotInteger { found: other.type_name() }.into()),
-            None => {
-                self.plainly_real().map_or_else(|| Err(self.is_not("an integer")), Self::integer)
+            None if let Some(it) = self.downcast::<Quantity>() => {
+                Err(it.advise(self.is_not("an integer")))
             }
+            None => self.plainly_real().ok_or_else(|| self.is_not("an integer"))?.integer(),
         }
     }
 

@@ -5,11 +5,9 @@ use std::cmp::Ordering;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::{Args, Builtin, Host, List, Value};
-use crate::error::Result;
-use crate::memory::{self, Charge};
+use super::{Host, List, Result, Value};
+use crate::base::{Binary, Charge, Unary, memory};
 use crate::number::{Context, Format};
-use crate::operator::{Binary, Unary};
 
 /// A type that the core knows nothing more about. `None` means that it cannot do what is asked, and
 /// the core then words the error.
@@ -97,11 +95,6 @@ pub(crate) trait Object: Any {
         None
     }
 
-    /// A call of a builtin that wanted a number, and found this among its arguments or their items.
-    fn serve(&self, builtin: &Builtin, args: Args<'_>) -> Option<Result<Value>> {
-        None
-    }
-
     /// Its text in a format for numbers, before any padding.
     fn format(&self, format: &Format, context: &Context) -> Option<Result<String>> {
         None
@@ -123,7 +116,7 @@ pub(crate) trait Object: Any {
 
     /// The list, if any, on whose end `push`, `pop` and `peek` work, and the most that it may hold.
     /// The fast loop then goes straight to it.
-    fn pile(&self) -> Option<(&Rc<List>, usize)> {
+    fn backing_list(&self) -> Option<(&Rc<List>, usize)> {
         None
     }
 
@@ -146,20 +139,20 @@ pub(crate) trait Object: Any {
 /// An object in a value. The box keeps the value's pointer one word wide.
 pub(crate) struct Instance {
     body: Box<dyn Object>,
-    /// The object's pile, where reading it takes no call; otherwise `nil`.
-    pile: Value,
+    /// The object's backing list, where reading it takes no call; otherwise `nil`.
+    backing_list: Value,
     room: usize,
     _charge: Charge,
 }
 
 impl Instance {
     #[inline(always)]
-    pub fn pile(&self) -> Option<(&Rc<List>, usize)> {
-        if let Value::List(list) = &self.pile { Some((list, self.room)) } else { None }
+    pub fn backing_list(&self) -> Option<(&Rc<List>, usize)> {
+        if let Value::List(list) = &self.backing_list { Some((list, self.room)) } else { None }
     }
 
     pub(super) fn children(&self) -> impl Iterator<Item = &Value> {
-        self.body.children().into_iter().chain([&self.pile])
+        self.body.children().into_iter().chain([&self.backing_list])
     }
 }
 
@@ -173,10 +166,13 @@ impl Deref for Instance {
 
 impl Value {
     pub fn object(body: impl Object) -> Self {
-        let (pile, room) =
-            body.pile().map(|(list, room)| (Self::List(Rc::clone(list)), room)).unwrap_or_default();
+        let (backing_list, room) = body
+            .backing_list()
+            .map(|(list, room)| (Self::List(Rc::clone(list)), room))
+            .unwrap_or_default();
         let bytes = memory::boxed::<Instance>() + size_of_val(&body) + body.extra_bytes();
-        let instance = Instance { body: Box::new(body), pile, room, _charge: Charge::new(bytes) };
+        let instance =
+            Instance { body: Box::new(body), backing_list, room, _charge: Charge::new(bytes) };
         Self::Object(Rc::new(instance))
     }
 

@@ -2,11 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Value, percentage};
-use crate::error::{Fault, Result, RuntimeError};
+use super::{Fault, Result, RuntimeError, Value, claim_items, claim_text, percentage};
+use crate::base::{Binary, Precedence, Unary};
 use crate::number::{Context, Number};
-use crate::operator::{Binary, Precedence, Unary};
-use crate::value::{claim_items, claim_text};
 
 #[inline]
 pub(crate) fn binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Result<Value> {
@@ -131,7 +129,9 @@ pub(crate) fn index_of(
         _ => {}
     }
     let contents = container.contents(context)?;
-    let list = contents.pile().ok_or_else(|| container.is_not("a list, range, string or stack"))?;
+    let list = contents
+        .backing_list()
+        .ok_or_else(|| container.is_not("a list, range, string or stack"))?;
     for (index, item) in (0..).zip(list.items().iter()) {
         context.budget.step()?;
         if item.equals(wanted, context)? {

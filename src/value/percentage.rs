@@ -5,12 +5,10 @@
 
 use std::rc::Rc;
 
-use super::Value;
 use super::operators::binary;
-use crate::error::{Result, RuntimeError};
-use crate::memory::Charge;
+use super::{Result, RuntimeError, Value};
+use crate::base::{Binary, Charge};
 use crate::number::{Context, Number};
-use crate::operator::Binary;
 
 pub(crate) struct Percentage {
     pub number: Number,

@@ -3,11 +3,9 @@
 use std::rc::Rc;
 
 use super::operators::binary;
-use super::{Value, claim_items};
-use crate::error::{Result, RuntimeError};
-use crate::memory::Charge;
+use super::{Result, RuntimeError, Value, claim_items};
+use crate::base::{Binary, Charge};
 use crate::number::{Context, Number, Rounding};
-use crate::operator::Binary;
 
 const ONE: Number = Number::Int(1);
 /// With a plain float in the range, an item this many steps from the end counts as the end.

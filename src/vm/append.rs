@@ -6,11 +6,10 @@
 use std::mem;
 
 use super::Vm;
+use crate::base::Binary;
 use crate::bytecode::{Op, Variable};
-use crate::error::Result;
 use crate::number::Context;
-use crate::operator::Binary;
-use crate::value::{Body, Object, Prototype, Value, operators};
+use crate::value::{Body, Object, Prototype, Result, Value, operators};
 
 /// The `s + a` of `s = s + a + b`. It cannot grow `s` yet, since `b` may read `s` or fail. Only the
 /// next `ADD` sees this.

@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use super::Vm;
+use crate::base::did_you_mean;
 use crate::bytecode::Chunk;
-use crate::diagnostic::did_you_mean;
-use crate::error::{Fault, Result, RuntimeError};
-use crate::value::Value;
+use crate::value::{Fault, Result, RuntimeError, Value};
 
 impl Value {
     /// The fewest arguments with which a function can be called.

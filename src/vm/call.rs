@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::fast::{self, LONGEST_CALLEE, SPAN};
-use super::{Flow, Frame, Vm};
+use super::{Flow, Frame, Vm, optimizer};
+use crate::base::{Limit, limits};
 use crate::bytecode::{CallSite, Chunk, Globals, Op, Variable};
-use crate::error::{Fault, Result, RuntimeError};
-use crate::limits::{self, Limit};
-use crate::optimizer;
-use crate::value::copying::store;
-use crate::value::{Args, Body, Builtin, Memo, Prototype, SharedCell, Value, claim_items};
+use crate::value::moves::store;
+use crate::value::{
+    Args, Body, Builtin, Fault, Memo, Prototype, Result, RuntimeError, SharedCell, Value,
+    claim_items,
+};
 
 impl Frame {
     /// Where the operand stack starts.
@@ -54,9 +55,7 @@ impl Vm {
         // A call skips a variable that holds no function, in favour of the builtin of that name.
         let callee = match (self.peek(variable), self.builtins[global as usize]) {
             (function, _) if function.is_function() => function,
-            (_, Some(builtin @ Builtin { body: Body::Plain(_) | Body::Hosted(_), .. })) => {
-                Value::Builtin(builtin)
-            }
+            (_, Some(builtin)) if builtin.is_function() => Value::Builtin(builtin),
             _ => self.read(variable)?,
         };
         self.call_value(&callee, first, first, &site.options)
@@ -128,9 +127,8 @@ impl Vm {
         builtin.check(self.top - first - options.len(), options)?;
         self.has_changed |= builtin.changes;
         match builtin.body {
-            Body::Plain(body) => {
-                let args = Args::new(&self.stack[first..self.top], options, &self.context);
-                body(args).or_else(|error| builtin.ask_objects(args, error))
+            Body::Plain(_) => {
+                builtin.run(Args::new(&self.stack[first..self.top], options, &self.context))
             }
             Body::Hosted(body) => {
                 // These reach the outside, so none may start once Ctrl-C has been pressed.

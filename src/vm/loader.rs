@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use foldhash::HashMap;
 
+use crate::base::limits;
 use crate::bytecode::{Chunk, Constant};
-use crate::limits;
 use crate::value::date::Date;
 use crate::value::{Prototype, Value};
 

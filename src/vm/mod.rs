@@ -33,19 +33,18 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(crate) use fast::optimizer;
 use loader::{Loader, new_stamp};
 pub(crate) use observer::{FrameView, Observer};
 
+use crate::base::{Limit, Source, Span, limits, memory};
 use crate::bytecode::{Chunk, Globals};
-use crate::error::{Fault, Result};
-use crate::limits::{self, Limit};
-use crate::memory;
 use crate::number::Context;
-use crate::source::{Source, Span};
-use crate::value::copying::transfer;
-use crate::value::machine::UnfinishedCall;
-use crate::value::{Builtin, FinalCollection, Host, Memo, Prototype, Refill, Value};
-use crate::world::World;
+use crate::value::fast_code::UnfinishedCall;
+use crate::value::moves::transfer;
+use crate::value::{
+    Builtin, Fault, FinalCollection, Host, Memo, Platform, Prototype, Refill, Result, Value,
+};
 
 /// A call in progress.
 struct Frame {
@@ -81,7 +80,7 @@ pub(crate) enum Echo {
 pub(crate) struct Vm {
     pub globals: Globals,
     pub context: Rc<Context>,
-    pub world: World,
+    pub platform: Platform,
     pub echo: Echo,
     /// The list that `args` stands for.
     pub arguments: Value,
@@ -110,7 +109,7 @@ pub(crate) struct Vm {
     /// The builtins that fast code relies on, and those of them that have since been shadowed.
     assumed: u64,
     shadowed: u64,
-    /// Stands for this VM with these builtins shadowed; see [`crate::value::machine::Translation`].
+    /// Stands for this VM with these builtins shadowed; see [`crate::value::fast_code::Translation`].
     stamp: u64,
     /// The `ans` of each file that is waiting for an import to finish.
     outer_answers: Vec<Value>,
@@ -125,7 +124,7 @@ impl Vm {
         Self {
             globals: Globals::default(),
             context: Rc::default(),
-            world: World::default(),
+            platform: Platform::default(),
             echo: Echo::Print,
             arguments: Vec::new().into(),
             has_changed: false,
@@ -215,7 +214,7 @@ impl Vm {
     pub fn report_notes(&mut self, source: &Arc<Source>, span: Span) {
         let notes = &self.context.checks.notes;
         notes.place(source, span);
-        notes.take_fresh().iter().for_each(|note| self.world.report(&note.to_diagnostic()));
+        notes.take_fresh().iter().for_each(|note| self.platform.report(&note.to_diagnostic()));
     }
 
     /// Pushes arguments, lets `start` begin a call, and runs that call to its end.
@@ -323,7 +322,7 @@ impl Host for Vm {
         self.call_back_repeatedly(function, count, refill)
     }
 
-    fn world(&mut self) -> &mut World {
-        &mut self.world
+    fn platform(&mut self) -> &mut Platform {
+        &mut self.platform
     }
 }

@@ -2,8 +2,7 @@
 
 use super::{Frame, Vm};
 use crate::bytecode::Chunk;
-use crate::error::Result;
-use crate::value::{Builtin, Value};
+use crate::value::{Builtin, Result, Value};
 
 /// The tracer and the stepper both implement this. They see inside callbacks too.
 pub(crate) trait Observer {

@@ -4,11 +4,10 @@
 use std::rc::Rc;
 
 use super::{Echo, Flow, Vm, is_behind};
+use crate::base::Binary;
 use crate::bytecode::{Globals, Op, Variable};
-use crate::error::Result;
 use crate::number::{Constant, Context};
-use crate::operator::Binary;
-use crate::value::{Map, Prototype, Quantity, Range, Value, operators, print};
+use crate::value::{Map, Prototype, Quantity, Range, Result, Value, operators, print};
 
 impl Vm {
     /// Runs the current frame until it calls or returns.
@@ -214,15 +213,15 @@ impl Vm {
         match self.echo {
             _ if function.chunk.is_import => Ok(()),
             Echo::Silent => Ok(()),
-            _ if let Some(format) = &self.world.display
+            _ if let Some(format) = &self.platform.display
                 && let Some(text) = value.displayed(format, context)? =>
             {
-                self.world.write(&(text + "\n"))
+                self.platform.write(&(text + "\n"))
             }
             Echo::Describe(describe) if let Some(text) = describe(value, context)? => {
-                self.world.write(&(text + "\n"))
+                self.platform.write(&(text + "\n"))
             }
-            _ => print(&mut self.world, std::slice::from_ref(value), ["", "\n"], context),
+            _ => print(&mut self.platform, std::slice::from_ref(value), ["", "\n"], context),
         }
     }
 }
@@ -233,7 +232,7 @@ fn extend(collection: Value, items: &[Value], context: &Context) -> Result<Value
         Value::Map(map) => items
             .chunks(2)
             .try_for_each(|entry| map.borrow_mut().insert(&entry[0], entry[1].clone(), context))?,
-        list => list.pile().expect("it is a list").extend(items.to_vec())?,
+        list => list.backing_list().expect("it is a list").extend(items.to_vec())?,
     }
     Ok(collection)
 }

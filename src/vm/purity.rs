@@ -3,11 +3,10 @@
 use foldhash::HashMap;
 
 use super::{Observer, Vm};
+use crate::base::limits;
 use crate::bytecode::{Op, Variable};
-use crate::error::Result;
-use crate::limits;
 use crate::number::{NumberError, spend_on_proof};
-use crate::value::{Builtin, Value};
+use crate::value::{Builtin, Result, Value};
 
 #[derive(Default)]
 pub(super) struct Purity {

@@ -4,10 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Frame, Vm};
-use crate::error::{Location, Result, RuntimeError};
-use crate::optimizer::FastCode;
-use crate::value::Value;
-use crate::value::machine::Linked;
+use crate::bytecode::slots::FastCode;
+use crate::value::fast_code::Linked;
+use crate::value::{Location, Result, RuntimeError, Value};
 
 impl Frame {
     pub(super) fn fast_code(&self) -> Option<&FastCode<Linked>> {

@@ -2,10 +2,10 @@
 
 use super::Vm;
 use super::loader::new_stamp;
-use crate::bytecode::{CallSite, GluedUnit, Variable};
-use crate::error::{Result, RuntimeError};
-use crate::optimizer::{Environment, Shortcut, shadow_bit};
-use crate::value::{Body, Value};
+use super::optimizer::Environment;
+use crate::bytecode::slots::shadow_bit;
+use crate::bytecode::{CallSite, GluedUnit, Shortcut, Variable};
+use crate::value::{Body, Result, RuntimeError, Value};
 
 impl Vm {
     /// Gives a slot to each global that has been named since the last run.
@@ -101,7 +101,7 @@ impl Vm {
             Variable::Global(global) if !self.globals.is_assigned(global) => {
                 let name = self.globals.name(global);
                 let locals = self.frame.prototype.chunk.locals.iter().map(|local| &**local);
-                let help = crate::diagnostic::did_you_mean(
+                let help = crate::base::did_you_mean(
                     name,
                     locals.chain(self.global_values().map(|(name, _)| name)),
                 );

@@ -7,9 +7,8 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use crate::builtins::sorting::merge_sort;
-use crate::error::Result;
 use crate::number::Context;
-use crate::value::{Host, List, Object, Value, claim_items};
+use crate::value::{Host, List, Object, Result, Value, claim_items};
 
 /// What is compared, when it was pushed, and the item.
 type Entry = [Value; 3];
@@ -39,7 +38,7 @@ impl Heap {
     }
 
     fn parts(&self) -> &Rc<List> {
-        self.parts.pile().expect("it is a list")
+        self.parts.backing_list().expect("it is a list")
     }
 
     fn read<T>(&self, work: impl FnOnce(&[Entry]) -> T) -> T {

@@ -10,9 +10,8 @@ use queue::Queue;
 pub(super) use set::Set;
 use stack::Stack;
 
-use crate::error::{Result, RuntimeError};
-use crate::optimizer::Shortcut;
-use crate::value::{Args, Builtin, Host, Value};
+use crate::bytecode::Shortcut;
+use crate::value::{Args, Builtin, Host, Result, RuntimeError, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("stack(capacity?)", |args| {
@@ -39,6 +38,7 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("pop(s)", |args| top(args, true))
         .changes()
         .shortcut(Shortcut::Pop)
+        .instead("`remove_at(xs, i)` takes out any item; a `queue` pops its oldest")
         .doc("Takes the next item out of a stack, queue, heap or set, or the last off a list.")
         .example("pop([7, 8])", "8"),
     Builtin::plain("peek(s)", |args| top(args, false))
@@ -108,7 +108,7 @@ fn empty(container: &Value) -> RuntimeError {
 }
 
 fn top(args: Args<'_>, removes: bool) -> Result<Value> {
-    let item = match args[0].pile() {
+    let item = match args[0].backing_list() {
         Some(list) if removes => list.pop(),
         Some(list) => list.items().last().cloned(),
         None => {
@@ -120,11 +120,12 @@ fn top(args: Args<'_>, removes: bool) -> Result<Value> {
 }
 
 fn show(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
-    let list =
-        args[0].pile().ok_or_else(|| args[0].is_not("a stack").hint("`print` shows any value"))?;
+    let list = args[0]
+        .backing_list()
+        .ok_or_else(|| args[0].is_not("a stack").hint("`print` shows any value"))?;
     for (index, item) in list.items().iter().enumerate().rev() {
         args.context.budget.step()?;
-        host.world().write(&format!("stack[{index}]={}\n", item.to_text(args.context)?))?;
+        host.platform().write(&format!("stack[{index}]={}\n", item.to_text(args.context)?))?;
     }
     Ok(Value::Nil)
 }

@@ -3,9 +3,8 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use crate::error::Result;
 use crate::number::Context;
-use crate::value::{Host, List, Object, Value, claim_items};
+use crate::value::{Host, List, Object, Result, Value, claim_items};
 
 pub(super) struct Queue {
     /// A list. The items start at `oldest` and wrap round; the other places hold `nil`.
@@ -21,7 +20,7 @@ impl Queue {
     }
 
     fn ring(&self) -> &Rc<List> {
-        self.ring.pile().expect("it is a list")
+        self.ring.backing_list().expect("it is a list")
     }
 
     fn place(&self, index: usize) -> usize {
@@ -36,7 +35,7 @@ impl Queue {
     fn grow(&self) -> Result<()> {
         let length = self.length.get();
         if length == self.ring().len() {
-            let more = length.min(crate::limits::ITEMS - length).max(4);
+            let more = length.min(crate::base::limits::ITEMS - length).max(4);
             claim_items(more)?;
             self.ring().items_mut().rotate_left(self.oldest.take());
             self.ring().extend(vec![Value::Nil; more])?;

@@ -2,10 +2,9 @@
 
 use std::cell::RefCell;
 
-use crate::error::{Result, RuntimeError};
+use crate::base::Binary;
 use crate::number::Context;
-use crate::operator::Binary;
-use crate::value::{Host, Map, Object, Value, claim_items};
+use crate::value::{Host, Map, Object, Result, RuntimeError, Value, claim_items};
 
 pub(in crate::builtins) struct Set(Value);
 

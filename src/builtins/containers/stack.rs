@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::error::{Result, RuntimeError};
-use crate::limits;
+use crate::base::limits;
 use crate::number::Context;
-use crate::value::{Host, List, Object, Value};
+use crate::value::{Host, List, Object, Result, RuntimeError, Value};
 
 /// A list that opens only at one end.
 pub(super) struct Stack {
@@ -20,7 +19,7 @@ impl Stack {
     }
 
     fn list(&self) -> &Rc<List> {
-        self.items.pile().expect("it is a list")
+        self.items.backing_list().expect("it is a list")
     }
 
     pub fn is_full(&self) -> bool {
@@ -59,7 +58,7 @@ impl Object for Stack {
         Some(self.list().push(item))
     }
 
-    fn pile(&self) -> Option<(&Rc<List>, usize)> {
+    fn backing_list(&self) -> Option<(&Rc<List>, usize)> {
         Some((self.list(), self.capacity.unwrap_or(usize::MAX).min(limits::ITEMS)))
     }
 

@@ -4,9 +4,8 @@ mod search;
 
 use search::{Captures, Pattern};
 
-use crate::error::{Result, RuntimeError};
 use crate::number::Number;
-use crate::value::{Args, Builtin, Value, claim_items, claim_text};
+use crate::value::{Args, Builtin, Result, RuntimeError, Value, claim_items, claim_text};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("find_numbers(text)", find_numbers)

@@ -14,8 +14,8 @@ use regex_automata::meta::Regex;
 pub(super) use regex_automata::util::captures::Captures;
 use regex_automata::{Input, Match};
 
-use crate::error::{Result, RuntimeError};
-use crate::limits::Budget;
+use crate::base::Budget;
+use crate::value::{Result, RuntimeError};
 
 /// The bytes that the remembered patterns may take. A loop uses the same ones again and again.
 const REMEMBERED: usize = 64 << 20;

@@ -7,9 +7,8 @@ mod text;
 use axis::Axis;
 
 use super::calculus::value_at;
-use crate::error::{Result, RuntimeError};
 use crate::number::{Context, Number};
-use crate::value::{Args, Builtin, Host, Object, Value};
+use crate::value::{Args, Builtin, Host, Object, Result, RuntimeError, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::hosted("plot(f_or_xs, a_or_ys, b?, title:)", plot)
@@ -63,7 +62,7 @@ fn extent(values: impl Iterator<Item = f64>) -> Point {
 fn finish(args: Args<'_>, x: Axis, y: Axis, marks: Marks) -> Result<Value> {
     let title = args.option("title").map_or(Ok(String::new()), |it| it.to_text(args.context))?;
     Ok(Value::object(Plot {
-        title: crate::diagnostic::abbreviate(&title.replace('\n', " "), 70),
+        title: crate::base::abbreviate(&title.replace('\n', " "), 70),
         x,
         y,
         marks,

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Marks, Plot, Point};
-use crate::diagnostic::escape_xml;
+use crate::base::escape_xml;
 
 pub(super) const COLORS: [&str; 6] =
     ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];

@@ -1,7 +1,7 @@
 //! A plot for a terminal, in Braille characters, each of which has 2 by 4 dots.
 
 use super::{Marks, Plot, Point};
-use crate::diagnostic::printable;
+use crate::base::printable;
 
 const COLUMNS: usize = 64;
 const COLORS: [u8; 6] = [34, 31, 32, 35, 33, 36];

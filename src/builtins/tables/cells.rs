@@ -1,9 +1,8 @@
 //! What one cell shows: a number as people save it, a code, a word, or that a value is missing.
 
-use crate::error::Result;
+use crate::base::is_space;
 use crate::number::{Context, Number, parse_short_decimal};
-use crate::operator::is_space;
-use crate::value::Value;
+use crate::value::{Result, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Decimal {

@@ -1,11 +1,9 @@
 //! What a column holds, judged from all its cells, and the decimal mark, judged from all the columns.
 
 use super::cells::{Cell, Decimal, Shape, small_number};
-use crate::diagnostic::abbreviate;
-use crate::error::{Result, RuntimeError};
+use crate::base::{abbreviate, spreadsheet};
 use crate::number::Context;
-use crate::sheet;
-use crate::value::{Interner, Value};
+use crate::value::{Interner, Result, RuntimeError, Value};
 
 /// A cell, and its line.
 type Witness<'a> = Option<(&'a str, usize)>;
@@ -135,6 +133,6 @@ impl Column {
                 _ => {}
             }
         }
-        Ok(if cell.is_empty() { Value::Nil } else { strings.string(sheet::unguarded(cell)) })
+        Ok(if cell.is_empty() { Value::Nil } else { strings.string(spreadsheet::unguarded(cell)) })
     }
 }

@@ -3,9 +3,9 @@
 //! A line is skipped only if it cannot be the header. Where it may or may not be, the file is refused.
 
 use super::cells::{Cell, trimmed};
-use crate::diagnostic::abbreviate;
-use crate::error::{Result, RuntimeError};
-use crate::sheet::{self, Record};
+use crate::base::spreadsheet::Record;
+use crate::base::{abbreviate, spreadsheet};
+use crate::value::{Result, RuntimeError};
 
 /// How many rows are looked at.
 const SAMPLE: usize = 80;
@@ -173,11 +173,14 @@ impl Layout {
         // `to_csv` writes no title. It is known by a quoted header of one cell, or a marked empty row.
         let is_marked = |rows: &[Record]| {
             (text.starts_with('"') && rows.iter().all(|it| it.cells.len() == 1))
-                || text.lines().take(TITLE_ROWS).any(|line| sheet::is_marked_empty(line, b','))
+                || text
+                    .lines()
+                    .take(TITLE_ROWS)
+                    .any(|line| spreadsheet::is_marked_empty(line, b','))
         };
         let candidates = separator.as_ref().map_or(&SEPARATORS[..], std::slice::from_ref);
         let reading = |&separator: &u8| {
-            let mut rows = sheet::records(text, separator, SAMPLE);
+            let mut rows = spreadsheet::records(text, separator, SAMPLE);
             rows.retain(|row| {
                 width(row) > 0 && !is_rule(row.cells.iter().map(|cell| trimmed(cell)))
             });

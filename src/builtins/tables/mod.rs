@@ -11,20 +11,18 @@ use std::path::Path;
 use cells::Decimal;
 pub(crate) use cells::lone_cell;
 
-use crate::diagnostic::{Diagnostic, Severity, abbreviate, did_you_mean};
-use crate::error::{Result, RuntimeError};
-use crate::limits::{self, Limit};
+use crate::base::{
+    Diagnostic, Limit, Severity, Span, abbreviate, did_you_mean, limits, spreadsheet,
+};
 use crate::number::Context;
-use crate::sheet;
-use crate::source::Span;
-use crate::value::{Args, Builtin, Host, Map, Value, claim_text};
+use crate::value::{Args, Builtin, Host, Map, Result, RuntimeError, Value, claim_text};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::hosted(
         "read_csv(path, separator:, decimal:, header:, skip:, text:, totals:)",
         |host, args| {
             let path = Path::new(args.text(0)?);
-            let text = host.world().read_file(path, limits::STRING_BYTES, Limit::String)?;
+            let text = host.platform().read_file(path, limits::STRING_BYTES, Limit::String)?;
             parse(&text, host, args)
         },
     )
@@ -92,7 +90,7 @@ fn parse(text: &str, host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     if let Some(message) = message {
         let help = "`totals: true` keeps such rows, and `totals: false` leaves them out in silence";
         let note = Diagnostic::new(Span::default(), message).help(help);
-        host.world().report(&Diagnostic { severity: Severity::Note, ..note });
+        host.platform().report(&Diagnostic { severity: Severity::Note, ..note });
     }
     Ok(table.rows)
 }
@@ -102,7 +100,7 @@ fn cell_text(cell: &Value, context: &Context) -> Result<String> {
     match (cell, cell.as_number()) {
         (Value::Nil, _) => {}
         (_, Some(number)) => number.write_in_full(&mut text, context)?,
-        _ => text = sheet::guarded(&cell.to_text(context)?),
+        _ => text = spreadsheet::guarded(&cell.to_text(context)?),
     }
     Ok(text)
 }
@@ -131,7 +129,7 @@ fn to_csv(args: Args<'_>) -> Result<Value> {
         claim_text(length)?;
         lines.push(line);
     }
-    Ok(sheet::write(lines, b',').into())
+    Ok(spreadsheet::write(lines, b',').into())
 }
 
 /// Where a name is among a table's, or the only one that is like it but for letter case and spacing.

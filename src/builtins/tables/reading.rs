@@ -4,13 +4,10 @@ use super::cells::{Cell, Decimal, is_currency, trimmed};
 use super::columns::{self, Column, Survey};
 use super::layout::{Layout, is_rule, is_year};
 use super::totals::{self, Totals};
-use crate::diagnostic::plural;
-use crate::error::{Result, RuntimeError};
+use crate::base::{plain_spelling, plural, spreadsheet};
 use crate::number::Context;
-use crate::operator::plain_spelling;
-use crate::sheet;
 use crate::syntax::unit;
-use crate::value::{Interner, Map, Value, claim_items, claim_text};
+use crate::value::{Interner, Map, Result, RuntimeError, Value, claim_items, claim_text};
 
 pub(super) struct Options {
     pub separator: Option<u8>,
@@ -77,7 +74,7 @@ fn cut(
 ) -> Result<(Vec<String>, Grid)> {
     let (mut header, mut grid) = (Vec::new(), Grid::default());
     claim_text(text.len())?;
-    sheet::read(text, layout.separator, |line, record, is_unclosed| {
+    spreadsheet::read(text, layout.separator, |line, record, is_unclosed| {
         context.budget.step()?;
         let cells = record.iter().map(trimmed);
         if line < layout.first_line || (grid.len() == 0 && is_rule(cells.clone())) {
@@ -87,7 +84,7 @@ fn cut(
                 .hint("a quote inside a quoted cell is written twice"));
         } else if has_header && header.is_empty() {
             layout.first_line = line;
-            header = cells.map(|name| sheet::unguarded(name).to_owned()).collect();
+            header = cells.map(|name| spreadsheet::unguarded(name).to_owned()).collect();
             return Ok(true);
         } else if has_header && cells.clone().skip(header.len()).any(|cell| !cell.is_empty()) {
             return Err(ragged(line, record.len(), header.len(), layout.first_line));
@@ -109,7 +106,7 @@ fn cut(
 }
 
 pub(super) fn read(text: &str, options: &Options, context: &Context) -> Result<Table> {
-    let (declared, text) = sheet::declared_separator(sheet::unfenced(text));
+    let (declared, text) = spreadsheet::declared_separator(spreadsheet::unfenced(text));
     // The lines that are skipped stay as empty ones, so that the rest keep their numbers.
     let skipped = options.skip.filter(|&count| count > 0).map(|count| {
         let lines = text.split_inclusive('\n').enumerate();

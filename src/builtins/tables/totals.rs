@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::cells::Cell;
 use super::columns::Column;
 use super::reading::Grid;
-use crate::diagnostic::abbreviate;
-use crate::error::{Result, RuntimeError};
+use crate::base::abbreviate;
 use crate::number::Context;
+use crate::value::{Result, RuntimeError};
 
 const TOTALS: &str = "total totals subtotal sum all overall summe gesamt insgesamt zwischensumme ergebnis \
                       gesamtergebnis gesamtsumme totaal totale totalt suma summa razem celkem toplam yhteensä \

@@ -9,7 +9,7 @@ use super::piece::Piece;
 use super::tape::{Id, Tape, Variable};
 use super::tracer::{Branch, Guard, Tracer};
 use super::{Call, Obstacle, OrRough, Outcome, spend, work_done};
-use crate::limits::Budget;
+use crate::base::Budget;
 use crate::number::Number;
 use crate::number::checked::NOTHING;
 

@@ -115,7 +115,7 @@ fn work_done() -> u64 {
 /// The work that an answer of so many bits may take.
 fn work_for(bits: usize) -> u64 {
     let times = if bits <= arithmetic::QUICK { 1.0 } else { 3.0 + (bits as f64 / 200.0).powi(3) };
-    (crate::limits::PROOF_WORK as f64 * times).min(1e18) as u64
+    (crate::base::limits::PROOF_WORK as f64 * times).min(1e18) as u64
 }
 
 /// A question about a function.

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::Checked;
-use crate::limits::{CHECKED_OUTPUTS, CHECKING_WORK, ESTIMATES, RECIPES};
+use crate::base::limits::{CHECKED_OUTPUTS, CHECKING_WORK, ESTIMATES, RECIPES};
+use crate::base::{Source, Span};
 use crate::number::{NumberError, Result};
-use crate::source::{Source, Span};
 
 /// What each number that is printed gives back to the budget.
 const RECIPES_PER_OUTPUT: usize = 50;

@@ -3,7 +3,8 @@
 use super::ball::{Ball, Size};
 use super::enclose::function_work;
 use super::{Checked, Doubt};
-use crate::limits::{Budget, CHECKING_BITS, PROOF_WORK};
+use crate::base::Budget;
+use crate::base::limits::{CHECKING_BITS, PROOF_WORK};
 use crate::number::{Context, DOUBLE_DIGITS, Number, Result, bits_for};
 
 const FIRST_BITS: usize = 128;

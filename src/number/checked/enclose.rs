@@ -6,8 +6,7 @@
 use super::ball::{Ball, NOTHING, Size, sum};
 use super::recipe::VISIT_WORK;
 use super::{Checked, Operation};
-use crate::limits::{self, Budget};
-use crate::memory::Charge;
+use crate::base::{Budget, Charge, limits};
 use crate::number::analysis::Analysis;
 use crate::number::real::Real;
 use crate::number::{DOUBLE_DIGITS, Elementary, Number, NumberError, Result, bits_for, gamma};
@@ -122,7 +121,9 @@ impl Operation {
         bits: usize,
         budget: &Budget,
     ) -> Result<Ball> {
-        match (Workshop { bits, analysis: Analysis::new(bits, budget) }).apply(self, a, b, second) {
+        match (BallArithmetic { bits, analysis: Analysis::new(bits, budget) })
+            .apply(self, a, b, second)
+        {
             Ok(Some(ball)) => Ok(ball),
             // With too few bits, the middle of a ball may be past a limit that the value is not.
             Ok(None) | Err(NumberError::Limit(_)) => Ok(Ball::unknown()),
@@ -163,12 +164,12 @@ pub(super) fn function_work(bits: usize) -> f64 {
 }
 
 /// Applies operations to balls. `None` means that a ball is too wide, or too near a pole, to say.
-struct Workshop<'a> {
+struct BallArithmetic<'a> {
     bits: usize,
     analysis: Analysis<'a>,
 }
 
-impl Workshop<'_> {
+impl BallArithmetic<'_> {
     fn apply(
         &self,
         operation: Operation,

@@ -18,7 +18,7 @@ use dashu_ratio::RBig;
 
 use super::recipe::identical;
 use super::{Checked, Operation, Recipe};
-use crate::limits::CHECKING_BITS;
+use crate::base::limits::CHECKING_BITS;
 use crate::number::power::exact_integer_root;
 use crate::number::{Constant, Elementary, Number, log2};
 

@@ -9,8 +9,7 @@ use std::rc::Rc;
 use super::ball::Ball;
 use super::enclose::Enclosure;
 use super::{Checked, Operation, Recipe, UNUSED};
-use crate::limits::Budget;
-use crate::memory::Charge;
+use crate::base::{Budget, Charge};
 use crate::number::real::Real;
 use crate::number::{Context, DOUBLE_DIGITS, Number, Result, bits_for};
 

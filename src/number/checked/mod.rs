@@ -46,8 +46,7 @@ pub(crate) use recipe::Checked;
 use recipe::Recipe;
 
 use super::{Constant, Context, Elementary, Kind, Number, NumberError, Result};
-use crate::limits::Limit;
-use crate::operator::Binary;
+use crate::base::{Binary, Limit};
 
 /// What a recipe does with its operands `a` and `b`. One that needs fewer ignores the rest.
 #[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]

@@ -12,7 +12,7 @@ use super::ball::Ball;
 use super::decide::{Decision, Reading};
 use super::estimate::Estimate;
 use super::{Checked, Operation, Recipe};
-use crate::limits;
+use crate::base::limits;
 use crate::number::real::Real;
 use crate::number::{Context, Number, Result, Rounding, bits_for, power_of_ten};
 

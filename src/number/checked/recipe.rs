@@ -12,7 +12,7 @@ use super::estimate::Estimate;
 use super::known::Refiner;
 use super::proof::Facts;
 use super::{Operation, UNUSED};
-use crate::memory::Charge;
+use crate::base::Charge;
 use crate::number::{Context, Number, Result};
 
 /// The work of visiting one recipe.

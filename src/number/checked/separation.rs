@@ -11,7 +11,7 @@ use super::ball::{Size, sum};
 use super::form::Form;
 use super::recipe::identical;
 use super::{Operation, Recipe};
-use crate::limits::CHECKING_BITS;
+use crate::base::limits::CHECKING_BITS;
 use crate::number::arithmetic::common_factor;
 use crate::number::{Constant, Elementary, Number, log2};
 

@@ -4,10 +4,9 @@ use foldhash::HashSet;
 
 use super::Operation;
 use super::ball::Ball;
-use crate::limits::Budget;
+use crate::base::{Budget, Source};
 use crate::number::{Context, Number};
 use crate::session::{Names, Session};
-use crate::source::Source;
 
 #[test]
 fn every_estimate_and_ball_holds_the_true_value() {

@@ -1,8 +1,7 @@
 //! What each cell's text means, and where the start and the goal are.
 
 use super::{Cell, GOAL_BIT, Maze, MazeError, Position};
-use crate::diagnostic::abbreviate;
-use crate::limits::{self, Limit};
+use crate::base::{Limit, abbreviate, limits};
 
 /// How an option names an end.
 #[derive(Clone)]

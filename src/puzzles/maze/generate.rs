@@ -1,6 +1,6 @@
 //! Random mazes with one route between any two rooms.
 
-use crate::limits::{Budget, Stop};
+use crate::base::{Budget, Stop};
 
 /// Which cells are walls, row by row, in a grid of `2 × rows + 1` by `2 × columns + 1`.
 ///

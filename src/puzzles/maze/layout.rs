@@ -2,7 +2,7 @@
 
 use super::build::{Builder, Dialect, Legend, whole_part};
 use super::{Maze, MazeError, Position};
-use crate::sheet;
+use crate::base::spreadsheet;
 
 #[derive(Clone, Copy)]
 struct Line<'a> {
@@ -32,7 +32,7 @@ enum Cut {
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 pub(crate) fn read(text: &str, legend: &Legend) -> Result<Maze, MazeError> {
-    let text = sheet::declared_separator(sheet::unfenced(text)).1;
+    let text = spreadsheet::declared_separator(spreadsheet::unfenced(text)).1;
     let all: Vec<_> = (1..).zip(text.lines()).map(|(number, text)| Line { number, text }).collect();
     let mut lines = trim_blank(&all);
     let mut dialect = Dialect::Common;

@@ -17,7 +17,7 @@ pub(crate) use generate::generate;
 pub(crate) use layout::read;
 pub(crate) use search::{Direction, Method, Solved};
 
-use crate::limits::Limit;
+use crate::base::Limit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {

@@ -1,7 +1,7 @@
 //! A maze drawn in a terminal, two columns to a cell so that cells look square.
 
 use super::{Cell, GOAL_BIT, Solved};
-use crate::diagnostic::plural;
+use crate::base::plural;
 use crate::puzzles::paint;
 
 impl Solved {

@@ -4,7 +4,7 @@
 //! and the way back from the goal, so neither search needs recursion or a second grid.
 
 use super::{Cell, DIRECTION_SHIFT, GOAL_BIT, Maze, Position};
-use crate::limits::{Budget, Stop};
+use crate::base::{Budget, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Direction {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::lanes::Counter;
 use super::symmetry::{self, WEIGHT_UNIT};
 use super::{Attacks, Board, bits};
-use crate::limits::{Budget, Stop};
+use crate::base::{Budget, Stop};
 
 /// Below this size, starting threads takes longer than counting.
 const THREADED_FROM: usize = 13;

@@ -1,7 +1,7 @@
 //! Backtracking row by row, and a solution that needs no search.
 
 use super::{Attacks, Board, bits};
-use crate::limits::{Budget, Stop};
+use crate::base::{Budget, Stop};
 
 /// Shows `proceed` every safe placement of the first rows, in lexicographic order, until it says no.
 pub(crate) fn search(

@@ -1,7 +1,7 @@
 //! The eight rotations and reflections of a board.
 
 use super::{Board, bits};
-use crate::limits::{Budget, Stop};
+use crate::base::{Budget, Stop};
 
 /// Weights are in thirds, because a solution may stand for 8/3 others.
 pub(super) const WEIGHT_UNIT: u64 = 3;

@@ -1,8 +1,7 @@
 //! Which brackets are open, and what each one is for.
 
 use super::nesting::Nesting;
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::base::{Diagnostic, Span};
 use crate::syntax::mistakes;
 use crate::syntax::token::{Kind, Token};
 

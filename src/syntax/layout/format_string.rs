@@ -1,7 +1,7 @@
 //! Opens an f-string into tokens: its text, and the code in each `{…}` hole.
 
 use super::Layout;
-use crate::source::Span;
+use crate::base::Span;
 use crate::syntax::literal::string_content;
 use crate::syntax::mistakes;
 use crate::syntax::token::{Kind, Token, lex};
@@ -24,7 +24,7 @@ impl Layout {
                 }
                 [b'\\', ..] | [b'{', b'{', ..] | [b'}', b'}', ..] => 2,
                 [b'}', ..] => {
-                    self.batch.fail(mistakes::lone_brace(position, false));
+                    self.output.fail(mistakes::lone_brace(position, false));
                     1
                 }
                 [b'{', ..] => {
@@ -75,7 +75,7 @@ impl Layout {
             }
         }
         let close = close.unwrap_or_else(|| {
-            self.batch.fail(mistakes::lone_brace(start, true));
+            self.output.fail(mistakes::lone_brace(start, true));
             text.len()..text.len()
         });
         self.feed(token(Kind::CloseHole, close.start, close.end), text);

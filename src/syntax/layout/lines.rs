@@ -1,7 +1,7 @@
 //! Which newlines end a statement.
 
 use super::brackets::{Brackets, Enclosure};
-use crate::source::Span;
+use crate::base::Span;
 use crate::syntax::token::{Kind, Token};
 
 pub(super) struct Lines {

@@ -16,13 +16,9 @@ use lines::Lines;
 
 use super::literal::has_radix_prefix;
 use super::token::{Kind, Token, lex};
+use super::unit::Factor;
 use super::{mistakes, refusals};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::source::Span;
-
-/// About how many tokens the parser is given at a time.
-const BATCH: usize = 4096;
+use crate::base::{Diagnostic, MOST_ERRORS, Span, limits};
 
 /// Whether the text so far is a whole number of statements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +31,11 @@ pub(crate) enum Progress {
 
 /// Whole statements, for the parser.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct Output {
     pub tokens: Vec<Token>,
+    pub comments: Vec<Span>,
+    /// The names in each [`Kind::Unit`] and [`Kind::GluedUnit`].
+    pub factors: Vec<Factor>,
     pub errors: Vec<Diagnostic>,
     pub deepest: usize,
     /// Where the last statement starts, and whether it has an error.
@@ -45,7 +44,7 @@ pub(super) struct Batch {
 }
 
 pub(crate) struct Layout {
-    pub(super) batch: Batch,
+    output: Output,
     brackets: Brackets,
     lines: Lines,
     previous: Token,
@@ -59,7 +58,7 @@ pub(crate) struct Layout {
 impl Layout {
     pub fn new(follows_expression: bool) -> Self {
         Self {
-            batch: Batch::default(),
+            output: Output::default(),
             brackets: Brackets::new(),
             lines: Lines::new(follows_expression),
             previous: Token { kind: Kind::Newline, span: Span::default() },
@@ -84,7 +83,7 @@ impl Layout {
                 return Progress::Unfinished;
             }
             self.feed(token, text);
-            if !self.batch.errors.is_empty() {
+            if !self.output.errors.is_empty() {
                 return Progress::Finished;
             }
         }
@@ -103,36 +102,21 @@ impl Layout {
         self.lines.follows_expression
     }
 
-    /// Replaces the batch with the next run of whole statements. Says whether it is the last.
-    pub(super) fn next_batch(&mut self, text: &str) -> bool {
-        self.batch.tokens.clear();
-        (self.batch.statement_start, self.batch.deepest) = (0, 0);
-        for token in lex(text, self.position) {
-            if self.batch.tokens.len() >= BATCH && self.can_pause_before(token, text) {
-                self.batch.tokens.push(Token { kind: Kind::End, span: self.previous.span });
-                return false;
-            }
+    /// Reads the whole of a text.
+    pub(super) fn finish(mut self, text: &str) -> Output {
+        for token in lex(text, 0) {
             self.feed(token, text);
-            if self.batch.errors.len() >= limits::SYNTAX_ERRORS {
+            if self.output.errors.len() >= MOST_ERRORS {
                 break;
             }
         }
         if let Some(unclosed) = self.brackets.finish(text) {
-            self.batch.fail(unclosed);
+            self.output.fail(unclosed);
         }
         let end = Span { start: self.previous.span.end, end: self.previous.span.end };
-        self.batch.end_statement(text);
-        self.batch.tokens.push(Token { kind: Kind::End, span: end });
-        true
-    }
-
-    fn can_pause_before(&mut self, token: Token, text: &str) -> bool {
-        if !matches!(token.kind, Kind::Newline | Kind::Comment) {
-            self.settle_newline(token, text);
-        }
-        self.batch.statement_start == self.batch.tokens.len()
-            && self.brackets.are_closed()
-            && !self.batch.is_broken
+        self.output.end_statement();
+        self.output.tokens.push(Token { kind: Kind::End, span: end });
+        self.output
     }
 
     #[inline]
@@ -146,24 +130,19 @@ impl Layout {
         }
         self.lines.is_blank = false;
         if token.kind == Kind::Comment {
-            return;
+            return self.output.comments.push(token.span);
         }
-        self.settle_newline(token, text);
+        if let Some(newline) = self.lines.settle(token.kind, &self.brackets) {
+            self.take(newline, text);
+        }
         if std::mem::take(&mut self.lines.follows_expression)
             && self.previous.kind == Kind::Newline
             && let Some(refusal) =
                 refusals::false_continuation(token, text, !self.brackets.are_closed())
         {
-            self.batch.fail(refusal);
+            self.output.fail(refusal);
         }
         self.take(token, text);
-    }
-
-    #[inline]
-    fn settle_newline(&mut self, next: Token, text: &str) {
-        if let Some(newline) = self.lines.settle(next.kind, &self.brackets) {
-            self.take(newline, text);
-        }
     }
 
     #[inline]
@@ -192,7 +171,7 @@ impl Layout {
                 self.operator(Token { kind: Kind::By, ..token }, true)
             }
             Kind::Name
-                if let [.., Token { kind: Kind::Import, .. }, _] = self.batch.tokens[..]
+                if let [.., Token { kind: Kind::Import, .. }, _] = self.output.tokens[..]
                     && &text[token.span.range()] == "as" =>
             {
                 self.push(Token { kind: Kind::As, ..token })
@@ -221,7 +200,7 @@ impl Layout {
     fn take_structure(&mut self, mut token: Token, after_operand: bool, text: &str) {
         use Kind::*;
         match token.kind {
-            Invalid => self.batch.fail(mistakes::invalid(text, token.span)),
+            Invalid => self.output.fail(mistakes::invalid(text, token.span)),
             FormatString => return self.format_string(token.span, text),
             OpenParen => self.enter(Enclosure::Bracket(CloseParen), token),
             OpenBracket => self.enter(Enclosure::Bracket(CloseBracket), token),
@@ -236,10 +215,10 @@ impl Layout {
             },
             CloseParen | CloseBracket | CloseBrace | CloseHole => {
                 if let Err(error) = self.brackets.close(token, text) {
-                    self.batch.fail(*error);
+                    self.output.fail(*error);
                 }
                 if let (Some(last @ Token { kind: Through, .. }), CloseBracket) =
-                    (self.batch.tokens.last_mut(), token.kind)
+                    (self.output.tokens.last_mut(), token.kind)
                 {
                     last.kind = ToEnd;
                 }
@@ -256,12 +235,12 @@ impl Layout {
                 self.brackets.level.has_range = false;
                 self.push(token);
                 return if self.brackets.are_closed() {
-                    self.batch.end_statement(text)
+                    self.output.end_statement()
                 };
             }
             Comma | Colon | Assign | Update => self.brackets.level.nesting.end_expression(),
             In if self.previous.kind == Not => {
-                self.batch.tokens.pop();
+                self.output.tokens.pop();
                 let span = self.previous.span.to(token.span);
                 return self.operator(Token { kind: NotIn, span }, true);
             }
@@ -275,23 +254,23 @@ impl Layout {
         let level = &mut self.brackets.level;
         level.has_range |= matches!(token.kind, Kind::Through | Kind::Until);
         level.nesting.take(token.kind, after_operand);
-        self.batch.reach(level.nesting.depth(), token.span);
+        self.output.reach(level.nesting.depth(), token.span);
         self.push(token);
     }
 
     fn enter(&mut self, enclosure: Enclosure, opener: Token) {
         self.brackets.enter(enclosure, opener.span);
-        self.batch.reach(self.brackets.level.nesting.depth(), opener.span);
+        self.output.reach(self.brackets.level.nesting.depth(), opener.span);
     }
 
     #[inline]
     fn push(&mut self, token: Token) {
-        self.batch.tokens.push(token);
+        self.output.tokens.push(token);
         self.previous = token;
     }
 }
 
-impl Batch {
+impl Output {
     #[inline]
     fn reach(&mut self, depth: usize, span: Span) {
         if depth <= limits::NESTING {
@@ -307,12 +286,8 @@ impl Batch {
         self.is_broken = true;
     }
 
-    fn end_statement(&mut self, text: &str) {
-        let earlier = self.errors.len();
-        if !self.is_broken {
-            refusals::check(&self.tokens[self.statement_start..], text, &mut self.errors);
-        }
-        if std::mem::take(&mut self.is_broken) || self.errors.len() > earlier {
+    fn end_statement(&mut self) {
+        if std::mem::take(&mut self.is_broken) {
             self.tokens.truncate(self.statement_start);
         }
         self.statement_start = self.tokens.len();

@@ -1,6 +1,6 @@
 //! How deep the parser will have to go. It recurses, so that must be known before it starts.
 
-use crate::operator::Precedence;
+use crate::base::Precedence;
 use crate::syntax::token::Kind;
 
 /// The brackets that are open, and the operators inside the last that still wait for an operand.

@@ -1,7 +1,7 @@
 //! Finds units, `to`, `of` and percent signs. Each is only that where it could be nothing else.
 
 use super::Layout;
-use crate::source::Span;
+use crate::base::Span;
 use crate::syntax::literal::has_radix_prefix;
 use crate::syntax::token::{Kind, Token, lex};
 use crate::syntax::{mistakes, unit};
@@ -16,7 +16,7 @@ impl Layout {
         match previous.kind {
             To => {
                 if !self.take_unit(Unit, token, text) {
-                    self.batch.fail(mistakes::unknown_unit(token.span, word));
+                    self.output.fail(mistakes::unknown_unit(token.span, word));
                 }
                 true
             }
@@ -49,12 +49,13 @@ impl Layout {
         let kind = if has_degree { Kind::Unit } else { kind };
         self.unit_end = last.end;
         self.push(Token { kind, span: Span { end: last.end, ..first.span } });
+        self.output.factors.extend(factors);
         true
     }
 
     /// Whether a number is the `3` of `5 ft 3 inch`.
     pub(super) fn continues_quantity(&self, number: Token, text: &str) -> bool {
-        let [.., before, _] = self.batch.tokens[..] else { return false };
+        let [.., before, _] = self.output.tokens[..] else { return false };
         before.kind != Kind::To && !unit::scan(text, number.span.range().end, false).is_empty()
     }
 

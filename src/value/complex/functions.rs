@@ -1,9 +1,9 @@
 //! Complex functions in terms of real ones. Each gives the principal value; on a branch cut, that
 //! is the one that is met by going round the branch point anticlockwise.
 
-use crate::limits::{self, Limit};
-use crate::number::Elementary::{self, *};
-use crate::number::{Constant, Formula, Number, NumberError, Result, Rounding};
+use crate::base::{Limit, limits};
+use crate::number::Elementary::*;
+use crate::number::{Constant, Elementary, Formula, Number, NumberError, Result, Rounding};
 
 #[derive(Clone)]
 pub(super) struct Point<'a> {

@@ -7,10 +7,9 @@ use std::cmp::Ordering;
 use functions::Point;
 
 use super::operators::{binary, unary};
-use super::{Args, Builtin, Object, Value};
-use crate::error::{Result, RuntimeError};
+use super::{Object, Result, RuntimeError, Value};
+use crate::base::{Binary, Precedence, Unary};
 use crate::number::{Context, Elementary, Format, Number};
-use crate::operator::{Binary, Precedence, Unary};
 
 pub(crate) struct Complex {
     re: Value,
@@ -28,6 +27,19 @@ impl Value {
             Some(Complex { re, im }) => Ok([re.number()?, im.number()?]),
             None => Ok([self.number()?, Number::Int(0)]),
         }
+    }
+
+    /// An elementary function of a real or a complex number.
+    pub fn through(&self, function: Elementary, context: &Context) -> Result<Self> {
+        match self.downcast::<Complex>() {
+            Some(_) => value(point(self, context)?.through(function)?),
+            None => Ok(function.of(&self.number()?, context)?.into()),
+        }
+    }
+
+    /// How far a complex number is from 0.
+    pub fn modulus(&self, context: &Context) -> Result<Self> {
+        Ok(point(self, context)?.size().value?.into())
     }
 
     /// The real number that a complex one equals; any other value itself.
@@ -85,61 +97,6 @@ impl Complex {
             _ => format!("{} {} {size}i", show(&self.re)?, if im < 0 { '-' } else { '+' }),
         })
     }
-
-    fn give_to(builtin: &Builtin, args: Args<'_>) -> Result<Value> {
-        let context = args.context;
-        let z = || point(&args[0], context);
-        let fold = |operator, start| {
-            args.list_or_several()?
-                .try_fold(Value::Int(start), |a, b| binary(operator, &a, &b?, context))
-        };
-        let ln =
-            |of: &Value| point(of, context)?.through(Elementary::Ln).map_err(RuntimeError::from);
-        let root = |degree: &Value| {
-            calculate(
-                Binary::Power,
-                &args[0],
-                &binary(Binary::Divide, &Value::Int(1), degree, context)?,
-                context,
-            )
-        };
-        match builtin.name {
-            name if let Some(function) = Elementary::named(name) => value(z()?.through(function)?),
-            "abs" => Ok(z()?.size().value?.into()),
-            "sqrt" => value(z()?.sqrt()?),
-            "cbrt" => root(&Value::Int(3)),
-            "root" => root(&args[1]),
-            "log2" => value(ln(&args[0])?.over(&ln(&Value::Int(2))?)),
-            "log10" => value(ln(&args[0])?.over(&ln(&Value::Int(10))?)),
-            "log" => value(ln(&args[0])?.over(&ln(&args[1])?)),
-            "sum" => fold(Binary::Add, 0),
-            "product" => fold(Binary::Multiply, 1),
-            "mean" => binary(
-                Binary::Divide,
-                &fold(Binary::Add, 0)?,
-                &args.list_or_several()?.count().into(),
-                context,
-            ),
-            "round" | "floor" | "ceil" | "trunc" | "float"
-                if args[0].downcast::<Self>().is_some() =>
-            {
-                let on = |part: Number| {
-                    builtin.apply(&[&[part.into()], &args.values[1..]].concat(), context)?.number()
-                };
-                let [re, im] = args[0].parts()?.map(on);
-                Ok(Value::complex(re?, im?))
-            }
-            _ => {
-                let real = |argument: &Value| match argument.address() {
-                    Some(_) => {
-                        argument.items(context)?.map(|item| item?.as_real(context)).collect()
-                    }
-                    None => argument.as_real(context),
-                };
-                builtin.apply(&args.values.iter().map(real).collect::<Result<Vec<_>>>()?, context)
-            }
-        }
-    }
 }
 
 impl Object for Complex {
@@ -192,10 +149,6 @@ impl Object for Complex {
             Unary::SquareRoot => calculate(Binary::Power, &own, &Value::Ratio(2, 1), context),
             _ => own.as_real(context).and_then(|real| unary(operator, &real, context)),
         })
-    }
-
-    fn serve(&self, builtin: &Builtin, args: Args<'_>) -> Option<Result<Value>> {
-        Some(Self::give_to(builtin, args))
     }
 
     fn children(&self) -> Vec<&Value> {

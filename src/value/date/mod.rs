@@ -8,11 +8,10 @@ use std::rc::Rc;
 use jiff::civil::{self, DateTime, Time};
 use jiff::{SignedDuration, Span};
 
-use crate::error::{Result, RuntimeError};
+use super::{Object, Quantity, Result, RuntimeError, Value};
+use crate::base::Binary;
 use crate::number::{Context, Number, Rounding};
-use crate::operator::Binary;
 use crate::units::{Role, Unit};
-use crate::value::{Object, Quantity, Value};
 
 const NANOSECONDS_IN_A_DAY: i128 = 86_400_000_000_000;
 

@@ -2,8 +2,8 @@
 
 use jiff::civil::{Date, Time};
 
-use crate::diagnostic::abbreviate;
-use crate::error::{Result, RuntimeError};
+use crate::base::abbreviate;
+use crate::value::{Result, RuntimeError};
 
 const MONTHS: [&str; 12] = [
     "January",

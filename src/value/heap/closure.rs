@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Map;
 use super::release::release_all;
-use crate::memory::{self, Charge};
+use crate::base::{Charge, memory};
 use crate::value::{Prototype, Value};
 
 pub(crate) struct Closure {

@@ -16,7 +16,7 @@ use std::rc::{Rc, Weak};
 use foldhash::HashMap;
 
 use super::{List, Map, SharedCell};
-use crate::memory;
+use crate::base::memory;
 use crate::value::Value;
 
 enum Suspect {

@@ -10,10 +10,8 @@ use std::rc::Rc;
 
 use super::release::release_all;
 use super::{growth, reserve};
-use crate::error::Result;
-use crate::limits::{self, Limit};
-use crate::memory;
-use crate::value::Value;
+use crate::base::{Limit, limits, memory};
+use crate::value::{Result, Value};
 
 /// A growing list is packed only at such a length, so no long one goes back and forth.
 const PACKED_AT: RangeInclusive<usize> = 16..=64;

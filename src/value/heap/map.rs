@@ -7,17 +7,14 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::ptr;
 use std::rc::Rc;
 
-use super::Text;
+use super::key_history::{KeyHistory, KeyLoop};
 use super::release::release_all;
-use super::reserve;
-use super::roster::{KeyLoop, Roster};
 use super::table::Table;
-use crate::error::Result;
-use crate::limits::{self, Limit};
-use crate::memory;
+use super::{Text, reserve};
+use crate::base::{Limit, limits, memory};
 use crate::number::Context;
-use crate::value::Value;
 use crate::value::key::{copy_key, hash_int, hash_key, same_key};
+use crate::value::{Result, Value};
 
 /// Up to this many entries are searched in order, with no table.
 const SMALL: usize = 8;
@@ -39,7 +36,7 @@ pub(crate) struct Map {
     entries: Vec<Entry>,
     table: Table,
     /// Made for the first loop over a large map.
-    roster: OnceCell<Rc<Roster>>,
+    history: OnceCell<Rc<KeyHistory>>,
     removed: u32,
     /// Where a key was last found.
     latest: Cell<u32>,
@@ -76,7 +73,7 @@ impl Map {
         Self {
             entries,
             table: Table::default(),
-            roster: OnceCell::new(),
+            history: OnceCell::new(),
             removed: 0,
             latest: Cell::new(0),
             is_cache: false,
@@ -92,11 +89,11 @@ impl Map {
 
     /// The position at which a loop over the keys starts, and the loop.
     pub fn start_loop(&self) -> Result<(usize, KeyLoop)> {
-        if self.roster.get().is_none() {
+        if self.history.get().is_none() {
             let keys = self.entries.iter().map(|entry| &entry.key);
-            let _ = self.roster.set(Rc::new(Roster::new(keys)?));
+            let _ = self.history.set(Rc::new(KeyHistory::new(keys)?));
         }
-        Ok(self.roster.get().expect("it has just been made").start_loop())
+        Ok(self.history.get().expect("it has just been made").start_loop())
     }
 
     pub(super) fn values_from(&self, position: usize) -> impl Iterator<Item = &Value> {
@@ -240,8 +237,8 @@ impl Map {
         }
         let entry = self.entries.push_mut(Entry { key: Value::Nil, value: Value::Nil });
         entry.key.set(key());
-        if let Some(roster) = self.roster.get() {
-            roster.add(&entry.key);
+        if let Some(history) = self.history.get() {
+            history.add(&entry.key);
         }
         Ok(&mut entry.value)
     }
@@ -260,8 +257,8 @@ impl Map {
         let Some(position) = self.position(key, context)? else { return Ok(false) };
         self.entries[position] = Entry { key: Value::Unset, value: Value::Nil };
         self.removed += 1;
-        if let Some(roster) = self.roster.get() {
-            roster.remove(position);
+        if let Some(history) = self.history.get() {
+            history.remove(position);
         }
         if self.removed as usize > self.len() {
             self.close_gaps();
@@ -292,7 +289,7 @@ impl Map {
         }
         self.entries.retain(Entry::is_present);
         self.removed = 0;
-        self.roster.take();
+        self.history.take();
     }
 }
 

@@ -4,7 +4,7 @@
 //!
 //! # Invariants
 //!
-//! - Each type adds its bytes to [`crate::memory`] when it is made or grows, and removes them when
+//! - Each type adds its bytes to [`crate::base::memory`] when it is made or grows, and removes them when
 //!   it is dropped.
 //! - Before a container that is already shared is given a value to hold, [`Value::will_hold`] is called.
 //!
@@ -12,10 +12,10 @@
 
 mod closure;
 mod cycles;
+mod key_history;
 mod list;
 mod map;
 mod release;
-mod roster;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -23,14 +23,13 @@ mod text;
 
 pub(crate) use closure::{Closure, Memo, SharedCell};
 pub(crate) use cycles::FinalCollection;
+pub(crate) use key_history::KeyLoop;
 pub(crate) use list::List;
 pub(crate) use map::Map;
-pub(crate) use roster::KeyLoop;
 pub(crate) use text::{Interner, Text};
 
-use crate::error::Result;
-use crate::limits::{self, Limit};
-use crate::memory;
+use super::Result;
+use crate::base::{Limit, limits, memory};
 
 /// Checks that a list of so many items may be made.
 #[inline]

@@ -3,7 +3,7 @@
 //! A bucket holds both the hash and the position, so a search that fails, and growing the table, touch
 //! no entry. With hashbrown, each would wait for memory once more.
 
-use crate::memory;
+use crate::base::memory;
 
 #[derive(Clone, Copy)]
 struct Bucket {

@@ -7,9 +7,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::cycles::collect;
-use crate::memory;
+use crate::base::{Source, memory};
 use crate::session::{Names, Session};
-use crate::source::Source;
 use crate::value::{Native, Value};
 
 const SLOTS: usize = 4;

@@ -8,10 +8,8 @@ use std::rc::Rc;
 use compact_str::CompactString;
 
 use super::growth;
-use crate::error::Result;
-use crate::limits::{self, Limit};
-use crate::memory;
-use crate::value::Value;
+use crate::base::{Limit, limits, memory};
+use crate::value::{Result, Value};
 
 /// Outside ASCII, the byte of every so many characters is noted, so that an index is quick anywhere.
 const STRIDE: usize = 16;

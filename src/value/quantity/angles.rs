@@ -6,10 +6,9 @@
 use std::f64::consts::PI;
 
 use super::{Origin, Quantity};
-use crate::error::{Result, RuntimeError};
-use crate::operator::Binary;
+use crate::base::Binary;
 use crate::units::{Role, Term, Unit, table};
-use crate::value::Value;
+use crate::value::{Result, RuntimeError, Value};
 
 fn turn_or_count(place: &str) -> RuntimeError {
     RuntimeError::new(format!(

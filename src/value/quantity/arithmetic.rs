@@ -3,13 +3,11 @@
 use std::rc::Rc;
 
 use super::{Origin, Quantity, angles, needs_kelvin};
-use crate::error::{Result, RuntimeError};
-use crate::limits::{self, Limit};
+use crate::base::{Binary, Limit, limits};
 use crate::number::{Context, Number};
-use crate::operator::Binary;
 use crate::units::{Role, Term, Unit, table};
-use crate::value::Value;
 use crate::value::operators::binary;
+use crate::value::{Result, RuntimeError, Value};
 
 fn checked(terms: Vec<Term>) -> Result<Rc<Unit>> {
     let highest = terms.iter().map(|term| term.power.unsigned_abs()).max().unwrap_or(0);

@@ -1,13 +1,12 @@
-//! The builtins that take quantities. Each is run on the plain amounts, and the unit is put back.
+//! A call of a builtin with quantities. It is run on the plain amounts, and the unit is put back.
 
 use std::rc::Rc;
 
 use super::{Quantity, needs_kelvin};
-use crate::error::{Result, RuntimeError};
-use crate::operator::Binary;
+use crate::base::Binary;
 use crate::units::{Role, Unit, table};
 use crate::value::operators::binary;
-use crate::value::{Args, Builtin, Value};
+use crate::value::{Args, Builtin, Numeric, Result, RuntimeError, Units, Value};
 
 /// The amounts of some quantities in one unit, and a quantity in that unit.
 fn in_one_unit(items: Vec<Value>, args: Args<'_>) -> Result<(Vec<Value>, Quantity)> {
@@ -22,62 +21,56 @@ fn in_one_unit(items: Vec<Value>, args: Args<'_>) -> Result<(Vec<Value>, Quantit
 }
 
 impl Quantity {
-    pub(super) fn give_to(&self, builtin: &Builtin, args: Args<'_>) -> Result<Value> {
+    /// This is the first quantity among the arguments.
+    pub fn give_to(&self, builtin: &Builtin, rules: &Numeric, args: Args<'_>) -> Result<Value> {
         let (name, context) = (builtin.name, args.context);
-        let is_first = args[0].downcast::<Self>().is_some();
-        let on = |amount: Value| builtin.apply(&[&[amount], &args.values[1..]].concat(), context);
-        let root = |degree: &Value| {
-            self.raised(&binary(Binary::Divide, &Value::Int(1), degree, context)?, context)
+        let is_alone = args.values[1..].iter().all(Value::is_numeric);
+        let items = || {
+            if rules.takes_lists {
+                args.list_or_several()?.into_vec()
+            } else {
+                Ok(args.values.to_vec())
+            }
         };
-        match name {
-            "abs" | "sum" | "hypot"
-                if items(args)?.iter().filter_map(Self::of).any(|it| it.zero().is_some()) =>
-            {
+        let on_amounts = || {
+            let (amounts, like) = in_one_unit(items()?, args)?;
+            Result::Ok(like.with(builtin.run(args.with(&amounts))?))
+        };
+        match rules.units {
+            Units::Own(form) => form(args),
+            Units::Kept if is_alone => {
+                Ok(self.with(builtin.run_on(self.amount.clone(), args)?).value())
+            }
+            Units::Dropped => builtin.run_on(self.amount.clone(), args),
+            Units::Angle if self.unit.dimension() == table::NONE => {
+                builtin.run_on(self.converted(&Rc::default(), context)?.amount, args)
+            }
+            Units::Added if items()?.iter().filter_map(Self::of).any(|it| it.zero().is_some()) => {
                 Err(needs_kelvin(&format!("take the `{name}` of temperatures")))
             }
-            "abs" | "round" | "floor" | "ceil" | "trunc" | "float" | "re" | "im" | "conj"
-                if is_first && args.values[1..].iter().all(Value::is_numeric) =>
-            {
-                Ok(self.with(on(self.amount.clone())?).value())
-            }
-            "sign" | "arg" => on(self.amount.clone()),
-            "sqrt" => root(&Value::Int(2)),
-            "cbrt" => root(&Value::Int(3)),
-            "root" if is_first => root(&args[1]),
-            "sin" | "cos" | "tan" | "degrees" if self.unit.dimension() == table::NONE => {
-                on(self.converted(&Rc::default(), context)?.amount)
-            }
-            "product" => items(args)?
-                .iter()
-                .try_fold(Value::Int(1), |a, b| binary(Binary::Multiply, &a, b, context)),
-            "sum" | "mean" | "median" | "stdev" | "variance" | "hypot" | "atan2" => {
-                let (amounts, like) = in_one_unit(items(args)?, args)?;
-                let result = builtin.apply(&amounts, context)?;
-                let step = Rc::new(Unit(like.unit.0.iter().map(|term| term.step()).collect()));
-                match name {
-                    "atan2" => Ok(result),
-                    "stdev" => {
-                        let is_difference = step.dimension() == table::TEMPERATURE;
-                        Ok(Self { is_difference, ..Self::new(result, step) }.value())
-                    }
-                    "variance" => binary(
-                        Binary::Multiply,
-                        &result,
-                        &Self::new(Value::Int(1), step).raised(&Value::Int(2), context)?,
-                        context,
-                    ),
-                    _ => Ok(like.with(result).value()),
+            Units::Added | Units::Averaged => Ok(on_amounts()?.value()),
+            Units::Compared => Ok(on_amounts()?.amount),
+            Units::Spread(power) => {
+                let Self { amount, unit, .. } = on_amounts()?;
+                let step = Rc::new(Unit(unit.0.iter().map(|term| term.step()).collect()));
+                if power == 1 {
+                    let is_difference = step.dimension() == table::TEMPERATURE;
+                    return Ok(Self { is_difference, ..Self::new(amount, step) }.value());
                 }
+                let unit = Self::new(Value::Int(1), step).raised(&Value::Int(power), context)?;
+                binary(Binary::Multiply, &amount, &unit, context)
             }
-            _ => Err(RuntimeError::new(format!(
-                "`{name}` expected a number, found {}",
-                self.unit.kind()
-            ))
-            .help(format!("to get a plain number, divide by a unit, as in `x / 1 {}`", self.unit))),
+            Units::Refused | Units::Kept | Units::Angle => {
+                let found = self.unit.kind();
+                Err(self.advise(RuntimeError::new(format!(
+                    "`{name}` expected a number, found {found}"
+                ))))
+            }
         }
     }
-}
 
-fn items(args: Args<'_>) -> Result<Vec<Value>> {
-    args.list_or_several()?.into_vec()
+    /// For a quantity that stands where a plain number is needed.
+    pub fn advise(&self, error: RuntimeError) -> RuntimeError {
+        error.help(format!("to get a plain number, divide by a unit, as in `x / 1 {}`", self.unit))
+    }
 }

@@ -3,12 +3,11 @@
 use std::rc::Rc;
 
 use super::Quantity;
-use crate::error::Result;
+use crate::base::Binary;
 use crate::number::{Context, Number};
-use crate::operator::Binary;
 use crate::units::Unit;
-use crate::value::Value;
 use crate::value::operators::binary;
+use crate::value::{Result, Value};
 
 /// The unit of the first value that it has met, apart from a bare 0.
 #[derive(Clone, Default)]

@@ -11,10 +11,9 @@ use std::rc::Rc;
 pub(crate) use measure::Measure;
 
 use super::operators::{binary, unary};
-use super::{Args, Builtin, Object, Value};
-use crate::error::{Result, RuntimeError};
+use super::{Object, Result, RuntimeError, Value};
+use crate::base::{Binary, Unary};
 use crate::number::{Constant, Context, Format, Number};
-use crate::operator::{Binary, Unary};
 use crate::units::{Role, Term, Unit, table};
 
 #[derive(Clone)]
@@ -284,10 +283,6 @@ impl Object for Quantity {
             Unary::SquareRoot => self.raised(&Value::Ratio(2, 1), context),
             _ => return None,
         })
-    }
-
-    fn serve(&self, builtin: &Builtin, args: Args<'_>) -> Option<Result<Value>> {
-        Some(self.give_to(builtin, args))
     }
 
     fn children(&self) -> Vec<&Value> {

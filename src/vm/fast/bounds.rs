@@ -4,7 +4,7 @@
 //! behind until its chain ends. So a chain goes only so far ahead, a loop ends it every so many passes,
 //! and a script's calls nest only so deep before the VM takes them over.
 
-use crate::optimizer::WINDOW;
+use crate::bytecode::slots::WINDOW;
 
 /// The stack that a frame's instructions need. A loop's three values may start in the window's last slot.
 pub(in crate::vm) const SPAN: usize = WINDOW + 2;

@@ -5,11 +5,10 @@ use std::mem;
 use super::bounds::SPAN;
 use super::calls;
 use super::frames::surroundings;
-use crate::error::{Result, RuntimeError};
-use crate::limits;
-use crate::optimizer::Instruction;
-use crate::value::machine::{Pause, Reason};
-use crate::value::{Host, Refill, Value};
+use crate::base::limits;
+use crate::bytecode::slots::Instruction;
+use crate::value::fast_code::{Pause, Reason};
+use crate::value::{Host, Refill, Result, RuntimeError, Value};
 use crate::vm::Vm;
 
 /// What ends a row of calls.

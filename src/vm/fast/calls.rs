@@ -8,18 +8,18 @@ use std::ptr;
 use std::rc::Rc;
 
 use super::bounds::{self, SPAN};
-use super::turn::{Outcome, Turn, drive};
-use crate::optimizer::{CallKind, Instruction, WINDOW};
-use crate::value::copying::{hand_over, in_parts, store_over_plain};
-use crate::value::machine::{Machine, Pause, Reason, Surroundings, UnfinishedCall};
+use super::cursor::{Cursor, Outcome, drive};
+use crate::bytecode::slots::{CallKind, Instruction, WINDOW};
+use crate::value::fast_code::{Machine, Pause, Reason, Surroundings, UnfinishedCall};
+use crate::value::moves::{hand_over, in_parts, store_over_plain};
 use crate::value::{Args, Body, Builtin, Closure, Value};
 use crate::vm::call::prologue;
 
 /// A call lends the callee a [`Machine`], so it cannot end in a jump. It ends the chain instead.
 #[inline(always)]
-pub(super) fn call(turn: Turn<'_, '_>, kind: CallKind) -> Outcome {
-    let (this, machine) = (turn.this, turn.machine);
-    let (ours, locals) = turn.stack.split_at_mut(this.a.into());
+pub(super) fn call(cursor: Cursor<'_, '_>, kind: CallKind) -> Outcome {
+    let (this, machine) = (cursor.this, cursor.machine);
+    let (ours, locals) = cursor.stack.split_at_mut(this.a.into());
     let place = this.place as usize;
     let callee = match kind {
         CallKind::Shared => {
@@ -39,26 +39,26 @@ pub(super) fn call(turn: Turn<'_, '_>, kind: CallKind) -> Outcome {
 
 /// A function that calls itself is known to be fit to run, and the call can use the same [`Machine`].
 #[inline(always)]
-pub(super) fn recurse(turn: Turn<'_, '_>, kind: CallKind) -> Outcome {
-    let (this, ourselves) = (turn.this, turn.machine.closure);
+pub(super) fn recurse(cursor: Cursor<'_, '_>, kind: CallKind) -> Outcome {
+    let (this, ourselves) = (cursor.this, cursor.machine.closure);
     let is_ourselves = |it: &Value| matches!(it, Value::Closure(it) if ptr::eq(&**it, ourselves));
     let is_recursion = match kind {
-        CallKind::Shared => is_ourselves(&*ourselves.cell(this.n, turn.place()?)?.slot()?),
-        _ => is_ourselves(turn.place()?),
+        CallKind::Shared => is_ourselves(&*ourselves.cell(this.n, cursor.place()?)?.slot()?),
+        _ => is_ourselves(cursor.place()?),
     };
-    let surroundings = turn.machine.surroundings;
+    let surroundings = cursor.machine.surroundings;
     if !is_recursion
-        || turn.stack.len() < SPAN + usize::from(this.a)
+        || cursor.stack.len() < SPAN + usize::from(this.a)
         || bounds::here() < surroundings.floor
         || !surroundings.context.budget.quick_step(u8::MAX)
     {
         cold_path();
-        return turn.detour(move |turn| call(turn, kind));
+        return cursor.detour(move |cursor| call(cursor, kind));
     }
-    let (ours, locals) = turn.stack.split_at_mut(this.a.into());
-    let pause = drive(0, locals, turn.machine);
+    let (ours, locals) = cursor.stack.split_at_mut(this.a.into());
+    let pause = drive(0, locals, cursor.machine);
     if !pause.is(Reason::Return) {
-        leave_record(turn.machine, locals, pause.ip(), this);
+        leave_record(cursor.machine, locals, pause.ip(), this);
     }
     Some(go_on(pause, this, ours, locals))
 }
@@ -151,46 +151,51 @@ fn leave_record(machine: &Machine<'_>, locals: &mut [Value], ip: usize, caller: 
 }
 
 #[inline(always)]
-pub(super) fn give_result(turn: Turn<'_, '_>) -> Outcome {
-    match *turn.a() {
-        Value::Int(n) => give(turn, Value::Int, n),
-        Value::Float(x) => give(turn, Value::Float, x),
-        _ => turn.detour(|turn| in_parts!(turn.a() => |make, part| give_any(turn, make, part))),
+pub(super) fn give_result(cursor: Cursor<'_, '_>) -> Outcome {
+    match *cursor.a() {
+        Value::Int(n) => give(cursor, Value::Int, n),
+        Value::Float(x) => give(cursor, Value::Float, x),
+        _ => cursor
+            .detour(|cursor| in_parts!(cursor.a() => |make, part| give_any(cursor, make, part))),
     }
 }
 
 /// Leaves the result in the frame's first slot, and lets go of its other values.
 #[inline(always)]
-pub(super) fn give<T>(mut turn: Turn<'_, '_>, make: impl FnOnce(T) -> Value, part: T) -> Outcome {
+pub(super) fn give<T>(
+    mut cursor: Cursor<'_, '_>,
+    make: impl FnOnce(T) -> Value,
+    part: T,
+) -> Outcome {
     // Most frames are small, and no harm comes of looking past the end of one.
-    let size = usize::from(turn.this.b);
+    let size = usize::from(cursor.this.b);
     let holds_heap = |slots: &[Value]| slots.iter().any(Value::owns_heap);
-    if holds_heap(&turn.stack[..4]) || (size > 4 && holds_heap(&turn.stack[4..size])) {
-        return turn.detour(move |turn| give_any(turn, make, part));
+    if holds_heap(&cursor.stack[..4]) || (size > 4 && holds_heap(&cursor.stack[4..size])) {
+        return cursor.detour(move |cursor| give_any(cursor, make, part));
     }
-    store_over_plain(turn.slot_mut(0), make, part);
+    store_over_plain(cursor.slot_mut(0), make, part);
     Some(Pause::new(Reason::Return, 0))
 }
 
 #[inline(always)]
-fn give_any<T>(mut turn: Turn<'_, '_>, make: impl FnOnce(T) -> Value, part: T) -> Outcome {
-    turn.stack[..usize::from(turn.this.b).max(4)].iter_mut().for_each(Value::release);
-    store_over_plain(turn.slot_mut(0), make, part);
+fn give_any<T>(mut cursor: Cursor<'_, '_>, make: impl FnOnce(T) -> Value, part: T) -> Outcome {
+    cursor.stack[..usize::from(cursor.this.b).max(4)].iter_mut().for_each(Value::release);
+    store_over_plain(cursor.slot_mut(0), make, part);
     Some(Pause::new(Reason::Return, 0))
 }
 
-pub(super) fn builtin(mut turn: Turn<'_, '_>) -> Outcome {
-    let builtin = turn.machine.surroundings.builtins[turn.this.n as usize];
-    let Some(builtin @ &Builtin { body: Body::Plain(body), .. }) = builtin else { return None };
-    let context = turn.context();
-    let arguments = turn.row();
-    let args = Args::new(arguments, &[], context);
-    let result = body(args).or_else(|error| builtin.ask_objects(args, error));
+pub(super) fn builtin(mut cursor: Cursor<'_, '_>) -> Outcome {
+    let builtin = cursor.machine.surroundings.builtins[cursor.this.n as usize];
+    let Some(builtin @ &Builtin { body: Body::Plain(_), .. }) = builtin else { return None };
+    let context = cursor.context();
+    let arguments = cursor.row();
+    let result = builtin.run(Args::new(arguments, &[], context));
     arguments.iter_mut().for_each(Value::release);
-    turn.finish(result)
+    cursor.finish(result)
 }
 
-pub(super) fn make_closure(turn: Turn<'_, '_>) -> Outcome {
-    let closure = turn.machine.closure.prototype.close_child(turn.this.n as usize, turn.stack);
-    turn.finish(Ok(closure))
+pub(super) fn make_closure(cursor: Cursor<'_, '_>) -> Outcome {
+    let closure =
+        cursor.machine.closure.prototype.close_child(cursor.this.n as usize, cursor.stack);
+    cursor.finish(Ok(closure))
 }

@@ -1,83 +1,84 @@
 //! Which function runs each opcode, and each run of them.
 
-use super::turn::{Outcome, Turn, retry, take_turn};
+use super::cursor::{Cursor, Outcome, retry, run_first};
 use super::{bounds, calls, jumps, lists, maps, numbers, runs, variables};
-use crate::operator::Binary;
-use crate::optimizer::{CallKind, FastCode, Instruction, OPCODES, Opcode, Run};
+use crate::base::Binary;
+use crate::bytecode::slots::{CallKind, FastCode, Instruction, OPCODES, Opcode};
 use crate::value::Value;
-use crate::value::machine::{Handler, Linked, Machine, Pause, Reason};
+use crate::value::fast_code::{Handler, Linked, Machine, Pause, Reason};
+use crate::vm::optimizer::Run;
 
 /// Inlined into each handler, where the opcode is a constant, so that only its own arm is left.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn execute(opcode: Opcode, turn: Turn<'_, '_>) -> Outcome {
-    let n = turn.this.n;
+fn execute(opcode: Opcode, cursor: Cursor<'_, '_>) -> Outcome {
+    let n = cursor.this.n;
     match opcode {
         Opcode::Plain => None,
-        Opcode::Statement => turn.call_out(|turn| {
-            turn.context().checks.renew();
-            turn.pause(Reason::Resume)
+        Opcode::Statement => cursor.call_out(|cursor| {
+            cursor.context().checks.renew();
+            cursor.pause(Reason::Resume)
         }),
 
-        Opcode::Copy => variables::copy(turn),
-        Opcode::Take => variables::take(turn),
-        Opcode::LoadInt => turn.put(Value::Int, n),
-        Opcode::LoadBool => turn.put(Value::Bool, n != 0),
-        Opcode::LoadNil => turn.put(|()| Value::Nil, ()),
-        Opcode::LoadConstant => variables::load_constant(turn),
-        Opcode::Load => variables::load(turn),
-        Opcode::StoreGlobal => variables::store_global(turn),
-        Opcode::LoadShared => variables::load_shared(turn),
-        Opcode::StoreShared => variables::store_shared(turn),
+        Opcode::Copy => variables::copy(cursor),
+        Opcode::Take => variables::take(cursor),
+        Opcode::LoadInt => cursor.put(Value::Int, n),
+        Opcode::LoadBool => cursor.put(Value::Bool, n != 0),
+        Opcode::LoadNil => cursor.put(|()| Value::Nil, ()),
+        Opcode::LoadConstant => variables::load_constant(cursor),
+        Opcode::Load => variables::load(cursor),
+        Opcode::StoreGlobal => variables::store_global(cursor),
+        Opcode::LoadShared => variables::load_shared(cursor),
+        Opcode::StoreShared => variables::store_shared(cursor),
 
-        Opcode::Calculate(operator, form) => numbers::calculate(turn, operator, form),
-        Opcode::Negate => numbers::of_one(turn, i64::checked_neg, |x| -x),
+        Opcode::Calculate(operator, form) => numbers::calculate(cursor, operator, form),
+        Opcode::Negate => numbers::of_one(cursor, i64::checked_neg, |x| -x),
 
-        Opcode::Jump => turn.jump(),
-        Opcode::Loop => jumps::repeat(turn),
-        Opcode::LoopUnless(operator, form) => jumps::repeat_unless(turn, operator, form),
-        Opcode::JumpIfHolds(operator, form) => jumps::if_holds(turn, operator, form),
-        Opcode::JumpIf(when) => jumps::if_truth(turn, when),
-        Opcode::JumpIfNil(when) => jumps::if_nil(turn, when),
-        Opcode::JumpIfText(when) => jumps::if_text(turn, when),
-        Opcode::JumpIfIn(when) => maps::jump_if_in(turn, when),
-        Opcode::StartCount(inclusive) => jumps::start_count(turn, inclusive),
-        Opcode::StartList => jumps::start_list(turn),
-        Opcode::Next => jumps::next(turn),
-        Opcode::LoopNext => jumps::repeat_with_next(turn),
+        Opcode::Jump => cursor.jump(),
+        Opcode::Loop => jumps::repeat(cursor),
+        Opcode::LoopUnless(operator, form) => jumps::repeat_unless(cursor, operator, form),
+        Opcode::JumpIfHolds(operator, form) => jumps::if_holds(cursor, operator, form),
+        Opcode::JumpIf(when) => jumps::if_truth(cursor, when),
+        Opcode::JumpIfNil(when) => jumps::if_nil(cursor, when),
+        Opcode::JumpIfText(when) => jumps::if_text(cursor, when),
+        Opcode::JumpIfIn(when) => maps::jump_if_in(cursor, when),
+        Opcode::StartCount(inclusive) => jumps::start_count(cursor, inclusive),
+        Opcode::StartList => jumps::start_list(cursor),
+        Opcode::Next => jumps::next(cursor),
+        Opcode::LoopNext => jumps::repeat_with_next(cursor),
 
-        Opcode::Index => lists::index(turn),
-        Opcode::IndexInt => lists::index_by_constant(turn),
-        Opcode::IndexTwice => lists::index_twice(turn),
-        Opcode::IndexShared => lists::index_shared(turn),
-        Opcode::SetIndex => lists::set_index(turn),
-        Opcode::SetIndexTwice => lists::set_index_twice(turn),
-        Opcode::Field => maps::field(turn),
-        Opcode::SetField => maps::set_field(turn),
-        Opcode::List => turn.call_out(lists::make),
-        Opcode::Unpack => turn.call_out(lists::unpack),
+        Opcode::Index => lists::index(cursor),
+        Opcode::IndexInt => lists::index_by_constant(cursor),
+        Opcode::IndexTwice => lists::index_twice(cursor),
+        Opcode::IndexShared => lists::index_shared(cursor),
+        Opcode::SetIndex => lists::set_index(cursor),
+        Opcode::SetIndexTwice => lists::set_index_twice(cursor),
+        Opcode::Field => maps::field(cursor),
+        Opcode::SetField => maps::set_field(cursor),
+        Opcode::List => cursor.call_out(lists::make),
+        Opcode::Unpack => cursor.call_out(lists::unpack),
 
-        Opcode::Call(CallKind::FromTopLevel) => turn.resume_for(Reason::Call),
-        Opcode::Call(kind) => calls::call(turn, kind),
-        Opcode::Recurse(kind) => calls::recurse(turn, kind),
-        Opcode::CallBuiltin => turn.call_out(calls::builtin),
-        Opcode::Return => calls::give_result(turn),
-        Opcode::Closure => turn.call_out(calls::make_closure),
+        Opcode::Call(CallKind::FromTopLevel) => cursor.resume_for(Reason::Call),
+        Opcode::Call(kind) => calls::call(cursor, kind),
+        Opcode::Recurse(kind) => calls::recurse(cursor, kind),
+        Opcode::CallBuiltin => cursor.call_out(calls::builtin),
+        Opcode::Return => calls::give_result(cursor),
+        Opcode::Closure => cursor.call_out(calls::make_closure),
 
-        Opcode::Length => lists::measure(turn, Value::Int),
-        Opcode::LengthShared => lists::measure_shared(turn),
-        Opcode::IsEmpty => lists::measure(turn, |length| Value::Bool(length == 0)),
-        Opcode::Push => lists::push(turn),
-        Opcode::Pop => lists::pop(turn),
-        Opcode::Peek => lists::peek(turn),
-        Opcode::Get => maps::get(turn),
-        Opcode::AddToEntry(form) => maps::add_to_entry(turn, form),
-        Opcode::Abs => numbers::of_one(turn, i64::checked_abs, f64::abs),
-        Opcode::Sqrt => numbers::square_root(turn),
-        Opcode::Apply(function) => numbers::apply(turn, function),
-        Opcode::Float => numbers::to_float(turn),
-        Opcode::Round(mode) => numbers::round(turn, mode),
-        Opcode::Min => numbers::extreme(turn, Binary::LessEqual),
-        Opcode::Max => numbers::extreme(turn, Binary::GreaterEqual),
+        Opcode::Length => lists::measure(cursor, Value::Int),
+        Opcode::LengthShared => lists::measure_shared(cursor),
+        Opcode::IsEmpty => lists::measure(cursor, |length| Value::Bool(length == 0)),
+        Opcode::Push => lists::push(cursor),
+        Opcode::Pop => lists::pop(cursor),
+        Opcode::Peek => lists::peek(cursor),
+        Opcode::Get => maps::get(cursor),
+        Opcode::AddToEntry(form) => maps::add_to_entry(cursor, form),
+        Opcode::Abs => numbers::of_one(cursor, i64::checked_abs, f64::abs),
+        Opcode::Sqrt => numbers::square_root(cursor),
+        Opcode::Apply(function) => numbers::apply(cursor, function),
+        Opcode::Float => numbers::to_float(cursor),
+        Opcode::Round(mode) => numbers::round(cursor, mode),
+        Opcode::Min => numbers::extreme(cursor, Binary::LessEqual),
+        Opcode::Max => numbers::extreme(cursor, Binary::GreaterEqual),
     }
 }
 
@@ -86,7 +87,7 @@ fn handler<const NUMBER: usize>(
     stack: &mut [Value],
     machine: &mut Machine<'_>,
 ) -> Pause {
-    take_turn(code, stack, machine, |turn| execute(const { OPCODES[NUMBER] }, turn), retry)
+    run_first(code, stack, machine, |cursor| execute(const { OPCODES[NUMBER] }, cursor), retry)
 }
 
 fn run_handler<const NUMBER: usize>(
@@ -94,7 +95,7 @@ fn run_handler<const NUMBER: usize>(
     stack: &mut [Value],
     machine: &mut Machine<'_>,
 ) -> Pause {
-    take_turn(code, stack, machine, runs::perform::<NUMBER>, one_by_one)
+    run_first(code, stack, machine, runs::perform::<NUMBER>, one_by_one)
 }
 
 /// Runs just the first instruction of a run.

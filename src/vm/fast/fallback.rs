@@ -2,25 +2,24 @@
 
 use std::rc::Rc;
 
-use super::turn::{Outcome, Turn};
+use super::cursor::{Cursor, Outcome};
+use crate::base::Binary;
+use crate::bytecode::slots::{Operand, Plan};
 use crate::bytecode::{Literal, Op};
-use crate::error::Result;
-use crate::operator::Binary;
-use crate::optimizer::{Operand, Plan};
-use crate::value::copying::transfer;
-use crate::value::machine::Reason;
-use crate::value::{Map, Prototype, Value, operators};
+use crate::value::fast_code::Reason;
+use crate::value::moves::transfer;
+use crate::value::{Map, Prototype, Result, Value, operators};
 use crate::vm::{Flow, Vm};
 
 /// Fractions, big numbers and records come this way at every use. So their operations run without
 /// the VM, and read the operands where they lie.
-pub(super) fn apply_in_place(turn: Turn<'_, '_>) -> Outcome {
-    let function = &*turn.machine.closure.prototype;
-    let context = turn.context();
-    let plan = &function.translation.expect().plans[turn.position()];
+pub(super) fn apply_in_place(cursor: Cursor<'_, '_>) -> Outcome {
+    let function = &*cursor.machine.closure.prototype;
+    let context = cursor.context();
+    let plan = &function.translation.expect().plans[cursor.position()];
     let mut spare_a = Value::Nil;
     let mut spare_b = Value::Nil;
-    let read = |operand, spare| read(operand, function, turn.stack, turn.machine.below, spare);
+    let read = |operand, spare| read(operand, function, cursor.stack, cursor.machine.below, spare);
     let result = match (plan.op?, &plan.operands[..]) {
         (op, &[a, b]) if let Some(operator) = op.operator() => {
             match (operator, read(a, &mut spare_a)) {
@@ -33,30 +32,30 @@ pub(super) fn apply_in_place(turn: Turn<'_, '_>) -> Outcome {
         (Op::Unary(operator), &[a]) => operators::unary(operator, read(a, &mut spare_a), context),
         (Op::Join(_), pieces) => Value::written(|text| {
             pieces.iter().try_for_each(|&piece| {
-                self::read(piece, function, turn.stack, turn.machine.below, &mut spare_a)
+                self::read(piece, function, cursor.stack, cursor.machine.below, &mut spare_a)
                     .write(text, context)
             })
         }),
-        (Op::Map(_), operands) => make_map(&turn, operands),
+        (Op::Map(_), operands) => make_map(&cursor, operands),
         _ => return None,
     };
     match (result, plan.jump_if.zip(plan.target)) {
-        (Ok(Value::Bool(truth)), Some((when, target))) if truth == when => turn.resume_at(target),
-        (Ok(_), Some(_)) => turn.pause(Reason::Resume),
-        (result, _) => turn.finish_in(plan.to, result),
+        (Ok(Value::Bool(truth)), Some((when, target))) if truth == when => cursor.resume_at(target),
+        (Ok(_), Some(_)) => cursor.pause(Reason::Resume),
+        (result, _) => cursor.finish_in(plan.to, result),
     }
 }
 
-fn make_map(turn: &Turn<'_, '_>, operands: &[Operand]) -> Result<Value> {
-    let function = &*turn.machine.closure.prototype;
-    let globals = &*turn.machine.below;
+fn make_map(cursor: &Cursor<'_, '_>, operands: &[Operand]) -> Result<Value> {
+    let function = &*cursor.machine.closure.prototype;
+    let globals = &*cursor.machine.below;
     let mut spare_key = Value::Nil;
     let mut spare_value = Value::Nil;
     let mut map = Map::with_capacity(operands.len() / 2);
     for &[key, value] in operands.as_chunks().0 {
-        let key = read(key, function, turn.stack, globals, &mut spare_key);
-        let value = read(value, function, turn.stack, globals, &mut spare_value);
-        transfer(map.entry(key, turn.context())?, value);
+        let key = read(key, function, cursor.stack, globals, &mut spare_key);
+        let value = read(value, function, cursor.stack, globals, &mut spare_value);
+        transfer(map.entry(key, cursor.context())?, value);
     }
     Ok(map.into())
 }

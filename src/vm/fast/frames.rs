@@ -5,17 +5,16 @@ use std::rc::Rc;
 
 use super::bounds::{self, REACH};
 use super::calls;
-use super::turn::drive;
-use crate::error::{Result, RuntimeError};
-use crate::limits;
-use crate::value::Closure;
-use crate::value::machine::{Machine, Pause, Reason, UnfinishedCall};
+use super::cursor::drive;
+use crate::base::limits;
+use crate::value::fast_code::{Machine, Pause, Reason, UnfinishedCall};
+use crate::value::{Closure, Result, RuntimeError};
 use crate::vm::{Frame, Vm, is_behind};
 
 /// A macro, because a method would borrow the whole VM.
 macro_rules! surroundings {
     ($vm:ident) => {
-        crate::value::machine::Surroundings {
+        crate::value::fast_code::Surroundings {
             context: &$vm.context,
             builtins: &$vm.builtins,
             stamp: $vm.stamp,

@@ -3,176 +3,177 @@
 use std::hint::cold_path;
 use std::rc::Rc;
 
+use super::cursor::{Cursor, Outcome};
 use super::numbers::{compare, compare_alike};
-use super::turn::{Outcome, Turn};
-use crate::operator::Binary;
-use crate::optimizer::Form;
-use crate::value::Value::{self, Bool, Int, List};
-use crate::value::copying::{in_parts, store, store_over_plain};
-use crate::value::counted_loop;
-use crate::value::machine::Reason;
+use crate::base::Binary;
+use crate::bytecode::slots::Form;
+use crate::value::Value::{Bool, Int, List};
+use crate::value::fast_code::Reason;
+use crate::value::moves::{in_parts, store, store_over_plain};
+use crate::value::{Value, counted_loop};
 
 #[inline(always)]
-pub(super) fn if_holds(turn: Turn<'_, '_>, operator: Binary, form: Form) -> Outcome {
+pub(super) fn if_holds(cursor: Cursor<'_, '_>, operator: Binary, form: Form) -> Outcome {
     compare(
-        turn,
+        cursor,
         operator,
         form,
         #[inline(always)]
-        |turn, holds| turn.jump_if(holds),
+        |cursor, holds| cursor.jump_if(holds),
     )
 }
 
 #[inline(always)]
-pub(super) fn if_truth(turn: Turn<'_, '_>, when: bool) -> Outcome {
-    let Bool(truth) = *turn.a() else { return None };
-    turn.jump_if(truth == when)
+pub(super) fn if_truth(cursor: Cursor<'_, '_>, when: bool) -> Outcome {
+    let Bool(truth) = *cursor.a() else { return None };
+    cursor.jump_if(truth == when)
 }
 
 #[inline(always)]
-pub(super) fn if_nil(turn: Turn<'_, '_>, when: bool) -> Outcome {
-    let is_nil = matches!(turn.a(), Value::Nil);
-    turn.jump_if(is_nil == when)
+pub(super) fn if_nil(cursor: Cursor<'_, '_>, when: bool) -> Outcome {
+    let is_nil = matches!(cursor.a(), Value::Nil);
+    cursor.jump_if(is_nil == when)
 }
 
 #[inline(always)]
-pub(super) fn if_text(turn: Turn<'_, '_>, when: bool) -> Outcome {
-    let is_equal = match (turn.a(), turn.constant()?) {
+pub(super) fn if_text(cursor: Cursor<'_, '_>, when: bool) -> Outcome {
+    let is_equal = match (cursor.a(), cursor.constant()?) {
         (Value::String(a), Value::String(b)) => a.is_plainly_equal(b)?,
         _ => false,
     };
-    turn.jump_if(is_equal == when)
+    cursor.jump_if(is_equal == when)
 }
 
 #[inline(always)]
-fn takes_step(turn: &Turn<'_, '_>) -> bool {
-    turn.context().budget.quick_step(turn.this.pause_mask)
+fn takes_step(cursor: &Cursor<'_, '_>) -> bool {
+    cursor.context().budget.quick_step(cursor.this.pause_mask)
 }
 
 /// Now and then a pass listens for Ctrl-C, and starts a new chain.
 #[inline(always)]
-fn repeat_slowly(turn: Turn<'_, '_>) -> Outcome {
+fn repeat_slowly(cursor: Cursor<'_, '_>) -> Outcome {
     cold_path();
-    if turn.context().budget.try_step() { turn.resume_for(Reason::Resume) } else { None }
+    if cursor.context().budget.try_step() { cursor.resume_for(Reason::Resume) } else { None }
 }
 
 #[inline(always)]
-pub(super) fn repeat(turn: Turn<'_, '_>) -> Outcome {
-    if !takes_step(&turn) {
-        return repeat_slowly(turn);
+pub(super) fn repeat(cursor: Cursor<'_, '_>) -> Outcome {
+    if !takes_step(&cursor) {
+        return repeat_slowly(cursor);
     }
-    turn.jump()
+    cursor.jump()
 }
 
 #[inline(always)]
-pub(super) fn repeat_unless(turn: Turn<'_, '_>, operator: Binary, form: Form) -> Outcome {
-    if !takes_step(&turn) {
-        return repeat_slowly(turn);
+pub(super) fn repeat_unless(cursor: Cursor<'_, '_>, operator: Binary, form: Form) -> Outcome {
+    if !takes_step(&cursor) {
+        return repeat_slowly(cursor);
     }
-    match compare_alike(&turn, operator, form) {
-        Some(true) => to_end(turn),
-        Some(false) => to_body(turn),
-        None => turn.jump(),
+    match compare_alike(&cursor, operator, form) {
+        Some(true) => to_end(cursor),
+        Some(false) => to_body(cursor),
+        None => cursor.jump(),
     }
 }
 
 #[inline(always)]
-pub(super) fn start_count(mut turn: Turn<'_, '_>, inclusive: bool) -> Outcome {
-    let second = turn.this.a.wrapping_add(1);
-    let third = turn.this.a.wrapping_add(2);
-    let step = if turn.this.b == 3 { turn.slot(third) } else { &Int(1) };
-    let (&Int(start), &Int(end), &Int(step)) = (turn.a(), turn.slot(second), step) else {
+pub(super) fn start_count(mut cursor: Cursor<'_, '_>, inclusive: bool) -> Outcome {
+    let second = cursor.this.a.wrapping_add(1);
+    let third = cursor.this.a.wrapping_add(2);
+    let step = if cursor.this.b == 3 { cursor.slot(third) } else { &Int(1) };
+    let (&Int(start), &Int(end), &Int(step)) = (cursor.a(), cursor.slot(second), step) else {
         return None;
     };
     let [_, step, stop] = counted_loop(start, end, step, inclusive)?;
-    store_over_plain(turn.slot_mut(second), Int, step);
-    store(turn.slot_mut(third), Int, stop);
-    turn.skip()
+    store_over_plain(cursor.slot_mut(second), Int, step);
+    store(cursor.slot_mut(third), Int, stop);
+    cursor.skip()
 }
 
 #[inline(always)]
-pub(super) fn start_list(mut turn: Turn<'_, '_>) -> Outcome {
-    let List(list) = turn.a() else { return None };
-    let (list, state) = (Rc::clone(list), turn.this.to);
-    store(turn.slot_mut(state.wrapping_add(1)), List, list);
-    store(turn.slot_mut(state.wrapping_add(2)), |()| Value::Nil, ());
-    turn.put(Int, 0)
+pub(super) fn start_list(mut cursor: Cursor<'_, '_>) -> Outcome {
+    let List(list) = cursor.a() else { return None };
+    let (list, state) = (Rc::clone(list), cursor.this.to);
+    store(cursor.slot_mut(state.wrapping_add(1)), List, list);
+    store(cursor.slot_mut(state.wrapping_add(2)), |()| Value::Nil, ());
+    cursor.put(Int, 0)
 }
 
 #[inline(always)]
-pub(super) fn next(turn: Turn<'_, '_>) -> Outcome {
+pub(super) fn next(cursor: Cursor<'_, '_>) -> Outcome {
     take_item(
-        turn,
+        cursor,
         #[inline(always)]
-        |turn| turn.next(),
+        |cursor| cursor.next(),
         #[inline(always)]
-        |turn| turn.jump(),
-        |turn| turn.call_out(next_of_any_kind),
+        |cursor| cursor.jump(),
+        |cursor| cursor.call_out(next_of_any_kind),
     )
 }
 
 #[inline(always)]
-pub(super) fn repeat_with_next(turn: Turn<'_, '_>) -> Outcome {
-    if !takes_step(&turn) {
-        return repeat_slowly(turn);
+pub(super) fn repeat_with_next(cursor: Cursor<'_, '_>) -> Outcome {
+    if !takes_step(&cursor) {
+        return repeat_slowly(cursor);
     }
-    take_item(turn, to_body, to_end, |turn| turn.jump())
+    take_item(cursor, to_body, to_end, |cursor| cursor.jump())
 }
 
 #[inline(always)]
-fn to_body(turn: Turn<'_, '_>) -> Outcome {
-    let body = turn.this.target + 1;
-    turn.go_to(body)
+fn to_body(cursor: Cursor<'_, '_>) -> Outcome {
+    let body = cursor.this.target + 1;
+    cursor.go_to(body)
 }
 
 #[inline(always)]
-fn to_end(turn: Turn<'_, '_>) -> Outcome {
-    let end = turn.this.place;
-    turn.go_to(end)
+fn to_end(cursor: Cursor<'_, '_>) -> Outcome {
+    let end = cursor.this.place;
+    cursor.go_to(end)
 }
 
 /// Takes the next item of a count or a list and goes on with `more`, unless the loop is `done`.
 #[inline(always)]
 fn take_item(
-    mut turn: Turn<'_, '_>,
-    more: impl FnOnce(Turn<'_, '_>) -> Outcome,
-    done: impl FnOnce(Turn<'_, '_>) -> Outcome,
-    unusual: impl FnOnce(Turn<'_, '_>) -> Outcome,
+    mut cursor: Cursor<'_, '_>,
+    more: impl FnOnce(Cursor<'_, '_>) -> Outcome,
+    done: impl FnOnce(Cursor<'_, '_>) -> Outcome,
+    unusual: impl FnOnce(Cursor<'_, '_>) -> Outcome,
 ) -> Outcome {
-    match loop_state(&mut turn) {
+    match loop_state(&mut cursor) {
         [Int(next), Int(step), Int(stop)] => {
             if next == stop {
                 cold_path();
-                return done(turn);
+                return done(cursor);
             }
             let item = std::mem::replace(next, next.wrapping_add(*step));
-            turn.put_then(Int, item, more)
+            cursor.put_then(Int, item, more)
         }
-        [_, List(_), _] => turn.detour(|mut turn| {
-            let [Int(position), List(list), _] = loop_state(&mut turn) else { return None };
+        [_, List(_), _] => cursor.detour(|mut cursor| {
+            let [Int(position), List(list), _] = loop_state(&mut cursor) else { return None };
             let items = list.slots()?;
             let Some(item) = items.get(*position as usize) else {
                 drop(items);
-                return done(turn);
+                return done(cursor);
             };
             *position += 1;
-            in_parts!(item, items => |make, part| turn.put_then(make, part, more))
+            in_parts!(item, items => |make, part| cursor.put_then(make, part, more))
         }),
-        _ => unusual(turn),
+        _ => unusual(cursor),
     }
 }
 
 #[inline(always)]
-fn loop_state<'s>(turn: &'s mut Turn<'_, '_>) -> &'s mut [Value; 3] {
-    turn.stack[usize::from(turn.this.a)..].first_chunk_mut().expect("the span has room for it")
+fn loop_state<'s>(cursor: &'s mut Cursor<'_, '_>) -> &'s mut [Value; 3] {
+    cursor.stack[usize::from(cursor.this.a)..].first_chunk_mut().expect("the span has room for it")
 }
 
-fn next_of_any_kind(turn: Turn<'_, '_>) -> Outcome {
-    let context = turn.context();
-    let target = turn.this.target;
-    match Value::next_in_loop(&mut turn.stack[usize::from(turn.this.a)..][..3], context).transpose()
+fn next_of_any_kind(cursor: Cursor<'_, '_>) -> Outcome {
+    let context = cursor.context();
+    let target = cursor.this.target;
+    match Value::next_in_loop(&mut cursor.stack[usize::from(cursor.this.a)..][..3], context)
+        .transpose()
     {
-        Some(item) => turn.finish(item),
-        None => turn.resume_at(target),
+        Some(item) => cursor.finish(item),
+        None => cursor.resume_at(target),
     }
 }

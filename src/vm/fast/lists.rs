@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use super::cursor::{Cursor, Outcome};
 use super::maps;
-use super::turn::{Outcome, Turn};
 use super::variables::{overwrite, store_by};
-use crate::limits;
+use crate::base::limits;
 use crate::value::Value::{self, Int, List};
-use crate::value::copying::{hand_over, in_parts, store_over_plain, transfer};
-use crate::value::machine::Reason;
+use crate::value::fast_code::Reason;
+use crate::value::moves::{hand_over, in_parts, store_over_plain, transfer};
 
 /// An index as a position. One that is negative or too large is past the end of any list.
 #[inline(always)]
@@ -17,71 +17,71 @@ pub(super) fn position(index: i64) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn index(turn: Turn<'_, '_>) -> Outcome {
-    match (turn.place()?, turn.a()) {
+pub(super) fn index(cursor: Cursor<'_, '_>) -> Outcome {
+    match (cursor.place()?, cursor.a()) {
         (List(list), &Int(index)) => {
             let items = list.slots()?;
-            in_parts!(items.get(position(index))?, items => |make, part| turn.put(make, part))
+            in_parts!(items.get(position(index))?, items => |make, part| cursor.put(make, part))
         }
-        (Value::Map(_), _) => turn.detour(maps::index),
-        _ => turn.call_out(character),
+        (Value::Map(_), _) => cursor.detour(maps::index),
+        _ => cursor.call_out(character),
     }
 }
 
-fn character(turn: Turn<'_, '_>) -> Outcome {
-    let (Value::String(text), &Int(index)) = (turn.place()?, turn.a()) else { return None };
+fn character(cursor: Cursor<'_, '_>) -> Outcome {
+    let (Value::String(text), &Int(index)) = (cursor.place()?, cursor.a()) else { return None };
     let character = text.character(usize::try_from(index).ok()?)?;
-    turn.finish(Ok(Value::String(character)))
+    cursor.finish(Ok(Value::String(character)))
 }
 
 #[inline(always)]
-pub(super) fn index_by_constant(turn: Turn<'_, '_>) -> Outcome {
-    let List(list) = turn.place()? else { return None };
+pub(super) fn index_by_constant(cursor: Cursor<'_, '_>) -> Outcome {
+    let List(list) = cursor.place()? else { return None };
     let items = list.slots()?;
-    let n = turn.this.n;
+    let n = cursor.this.n;
     let index = if n < 0 { items.len() as i64 + n } else { n };
-    in_parts!(items.get(usize::try_from(index).ok()?)?, items => |make, part| turn.put(make, part))
+    in_parts!(items.get(usize::try_from(index).ok()?)?, items => |make, part| cursor.put(make, part))
 }
 
 #[inline(always)]
-pub(super) fn index_twice(turn: Turn<'_, '_>) -> Outcome {
-    let (List(grid), &Int(row), &Int(column)) = (turn.place()?, turn.a(), turn.b()) else {
+pub(super) fn index_twice(cursor: Cursor<'_, '_>) -> Outcome {
+    let (List(grid), &Int(row), &Int(column)) = (cursor.place()?, cursor.a(), cursor.b()) else {
         return None;
     };
     let rows = grid.slots()?;
     let List(row) = rows.get(position(row))? else { return None };
     let items = row.slots()?;
     let item = items.get(position(column))?;
-    in_parts!(item, items, rows => |make, part| turn.put_then(make, part, #[inline(always)] |turn| turn.skip()))
+    in_parts!(item, items, rows => |make, part| cursor.put_then(make, part, #[inline(always)] |cursor| cursor.skip()))
 }
 
 #[inline(always)]
-pub(super) fn index_shared(turn: Turn<'_, '_>) -> Outcome {
-    let shared = turn.shared()?;
-    let (List(list), &Int(index)) = (&*shared, turn.a()) else {
+pub(super) fn index_shared(cursor: Cursor<'_, '_>) -> Outcome {
+    let shared = cursor.shared()?;
+    let (List(list), &Int(index)) = (&*shared, cursor.a()) else {
         drop(shared);
-        return turn.detour(load_shared_first);
+        return cursor.detour(load_shared_first);
     };
     let items = list.slots()?;
     let item = items.get(position(index))?;
-    in_parts!(item, items, shared => |make, part| turn.put_then(make, part, #[inline(always)] |turn| turn.skip()))
+    in_parts!(item, items, shared => |make, part| cursor.put_then(make, part, #[inline(always)] |cursor| cursor.skip()))
 }
 
 #[inline(always)]
-pub(super) fn measure_shared(turn: Turn<'_, '_>) -> Outcome {
-    match turn.shared().and_then(|shared| length(&shared)) {
-        Some(length) => turn.put_then(Int, length, |turn| turn.skip()),
-        None => turn.detour(load_shared_first),
+pub(super) fn measure_shared(cursor: Cursor<'_, '_>) -> Outcome {
+    match cursor.shared().and_then(|shared| length(&shared)) {
+        Some(length) => cursor.put_then(Int, length, |cursor| cursor.skip()),
+        None => cursor.detour(load_shared_first),
     }
 }
 
 /// Does only the load that an instruction begins with, and leaves the rest to the next.
 #[inline(always)]
-fn load_shared_first(mut turn: Turn<'_, '_>) -> Outcome {
-    let value = turn.shared().filter(|value| !matches!(**value, Value::Unset))?.clone();
-    let held = turn.following().place as u8;
-    turn.slot_mut(held).set(value);
-    turn.next()
+fn load_shared_first(mut cursor: Cursor<'_, '_>) -> Outcome {
+    let value = cursor.shared().filter(|value| !matches!(**value, Value::Unset))?.clone();
+    let held = cursor.following().place as u8;
+    cursor.slot_mut(held).set(value);
+    cursor.next()
 }
 
 #[inline(always)]
@@ -102,57 +102,62 @@ fn set_item(list: &Value, index: &Value, item: &Value, is_detour: bool) -> Optio
 }
 
 #[inline(always)]
-pub(super) fn set_index(turn: Turn<'_, '_>) -> Outcome {
-    if let Value::Map(_) = turn.place()? {
-        return turn.detour(maps::set_index);
+pub(super) fn set_index(cursor: Cursor<'_, '_>) -> Outcome {
+    if let Value::Map(_) = cursor.place()? {
+        return cursor.detour(maps::set_index);
     }
     store_by(
-        turn,
+        cursor,
         #[inline(always)]
-        |turn, is_detour| set_item(turn.place()?, turn.a(), turn.b(), is_detour),
+        |cursor, is_detour| set_item(cursor.place()?, cursor.a(), cursor.b(), is_detour),
         #[inline(always)]
-        |turn| turn.next(),
+        |cursor| cursor.next(),
     )
 }
 
 #[inline(always)]
-pub(super) fn set_index_twice(turn: Turn<'_, '_>) -> Outcome {
+pub(super) fn set_index_twice(cursor: Cursor<'_, '_>) -> Outcome {
     store_by(
-        turn,
+        cursor,
         #[inline(always)]
-        |turn, is_detour| {
-            let (List(grid), &Int(row)) = (turn.place()?, turn.a()) else { return None };
+        |cursor, is_detour| {
+            let (List(grid), &Int(row)) = (cursor.place()?, cursor.a()) else { return None };
             let rows = grid.slots()?;
-            let second = turn.following();
-            set_item(rows.get(position(row))?, turn.slot(second.a), turn.slot(second.b), is_detour)
+            let second = cursor.following();
+            set_item(
+                rows.get(position(row))?,
+                cursor.slot(second.a),
+                cursor.slot(second.b),
+                is_detour,
+            )
         },
         #[inline(always)]
-        |turn| turn.skip(),
+        |cursor| cursor.skip(),
     )
 }
 
-pub(super) fn make(mut turn: Turn<'_, '_>) -> Outcome {
-    let mut items = Vec::with_capacity(turn.this.b.into());
-    turn.row().iter_mut().for_each(|item| hand_over(items.push_mut(Value::Nil), item));
-    turn.finish(Ok(items.into()))
+pub(super) fn make(mut cursor: Cursor<'_, '_>) -> Outcome {
+    let mut items = Vec::with_capacity(cursor.this.b.into());
+    cursor.row().iter_mut().for_each(|item| hand_over(items.push_mut(Value::Nil), item));
+    cursor.finish(Ok(items.into()))
 }
 
-pub(super) fn unpack(turn: Turn<'_, '_>) -> Outcome {
-    let List(list) = turn.a() else { return None };
+pub(super) fn unpack(cursor: Cursor<'_, '_>) -> Outcome {
+    let List(list) = cursor.a() else { return None };
     let list = Rc::clone(list);
-    let items = list.slots().filter(|items| items.len() == usize::from(turn.this.b))?;
+    let items = list.slots().filter(|items| items.len() == usize::from(cursor.this.b))?;
     for (index, slot) in
-        turn.stack[usize::from(turn.this.to)..][..items.len()].iter_mut().enumerate()
+        cursor.stack[usize::from(cursor.this.to)..][..items.len()].iter_mut().enumerate()
     {
         transfer(slot, items.get(index)?);
     }
-    turn.pause(Reason::Resume)
+    cursor.pause(Reason::Resume)
 }
 
 #[inline(always)]
-pub(super) fn measure(turn: Turn<'_, '_>, result: impl FnOnce(i64) -> Value) -> Outcome {
-    let length = length(turn.place()?)?;
-    turn.put(result, length)
+pub(super) fn measure(cursor: Cursor<'_, '_>, result: impl FnOnce(i64) -> Value) -> Outcome {
+    let length = length(cursor.place()?)?;
+    cursor.put(result, length)
 }
 
 #[inline(always)]
@@ -161,47 +166,48 @@ pub(super) fn length(container: &Value) -> Option<i64> {
         List(list) => list.slots()?.len(),
         Value::String(text) => text.characters(),
         Value::Map(map) => map.try_borrow_mut().ok()?.len(),
-        other => other.pile()?.slots()?.len(),
+        other => other.backing_list()?.slots()?.len(),
     } as i64)
 }
 
 /// The list that a push goes on, and how long it may be.
 #[inline(always)]
-pub(super) fn pile(value: &Value) -> Option<(&Rc<crate::value::List>, usize)> {
+pub(super) fn backing_list(value: &Value) -> Option<(&Rc<crate::value::List>, usize)> {
     match value {
         List(list) => Some((list, limits::ITEMS)),
-        Value::Object(object) => object.pile(),
+        Value::Object(object) => object.backing_list(),
         _ => None,
     }
 }
 
 /// Growing the list is a miss, which doubling makes rare. So is giving it its first container.
 #[inline(always)]
-pub(super) fn push(turn: Turn<'_, '_>) -> Outcome {
-    let (list, room) = pile(turn.place()?).filter(|(list, _)| list.is_ready_for(turn.b()))?;
+pub(super) fn push(cursor: Cursor<'_, '_>) -> Outcome {
+    let (list, room) =
+        backing_list(cursor.place()?).filter(|(list, _)| list.is_ready_for(cursor.b()))?;
     let mut items = list.slots()?;
-    match (items.spare_value(room), turn.b()) {
+    match (items.spare_value(room), cursor.b()) {
         (Some(place), item) => in_parts!(item => |make, part| store_over_plain(place, make, part)),
         (None, &Value::Bool(truth)) => items.push_flag(truth, room)?,
         (None, _) => return None,
     }
     drop(items);
-    turn.put(|()| Value::Nil, ())
+    cursor.put(|()| Value::Nil, ())
 }
 
 #[inline(always)]
-pub(super) fn pop(turn: Turn<'_, '_>) -> Outcome {
-    if let Some(n) = turn.place()?.pile()?.pop_int() {
-        return turn.put(Int, n);
+pub(super) fn pop(cursor: Cursor<'_, '_>) -> Outcome {
+    if let Some(n) = cursor.place()?.backing_list()?.pop_int() {
+        return cursor.put(Int, n);
     }
-    turn.call_out(|turn| {
-        let item = turn.place()?.pile()?.pop()?;
-        turn.finish(Ok(item))
+    cursor.call_out(|cursor| {
+        let item = cursor.place()?.backing_list()?.pop()?;
+        cursor.finish(Ok(item))
     })
 }
 
 #[inline(always)]
-pub(super) fn peek(turn: Turn<'_, '_>) -> Outcome {
-    let items = turn.place()?.pile()?.slots()?;
-    in_parts!(items.get(items.len().checked_sub(1)?)?, items => |make, part| turn.put(make, part))
+pub(super) fn peek(cursor: Cursor<'_, '_>) -> Outcome {
+    let items = cursor.place()?.backing_list()?.slots()?;
+    in_parts!(items.get(items.len().checked_sub(1)?)?, items => |make, part| cursor.put(make, part))
 }

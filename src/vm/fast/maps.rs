@@ -3,135 +3,140 @@
 use std::cell::RefMut;
 use std::rc::Rc;
 
-use super::turn::{Outcome, Turn};
+use super::cursor::{Cursor, Outcome};
 use super::variables::{overwrite, store_by};
-use crate::optimizer::Form;
-use crate::value::copying::{in_parts, transfer};
-use crate::value::machine::Reason;
+use crate::bytecode::slots::Form;
+use crate::value::fast_code::Reason;
+use crate::value::moves::{in_parts, transfer};
 use crate::value::{Map, Value};
 
 #[inline(always)]
-pub(super) fn map<'m>(turn: &'m Turn<'_, '_>) -> Option<RefMut<'m, Map>> {
-    if let Value::Map(map) = turn.place()? { map.try_borrow_mut().ok() } else { None }
+pub(super) fn map<'m>(cursor: &'m Cursor<'_, '_>) -> Option<RefMut<'m, Map>> {
+    if let Value::Map(map) = cursor.place()? { map.try_borrow_mut().ok() } else { None }
 }
 
 #[inline(always)]
-pub(super) fn index(turn: Turn<'_, '_>) -> Outcome {
-    let mut map = map(&turn)?;
-    let position = map.position_of_simple(turn.a())??;
-    in_parts!(map.value_at(position), map => |make, part| turn.put(make, part))
+pub(super) fn index(cursor: Cursor<'_, '_>) -> Outcome {
+    let mut map = map(&cursor)?;
+    let position = map.position_of_simple(cursor.a())??;
+    in_parts!(map.value_at(position), map => |make, part| cursor.put(make, part))
 }
 
 #[inline(always)]
-pub(super) fn get(turn: Turn<'_, '_>) -> Outcome {
-    let mut map = map(&turn)?;
-    let value = match map.position_of_simple(turn.a())? {
+pub(super) fn get(cursor: Cursor<'_, '_>) -> Outcome {
+    let mut map = map(&cursor)?;
+    let value = match map.position_of_simple(cursor.a())? {
         Some(position) => map.value_at(position),
-        None => turn.b(),
+        None => cursor.b(),
     };
-    in_parts!(value, map => |make, part| turn.put(make, part))
+    in_parts!(value, map => |make, part| cursor.put(make, part))
 }
 
 /// `m[k] = get(m, k, default) + n`, with one search. For a new key, or a sum that is no small int, it
 /// does only the `get`, and the next two instructions do the rest.
 #[inline(always)]
-pub(super) fn add_to_entry(turn: Turn<'_, '_>, form: Form) -> Outcome {
-    let mut map = map(&turn)?;
-    let Some(position) = map.position_of_simple(turn.a())? else {
+pub(super) fn add_to_entry(cursor: Cursor<'_, '_>, form: Form) -> Outcome {
+    let mut map = map(&cursor)?;
+    let Some(position) = map.position_of_simple(cursor.a())? else {
         drop(map);
-        return turn.detour(|turn| in_parts!(turn.b() => |make, part| turn.put(make, part)));
+        return cursor
+            .detour(|cursor| in_parts!(cursor.b() => |make, part| cursor.put(make, part)));
     };
-    let more = match (form, turn.slot(turn.following().b)) {
-        (Form::SlotInt, _) => Some(turn.following().n),
+    let more = match (form, cursor.slot(cursor.following().b)) {
+        (Form::SlotInt, _) => Some(cursor.following().n),
         (_, &Value::Int(more)) => Some(more),
         _ => None,
     };
     if let (Value::Int(count), Some(more)) = (map.value_at(position), more)
-        && let (Some(sum), true) = (count.checked_add(more), turn.can_advance(2))
+        && let (Some(sum), true) = (count.checked_add(more), cursor.can_advance(2))
     {
         *count = sum;
         drop(map);
-        return turn.advance(2)?.next();
+        return cursor.advance(2)?.next();
     }
     drop(map);
-    turn.detour(get)
+    cursor.detour(get)
 }
 
 #[inline(always)]
-pub(super) fn jump_if_in(turn: Turn<'_, '_>, when: bool) -> Outcome {
-    let is_in = map(&turn)?.position_of_simple(turn.a())?.is_some();
-    turn.jump_if(is_in == when)
+pub(super) fn jump_if_in(cursor: Cursor<'_, '_>, when: bool) -> Outcome {
+    let is_in = map(&cursor)?.position_of_simple(cursor.a())?.is_some();
+    cursor.jump_if(is_in == when)
 }
 
 /// A key that is set has often just been read, as in `counts[word] += 1`.
 #[inline(always)]
-pub(super) fn set_index(turn: Turn<'_, '_>) -> Outcome {
-    let mut entries = map(&turn)?;
-    let is_stored = entries.is_ready_for(turn.b())
-        && entries.latest(turn.a()).is_some_and(|value| overwrite(value, turn.b(), false));
+pub(super) fn set_index(cursor: Cursor<'_, '_>) -> Outcome {
+    let mut entries = map(&cursor)?;
+    let is_stored = entries.is_ready_for(cursor.b())
+        && entries.latest(cursor.a()).is_some_and(|value| overwrite(value, cursor.b(), false));
     drop(entries);
-    if is_stored { turn.next() } else { turn.call_out(set_any_index) }
+    if is_stored { cursor.next() } else { cursor.call_out(set_any_index) }
 }
 
 #[inline(always)]
-fn set_any_index(turn: Turn<'_, '_>) -> Outcome {
-    turn.place()?.will_hold(turn.b());
-    let stored = map(&turn)?.entry(turn.a(), turn.context()).map(|value| transfer(value, turn.b()));
+fn set_any_index(cursor: Cursor<'_, '_>) -> Outcome {
+    cursor.place()?.will_hold(cursor.b());
+    let stored =
+        map(&cursor)?.entry(cursor.a(), cursor.context()).map(|value| transfer(value, cursor.b()));
     match stored {
-        Ok(()) => turn.pause(Reason::Resume),
-        Err(error) => turn.fail(error),
+        Ok(()) => cursor.pause(Reason::Resume),
+        Err(error) => cursor.fail(error),
     }
 }
 
 /// The field's value, if this map has it where the last one did. Maps made by the same code do.
 #[inline(always)]
-pub(super) fn field_as_before<'m>(turn: &Turn<'_, '_>, map: &'m mut Map) -> Option<&'m mut Value> {
-    map.field_at(turn.this.seen_at.get().into(), turn.this.seen_key.get())
+pub(super) fn field_as_before<'m>(
+    cursor: &Cursor<'_, '_>,
+    map: &'m mut Map,
+) -> Option<&'m mut Value> {
+    map.field_at(cursor.this.seen_at.get().into(), cursor.this.seen_key.get())
 }
 
 /// Searches for the field, and notes for next time where it is.
 #[inline(always)]
-fn field_anew<'m>(turn: &Turn<'_, '_>, map: &'m mut Map) -> Option<&'m mut Value> {
-    let name @ Value::String(text) = turn.constant()? else { return None };
+fn field_anew<'m>(cursor: &Cursor<'_, '_>, map: &'m mut Map) -> Option<&'m mut Value> {
+    let name @ Value::String(text) = cursor.constant()? else { return None };
     let position = map.position_of_simple(name)??;
-    turn.this.seen_at.set(position as u16);
+    cursor.this.seen_at.set(position as u16);
     // The function holds this string, so no other can come to have its address.
-    turn.this.seen_key.set(Rc::as_ptr(text).addr());
+    cursor.this.seen_key.set(Rc::as_ptr(text).addr());
     Some(map.value_at(position))
 }
 
 #[inline(always)]
-pub(super) fn field(turn: Turn<'_, '_>) -> Outcome {
-    let mut fields = map(&turn)?;
-    if let Some(value) = field_as_before(&turn, &mut fields) {
-        return in_parts!(value, fields => |make, part| turn.put(make, part));
+pub(super) fn field(cursor: Cursor<'_, '_>) -> Outcome {
+    let mut fields = map(&cursor)?;
+    if let Some(value) = field_as_before(&cursor, &mut fields) {
+        return in_parts!(value, fields => |make, part| cursor.put(make, part));
     }
     drop(fields);
-    turn.detour(|turn| {
-        let mut fields = map(&turn)?;
-        in_parts!(field_anew(&turn, &mut fields)?, fields => |make, part| turn.put(make, part))
+    cursor.detour(|cursor| {
+        let mut fields = map(&cursor)?;
+        in_parts!(field_anew(&cursor, &mut fields)?, fields => |make, part| cursor.put(make, part))
     })
 }
 
 #[inline(always)]
-pub(super) fn set_field(turn: Turn<'_, '_>) -> Outcome {
+pub(super) fn set_field(cursor: Cursor<'_, '_>) -> Outcome {
     store_by(
-        turn,
+        cursor,
         #[inline(always)]
-        |turn, is_detour| {
+        |cursor, is_detour| {
             if is_detour {
-                turn.place()?.will_hold(turn.b());
+                cursor.place()?.will_hold(cursor.b());
             }
-            let mut fields = map(turn)?;
-            if !fields.is_ready_for(turn.b()) {
+            let mut fields = map(cursor)?;
+            if !fields.is_ready_for(cursor.b()) {
                 return Some(false);
             }
-            Some(match field_as_before(turn, &mut fields) {
-                Some(value) => overwrite(value, turn.b(), is_detour),
-                None => is_detour && overwrite(field_anew(turn, &mut fields)?, turn.b(), true),
+            Some(match field_as_before(cursor, &mut fields) {
+                Some(value) => overwrite(value, cursor.b(), is_detour),
+                None => is_detour && overwrite(field_anew(cursor, &mut fields)?, cursor.b(), true),
             })
         },
         #[inline(always)]
-        |turn| turn.next(),
+        |cursor| cursor.next(),
     )
 }

@@ -1,7 +1,7 @@
-//! The fast loop, which runs what [`crate::optimizer`] makes.
+//! The fast loop, which runs what [`crate::bytecode::slots`] makes.
 //!
 //! Each instruction is a small function that ends by calling the next one's. Read `dispatch` for the
-//! list of them, then [`turn::Turn`] for how they pass control on. `frames` starts such a chain, and
+//! list of them, then [`cursor::Cursor`] for how they pass control on. `frames` starts such a chain, and
 //! makes the calls between chains.
 //!
 //! An instruction handles its common case. On any other it *misses*, having changed nothing, and
@@ -18,6 +18,7 @@
 mod bounds;
 mod callbacks;
 mod calls;
+mod cursor;
 mod dispatch;
 mod fallback;
 mod frames;
@@ -25,8 +26,8 @@ mod jumps;
 mod lists;
 mod maps;
 mod numbers;
+pub(crate) mod optimizer;
 mod runs;
-mod turn;
 mod variables;
 
 pub(super) use bounds::{LONGEST_CALLEE, SPAN};

@@ -3,47 +3,47 @@
 use std::cmp::Ordering;
 use std::hint::cold_path;
 
-use super::turn::{Outcome, Turn};
+use super::cursor::{Cursor, Outcome};
+use crate::base::{Binary, Precedence};
+use crate::bytecode::slots::Form;
 use crate::number::{DOUBLE_DIGITS, Elementary, Interval, Rounding, fits_double};
-use crate::operator::{Binary, Precedence};
-use crate::optimizer::Form;
 use crate::value::Value::{self, Bool, Checked, Float, Int, Ratio};
 
 #[inline(always)]
-pub(super) fn calculate(turn: Turn<'_, '_>, operator: Binary, form: Form) -> Outcome {
+pub(super) fn calculate(cursor: Cursor<'_, '_>, operator: Binary, form: Form) -> Outcome {
     if operator.precedence() == Precedence::Comparison {
         return compare(
-            turn,
+            cursor,
             operator,
             form,
             #[inline(always)]
-            |turn, holds| turn.put(Bool, holds),
+            |cursor, holds| cursor.put(Bool, holds),
         );
     }
-    match alike(&turn, form) {
-        Some(Pair::Ints(a, b)) => turn.put(Int, on_ints(operator, a, b)?),
-        Some(Pair::Doubles(a, b)) => turn.put(Float, on_doubles(operator, a, b)?),
+    match alike(&cursor, form) {
+        Some(Pair::Ints(a, b)) => cursor.put(Int, on_ints(operator, a, b)?),
+        Some(Pair::Doubles(a, b)) => cursor.put(Float, on_doubles(operator, a, b)?),
         // A fraction's rounding would show in a power.
         None if operator == Binary::Power => None,
         // A checked constant among plain floats, as in `g * sin(angle)`, is worth an arm of its own.
-        None if let (Form::Slots, Checked(a), &Float(b)) = (form, turn.a(), turn.b()) => {
+        None if let (Form::Slots, Checked(a), &Float(b)) = (form, cursor.a(), cursor.b()) => {
             let result = on_doubles(operator, a.stored_double()?, b)?;
-            turn.put(Float, result)
+            cursor.put(Float, result)
         }
-        None if let (Form::Slots, &Float(a), Checked(b)) = (form, turn.a(), turn.b()) => {
+        None if let (Form::Slots, &Float(a), Checked(b)) = (form, cursor.a(), cursor.b()) => {
             let result = on_doubles(operator, a, b.stored_double()?)?;
-            turn.put(Float, result)
+            cursor.put(Float, result)
         }
         // So is a decimal, as in `speed * dt`.
-        None if let (Form::Slots, &Float(a), &Ratio(d, n)) = (form, turn.a(), turn.b())
+        None if let (Form::Slots, &Float(a), &Ratio(d, n)) = (form, cursor.a(), cursor.b())
             && fits_double(n) =>
         {
-            turn.put(Float, on_doubles(operator, a, n as f64 / f64::from(d))?)
+            cursor.put(Float, on_doubles(operator, a, n as f64 / f64::from(d))?)
         }
-        None if form != Form::Slots && !matches!(turn.a(), Checked(_)) => None,
-        None => turn.detour(move |turn| {
-            let (a, b) = unlike(&turn, form)?;
-            turn.put(Float, on_doubles(operator, a, b)?)
+        None if form != Form::Slots && !matches!(cursor.a(), Checked(_)) => None,
+        None => cursor.detour(move |cursor| {
+            let (a, b) = unlike(&cursor, form)?;
+            cursor.put(Float, on_doubles(operator, a, b)?)
         }),
     }
 }
@@ -51,16 +51,16 @@ pub(super) fn calculate(turn: Turn<'_, '_>, operator: Binary, form: Form) -> Out
 /// Goes on with whether a comparison holds.
 #[inline(always)]
 pub(super) fn compare(
-    turn: Turn<'_, '_>,
+    cursor: Cursor<'_, '_>,
     operator: Binary,
     form: Form,
-    then: impl FnOnce(Turn<'_, '_>, bool) -> Outcome,
+    then: impl FnOnce(Cursor<'_, '_>, bool) -> Outcome,
 ) -> Outcome {
-    match compare_alike(&turn, operator, form) {
-        Some(holds) => then(turn, holds),
-        None => turn.detour(move |turn| {
-            let holds = match (turn.a(), turn.b(), operator) {
-                _ if let Some(order) = checked_order(&turn, form) => operator.accepts(order),
+    match compare_alike(&cursor, operator, form) {
+        Some(holds) => then(cursor, holds),
+        None => cursor.detour(move |cursor| {
+            let holds = match (cursor.a(), cursor.b(), operator) {
+                _ if let Some(order) = checked_order(&cursor, form) => operator.accepts(order),
                 _ if form != Form::Slots => return None,
                 (Value::String(a), Value::String(b), Binary::Equal) => a.is_equal(b),
                 (Value::String(a), Value::String(b), Binary::NotEqual) => !a.is_equal(b),
@@ -68,21 +68,21 @@ pub(super) fn compare(
                 (&Int(n), ..) | (_, &Int(n), _) if !fits_double(n) => return None,
                 (a, b, _) => mixed(a, b).map(|(a, b)| holds(operator, a, b))?,
             };
-            then(turn, holds)
+            then(cursor, holds)
         }),
     }
 }
 
 /// The order of a checked float and a number that is not plain, if they are well apart.
 #[inline(always)]
-fn checked_order(turn: &Turn<'_, '_>, form: Form) -> Option<Ordering> {
+fn checked_order(cursor: &Cursor<'_, '_>, form: Form) -> Option<Ordering> {
     let interval = |value: &Value| match value {
         Checked(checked) => Some(checked.interval()),
         Float(_) => None,
         _ => as_double(value).map(|x| Interval::around(x, 0.0)),
     };
-    let constant = Interval::around(constant(turn, form), 0.0);
-    match (form, turn.a(), turn.b()) {
+    let constant = Interval::around(constant(cursor, form), 0.0);
+    match (form, cursor.a(), cursor.b()) {
         (Form::Slots, a @ Checked(_), b) | (Form::Slots, a, b @ Checked(_)) => {
             interval(a)?.order(interval(b)?)
         }
@@ -93,16 +93,16 @@ fn checked_order(turn: &Turn<'_, '_>, form: Form) -> Option<Ordering> {
 }
 
 #[inline(always)]
-pub(super) fn constant(turn: &Turn<'_, '_>, form: Form) -> f64 {
+pub(super) fn constant(cursor: &Cursor<'_, '_>, form: Form) -> f64 {
     match form {
-        Form::SlotDouble | Form::DoubleSlot => f64::from_bits(turn.this.n.cast_unsigned()),
-        _ => turn.this.n as f64,
+        Form::SlotDouble | Form::DoubleSlot => f64::from_bits(cursor.this.n.cast_unsigned()),
+        _ => cursor.this.n as f64,
     }
 }
 
 #[inline(always)]
-pub(super) fn compare_alike(turn: &Turn<'_, '_>, operator: Binary, form: Form) -> Option<bool> {
-    Some(match alike(turn, form)? {
+pub(super) fn compare_alike(cursor: &Cursor<'_, '_>, operator: Binary, form: Form) -> Option<bool> {
+    Some(match alike(cursor, form)? {
         Pair::Ints(a, b) => holds(operator, a, b),
         Pair::Doubles(a, b) => holds(operator, a, b),
     })
@@ -127,15 +127,15 @@ pub(super) enum Pair {
 
 /// The operands, if they are two ints, two floats, or a float and a constant.
 #[inline(always)]
-fn alike(turn: &Turn<'_, '_>, form: Form) -> Option<Pair> {
-    let n = turn.this.n;
-    Some(match (form, turn.a()) {
-        (Form::Slots, &Int(a)) if let Int(b) = *turn.b() => Pair::Ints(a, b),
-        (Form::Slots, &Float(a)) if let Float(b) = *turn.b() => Pair::Doubles(a, b),
+fn alike(cursor: &Cursor<'_, '_>, form: Form) -> Option<Pair> {
+    let n = cursor.this.n;
+    Some(match (form, cursor.a()) {
+        (Form::Slots, &Int(a)) if let Int(b) = *cursor.b() => Pair::Ints(a, b),
+        (Form::Slots, &Float(a)) if let Float(b) = *cursor.b() => Pair::Doubles(a, b),
         (Form::SlotInt, &Int(a)) => Pair::Ints(a, n),
         (Form::IntSlot, &Int(a)) => Pair::Ints(n, a),
-        (Form::SlotInt | Form::SlotDouble, &Float(a)) => Pair::Doubles(a, constant(turn, form)),
-        (Form::IntSlot | Form::DoubleSlot, &Float(a)) => Pair::Doubles(constant(turn, form), a),
+        (Form::SlotInt | Form::SlotDouble, &Float(a)) => Pair::Doubles(a, constant(cursor, form)),
+        (Form::IntSlot | Form::DoubleSlot, &Float(a)) => Pair::Doubles(constant(cursor, form), a),
         _ => {
             cold_path();
             return None;
@@ -145,22 +145,24 @@ fn alike(turn: &Turn<'_, '_>, form: Form) -> Option<Pair> {
 
 /// The operands of arithmetic as doubles, if its result is to be a plain float.
 #[inline(always)]
-fn unlike(turn: &Turn<'_, '_>, form: Form) -> Option<(f64, f64)> {
-    let (a, b) = (turn.a(), turn.b());
+fn unlike(cursor: &Cursor<'_, '_>, form: Form) -> Option<(f64, f64)> {
+    let (a, b) = (cursor.a(), cursor.b());
     match form {
         Form::Slots if let Some(pair) = mixed(a, b) => Some(pair),
-        Form::Slots => as_plain(turn, a).or(as_plain(turn, b)).and(as_double(a).zip(as_double(b))),
-        Form::SlotInt | Form::SlotDouble => Some((as_plain(turn, a)?, constant(turn, form))),
-        Form::IntSlot | Form::DoubleSlot => Some((constant(turn, form), as_plain(turn, a)?)),
+        Form::Slots => {
+            as_plain(cursor, a).or(as_plain(cursor, b)).and(as_double(a).zip(as_double(b)))
+        }
+        Form::SlotInt | Form::SlotDouble => Some((as_plain(cursor, a)?, constant(cursor, form))),
+        Form::IntSlot | Form::DoubleSlot => Some((constant(cursor, form), as_plain(cursor, a)?)),
     }
 }
 
 /// A plain float or, once checking has stopped, a checked one.
 #[inline(always)]
-fn as_plain(turn: &Turn<'_, '_>, value: &Value) -> Option<f64> {
+fn as_plain(cursor: &Cursor<'_, '_>, value: &Value) -> Option<f64> {
     match value {
         Float(x) => Some(*x),
-        Checked(checked) if turn.context().checks.is_stopped() => checked.stored_double(),
+        Checked(checked) if cursor.context().checks.is_stopped() => checked.stored_double(),
         _ => None,
     }
 }
@@ -178,7 +180,7 @@ fn mixed(a: &Value, b: &Value) -> Option<(f64, f64)> {
 /// A value as the double that it becomes on meeting a float.
 #[inline(always)]
 pub(super) fn as_double(value: &Value) -> Option<f64> {
-    // Tests in turn are quicker than the jump through a table that a `match` would become.
+    // Tests one after another are quicker than the jump through a table that a `match` would become.
     if value.is_common() {
         return if let Int(n) = *value {
             Some(n as f64)
@@ -237,47 +239,47 @@ pub(super) fn on_doubles(operator: Binary, a: f64, b: f64) -> Option<f64> {
 
 #[inline(always)]
 pub(super) fn of_one(
-    turn: Turn<'_, '_>,
+    cursor: Cursor<'_, '_>,
     on_int: impl Fn(i64) -> Option<i64>,
     on_double: impl Fn(f64) -> f64,
 ) -> Outcome {
-    match *turn.a() {
-        Int(n) => turn.put(Int, on_int(n)?),
-        Float(x) => turn.put(Float, on_double(x)),
+    match *cursor.a() {
+        Int(n) => cursor.put(Int, on_int(n)?),
+        Float(x) => cursor.put(Float, on_double(x)),
         _ => {
             cold_path();
-            let x = as_plain(&turn, turn.a())?;
-            turn.put(Float, on_double(x))
+            let x = as_plain(&cursor, cursor.a())?;
+            cursor.put(Float, on_double(x))
         }
     }
 }
 
 #[inline(always)]
-pub(super) fn square_root(turn: Turn<'_, '_>) -> Outcome {
-    let x = as_plain(&turn, turn.a()).filter(|&x| x >= 0.0)?;
-    turn.put(Float, x.sqrt())
+pub(super) fn square_root(cursor: Cursor<'_, '_>) -> Outcome {
+    let x = as_plain(&cursor, cursor.a()).filter(|&x| x >= 0.0)?;
+    cursor.put(Float, x.sqrt())
 }
 
 #[inline(always)]
-pub(super) fn apply(turn: Turn<'_, '_>, function: Elementary) -> Outcome {
-    let y = function.of_double(as_plain(&turn, turn.a())?)?;
-    turn.put(Float, y)
+pub(super) fn apply(cursor: Cursor<'_, '_>, function: Elementary) -> Outcome {
+    let y = function.of_double(as_plain(&cursor, cursor.a())?)?;
+    cursor.put(Float, y)
 }
 
 #[inline(always)]
-pub(super) fn to_float(turn: Turn<'_, '_>) -> Outcome {
-    let x = as_double(turn.a()).filter(|_| turn.context().precision() <= DOUBLE_DIGITS)?;
-    turn.put(Float, x)
+pub(super) fn to_float(cursor: Cursor<'_, '_>) -> Outcome {
+    let x = as_double(cursor.a()).filter(|_| cursor.context().precision() <= DOUBLE_DIGITS)?;
+    cursor.put(Float, x)
 }
 
 #[inline(always)]
-pub(super) fn round(turn: Turn<'_, '_>, mode: Rounding) -> Outcome {
-    match *turn.a() {
-        Int(n) => turn.put(Int, n),
-        Float(x) => turn.put(Int, mode.of_double(x)?),
+pub(super) fn round(cursor: Cursor<'_, '_>, mode: Rounding) -> Outcome {
+    match *cursor.a() {
+        Int(n) => cursor.put(Int, n),
+        Float(x) => cursor.put(Int, mode.of_double(x)?),
         Checked(ref checked) => {
             let whole = checked.interval().round(mode)?;
-            turn.put(Int, whole)
+            cursor.put(Int, whole)
         }
         _ => None,
     }
@@ -285,15 +287,15 @@ pub(super) fn round(turn: Turn<'_, '_>, mode: Rounding) -> Outcome {
 
 /// The first operand if the comparison holds, and otherwise the second.
 #[inline(always)]
-pub(super) fn extreme(turn: Turn<'_, '_>, comparison: Binary) -> Outcome {
+pub(super) fn extreme(cursor: Cursor<'_, '_>, comparison: Binary) -> Outcome {
     compare(
-        turn,
+        cursor,
         comparison,
         Form::Slots,
         #[inline(always)]
-        |turn, holds| match *if holds { turn.a() } else { turn.b() } {
-            Int(n) => turn.put(Int, n),
-            Float(x) => turn.put(Float, x),
+        |cursor, holds| match *if holds { cursor.a() } else { cursor.b() } {
+            Int(n) => cursor.put(Int, n),
+            Float(x) => cursor.put(Float, x),
             _ => None,
         },
     )

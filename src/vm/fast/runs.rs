@@ -6,13 +6,14 @@
 use std::hint::cold_path;
 use std::mem::ManuallyDrop;
 
+use super::cursor::{Cursor, Outcome};
 use super::numbers::{Pair, as_double, constant, holds, on_doubles, on_ints};
-use super::turn::{Outcome, Turn};
 use super::{calls, lists, maps};
-use crate::operator::{Binary, Precedence};
-use crate::optimizer::{Form, Link, Opcode, Run};
+use crate::base::{Binary, Precedence};
+use crate::bytecode::slots::{Form, Opcode};
 use crate::value::Value;
-use crate::value::copying::store_over_plain;
+use crate::value::moves::store_over_plain;
+use crate::vm::optimizer::{Link, Run};
 
 /// A value that fits a register.
 #[derive(Clone, Copy)]
@@ -26,7 +27,7 @@ enum Held {
 impl Held {
     #[inline(always)]
     fn of(value: &Value) -> Option<Self> {
-        // Tests in turn are quicker than the jump through a table that a `match` would become.
+        // Tests one after another are quicker than the jump through a table that a `match` would become.
         if let Value::Int(n) = *value {
             return Some(Self::Int(n));
         }
@@ -52,18 +53,18 @@ impl Held {
 }
 
 #[inline(always)]
-pub(super) fn perform<const NUMBER: usize>(turn: Turn<'_, '_>) -> Outcome {
+pub(super) fn perform<const NUMBER: usize>(cursor: Cursor<'_, '_>) -> Outcome {
     if const { NUMBER >= Run::COUNT } {
         return None;
     }
-    turn.can_advance(const { Run::numbered(NUMBER).width() - 1 }).then_some(())?;
-    let mut held = begin(const { Run::numbered(NUMBER).first }, &turn)?;
-    let mut turn = turn.advance(const { Run::numbered(NUMBER).first.opcode.width() })?;
+    cursor.can_advance(const { Run::numbered(NUMBER).width() - 1 }).then_some(())?;
+    let mut held = begin(const { Run::numbered(NUMBER).first }, &cursor)?;
+    let mut cursor = cursor.advance(const { Run::numbered(NUMBER).first.opcode.width() })?;
     if const { Run::numbered(NUMBER).middle.is_some() } {
-        held = pass_through(const { Run::numbered(NUMBER).second() }, held, &turn)?;
-        turn = turn.advance(1)?;
+        held = pass_through(const { Run::numbered(NUMBER).second() }, held, &cursor)?;
+        cursor = cursor.advance(1)?;
     }
-    finish(const { Run::numbered(NUMBER).last }, held, turn)
+    finish(const { Run::numbered(NUMBER).last }, held, cursor)
 }
 
 #[inline(always)]
@@ -72,35 +73,35 @@ fn nil((): ()) -> Value {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn begin(link: Link, turn: &Turn<'_, '_>) -> Option<Held> {
+fn begin(link: Link, cursor: &Cursor<'_, '_>) -> Option<Held> {
     match link.opcode {
-        Opcode::LoadInt => Some(Held::Int(turn.this.n)),
-        Opcode::LoadBool => Some(Held::Bool(turn.this.n != 0)),
+        Opcode::LoadInt => Some(Held::Int(cursor.this.n)),
+        Opcode::LoadBool => Some(Held::Bool(cursor.this.n != 0)),
         Opcode::LoadNil => Some(Held::Nil),
-        Opcode::Load => Held::of(turn.place()?),
-        Opcode::LoadShared => Held::of(&*turn.shared()?),
-        Opcode::Field => Held::of(maps::field_as_before(turn, &mut *maps::map(turn)?)?),
-        Opcode::Index => item(turn.place()?, turn.a(), Held::of),
+        Opcode::Load => Held::of(cursor.place()?),
+        Opcode::LoadShared => Held::of(&*cursor.shared()?),
+        Opcode::Field => Held::of(maps::field_as_before(cursor, &mut *maps::map(cursor)?)?),
+        Opcode::Index => item(cursor.place()?, cursor.a(), Held::of),
         Opcode::IndexInt => {
-            item(turn.place()?, &ManuallyDrop::new(Value::Int(turn.this.n)), Held::of)
+            item(cursor.place()?, &ManuallyDrop::new(Value::Int(cursor.this.n)), Held::of)
         }
-        Opcode::IndexShared => item(&*turn.shared()?, turn.a(), Held::of),
+        Opcode::IndexShared => item(&*cursor.shared()?, cursor.a(), Held::of),
         Opcode::IndexTwice => item(
-            turn.place()?,
-            turn.a(),
+            cursor.place()?,
+            cursor.a(),
             #[inline(always)]
-            |row| item(row, turn.b(), Held::of),
+            |row| item(row, cursor.b(), Held::of),
         ),
-        Opcode::Length => lists::length(turn.place()?).map(Held::Int),
-        Opcode::LengthShared => lists::length(&*turn.shared()?).map(Held::Int),
-        Opcode::IsEmpty => lists::length(turn.place()?).map(|length| Held::Bool(length == 0)),
-        Opcode::Abs => match *turn.a() {
+        Opcode::Length => lists::length(cursor.place()?).map(Held::Int),
+        Opcode::LengthShared => lists::length(&*cursor.shared()?).map(Held::Int),
+        Opcode::IsEmpty => lists::length(cursor.place()?).map(|length| Held::Bool(length == 0)),
+        Opcode::Abs => match *cursor.a() {
             Value::Int(n) => n.checked_abs().map(Held::Int),
             Value::Float(x) => Some(Held::Float(x.abs())),
             _ => None,
         },
         Opcode::Calculate(operator, form) => {
-            let held = match (turn.a(), turn.b()) {
+            let held = match (cursor.a(), cursor.b()) {
                 (&Value::Int(n), _) => Held::Int(n),
                 (&Value::Float(x), _) => Held::Float(x),
                 (a, Value::Float(_)) if form == Form::Slots && !is_comparison(operator) => {
@@ -109,7 +110,7 @@ fn begin(link: Link, turn: &Turn<'_, '_>) -> Option<Held> {
                 }
                 _ => return None,
             };
-            calculate(link, held, turn.b(), turn)
+            calculate(link, held, cursor.b(), cursor)
         }
         _ => None,
     }
@@ -122,12 +123,12 @@ fn item(list: &Value, index: &Value, read: impl FnOnce(&Value) -> Option<Held>) 
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn pass_through(link: Link, held: Held, turn: &Turn<'_, '_>) -> Option<Held> {
+fn pass_through(link: Link, held: Held, cursor: &Cursor<'_, '_>) -> Option<Held> {
     match (link.opcode, held) {
         (Opcode::Index, Held::Int(index)) => {
-            item(turn.place()?, &ManuallyDrop::new(Value::Int(index)), Held::of)
+            item(cursor.place()?, &ManuallyDrop::new(Value::Int(index)), Held::of)
         }
-        _ => calculate(link, held, turn.slot(turn.this.other), turn),
+        _ => calculate(link, held, cursor.slot(cursor.this.other), cursor),
     }
 }
 
@@ -137,9 +138,9 @@ fn is_comparison(operator: Binary) -> bool {
 }
 
 #[inline(always)]
-fn calculate(link: Link, held: Held, other: &Value, turn: &Turn<'_, '_>) -> Option<Held> {
+fn calculate(link: Link, held: Held, other: &Value, cursor: &Cursor<'_, '_>) -> Option<Held> {
     let Opcode::Calculate(operator, form) = link.opcode else { return None };
-    let operands = match pair(held, form, other, turn) {
+    let operands = match pair(held, form, other, cursor) {
         Some(operands) if is_comparison(operator) => {
             return Some(Held::Bool(compare(operator, operands)));
         }
@@ -166,13 +167,13 @@ fn calculate(link: Link, held: Held, other: &Value, turn: &Turn<'_, '_>) -> Opti
 
 /// The held value and the other operand, if they are two ints, two floats, or a float and a constant.
 #[inline(always)]
-fn pair(held: Held, form: Form, other: &Value, turn: &Turn<'_, '_>) -> Option<Pair> {
+fn pair(held: Held, form: Form, other: &Value, cursor: &Cursor<'_, '_>) -> Option<Pair> {
     Some(match (held, form, other) {
         (Held::Int(a), Form::Slots, &Value::Int(b)) => Pair::Ints(a, b),
         (Held::Float(a), Form::Slots, &Value::Float(b)) => Pair::Doubles(a, b),
-        (Held::Int(a), Form::SlotInt, _) => Pair::Ints(a, turn.this.n),
+        (Held::Int(a), Form::SlotInt, _) => Pair::Ints(a, cursor.this.n),
         (Held::Float(a), Form::SlotInt | Form::SlotDouble, _) => {
-            Pair::Doubles(a, constant(turn, form))
+            Pair::Doubles(a, constant(cursor, form))
         }
         _ => return None,
     })
@@ -188,20 +189,21 @@ fn compare(operator: Binary, operands: Pair) -> bool {
 
 /// Does with the held value what the run's last instruction would.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn finish(link: Link, held: Held, turn: Turn<'_, '_>) -> Outcome {
+fn finish(link: Link, held: Held, cursor: Cursor<'_, '_>) -> Outcome {
     match link.opcode {
         Opcode::JumpIfHolds(operator, form) => {
-            let holds = compare(operator, pair(held, form, turn.slot(turn.this.other), &turn)?);
-            let jumps = holds == turn.this.jumps_when;
-            return turn.jump_if(jumps);
+            let holds =
+                compare(operator, pair(held, form, cursor.slot(cursor.this.other), &cursor)?);
+            let jumps = holds == cursor.this.jumps_when;
+            return cursor.jump_if(jumps);
         }
         Opcode::JumpIf(_) => {
             let Held::Bool(truth) = held else { return None };
-            let jumps = truth == turn.this.jumps_when;
-            return turn.jump_if(jumps);
+            let jumps = truth == cursor.this.jumps_when;
+            return cursor.jump_if(jumps);
         }
         Opcode::SetIndex => {
-            let (Value::List(list), &Value::Int(index)) = (turn.place()?, turn.a()) else {
+            let (Value::List(list), &Value::Int(index)) = (cursor.place()?, cursor.a()) else {
                 return None;
             };
             let (mut items, index) = (list.slots()?, lists::position(index));
@@ -212,12 +214,14 @@ fn finish(link: Link, held: Held, turn: Turn<'_, '_>) -> Outcome {
             }
         }
         Opcode::SetField => {
-            held.store_in(maps::field_as_before(&turn, &mut *maps::map(&turn)?)?)?
+            held.store_in(maps::field_as_before(&cursor, &mut *maps::map(&cursor)?)?)?
         }
-        Opcode::StoreShared => held.store_in(&mut *turn.shared()?)?,
-        Opcode::StoreGlobal => held.store_in(turn.machine.below.get_mut(turn.this.n as usize)?)?,
+        Opcode::StoreShared => held.store_in(&mut *cursor.shared()?)?,
+        Opcode::StoreGlobal => {
+            held.store_in(cursor.machine.below.get_mut(cursor.this.n as usize)?)?
+        }
         Opcode::Push => {
-            let (list, room) = lists::pile(turn.place()?)?;
+            let (list, room) = lists::backing_list(cursor.place()?)?;
             let mut items = list.slots()?;
             match (items.spare_value(room), held) {
                 (Some(item), _) => held.store_in(item)?,
@@ -225,24 +229,24 @@ fn finish(link: Link, held: Held, turn: Turn<'_, '_>) -> Outcome {
                 (None, _) => return None,
             }
             drop(items);
-            return turn.put(nil, ());
+            return cursor.put(nil, ());
         }
         Opcode::Return => {
             return match held {
-                Held::Int(n) => calls::give(turn, Value::Int, n),
-                Held::Float(x) => calls::give(turn, Value::Float, x),
-                Held::Bool(truth) => calls::give(turn, Value::Bool, truth),
-                Held::Nil => calls::give(turn, nil, ()),
+                Held::Int(n) => calls::give(cursor, Value::Int, n),
+                Held::Float(x) => calls::give(cursor, Value::Float, x),
+                Held::Bool(truth) => calls::give(cursor, Value::Bool, truth),
+                Held::Nil => calls::give(cursor, nil, ()),
             };
         }
         _ => {
-            return match pass_through(link, held, &turn)? {
-                Held::Int(n) => turn.put(Value::Int, n),
-                Held::Float(x) => turn.put(Value::Float, x),
-                Held::Bool(truth) => turn.put(Value::Bool, truth),
+            return match pass_through(link, held, &cursor)? {
+                Held::Int(n) => cursor.put(Value::Int, n),
+                Held::Float(x) => cursor.put(Value::Float, x),
+                Held::Bool(truth) => cursor.put(Value::Bool, truth),
                 Held::Nil => None,
             };
         }
     }
-    turn.next()
+    cursor.next()
 }

@@ -1,40 +1,40 @@
 //! Instructions that copy a value from one place to another.
 
-use super::turn::{Outcome, Turn};
+use super::cursor::{Cursor, Outcome};
 use crate::value::Value;
-use crate::value::copying::{in_parts, store_over_plain, transfer};
+use crate::value::moves::{in_parts, store_over_plain, transfer};
 
 #[inline(always)]
-pub(super) fn copy(turn: Turn<'_, '_>) -> Outcome {
-    in_parts!(turn.a() => |make, part| turn.put(make, part))
+pub(super) fn copy(cursor: Cursor<'_, '_>) -> Outcome {
+    in_parts!(cursor.a() => |make, part| cursor.put(make, part))
 }
 
 #[inline(always)]
-pub(super) fn take(turn: Turn<'_, '_>) -> Outcome {
-    if !turn.a().owns_heap() {
-        return copy(turn);
+pub(super) fn take(cursor: Cursor<'_, '_>) -> Outcome {
+    if !cursor.a().owns_heap() {
+        return copy(cursor);
     }
-    turn.call_out(|mut turn| {
-        let value = std::mem::take(turn.slot_mut(turn.this.a));
-        turn.finish(Ok(value))
+    cursor.call_out(|mut cursor| {
+        let value = std::mem::take(cursor.slot_mut(cursor.this.a));
+        cursor.finish(Ok(value))
     })
 }
 
 #[inline(always)]
-pub(super) fn load_constant(turn: Turn<'_, '_>) -> Outcome {
-    in_parts!(turn.constant()? => |make, part| turn.put(make, part))
+pub(super) fn load_constant(cursor: Cursor<'_, '_>) -> Outcome {
+    in_parts!(cursor.constant()? => |make, part| cursor.put(make, part))
 }
 
 #[inline(always)]
-pub(super) fn load(turn: Turn<'_, '_>) -> Outcome {
-    let value = turn.place().filter(|value| !matches!(value, Value::Unset))?;
-    in_parts!(value => |make, part| turn.put(make, part))
+pub(super) fn load(cursor: Cursor<'_, '_>) -> Outcome {
+    let value = cursor.place().filter(|value| !matches!(value, Value::Unset))?;
+    in_parts!(value => |make, part| cursor.put(make, part))
 }
 
 #[inline(always)]
-pub(super) fn load_shared(turn: Turn<'_, '_>) -> Outcome {
-    let value = turn.shared().filter(|value| !matches!(**value, Value::Unset))?;
-    in_parts!(&value, value => |make, part| turn.put(make, part))
+pub(super) fn load_shared(cursor: Cursor<'_, '_>) -> Outcome {
+    let value = cursor.shared().filter(|value| !matches!(**value, Value::Unset))?;
+    in_parts!(&value, value => |make, part| cursor.put(make, part))
 }
 
 /// Copies a value over another. If that takes a call, it is left to a detour, where `is_detour`.
@@ -53,46 +53,49 @@ pub(super) fn overwrite(place: &mut Value, source: &Value, is_detour: bool) -> b
 /// Runs a store, first in the way that needs no call and then in the way that always works.
 #[inline(always)]
 pub(super) fn store_by(
-    mut turn: Turn<'_, '_>,
-    store: impl Fn(&mut Turn<'_, '_>, bool) -> Option<bool>,
-    then: impl FnOnce(Turn<'_, '_>) -> Outcome,
+    mut cursor: Cursor<'_, '_>,
+    store: impl Fn(&mut Cursor<'_, '_>, bool) -> Option<bool>,
+    then: impl FnOnce(Cursor<'_, '_>) -> Outcome,
 ) -> Outcome {
-    if store(&mut turn, false)? {
-        return then(turn);
+    if store(&mut cursor, false)? {
+        return then(cursor);
     }
-    turn.detour(move |mut turn| {
-        store(&mut turn, true)?;
-        then(turn)
+    cursor.detour(move |mut cursor| {
+        store(&mut cursor, true)?;
+        then(cursor)
     })
 }
 
 #[inline(always)]
-pub(super) fn store_global(turn: Turn<'_, '_>) -> Outcome {
+pub(super) fn store_global(cursor: Cursor<'_, '_>) -> Outcome {
     store_by(
-        turn,
+        cursor,
         #[inline(always)]
-        |turn, is_detour| {
-            let global = turn.machine.below.get_mut(turn.this.n as usize)?;
-            Some(overwrite(global, &turn.stack[usize::from(turn.this.a)], is_detour))
+        |cursor, is_detour| {
+            let global = cursor.machine.below.get_mut(cursor.this.n as usize)?;
+            Some(overwrite(global, &cursor.stack[usize::from(cursor.this.a)], is_detour))
         },
         #[inline(always)]
-        |turn| turn.next(),
+        |cursor| cursor.next(),
     )
 }
 
 #[inline(always)]
-pub(super) fn store_shared(turn: Turn<'_, '_>) -> Outcome {
+pub(super) fn store_shared(cursor: Cursor<'_, '_>) -> Outcome {
     store_by(
-        turn,
+        cursor,
         #[inline(always)]
-        |turn, is_detour| {
-            let cell = turn.machine.closure.cell(turn.this.n, turn.b())?;
+        |cursor, is_detour| {
+            let cell = cursor.machine.closure.cell(cursor.this.n, cursor.b())?;
             if is_detour {
-                cell.will_hold(turn.a());
+                cell.will_hold(cursor.a());
             }
-            Some(cell.is_ready_for(turn.a()) && overwrite(&mut *cell.slot()?, turn.a(), is_detour))
+            Some(
+                cell.is_ready_for(cursor.a())
+                    && overwrite(&mut *cell.slot()?, cursor.a(), is_detour),
+            )
         },
         #[inline(always)]
-        |turn| turn.next(),
+        |cursor| cursor.next(),
     )
 }

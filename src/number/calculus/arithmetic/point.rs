@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::{Arithmetic, Pass, Range, Signs};
-use crate::limits::Budget;
+use crate::base::Budget;
 use crate::number::Number;
 use crate::number::calculus::tape::{Function, Id, Variable};
 use crate::number::calculus::{Obstacle, Outcome, spend};

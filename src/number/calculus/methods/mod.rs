@@ -15,7 +15,7 @@ pub(super) use roots::Roots;
 use super::arithmetic::{Point, QUICK};
 use super::curve::Curve;
 use super::{Obstacle, Outcome, work_done};
-use crate::limits::Budget;
+use crate::base::Budget;
 use crate::number::checked::{Ball, Refiner};
 use crate::number::{Context, Number};
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering::Equal;
 use std::collections::BTreeMap;
 
 use super::zeros::{Search, Zero};
-use crate::limits::{self, Limit};
+use crate::base::{Limit, limits};
 use crate::number::calculus::arithmetic::{Point, QUICK, Range};
 use crate::number::calculus::curve::{Curve, Leaf, common};
 use crate::number::calculus::piece::{End, MOST_BITS, Piece};

@@ -10,7 +10,7 @@ mod slope;
 use std::f64::consts::LOG2_10;
 
 use super::Call;
-use crate::limits::PROOF_WORK;
+use crate::base::limits::PROOF_WORK;
 use crate::number::real::Real;
 use crate::number::{Context, DOUBLE_DIGITS, Number, NumberError, Result};
 

@@ -15,7 +15,7 @@ use std::cell::RefCell;
 use foldhash::{HashMap, HashSet};
 
 use super::{Obstacle, Outcome, spend};
-use crate::limits::Budget;
+use crate::base::Budget;
 use crate::number::checked::Operation;
 use crate::number::{Checking, Context, Elementary, Number, NumberError, Result};
 

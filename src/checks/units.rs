@@ -1,0 +1,122 @@
+//! Units that could group in two ways, or whose names are variables too.
+
+use super::Checker;
+use crate::base::{Span, Unary, abbreviate, is_space};
+use crate::resolver::Glued;
+use crate::syntax::token::{Kind, lex};
+use crate::syntax::unit::{Factor, is_ambiguous};
+use crate::syntax::{Node, NodeId};
+use crate::units::Term;
+
+impl Checker<'_> {
+    pub(super) fn quantity(&mut self, node: NodeId, unit: NodeId, is_glued: bool) {
+        let (ast, span, factors) = (self.ast, self.ast.span(node), self.ast.factors(unit));
+        if is_glued {
+            return match self.file.glued[&node] {
+                Glued::Unit => self.slashes(unit),
+                Glued::Product(_) => factors.iter().for_each(|it| self.note_variable(it.name)),
+                Glued::Either(_) => {}
+            };
+        }
+        self.slashes(unit);
+        let (text, last) = (&ast.source.text, factors[factors.len() - 1]);
+        let caret = lex(text, span.range().end).next().filter(|it| it.kind == Kind::Caret);
+        if caret.is_some_and(|it| {
+            it.span.start == span.end || !text[it.span.range().end..].starts_with(is_space)
+        }) {
+            let written = self.excerpt(span.start, span.end);
+            self.error(
+                span,
+                "this is ambiguous: the power could belong to the unit, or to the whole",
+                format!(
+                    "a unit's power is a small whole number; for all of it, write `({written})^…`"
+                ),
+            );
+        } else if factors.len() > 1 || last.has_power {
+            self.unit_or_variable(last.name, span, false);
+        }
+    }
+
+    fn note_variable(&mut self, name: Span) {
+        let name = self.ast.source.slice(name);
+        if self.file.owner(self.function, name).is_none() {
+            self.remark(format!("`{name}` here is your variable, and not the unit"), true);
+        }
+    }
+
+    /// `J/kg*K`
+    pub(super) fn slashes(&mut self, unit: NodeId) {
+        if is_ambiguous(self.ast.factors(unit)) {
+            self.error(
+                self.ast.span(unit),
+                "this is ambiguous: the `/` could take one unit or several",
+                "write `J/(kg*K)` with brackets, or `J*K/kg` with the `/` last",
+            );
+        }
+    }
+
+    /// Checks an operand of `*`, `/` or `^`, such as the `(2 g)` of `v^2 / (2 g)`.
+    pub(super) fn factor(&mut self, operand: NodeId) {
+        let operand = self.ast.unbracketed(operand);
+        match self.ast.node(operand) {
+            Node::Unary(Unary::Negate, inner) => self.factor(inner),
+            Node::Quantity { unit, is_glued: false, .. }
+                if let &[Factor { has_power: false, name, .. }] = self.ast.factors(unit) =>
+            {
+                self.unit_or_variable(name, self.ast.span(operand), false);
+            }
+            _ => {}
+        }
+    }
+
+    /// `1/2 cup` and `6 / 2m`
+    pub(super) fn quantity_after_operator(&mut self, operation: NodeId, quantity: NodeId) {
+        let (ast, span) = (self.ast, self.ast.span(operation));
+        let Node::Quantity { amount, unit, is_glued } = ast.node(quantity) else { return };
+        let middle = ast.span(amount).start;
+        let is_clear = match ast.node(operation) {
+            Node::Binary(_, left, _) => {
+                ast.between(left, amount).contains(is_space)
+                    || matches!(ast.node(left), Node::Quantity { .. })
+            }
+            _ => self.excerpt(span.start, middle).contains(is_space),
+        };
+        if let Some(Glued::Product(_)) = self.file.glued.get(&quantity) {
+            self.refuse_implied_product(span.start, middle, ast.factors(unit)[0].name);
+        } else if !is_clear {
+            let (before, unit) = (self.excerpt(span.start, middle), ast.text(unit));
+            let amount = abbreviate(ast.text(amount), 30);
+            self.error(
+                span,
+                "this is ambiguous: the unit could belong to the whole, or to the last number",
+                format!("write `({before}{amount}) {unit}` or `{before}({amount} {unit})`"),
+            );
+        } else if is_glued {
+            ast.factors(unit).iter().for_each(|it| self.unit_or_variable(it.name, span, true));
+        }
+    }
+
+    /// Refuses a unit's name, such as the `m` of `0.5 m * v`, if it is a variable too.
+    fn unit_or_variable(&mut self, name: Span, span: Span, is_glued: bool) {
+        let name = self.ast.source.slice(name);
+        if !self.is_variable(name, self.function) {
+            return;
+        }
+        let written = abbreviate(self.ast.source.slice(span), 40);
+        let (before, after) = written.rsplit_once(name).unwrap_or((&written, ""));
+        let unit = match Term::named(name).and_then(Term::word).filter(|word| word != name) {
+            Some(word) => format!("write `{before}{word}{after}`"),
+            None => "rename the variable".to_owned(),
+        };
+        let product = match before.strip_suffix(['*', '/']) {
+            _ if is_glued => "use `*` and brackets".to_owned(),
+            Some(first) => format!("write `({first}) {} {name}{after}`", &before[first.len()..]),
+            None => format!("write `{}*{name}{after}`", before.trim_end()),
+        };
+        self.error(
+            span,
+            format!("this is ambiguous: `{name}` is both a unit and a variable"),
+            format!("for the variable, {product}; for the unit, {unit}"),
+        );
+    }
+}

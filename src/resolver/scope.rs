@@ -1,0 +1,127 @@
+//! The variables of one function, and how it comes by those of the functions round it.
+
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::bytecode::{Shared, Variable};
+use crate::syntax::{Ast, Node, NodeId};
+
+pub(crate) struct Scope {
+    pub enclosing: Option<NodeId>,
+    /// One for each slot: the parameters, the names that it assigns, and then those that it captures.
+    pub locals: Vec<Local>,
+    /// The first two of those groups.
+    pub own_names: Rc<[Rc<str>]>,
+    slots: HashMap<Rc<str>, u32>,
+}
+
+pub(crate) struct Local {
+    pub name: Rc<str>,
+    pub is_read: bool,
+    /// If it lives in a cell.
+    pub shared: Option<Shared>,
+}
+
+impl Scope {
+    pub(super) fn new(ast: &Ast, function: NodeId, enclosing: Option<NodeId>) -> Self {
+        let Node::Function { parameters, body } = ast.node(function) else { unreachable!() };
+        let (locals, own_names, slots) = Default::default();
+        let mut scope = Self { enclosing, locals, own_names, slots };
+        for &parameter in ast.items(parameters) {
+            let name =
+                if let Node::Default(name, _) = ast.node(parameter) { name } else { parameter };
+            scope.declare(ast.text(name));
+        }
+        let mut outer = HashSet::default();
+        for (name, is_outer) in bindings(ast, [ast.items(parameters), &[body]].concat()) {
+            if is_outer {
+                outer.insert(name);
+            } else if !outer.contains(name) && !scope.slots.contains_key(name) {
+                scope.declare(name);
+            }
+        }
+        scope.own_names = scope.locals.iter().map(|local| Rc::clone(&local.name)).collect();
+        scope
+    }
+
+    fn declare(&mut self, name: &str) -> u32 {
+        let (name, slot) = (Rc::<str>::from(name), self.locals.len() as u32);
+        self.locals.push(Local { name: Rc::clone(&name), is_read: false, shared: None });
+        self.slots.insert(name, slot);
+        slot
+    }
+
+    /// One of its own variables.
+    pub fn own(&self, name: &str) -> Option<&Local> {
+        self.locals[..self.own_names.len()].get(*self.slots.get(name)? as usize)
+    }
+
+    /// A variable as instructions name it. Whether a local is shared is known only at the function's end.
+    pub fn access(&self, variable: Variable) -> Variable {
+        match variable {
+            Variable::Local(slot) if self.locals[slot as usize].shared.is_some() => {
+                Variable::Shared(slot)
+            }
+            _ => variable,
+        }
+    }
+}
+
+/// The names that some code assigns or declares `outer`, in order, leaving out inner functions' own.
+fn bindings(ast: &Ast, mut waiting: Vec<NodeId>) -> impl Iterator<Item = (&str, bool)> {
+    let (mut found, mut targets) = (Vec::new(), Vec::new());
+    while let Some(node) = waiting.pop() {
+        match ast.node(node) {
+            Node::Function { .. } => continue,
+            Node::Outer(names) => found.extend(ast.items(names).iter().map(|&name| (name, true))),
+            Node::Assign { targets: target, .. }
+            | Node::Update { target, .. }
+            | Node::Define { name: target, .. }
+            | Node::For { names: target, .. }
+            | Node::Try { name: target, .. } => targets.push(target),
+            _ => {}
+        }
+        ast.each_child(node, |child| waiting.push(child));
+    }
+    while let Some(target) = targets.pop() {
+        found.extend(ast.is_name(target).then_some((target, false)));
+        targets.extend(ast.list(target));
+    }
+    found.sort_by_key(|&(name, _)| ast.span(name).start);
+    found.into_iter().map(|(name, is_outer)| (ast.text(name), is_outer))
+}
+
+pub(super) fn owner(
+    scopes: &HashMap<NodeId, Scope>,
+    from: Option<NodeId>,
+    name: &str,
+) -> Option<NodeId> {
+    std::iter::successors(from, |it| scopes[it].enclosing).find(|it| scopes[it].own(name).is_some())
+}
+
+/// A name's slot in a function, unless it is global. Each function between the name's owner and this one
+/// gets a slot too, through which it hands the cell inwards.
+pub(super) fn slot(
+    scopes: &mut HashMap<NodeId, Scope>,
+    function: NodeId,
+    name: &str,
+) -> Option<u32> {
+    let (mut current, mut lacking) = (function, Vec::new());
+    let mut slot = loop {
+        match scopes[&current].slots.get(name) {
+            Some(&slot) => break slot,
+            None => lacking.push(current),
+        }
+        current = scopes[&current].enclosing?;
+    };
+    while let Some(inner) = lacking.pop() {
+        let outer = &mut scopes.get_mut(&current)?.locals[slot as usize];
+        outer.is_read = true;
+        outer.shared.get_or_insert(Shared { slot, captured_from: None });
+        let (scope, captured_from) = (scopes.get_mut(&inner)?, Some(slot));
+        (current, slot) = (inner, scope.declare(name));
+        scope.locals[slot as usize].shared = Some(Shared { slot, captured_from });
+    }
+    Some(slot)
+}

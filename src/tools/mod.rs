@@ -1,0 +1,3 @@
+//! Tools for working with scripts. None of them touches a terminal.
+
+pub(crate) mod repl;

@@ -1,0 +1,263 @@
+//! Help on builtins and instructions, from their declarations. The reference pages come from here too.
+
+use crate::builtins;
+use crate::bytecode::Op;
+use crate::checks::globals::suggest;
+use crate::learn::notation::{Method, STACK_WORDS};
+use crate::units::table::UNITS;
+use crate::units::{Definition, Term, Unit};
+use crate::value::Value;
+
+const KEYWORDS: &[(&str, &str)] = &[
+    (
+        "if else",
+        "if x > 0 { \"up\" } else if x < 0 { \"down\" } else { \"flat\" }\n  Chooses a block. It \
+         is an expression too.",
+    ),
+    (
+        "for in by",
+        "for i in 1..9 by 2 { print(i) }\n  Loops over a range, list, string, map or stack. `x in \
+         xs` tests for an item.",
+    ),
+    (
+        "while break continue",
+        "while n > 1 { n //= 2 }\n  Loops while a condition holds. `break` leaves a loop, and \
+         `continue` starts its next pass.",
+    ),
+    (
+        "fn return outer",
+        "fn area(r) { pi * r^2 }     or     area(r) = pi * r^2\n  Defines a function, whose value \
+         is its last expression unless it says `return`.\n  A name that it assigns is local, \
+         unless it says `outer name` first.\n  A parameter may have a default, `f(x, n = 2)`, \
+         and be given by name, `f(3, n: 4)`.",
+    ),
+    (
+        "try catch",
+        "try { 1 / x } catch message { print(message) }\n  Runs the second block if the first has \
+         an error.",
+    ),
+    (
+        "import as",
+        "import \"finance.calc\"     or     import \"finance.calc\" as money\n  Runs a file once. \
+         It shares the global variables; with `as` it has its own, such as `money.rate`.",
+    ),
+    (
+        "format",
+        "f\"{1234.5:>10,.2}\" is \"  1,234.50\"\n  An f-string's format is \
+         [<^>][+][0][width][,][.places][f|e|n|%|x|X|b|o].",
+    ),
+    ("to", "100 km / 2 h to m/s\n  Converts to a unit. `:help units` lists them."),
+    (
+        "of percent",
+        "19% of 250 is 47.5, 200 * 10% is 20, and 80 + 19% is 95.2\n  `%` is a hundredth where no operand follows it. After `+` or `-` it is a share of the left side.",
+    ),
+    ("°", "sin(30°)\n  Turns degrees into radians. `degrees(x)` turns them back."),
+    (
+        "& | << >> ~",
+        "12 & 10 is 8, 12 | 10 is 14, 1 << 4 is 16, and ~5 is -6\n  Work on the bits of ints. `&` \
+         and `|` also combine sets.",
+    ),
+    (
+        "= += -= *= /= |= &= <<= >>=",
+        "x = 1; x += 2; a, [b, c] = 1, [2, 3]\n  Assigns. A list unpacks into a pattern of names.",
+    ),
+    (
+        "and or not true false",
+        "x > 0 and not (y == 1 or y == 2)\n  Combine conditions, which must be `true` or `false`.",
+    ),
+    ("xor", "12 xor 10\n  The bits that are set in just one of two ints. `^` is a power."),
+    (
+        "+ - * / // % ^ !",
+        "7 / 2 is 3.5, 7 // 2 is 3, 7 % 2 is 1, 7^2 is 49, and 4! is 24\n  `//` rounds down, and \
+         the remainder `%` takes the divisor's sign.",
+    ),
+    (".. ..<", "1..5, 0..<n, 10..0 by -2\n  A range. `..` includes its end, and `..<` does not."),
+    ("=>", "map(xs, x => x^2)\n  A function with no name. So is `fn(x) { … }`."),
+    (
+        "note unchecked",
+        "x = float(0.4)\n  Digits and comparisons are checked; a note says where they could not be.\n  \
+         What starts from `float` is approximate: it is marked (unchecked), and gets no note.",
+    ),
+    ("nil", "nil\n  No value. It is not printed at the top level."),
+    ("ans", "ans * 2\n  The last result. A line that starts with * / ^ or % continues from it."),
+];
+
+fn wrapped(title: &str, words: impl Iterator<Item = &'static str>) -> String {
+    let mut lines = vec![format!("{title}:")];
+    for word in words {
+        match lines.last_mut().filter(|line| line.len() + word.len() < 79) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(format!("    {word}")),
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+/// The help on a name or, if there is none, perhaps a suggestion.
+pub(super) fn help(name: &str) -> Result<String, Option<String>> {
+    let name = name.trim_end_matches(['(', ')']);
+    if let Some(builtin) = builtins::find(name) {
+        let (code, output) = builtin.example;
+        return Ok(format!(
+            "{}\n  {}\n  > {code}\n{}",
+            builtin.signature,
+            builtin.doc,
+            output.lines().flat_map(|line| ["  ", line, "\n"]).collect::<String>()
+        ));
+    }
+    if let Some((word, text)) = STACK_WORDS.iter().find(|word| word.0 == name) {
+        return Ok(format!("{word}    in postfix: {text}\n"));
+    }
+    let keyword = KEYWORDS.iter().find(|(words, _)| words.split(' ').any(|word| word == name));
+    match (name, keyword, Op::reference().find(|op| op.mnemonic.eq_ignore_ascii_case(name))) {
+        (_, Some((_, text)), _) => Ok(format!("{text}\n")),
+        (_, _, Some(op)) => Ok(format!("{}    stack: {}\n  {}\n", op.mnemonic, op.effect, op.text)),
+        ("builtins", ..) => Ok(builtins::TOPICS
+            .iter()
+            .map(|(title, builtins)| wrapped(title, builtins.iter().map(|builtin| builtin.name)))
+            .collect()),
+        ("methods", ..) => Ok(wrapped("Methods of :explain", Method::NAMES.iter().map(|it| it.1))
+            + "  as in  :explain two-stack 1-2*3   or   :explain pop-order 1 2 3 -> 3 1 2\n"),
+        ("units", ..) => Ok(wrapped("Units", UNITS.iter().map(|unit| unit.symbols[0]))
+            + "  as in  5 km + 300 m to mi   or   :help psi\n"),
+        _ if let Some(term) = Term::named(name) => {
+            Ok(format!("{}\n  {}\n", term.symbol(), unit_help(term)))
+        }
+        ("instructions", ..) => Ok(wrapped("Instructions", Op::reference().map(|op| op.mnemonic))),
+        _ if let Some(found) = search(name) => Ok(found),
+        // An instruction's name is offered only for one in capitals.
+        _ => Err(suggest(name, topics().filter(|topic| is_capitals(topic) == is_capitals(name)))),
+    }
+}
+
+/// A unit's size in base units, as it is defined.
+fn size_of(unit: &Definition) -> String {
+    let pi = ["/ π ", "", "× π "][(unit.pi + 1) as usize];
+    format!("{} {pi}{}", unit.size, Unit::in_base_units(unit.dimension)).trim_end().to_owned()
+}
+
+fn unit_help(term: Term) -> String {
+    let (word, kind) = (term.word().unwrap_or(term.symbol()), Unit(vec![term]).kind());
+    let prefix = term.prefix.map(|it| format!("{}^{} × ", it.base, it.power)).unwrap_or_default();
+    format!("{word}, {kind}: {prefix}{}", size_of(term.definition))
+}
+
+/// The builtins of the topic that has this word in its title, or else those whose help has it.
+fn search(word: &str) -> Option<String> {
+    let word = word.to_lowercase();
+    let mentions = |text: &str| {
+        word.len() > 2
+            && format!(" {}", text.to_lowercase().replace(['_', '`'], " "))
+                .contains(&format!(" {word}"))
+    };
+    let titled = builtins::TOPICS.iter().filter(|(title, _)| mentions(title));
+    let mut found: Vec<_> = titled.flat_map(|(_, builtins)| *builtins).collect();
+    if found.is_empty() {
+        found.extend(builtins::all().filter(|it| mentions(it.name) || mentions(it.doc)));
+    }
+    (!found.is_empty())
+        .then(|| found.iter().map(|it| format!("{}\n  {}\n", it.signature, it.doc)).collect())
+}
+
+/// A function as the user wrote it.
+pub(super) fn source_of(function: &Value) -> Option<String> {
+    let chunk = match function {
+        Value::Closure(closure) => &closure.prototype.chunk,
+        Value::Memo(memo) => return source_of(&memo.function),
+        _ => return None,
+    };
+    let before = &chunk.source.text[..chunk.definition.start as usize];
+    let keyword = if before.trim_end_matches([' ', '\t']).ends_with("fn") { "fn " } else { "" };
+    Some(format!("{keyword}{}\n", chunk.source.slice(chunk.definition)))
+}
+
+fn is_capitals(name: &str) -> bool {
+    !name.contains(char::is_lowercase)
+}
+
+/// Everything that `help` knows.
+pub(super) fn topics<'a>() -> impl Iterator<Item = &'a str> {
+    let names = builtins::all()
+        .map(|builtin| builtin.name)
+        .chain(KEYWORDS.iter().flat_map(|(words, _)| words.split(' ')));
+    names
+        .chain(Op::reference().map(|op| op.mnemonic))
+        .chain(STACK_WORDS.map(|word| word.0))
+        .chain(["builtins", "instructions", "methods", "units"])
+        .map(|name: &'static str| -> &'a str { name })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Replaces all after the marker with the generated text if `UPDATE_DOCS` is set, and compares.
+    fn check_page(page: &str, generated: &str) {
+        const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test reference -->\n";
+        let path = format!("{}/docs/{page}", env!("CARGO_MANIFEST_DIR"));
+        let text = std::fs::read_to_string(&path).unwrap();
+        let expected = [text.split_once(MARKER).unwrap().0, MARKER, generated].concat();
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            std::fs::write(&path, &expected).unwrap();
+        }
+        assert!(
+            std::fs::read_to_string(&path).unwrap() == expected,
+            "{page} is out of date: UPDATE_DOCS=1 cargo test reference"
+        );
+    }
+
+    #[test]
+    fn the_builtin_reference_is_current() {
+        let entry = |builtin: &crate::value::Builtin| {
+            let output: String =
+                builtin.example.1.lines().map(|line| format!("# → {line}\n")).collect();
+            format!(
+                "\n**`{}`** {}\n\n```calc\n{}\n{output}```\n",
+                builtin.signature, builtin.doc, builtin.example.0
+            )
+        };
+        check_page(
+            "builtins.md",
+            &builtins::TOPICS
+                .iter()
+                .map(|(title, all)| {
+                    format!("\n## {title}\n") + &all.iter().map(entry).collect::<String>()
+                })
+                .collect::<String>(),
+        );
+    }
+
+    #[test]
+    fn the_unit_reference_is_current() {
+        let row = |unit: &Definition| {
+            let words = unit.words.iter().filter(|word| !unit.symbols.contains(word));
+            let names: Vec<_> = unit.symbols.iter().chain(words).copied().collect();
+            format!(
+                "| `{}` | {} | {} |\n",
+                names.join(" "),
+                size_of(unit),
+                format!("{:?}", unit.prefixes).to_lowercase().replace("none", "")
+            )
+        };
+        let rows: String = UNITS.iter().map(row).collect();
+        check_page("units.md", &format!("\n| names | size | prefixes |\n|---|---|---|\n{rows}"));
+    }
+
+    #[test]
+    fn the_instruction_reference_is_current() {
+        let rows: String = Op::reference()
+            .map(|op| format!("| `{}` | {} | {} |\n", op.mnemonic, op.effect, op.text))
+            .collect();
+        check_page(
+            "bytecode.md",
+            &format!("\n| instruction | stack | what it does |\n|---|---|---|\n{rows}"),
+        );
+    }
+
+    #[test]
+    fn every_topic_and_keyword_has_help() {
+        for name in topics().chain(crate::syntax::token::KEYWORDS.iter().copied()) {
+            assert!(help(name).is_ok_and(|text| text.lines().count() >= 2), "{name}");
+        }
+    }
+}

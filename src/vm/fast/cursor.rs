@@ -1,0 +1,319 @@
+//! What an instruction is given, and the ways in which it can end.
+//!
+//! An ordinary interpreter has one `match` in a loop, and so one jump that the processor must predict
+//! for every instruction. Here each instruction is a function that ends by calling the next one's. The
+//! compiler turns a call in last place into a jump, so each instruction has a jump of its own, which is
+//! far easier to predict. The three arguments stay in registers all the while.
+//!
+//! Two habits of the compiler shape the rest of this file:
+//!
+//! - A function that calls another anywhere saves registers first, on every path. So a rare case that
+//!   needs a call is moved to a function of its own: a [`Cursor::detour`].
+//! - A function that lends out a local variable must outlive the loan, so its last call cannot be a
+//!   jump. Such work ends the chain, and [`drive`] starts another: a [`Cursor::call_out`].
+
+use std::cell::RefMut;
+use std::hint::cold_path;
+
+use super::bounds::SPAN;
+use super::fallback;
+use crate::bytecode::slots::WINDOW;
+use crate::number::Context;
+use crate::value::fast_code::{Handler, Linked, Machine, Pause, Reason};
+use crate::value::moves::{store, store_over_plain};
+use crate::value::{Result, RuntimeError, Value};
+use crate::vm::is_behind;
+
+/// How an instruction ends; `None` is a miss.
+pub(super) type Outcome = Option<Pause>;
+
+/// The instruction that is running, and all that it may touch.
+pub(super) struct Cursor<'t, 'a> {
+    pub this: &'t Linked,
+    /// The stack from the window on. It is at least [`SPAN`] long.
+    pub stack: &'t mut [Value],
+    pub machine: &'t mut Machine<'a>,
+    /// The end of the machine's instructions, from `this` on. There are at least two.
+    code: &'t [Linked],
+}
+
+/// Runs the first instruction of `code`.
+#[inline(always)]
+pub(super) fn run_first(
+    code: &[Linked],
+    stack: &mut [Value],
+    machine: &mut Machine<'_>,
+    work: impl FnOnce(Cursor<'_, '_>) -> Outcome,
+    on_miss: Handler,
+) -> Pause {
+    let ([this, _, ..], SPAN..) = (code, stack.len()) else {
+        cold_path();
+        return Pause::new(Reason::Rest, machine.instructions.len() - code.len());
+    };
+    match work(Cursor { this, stack, machine, code }) {
+        Some(pause) => pause,
+        None => {
+            cold_path();
+            on_miss(code, stack, machine)
+        }
+    }
+}
+
+/// Runs a frame's instructions from `ip` on, in as many chains as it takes.
+#[inline(always)]
+pub(super) fn drive(ip: usize, stack: &mut [Value], machine: &mut Machine<'_>) -> Pause {
+    let mut pause = go_to(ip, stack, machine);
+    while pause.is(Reason::Resume) {
+        pause = go_to(pause.ip(), stack, machine);
+    }
+    pause
+}
+
+#[inline(always)]
+fn go_to(ip: usize, stack: &mut [Value], machine: &mut Machine<'_>) -> Pause {
+    let Some(next) = machine.instructions.get(ip) else {
+        cold_path();
+        return Pause::new(Reason::Rest, ip);
+    };
+    (next.handler)(&machine.instructions[ip..], stack, machine)
+}
+
+fn missed(code: &[Linked], _: &mut [Value], machine: &mut Machine<'_>) -> Pause {
+    Pause::new(Reason::Missed, machine.instructions.len() - code.len() + 1)
+}
+
+/// A miss that may yet be settled without the VM.
+#[cold]
+#[inline(never)]
+pub(super) fn retry(code: &[Linked], stack: &mut [Value], machine: &mut Machine<'_>) -> Pause {
+    call_out(code, stack, machine, fallback::apply_in_place)
+}
+
+#[inline(never)]
+fn call_out(
+    code: &[Linked],
+    stack: &mut [Value],
+    machine: &mut Machine<'_>,
+    work: impl FnOnce(Cursor<'_, '_>) -> Outcome,
+) -> Pause {
+    let pause = run_first(code, stack, machine, work, missed);
+    if !is_behind(machine.surroundings.context) {
+        return pause;
+    }
+    place_notes(machine, machine.instructions.len() - code.len());
+    if pause.is(Reason::Resume) { Pause::new(Reason::Rest, pause.ip()) } else { pause }
+}
+
+#[cold]
+#[inline(never)]
+fn place_notes(machine: &Machine<'_>, position: usize) {
+    let function = &machine.closure.prototype;
+    let span = function.chunk.spans[function.translation.expect().plans[position].offset as usize];
+    machine.surroundings.context.checks.notes.place(&function.chunk.source, span);
+}
+
+/// Reading the operands.
+impl<'t, 'a> Cursor<'t, 'a> {
+    #[inline(always)]
+    pub fn slot(&self, slot: u8) -> &Value {
+        &self.stack[usize::from(slot)]
+    }
+
+    #[inline(always)]
+    pub fn slot_mut(&mut self, slot: u8) -> &mut Value {
+        &mut self.stack[usize::from(slot)]
+    }
+
+    #[inline(always)]
+    pub fn a(&self) -> &Value {
+        self.slot(self.this.a)
+    }
+
+    #[inline(always)]
+    pub fn b(&self) -> &Value {
+        self.slot(self.this.b)
+    }
+
+    #[inline(always)]
+    pub fn place(&self) -> Option<&Value> {
+        let place = self.this.place as usize;
+        if place < WINDOW {
+            Some(&self.stack[place])
+        } else {
+            self.machine.below.get(place - WINDOW)
+        }
+    }
+
+    /// The value of the variable that is in the closure's `n`th cell, or in the cell in slot `b`.
+    #[inline(always)]
+    pub fn shared(&self) -> Option<RefMut<'_, Value>> {
+        self.machine.closure.cell(self.this.n, self.b())?.slot()
+    }
+
+    #[inline(always)]
+    pub fn constant(&self) -> Option<&'a Value> {
+        self.machine.closure.prototype.constants.get(self.this.n as usize)
+    }
+
+    /// The `b` slots from `a` up.
+    #[inline(always)]
+    pub fn row(&mut self) -> &mut [Value] {
+        &mut self.stack[usize::from(self.this.a)..][..usize::from(self.this.b)]
+    }
+
+    #[inline(always)]
+    pub fn following(&self) -> &'t Linked {
+        &self.code[1]
+    }
+
+    #[inline(always)]
+    pub fn context(&self) -> &'a Context {
+        self.machine.surroundings.context
+    }
+
+    #[inline(always)]
+    pub fn position(&self) -> usize {
+        self.machine.instructions.len() - self.code.len()
+    }
+}
+
+/// Passing control on.
+impl Cursor<'_, '_> {
+    #[inline(always)]
+    pub fn next(self) -> Outcome {
+        Some((self.following().handler)(&self.code[1..], self.stack, self.machine))
+    }
+
+    /// Goes on after the following instruction, whose work this one has done.
+    #[inline(always)]
+    pub fn skip(self) -> Outcome {
+        Some(match &self.code[2..] {
+            rest @ [next, ..] => (next.handler)(rest, self.stack, self.machine),
+            [] => Pause::new(Reason::Rest, self.machine.instructions.len()),
+        })
+    }
+
+    /// Moves to an instruction that is so many further on.
+    #[inline(always)]
+    pub fn advance(self, count: usize) -> Option<Self> {
+        let code @ [this, _, ..] = self.code.get(count..)? else { return None };
+        Some(Self { this, code, ..self })
+    }
+
+    #[inline(always)]
+    pub fn can_advance(&self, count: usize) -> bool {
+        self.code.len() >= count + 2
+    }
+
+    #[inline(always)]
+    pub fn go_to(self, ip: u32) -> Outcome {
+        Some(go_to(ip as usize, self.stack, self.machine))
+    }
+
+    #[inline(always)]
+    pub fn jump(self) -> Outcome {
+        let target = self.this.target;
+        self.go_to(target)
+    }
+
+    #[inline(always)]
+    pub fn jump_if(self, condition: bool) -> Outcome {
+        if condition { self.jump() } else { self.next() }
+    }
+
+    #[inline(always)]
+    pub fn pause(self, reason: Reason) -> Outcome {
+        Some(Pause::new(reason, self.position() + 1))
+    }
+
+    /// Stores the result in slot `to`, and goes on.
+    #[inline(always)]
+    pub fn put<T>(self, make: impl FnOnce(T) -> Value, part: T) -> Outcome {
+        self.put_then(
+            make,
+            part,
+            #[inline(always)]
+            |cursor| cursor.next(),
+        )
+    }
+
+    #[inline(always)]
+    pub fn put_then<T>(
+        mut self,
+        make: impl FnOnce(T) -> Value,
+        part: T,
+        then: impl FnOnce(Cursor<'_, '_>) -> Outcome,
+    ) -> Outcome {
+        let to = self.this.to;
+        if self.slot(to).owns_heap() {
+            cold_path();
+            return self.detour(move |mut cursor| {
+                store(cursor.slot_mut(cursor.this.to), make, part);
+                then(cursor)
+            });
+        }
+        store_over_plain(self.slot_mut(to), make, part);
+        then(self)
+    }
+
+    /// Leaves the rest of the instruction to a function of its own.
+    #[inline(always)]
+    pub fn detour(self, work: impl FnOnce(Cursor<'_, '_>) -> Outcome) -> Outcome {
+        #[inline(never)]
+        fn apart(
+            code: &[Linked],
+            stack: &mut [Value],
+            machine: &mut Machine<'_>,
+            work: impl FnOnce(Cursor<'_, '_>) -> Outcome,
+        ) -> Pause {
+            run_first(code, stack, machine, work, retry)
+        }
+        Some(apart(self.code, self.stack, self.machine, work))
+    }
+
+    /// Runs work that ends with [`Cursor::finish`] or [`Cursor::resume_at`], and goes on from there.
+    #[inline(always)]
+    pub fn call_out(self, work: impl FnOnce(Cursor<'_, '_>) -> Outcome) -> Outcome {
+        Some(call_out(self.code, self.stack, self.machine, work))
+    }
+
+    /// Ends a call-out with a result for slot `to`, or with an error.
+    #[inline(always)]
+    pub fn finish(self, result: Result<Value>) -> Outcome {
+        let to = self.this.to;
+        self.finish_in(to, result)
+    }
+
+    #[inline(always)]
+    pub fn finish_in(mut self, slot: u8, result: Result<Value>) -> Outcome {
+        match result {
+            Ok(value) => {
+                let to = self.slot_mut(slot);
+                match value {
+                    Value::Int(n) => store(to, Value::Int, n),
+                    Value::Float(x) => store(to, Value::Float, x),
+                    other => to.set(other),
+                }
+                self.pause(Reason::Resume)
+            }
+            Err(error) => self.fail(error),
+        }
+    }
+
+    #[inline(always)]
+    pub fn resume_at(self, ip: u32) -> Outcome {
+        Some(Pause::new(Reason::Resume, ip as usize))
+    }
+
+    /// Ends the chain, to go on at the instruction's target.
+    #[inline(always)]
+    pub fn resume_for(self, reason: Reason) -> Outcome {
+        Some(Pause::new(reason, self.this.target as usize))
+    }
+
+    #[inline(always)]
+    pub fn fail(self, error: RuntimeError) -> Outcome {
+        self.machine.surroundings.error.set(Some(error));
+        self.pause(Reason::Failed)
+    }
+}

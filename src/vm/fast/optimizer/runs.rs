@@ -1,0 +1,216 @@
+//! Runs: two or three instructions, each of which uses up the result of the one before.
+//!
+//! ```text
+//! s1 = p.vx,  s1 = s1 * dt,  x = x + s1
+//! ```
+//!
+//! A common run has machine code of its own, which keeps those results in a register, and so knows
+//! their types without a test. It changes nothing until its last instruction. If any part meets
+//! something unusual, the instructions are run one by one instead.
+
+use super::Form::{self, DoubleSlot, IntSlot, SlotDouble, SlotInt, Slots};
+use super::Opcode::{self, *};
+use super::fuse::spent_by_next;
+use super::{Instruction, Place, Plan};
+use crate::base::Binary::{self, *};
+
+/// An instruction of a run. An operator's left operand is the value that it is handed, unless it
+/// `is_reversed`. The first of a run is handed slot `a`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Link {
+    pub opcode: Opcode,
+    pub is_reversed: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    pub first: Link,
+    pub middle: Option<Link>,
+    pub last: Link,
+}
+
+/// Every run with one of these first, one of these in the middle if there are any, and one of these last.
+struct Family(&'static [Link], &'static [Link], &'static [Link]);
+
+const fn link(opcode: Opcode) -> Link {
+    Link { opcode, is_reversed: false }
+}
+
+const fn by(operator: Binary, form: Form) -> Link {
+    link(Calculate(operator, form))
+}
+
+const fn test(operator: Binary, form: Form) -> Link {
+    link(JumpIfHolds(operator, form))
+}
+
+const PLUS: Link = by(Add, Slots);
+const MINUS: Link = by(Subtract, Slots);
+const TAKEN_FROM: Link = Link { is_reversed: true, ..MINUS };
+const TIMES: Link = by(Multiply, Slots);
+const OVER: Link = by(Divide, Slots);
+const UNDER: Link = Link { is_reversed: true, ..OVER };
+const PLUS_INT: Link = by(Add, SlotInt);
+const MINUS_INT: Link = by(Subtract, SlotInt);
+const TIMES_INT: Link = by(Multiply, SlotInt);
+const TIMES_DOUBLE: Link = by(Multiply, SlotDouble);
+const MODULO_INT: Link = by(Modulo, SlotInt);
+
+/// Each run makes the build longer, so these are the likely ones. The longest come first.
+#[rustfmt::skip]
+const FAMILIES: &[Family] = &[
+    Family(
+        &[TIMES, TIMES_INT, link(Field), link(Index), link(IndexTwice)],
+        &[PLUS, MINUS, TAKEN_FROM, TIMES, PLUS_INT, MODULO_INT],
+        &[PLUS, TAKEN_FROM, MODULO_INT, test(Equal, SlotInt), test(Greater, SlotInt), link(SetField)],
+    ),
+    Family(
+        &[link(Load), link(LoadShared)],
+        &[PLUS, PLUS_INT, TIMES_INT],
+        &[MODULO_INT, link(StoreShared), link(StoreGlobal)],
+    ),
+    Family(
+        &[
+            PLUS, MINUS, TIMES, OVER, PLUS_INT, MINUS_INT, TIMES_INT, TIMES_DOUBLE, MODULO_INT,
+            link(Field), link(Index), link(IndexInt), link(IndexTwice), link(IndexShared),
+            link(Load), link(LoadShared), link(Length),
+        ],
+        &[],
+        &[
+            PLUS, MINUS, TAKEN_FROM, TIMES, OVER, UNDER, PLUS_INT, MINUS_INT, TIMES_INT, MODULO_INT,
+            test(Equal, Slots), test(Less, Slots), test(Greater, Slots),
+            test(Equal, SlotInt), test(Less, SlotInt), test(Greater, SlotInt),
+            link(Index), link(SetIndex), link(SetField), link(StoreShared), link(StoreGlobal), link(Return),
+        ],
+    ),
+    Family(
+        &[link(LoadInt), link(LoadBool), link(LoadNil)],
+        &[],
+        &[link(SetIndex), link(SetField), link(Push), link(Return)],
+    ),
+    Family(
+        &[link(LengthShared), link(Abs), by(BitAnd, SlotInt)],
+        &[],
+        &[test(Equal, Slots), test(Less, Slots), test(Greater, Slots), test(Equal, SlotInt)],
+    ),
+    Family(&[link(Index), link(IndexTwice), link(Field), link(IsEmpty)], &[], &[link(JumpIf(true))]),
+    Family(
+        &[
+            by(Equal, Slots), by(NotEqual, Slots), by(Less, Slots), by(Greater, Slots),
+            by(Equal, SlotInt), by(NotEqual, SlotInt), by(Less, SlotInt), by(Greater, SlotInt),
+        ],
+        &[],
+        &[link(Return)],
+    ),
+];
+
+impl Family {
+    const fn middles(&self) -> usize {
+        if self.1.is_empty() { 1 } else { self.1.len() }
+    }
+
+    const fn size(&self) -> usize {
+        self.0.len() * self.middles() * self.2.len()
+    }
+
+    /// The position in the family of the run that some links begin with.
+    fn position(&self, links: &[Link]) -> Option<usize> {
+        let mut choices = [self.0, self.1, self.2].into_iter().filter(|it| !it.is_empty());
+        let mut links = links.iter();
+        choices.try_fold(0, |position, choice| {
+            let link = links.next()?;
+            Some(position * choice.len() + choice.iter().position(|it| it == link)?)
+        })
+    }
+}
+
+impl Run {
+    pub const COUNT: usize = {
+        let (mut count, mut families) = (0, FAMILIES);
+        while let [family, rest @ ..] = families {
+            (count, families) = (count + family.size(), rest);
+        }
+        count
+    };
+
+    /// The numbers go round after the last.
+    pub const fn numbered(number: usize) -> Self {
+        let (mut number, mut index) = (number % Self::COUNT, 0);
+        while number >= FAMILIES[index].size() {
+            (number, index) = (number - FAMILIES[index].size(), index + 1);
+        }
+        let family @ Family(firsts, middles, lasts) = &FAMILIES[index];
+        let row = number / lasts.len();
+        Self {
+            first: firsts[row / family.middles()],
+            middle: if middles.is_empty() { None } else { Some(middles[row % middles.len()]) },
+            last: lasts[number % lasts.len()],
+        }
+    }
+
+    pub const fn second(self) -> Link {
+        if let Some(middle) = self.middle { middle } else { self.last }
+    }
+
+    /// How many instructions' work it does.
+    pub const fn width(self) -> usize {
+        self.first.opcode.width() + self.middle.is_some() as usize + 1
+    }
+}
+
+/// Notes in each plan the longest run that starts at it.
+pub(super) fn find_runs(instructions: &mut [Instruction], plans: &mut [Plan]) {
+    let following: Vec<_> = (0..plans.len())
+        .map(|at| make_later_link(&mut instructions[at + 1], spent_by_next(plans, at)?))
+        .collect();
+    for (at, plan) in plans.iter_mut().enumerate() {
+        let first = simplest(instructions[at].opcode, false);
+        let later = following[at + first.opcode.width() - 1..].iter().map_while(|it| *it);
+        let links: Vec<_> = std::iter::once(first).chain(later.take(2)).collect();
+        let mut before = 0;
+        plan.run = FAMILIES.iter().find_map(|family| {
+            before += family.size();
+            Some((before - family.size() + family.position(&links)?) as u16)
+        });
+    }
+}
+
+/// Readies an instruction to be handed the value of a slot. Gives its link, unless it has another use
+/// for that slot.
+fn make_later_link(it: &mut Instruction, held: u8) -> Option<Link> {
+    let (is_a, is_b, is_place) = (it.a == held, it.b == held, it.place == Place::from(held));
+    let takes_it = match it.opcode {
+        Calculate(_, Slots) | JumpIfHolds(_, Slots) => is_a != is_b,
+        Calculate(..) | JumpIfHolds(..) | JumpIf(_) | Return | StoreShared | StoreGlobal => is_a,
+        Index => is_a && !is_place,
+        SetIndex => is_b && !is_a && !is_place,
+        SetField | Push => is_b && !is_place,
+        _ => false,
+    };
+    it.other = if is_a { it.b } else { it.a };
+    it.jumps_when =
+        !matches!(it.opcode, JumpIfHolds(NotEqual | LessEqual | GreaterEqual, _) | JumpIf(false));
+    takes_it.then(|| simplest(it.opcode, !is_a))
+}
+
+/// One spelling for all that do the same, since `2 * x` is `x * 2`, and `x >= y` is not `x < y`.
+fn simplest(opcode: Opcode, is_handed_b: bool) -> Link {
+    let (operator, form) = match opcode {
+        Calculate(operator, form) | JumpIfHolds(operator, form) => (operator, form),
+        JumpIf(_) => return link(JumpIf(true)),
+        _ => return link(opcode),
+    };
+    let (form, is_reversed) = match form {
+        IntSlot => (SlotInt, true),
+        DoubleSlot => (SlotDouble, true),
+        _ => (form, is_handed_b),
+    };
+    match (opcode, operator, is_reversed) {
+        (JumpIfHolds(..), Equal | NotEqual, _) => test(Equal, form),
+        (JumpIfHolds(..), Less | GreaterEqual, false) => test(Less, form),
+        (JumpIfHolds(..), Greater | LessEqual, true) => test(Less, form),
+        (JumpIfHolds(..), ..) => test(Greater, form),
+        (_, Add | Multiply, _) => by(operator, form),
+        _ => Link { is_reversed, ..by(operator, form) },
+    }
+}
