@@ -13,9 +13,6 @@
 //! To read it, follow the text: `syntax` makes a tree, `compiler` makes `bytecode`, and `vm` runs
 //! that on `value`s. ARCHITECTURE.md is the map.
 
-// Much of the core is there for the learning tools, which only a front end reaches.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 mod embedding_manual {}

@@ -5,7 +5,7 @@ import typescript from "typescript-eslint";
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default defineConfig(
-  { ignores: ["target", "eslint.config.mjs"] },
+  { ignores: ["target", "eslint.config.mjs", "src/protocol.ts"] },
   js.configs.recommended,
   typescript.configs.recommendedTypeChecked,
   {

@@ -2,16 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use ratatui::Frame;
-use ratatui::crossterm::event::KeyCode;
-use ratatui::layout::{Constraint::*, Layout, Rect};
-use ratatui::style::{Color, Style, Stylize};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, Paragraph, Wrap};
+use console::{Alignment, Color, Style, pad_str};
+use crossterm::event::KeyCode;
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::{abbreviate, printable};
 use crate::learn::debug::stepper::Snapshot;
+use crate::learn::render::table::wrapped;
 
 const KEYS: [&[(&str, &str)]; 2] = [
     &[
@@ -47,8 +44,14 @@ fn first_visible(focus: usize, total: usize, height: usize) -> usize {
     focus.saturating_sub(height / 2).min(total.saturating_sub(height))
 }
 
-fn inner_height(area: Rect) -> usize {
-    area.height.saturating_sub(2).into()
+/// Exactly so many columns of a line, whose styles take none.
+fn fitted(line: &str, width: usize) -> String {
+    let cut = console::truncate_str(line, width, "");
+    pad_str(&cut, width, Alignment::Left, None).into_owned()
+}
+
+fn styled(text: &str, style: fn(Style) -> Style) -> String {
+    style(Style::new().force_styling(true)).apply_to(printable(text)).to_string()
 }
 
 impl View {
@@ -85,18 +88,30 @@ impl View {
         self.cursor = self.cursor.saturating_add_signed(distance).clamp(1, self.line_count());
     }
 
-    fn tint(&self, color: Color) -> Style {
-        if self.color { Style::new().fg(color) } else { Style::new() }
+    fn tinted(&self, text: &str, color: Color) -> String {
+        Style::new()
+            .force_styling(self.color)
+            .fg(color)
+            .bold()
+            .apply_to(printable(text))
+            .to_string()
     }
 
-    fn pane(&self, frame: &mut Frame<'_>, area: Rect, title: &str, lines: Vec<Line<'_>>) {
-        let block = Block::bordered()
-            .border_style(self.tint(Color::DarkGray))
-            .title(Span::styled(format!(" {} ", printable(title)), self.tint(Color::Cyan).bold()));
-        frame.render_widget(Paragraph::new(lines).block(block), area);
+    /// A box with a title, of this size inside.
+    fn pane(&self, title: &str, lines: &[String], width: usize, height: usize) -> Vec<String> {
+        let border = |text: &str| styled(text, Style::dim);
+        let title = self.tinted(&format!(" {title} "), Color::Cyan) + &border(&"─".repeat(width));
+        let top = [border("┌"), fitted(&title, width), border("┐")].concat();
+        let row = |row| {
+            [border("│"), fitted(lines.get(row).map_or("", String::as_str), width), border("│")]
+                .concat()
+        };
+        let bottom = border(&format!("└{}┘", "─".repeat(width)));
+        [top].into_iter().chain((0..height).map(row)).chain([bottom]).collect()
     }
 
-    pub fn draw(&self, frame: &mut Frame<'_>) {
+    /// The whole screen.
+    pub fn rows(&self, width: usize, height: usize) -> Vec<String> {
         let snapshot = &self.snapshot;
         let status = match (&snapshot.ending, self.is_running) {
             _ if snapshot.question.is_some() => {
@@ -106,85 +121,73 @@ impl View {
             (_, true) => "running; Ctrl-C pauses, and q quits".to_owned(),
             _ => format!("step {}", snapshot.time),
         };
-        let status_height =
-            (status.width() / usize::from(frame.area().width.max(1)) + 1).min(3) as u16;
-        let [top, middle, bottom, status_area, keys] =
-            Layout::vertical([Fill(9), Fill(7), Fill(5), Length(status_height), Length(2)])
-                .areas(frame.area());
-        let [source, code] = Layout::horizontal([Fill(5), Fill(3)]).areas(top);
-        let [stack, frames, globals] =
-            Layout::horizontal([Fill(3), Fill(3), Fill(3)]).areas(middle);
-        self.pane(frame, source, &snapshot.source.name, self.source_lines(source));
-        self.pane(frame, code, &snapshot.function, self.code_lines(inner_height(code)));
-        self.pane(frame, stack, "stack, top first", self.stack_lines(inner_height(stack)));
-        let call = |(name, locals): &(String, Vec<String>)| {
-            Line::from(vec![
-                Span::from(format!("{name}  ")).bold(),
-                printable(&locals.join(", ")).into(),
-            ])
+        let status: Vec<_> = wrapped(&status, width + 2).into_iter().take(3).collect();
+        let room = height.saturating_sub(status.len() + KEYS.len() + 6);
+        let (top, middle) = (room * 7 / 15, room / 3);
+        let (wide, third) = (width.saturating_sub(4) * 12 / 19, width.saturating_sub(6) / 3);
+        let (narrow, last) = (width.saturating_sub(wide + 4), width.saturating_sub(2 * third + 6));
+        let (title, output) = match &snapshot.question {
+            Some(question) => ("input", format!("{}{question}{}█", snapshot.output, self.answer)),
+            None => ("output", snapshot.output.clone()),
         };
-        // The innermost call has a line for each few locals, since those are the ones being watched.
-        let innermost = snapshot.frames.iter().take(1).flat_map(|(name, locals)| {
-            [Line::from(name.clone()).bold()]
-                .into_iter()
-                .chain(packed(locals, frames.width.saturating_sub(3).into()))
+        let bottom = room - top - middle;
+        let mut output: Vec<_> = output.lines().rev().take(bottom).map(printable).collect();
+        output.reverse();
+        let panes = [
+            vec![
+                self.pane(&snapshot.source.name, &self.source_lines(wide, top), wide, top),
+                self.pane(&snapshot.function, &self.code_lines(top), narrow, top),
+            ],
+            vec![
+                self.pane("stack, top first", &self.stack_lines(middle), third, middle),
+                self.pane(
+                    &format!("calls ({})", snapshot.depth),
+                    &self.call_lines(third),
+                    third,
+                    middle,
+                ),
+                self.pane("globals", &packed(&snapshot.globals, last), last, middle),
+            ],
+            vec![self.pane(title, &output, width.saturating_sub(2), bottom)],
+        ];
+        let side_by_side = panes.iter().flat_map(|panes| {
+            (0..panes[0].len()).map(|row| panes.iter().map(|pane| &*pane[row]).collect())
         });
-        self.pane(
-            frame,
-            frames,
-            &format!("calls ({})", snapshot.depth),
-            innermost.chain(snapshot.frames.iter().skip(1).map(call)).collect(),
-        );
-        self.pane(
-            frame,
-            globals,
-            "globals",
-            packed(&snapshot.globals, globals.width.saturating_sub(3).into()),
-        );
-        let output = snapshot.question.as_ref().map_or_else(
-            || snapshot.output.clone(),
-            |question| format!("{}{question}{}█", snapshot.output, self.answer),
-        );
-        let lines: Vec<_> = output.lines().map(|line| Line::from(printable(line))).collect();
-        self.pane(
-            frame,
-            bottom,
-            if snapshot.question.is_some() { "input" } else { "output" },
-            lines[lines.len().saturating_sub(inner_height(bottom))..].to_vec(),
-        );
-        frame.render_widget(
-            Paragraph::new(status).wrap(Wrap { trim: true }).style(self.tint(Color::Yellow).bold()),
-            status_area,
-        );
-        let key = |(key, action): &(&'static str, &str)| {
-            [Span::styled(*key, self.tint(Color::Cyan).bold()), format!(" {action}   ").into()]
+        let key =
+            |(key, action): &(&str, &str)| format!("{} {action}   ", self.tinted(key, Color::Cyan));
+        let rows = side_by_side
+            .chain(status.iter().map(|line| self.tinted(line, Color::Yellow)))
+            .chain(KEYS.map(|row| row.iter().map(key).collect()));
+        rows.take(height).map(|row| fitted(&row, width)).collect()
+    }
+
+    /// The innermost call has a line for each few locals, since those are the ones being watched.
+    fn call_lines(&self, width: usize) -> Vec<String> {
+        let lines = |(index, (name, locals)): (usize, &(String, Vec<String>))| match index {
+            0 => [vec![styled(name, Style::bold)], packed(locals, width)].concat(),
+            _ => vec![format!("{}  {}", styled(name, Style::bold), printable(&locals.join(", ")))],
         };
-        frame.render_widget(
-            Paragraph::new(KEYS.map(|row| row.iter().flat_map(key).collect::<Line<'_>>()).to_vec()),
-            keys,
-        );
+        self.snapshot.frames.iter().enumerate().flat_map(lines).collect()
     }
 
     /// The operands of the call that is running, and under them those that its callers have waiting.
-    fn stack_lines(&self, height: usize) -> Vec<Line<'_>> {
+    fn stack_lines(&self, height: usize) -> Vec<String> {
         let mut lines = Vec::new();
         for (index, frame) in self.snapshot.stack.frames.iter().rev().enumerate() {
             let owner = if index == 0 { String::new() } else { format!("  in {}", frame.function) };
-            let line =
-                |text: &String| Line::from(vec![printable(text).into(), printable(&owner).dim()]);
+            let line = |text: &String| printable(text) + &styled(&owner, Style::dim);
             lines.extend(frame.operands.iter().rev().map(line));
         }
         if lines.len() > height || self.snapshot.stack.left_out > 0 {
             lines.truncate(height.saturating_sub(1));
-            lines.push(Line::from("… and more below").dim());
+            lines.push(styled("… and more below", Style::dim));
         }
         lines
     }
 
-    fn source_lines(&self, area: Rect) -> Vec<Line<'_>> {
+    fn source_lines(&self, width: usize, height: usize) -> Vec<String> {
         let source = &self.snapshot.source;
         let span = self.snapshot.span;
-        let height = inner_height(area);
         let current = source.line_number(span.start);
         let line = |number: usize| {
             let whole = source.line_span(number);
@@ -198,7 +201,7 @@ impl View {
             };
             let mut before = part(whole.start, start);
             // Keeps the highlight in view on a long line.
-            let room = usize::from(area.width).saturating_sub(20);
+            let room = width.saturating_sub(18);
             if number == current && before.width() > room {
                 before = crate::base::last_characters(&before, room / 2);
             }
@@ -214,14 +217,10 @@ impl View {
             } else {
                 " "
             };
-            let gutter = [
-                Span::styled(breakpoint, self.tint(Color::Red)),
-                Span::styled(format!("{number:>3}{mark}"), self.tint(Color::Yellow)),
-            ];
-            gutter
-                .into_iter()
-                .chain([before.into(), part(start, end).reversed(), part(end, whole.end).into()])
-                .collect()
+            let gutter = self.tinted(breakpoint, Color::Red)
+                + &self.tinted(&format!("{number:>3}{mark}"), Color::Yellow);
+            [gutter, before, styled(&part(start, end), Style::reverse), part(end, whole.end)]
+                .concat()
         };
         (first_visible(self.cursor - 1, self.line_count(), height) + 1..=self.line_count())
             .take(height)
@@ -229,7 +228,7 @@ impl View {
             .collect()
     }
 
-    fn code_lines(&self, height: usize) -> Vec<Line<'_>> {
+    fn code_lines(&self, height: usize) -> Vec<String> {
         let Snapshot { code, offset, .. } = &self.snapshot;
         let line = |row: &crate::learn::debug::listing::Row| {
             let label = row.label.as_deref().unwrap_or("");
@@ -241,22 +240,22 @@ impl View {
                 row.op,
                 printable(row.operand.as_deref().unwrap_or(""))
             );
-            if is_next { Line::from(text).reversed() } else { Line::from(text) }
+            if is_next { styled(&text, Style::reverse) } else { text }
         };
         code[first_visible(*offset, code.len(), height)..].iter().take(height).map(line).collect()
     }
 }
 
 /// Puts as many items on each line as fit.
-fn packed(items: &[String], width: usize) -> Vec<Line<'static>> {
+fn packed(items: &[String], width: usize) -> Vec<String> {
     let mut lines = Vec::<String>::new();
     for item in items {
-        match lines.last_mut().filter(|line| line.width() + item.width() + 1 < width) {
+        match lines.last_mut().filter(|line| line.width() + item.width() + 2 < width) {
             Some(line) => line.extend([", ", item]),
             None => lines.push(item.clone()),
         }
     }
-    lines.iter().map(|line| Line::from(format!(" {}", printable(line)))).collect()
+    lines.iter().map(|line| format!(" {}", printable(line))).collect()
 }
 
 #[cfg(test)]

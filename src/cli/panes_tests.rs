@@ -1,8 +1,5 @@
 //! Drives the stepper with a list of commands, and looks at its screen.
 
-use ratatui::Terminal;
-use ratatui::backend::TestBackend;
-
 use super::View;
 use crate::base::Source;
 use crate::learn::debug::stepper::Command::*;
@@ -35,9 +32,7 @@ fn drive(code: &'static str, breakpoints: &[usize], commands: &[Command]) -> Dri
             snapshot = stepper.send(Answer("Ada\n".to_owned()), &breakpoints).unwrap();
         }
         let view = View::new(snapshot, breakpoints.clone(), false);
-        let mut terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
-        terminal.draw(|frame| view.draw(frame)).unwrap();
-        driven.screens.push(terminal.backend().to_string());
+        driven.screens.push(console::strip_ansi_codes(&view.rows(80, 24).join("\n")).into_owned());
     }
     driven
 }

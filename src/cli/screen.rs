@@ -4,11 +4,8 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver};
 
-use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
-use ratatui::crossterm::{style, terminal};
-use ratatui::layout::Rect;
-use ratatui::{DefaultTerminal, Terminal, TerminalOptions, Viewport};
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::terminal;
 
 use super::arguments::{Program, Settings};
 use super::panes::View;
@@ -18,7 +15,7 @@ use crate::learn::debug::stepper::{Circumstances, Command, Stepper};
 use crate::session::Session;
 
 /// To the other screen, and back with the cursor showing.
-const ENTER: &str = "\x1b[?1049h";
+const ENTER: &str = "\x1b[?1049h\x1b[?25l";
 const LEAVE: &str = "\x1b[?1049l\x1b[?25h";
 
 /// Whether the program is running, so that no key is being waited for.
@@ -40,7 +37,7 @@ pub(super) fn debug(program: &Program, settings: Settings) -> Result<(), Exit> {
     }
     let color = system::uses_color(settings.color, &io::stdout());
     let mut view = View::new(first, Default::default(), color);
-    let mut screen = FullScreen::open(color)
+    let mut screen = FullScreen::open()
         .map_err(|error| usage(format!("cannot use the terminal: {error}"), None))?;
     while let Some(command) = screen.next_command(&mut view) {
         if matches!(command, Command::Continue | Command::Over | Command::Out | Command::Answer(_))
@@ -58,8 +55,6 @@ pub(super) fn debug(program: &Program, settings: Settings) -> Result<(), Exit> {
 }
 
 struct FullScreen {
-    /// When it is dropped it would print any error, and abort if the window has been closed.
-    terminal: std::mem::ManuallyDrop<DefaultTerminal>,
     events: Receiver<Event>,
 }
 
@@ -101,20 +96,10 @@ fn listen() -> Receiver<Event> {
 }
 
 impl FullScreen {
-    fn open(color: bool) -> io::Result<Self> {
+    fn open() -> io::Result<Self> {
         signals::restore_terminal_on_signals(LEAVE)?;
-        // crossterm would heed NO_COLOR even after `--color always`.
-        style::force_color_output(color);
-        let viewport = match system::terminal_size() {
-            Some(_) => Viewport::Fullscreen,
-            None => Viewport::Fixed(Rect::new(0, 0, 80, 24)),
-        };
-        let terminal = Terminal::with_options(
-            CrosstermBackend::new(io::stdout()),
-            TerminalOptions { viewport },
-        )?;
         terminal::enable_raw_mode()?;
-        let screen = Self { terminal: std::mem::ManuallyDrop::new(terminal), events: listen() };
+        let screen = Self { events: listen() };
         let report_panic = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             restore();
@@ -125,7 +110,9 @@ impl FullScreen {
 
     /// `None` if the terminal has gone.
     fn draw(&mut self, view: &View) -> Option<()> {
-        self.terminal.draw(|frame| view.draw(frame)).ok().map(drop)
+        let (width, height) = system::terminal_size().unwrap_or((80, 24));
+        let screen = format!("\x1b[H{}", view.rows(width, height).join("\r\n"));
+        io::stdout().write_all(screen.as_bytes()).and_then(|()| io::stdout().flush()).ok()
     }
 
     /// Draws, and handles keys until one is a command. `None` to quit.

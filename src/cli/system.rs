@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use clap::ColorChoice;
+use crossterm::terminal;
 use indicatif::{ProgressBar, ProgressStyle};
 use jiff::tz::TimeZone;
-use ratatui::crossterm::terminal;
 
 use super::arguments::Settings;
 use super::files::Disk;

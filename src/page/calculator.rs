@@ -5,10 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use serde_json::{Value as Json, json};
-
 use super::platform::{self, Folder};
-use super::request::{Browser, Request};
+use super::protocol::{Assist, Assistance, Complete, Completions, Entered, Entry, Word};
 use crate::builtins;
 use crate::learn::calculator::Calculator;
 use crate::learn::notation::Notation;
@@ -20,14 +18,13 @@ const VARIABLES_SHOWN: usize = 100;
 
 #[derive(Clone)]
 struct Page {
-    browser: Browser,
     seed: u64,
     folder: Rc<RefCell<Folder>>,
 }
 
 impl Home for Page {
     fn new_session(&self) -> Session {
-        let mut session = platform::new_session(self.browser, self.seed);
+        let mut session = platform::new_session(self.seed);
         session.platform().files = Some(Box::new(self.folder.borrow().clone()));
         session
     }
@@ -54,12 +51,11 @@ thread_local! {
 }
 
 /// The first request starts the REPL, with that request's seed.
-fn with_repl(request: &Request, work: impl FnOnce(&mut Repl, &Page) -> Json) -> Json {
+fn with_repl<T>(seed: u64, work: impl FnOnce(&mut Repl, &Page) -> T) -> T {
     CALCULATOR.with_borrow_mut(|calculator| {
         let (repl, page) = calculator.get_or_insert_with(|| {
-            let page =
-                Page { browser: request.browser, seed: request.seed(), folder: Rc::default() };
-            let (session, language) = (page.new_session(), request.language());
+            let page = Page { seed, folder: Rc::default() };
+            let (session, language) = (page.new_session(), Default::default());
             let calc = Calculator { session, notation: Notation::Infix, language };
             let mut repl = Repl::new(calc, Box::new(page.clone()));
             repl.begin().expect("there is no init.calc to fail");
@@ -69,14 +65,12 @@ fn with_repl(request: &Request, work: impl FnOnce(&mut Repl, &Page) -> Json) -> 
     })
 }
 
-/// An entry that was `cut` short by a limit is best undone, which the page sees to.
-pub(super) fn enter(request: &Request) -> Json {
-    with_repl(request, |repl, page| {
-        page.folder.borrow().add(request);
+pub(super) fn enter(Entry { text, files, seed, steps }: Entry) -> Entered {
+    with_repl(seed, |repl, page| {
         let session = &mut repl.calc.session;
-        page.folder.replace_with(|folder| platform::connect(session, request, folder));
-        session.set_budget(&Default::default(), request.number("steps"));
-        let outcome = repl.enter(request.text("text"));
+        page.folder.replace(platform::connect(session, &text, page.folder.take().with(files)));
+        session.set_budget(&Default::default(), steps);
+        let outcome = repl.enter(&text);
         let fault =
             if let Err(Failure::Run(error)) = &outcome { Some(error.fault()) } else { None };
         match (&outcome, fault) {
@@ -88,43 +82,40 @@ pub(super) fn enter(request: &Request) -> Json {
         }
         let session = &repl.calc.session;
         let shown = session.variables().take(VARIABLES_SHOWN);
-        let variables: Vec<_> =
-            shown.map(|(name, it)| (name, it.preview(60, session.context()))).collect();
-        json!({
-            "cut": matches!(fault, Some(Fault::Stop(_) | Fault::Output(_))),
-            "notation": repl.calc.notation.name(),
-            "variables": variables,
-            "opened": page.folder.borrow().opened.take(),
-        })
+        Entered {
+            cut: matches!(fault, Some(Fault::Stop(_) | Fault::Output(_))),
+            notation: repl.calc.notation.name(),
+            variables: shown
+                .map(|(name, it)| (name.into(), it.preview(60, session.context())))
+                .collect(),
+            opened: page.folder.borrow().opened.take().into_iter().collect(),
+        }
     })
 }
 
-pub(super) fn assist(request: &Request) -> Json {
-    with_repl(request, |repl, _| {
-        let text = request.text("text");
-        json!({"unfinished": repl.is_unfinished(text), "signature": repl.signature(text)})
+pub(super) fn assist(Assist { text }: Assist) -> Assistance {
+    with_repl(0, |repl, _| Assistance {
+        unfinished: repl.is_unfinished(&text),
+        signature: repl.signature(&text),
     })
 }
 
 /// The words that could replace the `typed` part at the end of the text.
-pub(super) fn complete(request: &Request) -> Json {
-    with_repl(request, |repl, _| {
-        let text = request.text("text");
-        let (start, words) = match repl.complete(text) {
+pub(super) fn complete(Complete { text, files }: Complete) -> Completions {
+    with_repl(0, |repl, _| {
+        let (start, words) = match repl.complete(&text) {
             Completion::Words(start, words) => (start, words),
             Completion::Path(start, _) => {
-                let names =
-                    request.fields["files"].as_object().into_iter().flat_map(|it| it.keys());
-                (start, names.filter(|name| name.starts_with(&text[start..])).cloned().collect())
+                (start, files.into_keys().filter(|name| name.starts_with(&text[start..])).collect())
             }
         };
-        let option = |word: &String| {
-            let builtin = builtins::find(word).filter(|_| !text[..start].ends_with(':'));
-            let detail = builtin.map(|it| &it.signature[it.name.len()..]);
-            json!({"label": word, "detail": detail, "info": builtin.map(|it| it.doc)})
+        let option = |label: String| {
+            let builtin = builtins::find(&label).filter(|_| !text[..start].ends_with(':'));
+            let (detail, info) = builtin.map(|it| (&it.signature[it.name.len()..], it.doc)).unzip();
+            Word { label, detail, info }
         };
-        let options: Vec<_> =
-            words.iter().filter(|word| !word.trim().is_empty()).map(option).collect();
-        json!({"typed": &text[start..], "options": options})
+        let options =
+            words.into_iter().filter(|word| !word.trim().is_empty()).map(option).collect();
+        Completions { typed: text[start..].into(), options }
     })
 }

@@ -1,48 +1,59 @@
 //! The library's half of the web page: requests and replies as JSON. `web/` draws the replies.
 //!
 //! ```text
-//! {"do": "explain", "text": "1+2"}    gives    {"rows": […], "tree": {…}, …}
+//! {"do": "explain", "text": "1+2", …}    gives    {"rows": […], "tree": {…}, …}
 //! ```
 //!
-//! What a running program prints does not wait for the reply: `platform` sends it at once.
-//! `web/src/protocol.ts` gives the type of every request and reply.
+//! `protocol` gives the type of every request and reply. What a running program prints does not wait
+//! for the reply: `platform` sends it at once.
 
 mod calculator;
 mod exercises;
 mod places;
 mod platform;
+mod protocol;
 mod puzzles;
-mod request;
 mod script;
 mod sentence;
 mod stepping;
 mod tables;
 
-use request::{Browser, Request};
-use serde_json::{Value as Json, json};
+use protocol::Request;
+use serde_json::Value as Json;
+
+use crate::learn::Language;
 
 /// Answers one request from the page. `send` takes events, and `clock` gives the local time in
 /// milliseconds since 1970. The JSON is private to the page, and changes with it.
 pub fn serve_page(request: &str, send: fn(&str), clock: fn() -> f64) -> String {
-    let fields = serde_json::from_str(request).unwrap_or_default();
-    let request = &Request { fields, browser: Browser { send, clock } };
-    let reply: Json = match request.text("do") {
-        "enter" => calculator::enter(request),
-        "assist" => calculator::assist(request),
-        "complete" => calculator::complete(request),
-        "shades" => script::shades(request),
-        "decode" => script::decode(request),
-        "stages" => script::stages(request),
-        "run" => script::run(request),
-        "step" => stepping::step(request),
-        "explain" => tables::explain(request),
-        "mark" => exercises::mark(request),
-        "practice" => exercises::practice(request),
-        "worksheet" => exercises::worksheet(request),
-        "maze" => puzzles::maze(request),
-        "randomMaze" => puzzles::random_maze(request),
-        "queens" => puzzles::queens(request),
-        other => json!({"refused": format!("there is no request `{other}`")}),
-    };
-    reply.to_string()
+    platform::BROWSER.set((send, clock));
+    let request = &serde_json::from_str(request).unwrap_or_default();
+    answer(request, calculator::enter)
+        .or_else(|| answer(request, calculator::assist))
+        .or_else(|| answer(request, calculator::complete))
+        .or_else(|| answer(request, script::shades))
+        .or_else(|| answer(request, script::decode))
+        .or_else(|| answer(request, script::stages))
+        .or_else(|| answer(request, script::run))
+        .or_else(|| answer(request, stepping::step))
+        .or_else(|| answer(request, tables::explain))
+        .or_else(|| answer(request, exercises::mark))
+        .or_else(|| answer(request, exercises::practice))
+        .or_else(|| answer(request, exercises::worksheet))
+        .or_else(|| answer(request, puzzles::maze))
+        .or_else(|| answer(request, puzzles::random_maze))
+        .or_else(|| answer(request, puzzles::queens))
+        .expect("the page sends only what the protocol declares")
+}
+
+/// The reply, if the request is of the type that a handler takes.
+fn answer<R: Request>(request: &Json, handler: fn(R) -> R::Reply) -> Option<String> {
+    (request["do"] == R::VERB).then_some(())?;
+    serde_json::to_string(&handler(R::deserialize(request).ok()?)).ok()
+}
+
+impl From<protocol::Language> for Language {
+    fn from(language: protocol::Language) -> Self {
+        if let protocol::Language::Zh = language { Self::Chinese } else { Self::English }
+    }
 }

@@ -1,8 +1,7 @@
 //! Places in a text as a browser counts them, in UTF-16, and the things that have places.
 
-use serde_json::{Value as Json, json};
-
-use crate::base::{Diagnostic, Span, excerpt};
+use super::protocol::{self, Outcome, Problem};
+use crate::base::{Diagnostic, Severity, Span, excerpt};
 
 pub(super) struct Places<'a> {
     text: &'a str,
@@ -21,32 +20,37 @@ impl<'a> Places<'a> {
         Self { text, units }
     }
 
-    pub fn of(&self, span: Span) -> [u32; 2] {
-        [span.start, span.end].map(|byte| self.units[(byte as usize).min(self.text.len())])
+    pub fn of(&self, span: Span) -> protocol::Span {
+        [span.start, span.end].map(|byte| self.units[(byte as usize).min(self.text.len())]).into()
     }
 
-    /// A diagnostic has a `span` if it is about this text, and otherwise an `excerpt` of its own.
-    pub fn problem(&self, diagnostic: &Diagnostic) -> Json {
-        let Diagnostic { severity, message, source, span, help, calls, .. } = diagnostic;
-        let severity = severity.heading().to_lowercase();
-        let mut problem =
-            json!({"severity": severity, "message": message, "help": help, "calls": calls});
-        if let Some(source) = source {
-            let (line, underline) = excerpt(source, *span);
-            let part = |skipped, count| line.chars().skip(skipped).take(count).collect::<String>();
-            let (start, end) = (underline.start, underline.end);
-            problem["excerpt"] =
-                json!([part(0, start), part(start, end - start), part(end, line.len())]);
-            problem["file"] = json!(source.name);
-            problem["line"] = json!(source.line_number(span.start));
-            if source.text == self.text {
-                problem["span"] = json!(self.of(*span));
-            }
-        }
-        problem
+    pub fn problem(&self, diagnostic: &Diagnostic) -> Problem {
+        let Diagnostic { severity, message, source, span, help, calls, .. } = diagnostic.clone();
+        let severity = match severity {
+            Severity::Error => protocol::Severity::Error,
+            Severity::Warning => protocol::Severity::Warning,
+            Severity::Note => protocol::Severity::Note,
+        };
+        let excerpt = source.as_ref().map(|source| {
+            let (line, underline) = excerpt(source, span);
+            let part = |skipped, count| line.chars().skip(skipped).take(count).collect();
+            [
+                part(0, underline.start),
+                part(underline.start, underline.len()),
+                part(underline.end, line.len()),
+            ]
+        });
+        let (file, line) =
+            source.as_ref().map(|it| (it.name.clone(), it.line_number(span.start))).unzip();
+        let span = source.filter(|it| it.text == self.text).map(|_| self.of(span));
+        Problem { severity, message, help, calls, excerpt, file, line, span }
     }
 
-    pub fn problems(&self, diagnostics: &[Diagnostic]) -> Json {
-        diagnostics.iter().map(|it| self.problem(it)).collect()
+    pub fn refusal<T>(&self, diagnostics: &[Diagnostic]) -> Outcome<T> {
+        Outcome::Refused { problems: diagnostics.iter().map(|it| self.problem(it)).collect() }
     }
+}
+
+pub(super) fn refusal<T>(message: String) -> Outcome<T> {
+    Places::new("").refusal(&[Diagnostic::new(Span::default(), message)])
 }

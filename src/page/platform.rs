@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-
-use serde_json::json;
+use std::time::Duration;
 
 use super::places::Places;
-use super::request::{Browser, Request};
+use super::protocol::{self, Report};
 use crate::base::Ceiling;
 use crate::session::Session;
 use crate::value::Files;
@@ -21,11 +20,29 @@ const ROOM: usize = 1_000_000;
 const LINE_COST: usize = 25;
 const PICTURE_COST: usize = 5_000;
 
+/// All that the library can ask of the browser: to take a report, and the time.
+type Browser = (fn(&str), fn() -> f64);
+
+thread_local! {
+    pub(super) static BROWSER: Cell<Browser> = const { Cell::new((|_| {}, || 0.0)) };
+}
+
+fn tell(report: &Report) {
+    BROWSER.get().0(&serde_json::to_string(report).unwrap_or_default());
+}
+
+fn since_1970() -> Duration {
+    Duration::try_from_secs_f64(BROWSER.get().1() / 1000.0).unwrap_or_default()
+}
+
+pub(super) fn now() -> jiff::civil::DateTime {
+    jiff::civil::date(1970, 1, 1).at(0, 0, 0, 0).saturating_add(since_1970())
+}
+
 /// Sends what a run prints to the page.
 #[derive(Clone)]
-pub(super) struct Output {
-    browser: Browser,
-    stream: &'static str,
+struct Output {
+    is_errors: bool,
     room: Rc<Cell<usize>>,
 }
 
@@ -40,9 +57,9 @@ impl Output {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let text = String::from_utf8_lossy(bytes);
+        let text = String::from_utf8_lossy(bytes).into_owned();
         self.pay(bytes.len().max(LINE_COST * text.lines().count()))?;
-        self.browser.tell(&json!({"kind": self.stream, "text": text}));
+        tell(&if self.is_errors { Report::Errors { text } } else { Report::Output { text } });
         Ok(bytes.len())
     }
 
@@ -62,18 +79,10 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    pub fn of(request: &Request) -> Self {
-        let folder = Self::default();
-        folder.add(request);
-        folder
-    }
-
-    pub fn add(&self, request: &Request) {
-        let files = request.fields["files"].as_object().into_iter().flatten();
-        let file = |(name, text): (&String, &serde_json::Value)| {
-            Some((name.into(), text.as_str()?.as_bytes().into()))
-        };
-        self.files.borrow_mut().extend(files.filter_map(file));
+    pub fn with(self, files: protocol::Files) -> Self {
+        let file = |(name, text): (String, String)| (name.into(), text.into_bytes().into());
+        self.files.borrow_mut().extend(files.into_iter().map(file));
+        self
     }
 }
 
@@ -91,40 +100,37 @@ impl Files for Folder {
         if let Some(output) = &self.output {
             output.pay(PICTURE_COST.max(contents.len() / 64))?;
             let (name, text) = (path.to_string_lossy(), String::from_utf8_lossy(contents));
-            output.browser.tell(&json!({"kind": "file", "name": name, "text": text}));
+            tell(&Report::File { name: name.into(), text: text.into() });
         }
         self.files.borrow_mut().insert(path, contents.into());
         Ok(())
     }
 }
 
-pub(super) fn new_session(browser: Browser, seed: u64) -> Session {
+pub(super) fn new_session(seed: u64) -> Session {
     let mut session = Session::default();
     session.set_max_memory(MEMORY);
-    let (platform, start) = (session.platform(), browser.since_1970());
+    let (platform, start) = (session.platform(), since_1970());
     platform.random = fastrand::Rng::with_seed(seed);
-    platform.clock = Box::new(move || browser.since_1970().saturating_sub(start));
-    platform.now = Box::new(move || Ok(browser.now()));
+    platform.clock = Box::new(move || since_1970().saturating_sub(start));
+    platform.now = Box::new(|| Ok(now()));
     session
 }
 
-/// Readies a session to run the request's text, and gives the folder as that run sees it.
-pub(super) fn connect(session: &mut Session, request: &Request, folder: &Folder) -> Folder {
-    let (platform, browser) = (session.platform(), request.browser);
-    let output = Output { browser, stream: "output", room: Rc::new(Cell::new(ROOM)) };
-    let folder = Folder { output: Some(output.clone()), ..folder.clone() };
+/// Readies a session to run a text, and gives the folder as that run sees it.
+pub(super) fn connect(session: &mut Session, text: &str, folder: Folder) -> Folder {
+    let (platform, text) = (session.platform(), text.to_owned());
+    let output = Output { is_errors: false, room: Rc::new(Cell::new(ROOM)) };
+    let folder = Folder { output: Some(output.clone()), ..folder };
     platform.output = Box::new(output.clone());
-    platform.errors = Box::new(Output { stream: "errors", ..output.clone() });
+    platform.errors = Box::new(Output { is_errors: true, ..output.clone() });
     platform.files = Some(Box::new(folder.clone()));
     platform.gallery = Some(Box::new(move |svg, text| {
         output.pay(PICTURE_COST.max(svg.len() / 8))?;
-        browser.tell(&json!({"kind": "picture", "svg": svg, "text": text}));
+        tell(&Report::Picture { svg: svg.into(), text: text.into() });
         Ok(())
     }));
-    let text = request.text("text").to_owned();
-    platform.reporter = Box::new(move |diagnostic| {
-        browser
-            .tell(&json!({"kind": "problem", "problem": Places::new(&text).problem(diagnostic)}));
-    });
+    platform.reporter =
+        Box::new(move |it| tell(&Report::Problem { problem: Places::new(&text).problem(it) }));
     folder
 }

@@ -1,16 +1,13 @@
 //! The stepper. Each request says where it starts from, so a new worker can take over at any time.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
-
-use serde_json::{Value as Json, json};
 
 use super::places::Places;
 use super::platform::{self, Folder};
-use super::request::Request;
-use super::script::{instruction, source};
+use super::protocol::{self, Call, Frame, Outcome, Step};
+use super::script::instruction;
 use super::sentence::sentence;
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, Source};
 use crate::learn::debug::listing::shown_length;
 use crate::learn::debug::stepper::{Circumstances, Command, Extra, Snapshot, Stepper};
 use crate::session::{Failure, Names};
@@ -21,15 +18,6 @@ const MOST_CALLS: usize = 300;
 /// How many instructions are listed on each side of the current one.
 const CODE_SHOWN: usize = 150;
 const GLOBALS_SHOWN: usize = 100;
-
-#[derive(Clone)]
-struct Call {
-    label: String,
-    depth: usize,
-    started: u64,
-    /// What it gave, once it has ended.
-    outcome: Option<String>,
-}
 
 /// The tree of calls so far, and what the next instruction will do.
 #[derive(Clone, Default)]
@@ -79,7 +67,7 @@ impl Extra for Scene {
 
 /// The stepper for one `run`, and its time.
 struct Paused {
-    run: Option<u64>,
+    run: u64,
     stepper: Stepper<Scene>,
     time: Option<u64>,
 }
@@ -88,16 +76,11 @@ thread_local! {
     static PAUSED: RefCell<Option<Paused>> = const { RefCell::new(None) };
 }
 
-fn new_stepper(request: &Request) -> Stepper<Scene> {
-    let source = source(request);
-    let circumstances = Circumstances {
-        files: Box::new(Folder::of(request)),
-        typed: request.texts("typed").map(str::to_owned).collect(),
-        seed: request.seed(),
-        now: request.browser.now(),
-    };
+fn new_stepper(Step { script, typed, seed, .. }: Step) -> Stepper<Scene> {
+    let source = Source::from_file(script.name.as_ref(), script.text);
+    let files = Box::new(Folder::default().with(script.files));
     Stepper::new(
-        circumstances,
+        Circumstances { files, typed, seed, now: platform::now() },
         Box::new(move |session| {
             session.set_max_memory(platform::MEMORY);
             session.compile(&source, Names::All, false)
@@ -105,19 +88,19 @@ fn new_stepper(request: &Request) -> Stepper<Scene> {
     )
 }
 
-fn travel(request: &Request, paused: &mut Paused) -> Result<Snapshot<Scene>, Failure> {
-    let time = request.number("time").unwrap_or_default();
-    let breakpoints: BTreeSet<_> = request.numbers("breakpoints").map(|it| it as usize).collect();
-    let command = match request.text("command") {
-        "instruction" => Command::Instruction,
-        "line" => Command::Line,
-        "over" => Command::Over,
-        "out" => Command::Out,
-        "continue" => Command::Continue,
-        "backInstruction" => Command::BackInstruction,
-        "backLine" => Command::BackLine,
-        "backToBreakpoint" => Command::BackToBreakpoint,
-        _ => Command::To(time),
+fn travel(request: &Step, paused: &mut Paused) -> Result<Snapshot<Scene>, Failure> {
+    use protocol::Command as Asked;
+    let (time, breakpoints) = (request.time, request.breakpoints.iter().copied().collect());
+    let command = match request.command {
+        Asked::To => Command::To(time),
+        Asked::Instruction => Command::Instruction,
+        Asked::Line => Command::Line,
+        Asked::Over => Command::Over,
+        Asked::Out => Command::Out,
+        Asked::Continue => Command::Continue,
+        Asked::BackInstruction => Command::BackInstruction,
+        Asked::BackLine => Command::BackLine,
+        Asked::BackToBreakpoint => Command::BackToBreakpoint,
     };
     if paused.time != Some(time) && command != Command::To(time) {
         paused.stepper.send(Command::To(time), &breakpoints)?;
@@ -125,45 +108,40 @@ fn travel(request: &Request, paused: &mut Paused) -> Result<Snapshot<Scene>, Fai
     paused.stepper.send(command, &breakpoints).inspect(|it| paused.time = Some(it.time))
 }
 
-pub(super) fn step(request: &Request) -> Json {
-    let (run, places) = (request.number("run"), Places::new(request.text("text")));
+pub(super) fn step(request: Step) -> Outcome<protocol::Snapshot> {
+    let (run, places) = (request.run, Places::new(&request.script.text));
     let known = PAUSED.take().filter(|paused| paused.run == run);
     let mut paused =
-        known.unwrap_or_else(|| Paused { run, stepper: new_stepper(request), time: None });
-    let outcome = travel(request, &mut paused);
+        known.unwrap_or_else(|| Paused { run, stepper: new_stepper(request.clone()), time: None });
+    let outcome = travel(&request, &mut paused);
     PAUSED.set(Some(paused));
     match outcome {
-        Ok(snapshot) => describe(&snapshot, &places),
-        Err(failure) => json!({"problems": places.problems(&failure.diagnostics())}),
+        Ok(snapshot) => Outcome::Done(describe(snapshot, &places)),
+        Err(failure) => places.refusal(&failure.diagnostics()),
     }
 }
 
-fn describe(snapshot: &Snapshot<Scene>, places: &Places<'_>) -> Json {
+fn describe(snapshot: Snapshot<Scene>, places: &Places<'_>) -> protocol::Snapshot {
     let Snapshot { stack, frames, code, offset, extra, .. } = snapshot;
-    let frame = |(waiting, (_, locals)): (
-        &crate::learn::debug::stack::Waiting,
-        &(String, Vec<String>),
-    )| {
-        json!({"name": &*waiting.function, "operands": waiting.operands, "locals": locals})
-    };
-    let call = |Call { label, depth, started, outcome }: &Call| json!({"label": label, "depth": depth, "started": started, "outcome": outcome});
-    let shown = code.iter().take(offset + CODE_SHOWN).skip(offset.saturating_sub(CODE_SHOWN));
-    let here = Diagnostic::new(snapshot.span, "").within(&snapshot.source);
-    json!({
-        "time": snapshot.time,
-        "place": places.problem(&here),
-        "function": snapshot.function,
-        "code": shown.map(instruction).collect::<Json>(),
-        "offset": offset,
-        "frames": stack.frames.iter().zip(frames.iter().rev()).map(frame).collect::<Json>(),
-        "framesLeftOut": stack.left_out,
-        "globals": snapshot.globals.iter().take(GLOBALS_SHOWN).collect::<Vec<_>>(),
-        "calls": extra.calls.iter().map(call).collect::<Json>(),
-        "callsLeftOut": extra.unlisted,
-        "sentence": extra.sentence,
-        "pops": extra.pops,
-        "output": snapshot.output,
-        "question": snapshot.question,
-        "ending": snapshot.ending,
-    })
+    let frames = stack.frames.into_iter().zip(frames.into_iter().rev()).map(|(it, (_, locals))| {
+        Frame { name: it.function.to_string(), operands: it.operands, locals }
+    });
+    let shown = code.into_iter().take(offset + CODE_SHOWN).skip(offset.saturating_sub(CODE_SHOWN));
+    protocol::Snapshot {
+        time: snapshot.time,
+        place: places.problem(&Diagnostic::new(snapshot.span, "").within(&snapshot.source)),
+        function: snapshot.function,
+        code: shown.map(instruction).collect(),
+        offset,
+        frames: frames.collect(),
+        frames_left_out: stack.left_out,
+        globals: snapshot.globals.into_iter().take(GLOBALS_SHOWN).collect(),
+        calls: extra.calls,
+        calls_left_out: extra.unlisted,
+        sentence: extra.sentence,
+        pops: extra.pops,
+        output: snapshot.output,
+        question: snapshot.question,
+        ending: snapshot.ending,
+    }
 }

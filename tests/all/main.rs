@@ -11,6 +11,7 @@ mod maths;
 mod mazes;
 mod numbers;
 mod properties;
+mod protocol;
 mod queens;
 mod support;
 mod text;

@@ -1,175 +1,128 @@
-// What the page asks of the Rust library, and what it gets back. `src/page/` is the other half.
+// Written from src/page/protocol.rs by `UPDATE_DOCS=1 cargo test reference`.
 
-export type Span = [from: number, to: number];
-export type Files = Record<string, string>;
-export type Variables = [name: string, value: string][];
 export type Language = "en" | "zh";
+export type Entry = { text: string, files: { [key in string]: string }, seed: number, steps?: number, };
+export type Assist = { text: string, };
+export type Complete = { text: string, files: { [key in string]: string }, };
+export type Shades = { text: string, before: string, };
+export type Decode = { bytes: Array<number>, };
+export type Script = { name: string, text: string, files: { [key in string]: string }, };
+export type Run = { input: string, seed: number, name: string, text: string, files: { [key in string]: string }, };
+export type Command = "to" | "instruction" | "line" | "over" | "out" | "continue" | "backInstruction" | "backLine" | "backToBreakpoint";
+export type Step = { run: number, typed: Array<string>, seed: number, time: number, command: Command, breakpoints: Array<number>, name: string, text: string, files: { [key in string]: string }, };
+export type Explain = { text: string, method: string, language: Language, };
+export type Answer = { text: string, target: string, answer: string, language: Language, };
+export type Problems = { 
+/**
+ * It is text, since a browser's numbers have too few digits.
+ */
+seed: string, level: number, topic: string, language: Language, };
+export type Round = { answers: Array<string>, narrow: boolean, 
+/**
+ * It is text, since a browser's numbers have too few digits.
+ */
+seed: string, level: number, topic: string, language: Language, };
+export type Sheet = { count: number, key: boolean, 
+/**
+ * It is text, since a browser's numbers have too few digits.
+ */
+seed: string, level: number, topic: string, language: Language, };
+export type Maze = { text: string, method: string, };
+export type RandomMaze = { rows: number, columns: number, seed: number, };
+export type Queens = { size: number, };
+export type Severity = "error" | "warning" | "note";
+export type Problem = { severity: Severity, message: string, help: string | null, calls: Array<string>, 
+/**
+ * The line, in three parts, of which the middle one is at fault.
+ */
+excerpt: [string, string, string] | null, file: string | null, line: number | null, 
+/**
+ * Only if the fault is in the request's own text.
+ */
+span: [number, number] | null, };
+export type Report = { "kind": "output", text: string, } | { "kind": "errors", text: string, } | { "kind": "picture", svg: string, text: string, } | { "kind": "file", name: string, text: string, } | { "kind": "problem", problem: Problem, };
+export type Entered = { 
+/**
+ * Whether a limit cut the entry short, so that it is best undone.
+ */
+cut: boolean, notation: string, variables: Array<[string, string]>, opened: Array<string>, };
+export type Assistance = { unfinished: boolean, signature: string | null, };
+export type Word = { label: string, detail: string | null, info: string | null, };
+export type Completions = { typed: string, options: Array<Word>, };
+export type Text = { text: string, };
+export type Status = { status: number, };
+export type Token = { kind: string, text: string, span: [number, number], line: number, };
+export type Node = { label: string, depth: number, span: [number, number], };
+export type Instruction = { offset: number, label: string | null, op: string, operand: string | null, depth: number | null, line: number, };
+export type Listed = { word: string | null, span: [number, number], offset: number, label: string | null, op: string, operand: string | null, depth: number | null, line: number, };
+export type Listing = { heading: string, rows: Array<Listed>, };
+export type Stages = { tooLong: boolean, tokens: Array<Token>, 
+/**
+ * In pre-order.
+ */
+tree: Array<Node>, functions: Array<Listing>, };
+export type Frame = { name: string, operands: Array<string>, locals: Array<string>, };
+export type Call = { label: string, depth: number, started: number, outcome: string | null, };
+export type Snapshot = { 
+/**
+ * How many instructions have run.
+ */
+time: number, place: Problem, function: string, code: Array<Instruction>, offset: number, 
+/**
+ * Outermost first.
+ */
+frames: Array<Frame>, framesLeftOut: number, globals: Array<string>, calls: Array<Call>, callsLeftOut: number, sentence: string, 
+/**
+ * How many values the next instruction takes.
+ */
+pops: number, output: string, question: string | null, ending: string | null, };
+export type Branch = { label: string, depth: number, children: Array<number>, centre: number, 
+/**
+ * Its place in the order in which the method finishes the branches.
+ */
+turn: number, };
+export type Tree = { width: number, branches: Array<Branch>, 
+/**
+ * For each row of the table, how many branches are finished.
+ */
+finished: Array<number>, };
+export type Row = { cells: Array<string>, stacks: Array<Array<string>>, token: string | null, };
+export type StepTable = { method: string, header: Array<string>, columns: Array<string>, rows: Array<Row>, foot: Array<string>, problems: Array<Problem>, tree: Tree | null, backwards: boolean, };
+export type Verdict = { correct: boolean, expected: string, tokens: Array<string>, 
+/**
+ * The first wrong token, counted from 1.
+ */
+position: number | null, fault: string, lessons: Array<string>, header: Array<string>, rows: Array<Array<string>>, wrongTurn: number | null, };
+export type Turn = { prompt: string, question: string, again: boolean, verdict: Verdict | null, };
+export type Printed = { count: number, html: string, };
+export type Search = { 
+/**
+ * A number is pushed, and `null` is a pop.
+ */
+moves: Array<number | null>, path: Array<number>, };
+export type Outcome<T> = T | { problems: Array<Problem>, };
 
-export interface Problem {
-  severity: "error" | "warning" | "note";
-  message: string;
-  help: string | null;
-  calls: string[];
-  /** The line, in three parts, of which the middle one is at fault. */
-  excerpt?: [string, string, string];
-  file?: string;
-  line?: number;
-  /** Present if the fault is in the request's own text. */
-  span?: Span;
-}
-
-/** What a program sends while it runs. */
-export type Report =
-  | { kind: "output" | "errors"; text: string }
-  | { kind: "picture"; svg: string; text: string }
-  | { kind: "file"; name: string; text: string }
-  | { kind: "problem"; problem: Problem };
-
-export interface Instruction {
-  offset: number;
-  label: string | null;
-  op: string;
-  operand: string | null;
-  depth: number | null;
-  line: number;
-}
-
-export interface Stages {
-  tooLong: boolean;
-  tokens: { kind: string; text: string; span: Span; line: number }[];
-  /** In pre-order. */
-  tree: { label: string; depth: number; span: Span }[];
-  functions: { heading: string; rows: (Instruction & { word: string | null; span: Span })[] }[];
-}
-
-export type Command =
-  | "to"
-  | "instruction"
-  | "line"
-  | "over"
-  | "out"
-  | "continue"
-  | "backInstruction"
-  | "backLine"
-  | "backToBreakpoint";
-
-export interface Snapshot {
-  /** How many instructions have run. */
-  time: number;
-  place: Problem;
-  function: string;
-  code: Instruction[];
-  offset: number;
-  /** Outermost first. */
-  frames: { name: string; operands: string[]; locals: string[] }[];
-  framesLeftOut: number;
-  globals: string[];
-  calls: { label: string; depth: number; started: number; outcome: string | null }[];
-  callsLeftOut: number;
-  sentence: string;
-  /** How many values the next instruction takes. */
-  pops: number;
-  output: string;
-  question: string | null;
-  ending: string | null;
-}
-
-export interface Tree {
-  width: number;
-  /** `turn` is a branch's place in the order in which the method finishes them. */
-  branches: { label: string; depth: number; children: number[]; centre: number; turn: number }[];
-  /** For each row of the table, how many branches are finished. */
-  finished: number[];
-}
-
-export interface StepTable {
-  method: string;
-  header: string[];
-  columns: string[];
-  rows: { cells: string[]; stacks: string[][]; token: string | null }[];
-  foot: string[];
-  problems: Problem[];
-  tree?: Tree;
-  backwards?: boolean;
-}
-
-export interface Verdict {
-  correct: boolean;
-  expected: string;
-  tokens: string[];
-  /** The first wrong token, counted from 1. */
-  position?: number | null;
-  fault?: string;
-  lessons: string[];
-  header: string[];
-  rows: string[][];
-  wrongTurn?: number | null;
-}
-
-export interface Turn {
-  prompt: string;
-  question: string;
-  again: boolean;
-  verdict?: Verdict;
-}
-
-export interface Completions {
-  typed: string;
-  options: { label: string; detail: string | null; info: string | null }[];
-}
-
-/** A number is pushed, and `null` is a pop. */
-export type Move = number | null;
-
-export interface Script {
-  name: string;
-  text: string;
-  files: Files;
-}
-
-export interface Problems {
-  seed: string;
-  level: number;
-  topic: string;
-  language: Language;
-}
-
-interface Refusal {
-  problems: Problem[];
-}
-
-/** Each request's fields, and its reply. */
 interface Exchanges {
-  enter: [
-    { text: string; files: Files; seed: number; steps?: number },
-    { cut: boolean; notation: string; variables: Variables; opened: string[] },
-  ];
-  assist: [{ text: string }, { unfinished: boolean; signature: string | null }];
-  complete: [{ text: string; files: Files }, Completions];
-  shades: [{ text: string; before: string }, [Span, string][]];
-  decode: [{ bytes: number[] }, { text: string } | { error: string }];
+  enter: [Entry, Entered];
+  assist: [Assist, Assistance];
+  complete: [Complete, Completions];
+  shades: [Shades, Array<[[number, number], string]>];
+  decode: [Decode, Outcome<Text>];
   stages: [Script, Stages];
-  run: [Script & { input: string; seed: number }, { status: number }];
-  step: [
-    Script & {
-      run: number;
-      typed: string[];
-      seed: number;
-      time: number;
-      command: Command;
-      breakpoints: number[];
-    },
-    Snapshot | Refusal,
-  ];
-  explain: [{ text: string; method: string; language: Language }, StepTable];
-  mark: [{ text: string; target: string; answer: string; language: Language }, Verdict | Refusal];
-  practice: [Problems & { answers: string[]; narrow: boolean }, Turn[]];
-  worksheet: [Problems & { count: number; key: boolean }, { count: number; html: string }];
-  maze: [{ text: string; method: string }, { moves: Move[]; path: number[] } | { error: string }];
-  randomMaze: [{ rows: number; columns: number; seed: number }, boolean[]];
-  queens: [{ size: number }, { moves: Move[] }];
+  run: [Run, Status];
+  step: [Step, Outcome<Snapshot>];
+  explain: [Explain, StepTable];
+  mark: [Answer, Outcome<Verdict>];
+  practice: [Round, Array<Turn>];
+  worksheet: [Sheet, Printed];
+  maze: [Maze, Outcome<Search>];
+  randomMaze: [RandomMaze, Array<boolean>];
+  queens: [Queens, Search];
 }
-
 export type Verb = keyof Exchanges;
 export type Request<V extends Verb> = Exchanges[V][0];
 export type Reply<V extends Verb> = Exchanges[V][1];
+export type Span = Token["span"];
+export type Files = Script["files"];
+export type Variables = Entered["variables"];
+export type Move = Search["moves"][number];
