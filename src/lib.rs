@@ -10,8 +10,8 @@
 //! To embed it, start with [`Interpreter`]. `default-features = false` leaves out the command line
 //! and its terminal crates.
 //!
-//! To read it, follow the text: `syntax` makes a tree, `compiler` makes `bytecode`, and `vm` runs
-//! that on `value`s. ARCHITECTURE.md is the map.
+//! To read it, follow the text: `syntax` makes a tree, `resolver` says what its names mean,
+//! `compiler` makes `bytecode`, and `vm` runs that on `value`s. ARCHITECTURE.md is the map.
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
@@ -24,7 +24,8 @@ mod checks;
 #[cfg(feature = "cli")]
 mod cli;
 mod compiler;
-#[cfg(feature = "learn")]
+// The command uses all of these two, the page uses some, and an embedder none.
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod learn;
 mod number;
 #[cfg(feature = "page")]
@@ -33,7 +34,7 @@ mod puzzles;
 mod resolver;
 mod session;
 mod syntax;
-#[cfg(feature = "learn")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod tools;
 mod units;
 mod value;

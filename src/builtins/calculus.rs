@@ -118,9 +118,17 @@ impl<'a> Study<'a> {
         let host = &mut **self.host.borrow_mut();
         let x = [self.x.value(x)];
         let y = if is_traced { host.call_purely(function, &x) } else { host.call(function, &x) };
-        // A limit that a trace meets says nothing about the function.
+        // A limit that a trace meets, or a want of digits, says nothing about the function.
         let y = match y {
-            Err(error) if is_traced && matches!(error.fault(), Fault::Limit(_)) => Err(error),
+            Err(error)
+                if is_traced
+                    && matches!(
+                        error.fault(),
+                        Fault::Limit(_) | Fault::Number(NumberError::NeedsDigits { .. })
+                    ) =>
+            {
+                Err(error)
+            }
             y => given(y),
         };
         y?.map(|y| real(&self.y.borrow_mut().amount(&y, context)?, context)).transpose()
@@ -139,6 +147,8 @@ impl<'a> Study<'a> {
             Ok(y) => Ok(y),
             Err(error) => Err(match *error.fault() {
                 Fault::Stop(stop) => stop.into(),
+                Fault::Limit(limit @ Limit::CallbackDepth) => limit.into(),
+                Fault::Number(error @ NumberError::NeedsDigits { .. }) => error,
                 _ => {
                     mistake.replace(Some(error));
                     NumberError::Untraceable

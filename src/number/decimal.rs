@@ -67,6 +67,7 @@ impl Number {
 
     /// An exact number as `3/4`, or as `3` if it is whole.
     pub fn to_fraction_text(&self, context: &Context) -> Result<String> {
+        self.spoil_trace();
         let (above, below) = self.parts().ok_or(NumberError::Domain(
             "a float is approximate, so it has no exact fraction; `round` it first",
         ))?;

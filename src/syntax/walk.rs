@@ -102,7 +102,9 @@ impl Ast {
                         (Node::Field(..), 0) => Receiver,
                         (Node::Option(..), 0) => Label,
                         (Node::Field(..) | Node::Outer(_) | Node::Import { .. }, _) => Label,
-                        (Node::Map(_), _) if index % 2 == 0 && self.is_name(child) => Label,
+                        (Node::Map(_), _) if index.is_multiple_of(2) && self.is_name(child) => {
+                            Label
+                        }
                         _ => Value,
                     };
                     add(this, child, role);
@@ -113,6 +115,6 @@ impl Ast {
     }
 
     fn is_condition(&self, parent: Node, index: usize) -> bool {
-        matches!(parent, Node::If(parts) if index % 2 == 0 && index + 1 < self.items(parts).len())
+        matches!(parent, Node::If(parts) if index.is_multiple_of(2) && index + 1 < self.items(parts).len())
     }
 }

@@ -214,7 +214,9 @@ impl Vm {
     #[inline]
     fn runs_fast(&mut self, function: &Prototype) -> bool {
         // Code that runs once is not worth translating.
-        if !self.optimizes
+        // Unoptimised, the fast loop is no quicker, and its frames are huge.
+        if cfg!(unoptimized)
+            || !self.optimizes
             || self.observer.is_some()
             || (function.chunk.is_top_level && !function.chunk.has_loop)
         {

@@ -14,6 +14,11 @@ pub(crate) trait Observer {
         Ok(())
     }
 
+    /// Once it does not, `+` may grow a value in place again.
+    fn reads_values(&self) -> bool {
+        true
+    }
+
     /// Called when a call has its frame.
     fn entered(&mut self, _vm: &Vm) {}
 

@@ -40,7 +40,8 @@ impl Vm {
         let flow = match op {
             // An observer must see each value as it is until it is replaced.
             Op::Binary(Binary::Add)
-                if self.stack[self.top - 2].owns_heap() && self.observer.is_none() =>
+                if self.stack[self.top - 2].owns_heap()
+                    && self.observer.as_ref().is_none_or(|it| !it.reads_values()) =>
             {
                 self.append(function, offset).map(|()| Flow::Next)
             }

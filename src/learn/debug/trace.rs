@@ -183,6 +183,10 @@ impl Observer for Handle {
         tracer.check()
     }
 
+    fn reads_values(&self) -> bool {
+        self.0.borrow().running.is_some()
+    }
+
     fn entered(&mut self, vm: &Vm) {
         let tracer = &mut *self.0.borrow_mut();
         let frame = vm.current_frame();

@@ -113,12 +113,16 @@ impl<'a> Curve<'a> {
         }
     }
 
-    /// Gives up if a node cannot be bounded even at one ordinary place in a piece, as happens all along
-    /// when an inner integral has a singular end.
-    pub fn check_prospects(&self, id: Id, piece: &Piece) -> Outcome<()> {
+    /// Gives up if the guards, or a node, cannot be bounded even at one ordinary place in a piece, as
+    /// happens all along when an inner integral has a singular end.
+    pub fn check_prospects(&self, id: Option<Id>, piece: &Piece) -> Outcome<()> {
         let (middle, half) = piece.middle_and_half(piece.bits)?;
         let x = middle + half * Point::of(&Number::Ratio(1009, 137), 0);
-        let range = Pass::new(self, Ranges(piece.bits), Range::around(&x))?.value(id).or_rough()?;
+        let mut ranges = Pass::new(self, Ranges(piece.bits), Range::around(&x))?;
+        let Some(id) = id else {
+            return self.leaves(&mut ranges).or_rough()?.map(drop).ok_or(Obstacle::Unproved(None));
+        };
+        let range = ranges.value(id).or_rough()?;
         let disc =
             Pass::new(self, Discs(piece.bits), Disc::new(x, NOTHING)?)?.value(id).or_rough()?;
         range.and(disc).map(drop).ok_or(Obstacle::Unproved(None))

@@ -166,8 +166,8 @@ impl<'a> Problem<'a> {
     }
 
     pub fn root_near(&self, guess: &Number) -> Result {
-        let place = guess.stored_f64().unwrap_or(0.0);
-        match self.prove(|curve| curve.root_near(place, self.context)) {
+        let place = guess.unrounded().ok_or(NumberError::Untraceable)?;
+        match self.prove(|curve| curve.root_near(&place, self.context)) {
             Ok(roots) => Ok(self.finish_roots(roots)?.remove(0)),
             Err(obstacle) => self.sample(obstacle, |sampler| sampler.root_near(guess)),
         }

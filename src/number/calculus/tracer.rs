@@ -12,6 +12,7 @@ use foldhash::HashMap;
 
 use super::tape::{Function, Id, Node, SPARE, Tape, Variable};
 use super::{Call, Obstacle, Outcome, spend};
+use crate::base::Limit;
 use crate::number::{Big, Context, Kind, Number, NumberError, Result};
 
 const MOST_GUARDS: usize = 2_000;
@@ -23,7 +24,7 @@ pub(crate) struct Traced {
     id: Id,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash, PartialEq, Eq)]
 pub(super) struct Guard {
     pub test: Id,
     /// Whether each branch is right everywhere, so that the answer only picks the better formula.
@@ -50,10 +51,9 @@ struct Inner {
 
 #[derive(Default)]
 struct Run {
-    /// The answers that lead to the branch that is being explored.
-    forced: Vec<Ordering>,
-    guards: Vec<Guard>,
-    known: HashMap<Id, Ordering>,
+    /// Those that lead to the branch that is being explored, and those that have been guessed since.
+    answers: HashMap<Guard, Ordering>,
+    guessed: Vec<Guard>,
     /// A guard at which the run has stopped, for want of an answer.
     stopped_at: Option<Guard>,
     inner: Vec<Inner>,
@@ -117,22 +117,28 @@ impl Tracer {
 
     /// Runs the function with the answers that lead to a branch, and puts what it finds there.
     pub fn explore(self: &Rc<Self>, index: usize, call: Call<'_>) -> Outcome<()> {
-        let (mut forced, mut at) = (Vec::new(), index);
-        while let (1.., guard) = (at, self.tree.borrow()[at].1)
-            && let Branch::Guard(_, first) = self.branch(guard)
+        let (mut answers, mut at) = (HashMap::default(), index);
+        while let (1.., before) = (at, self.tree.borrow()[at].1)
+            && let Branch::Guard(guard, first) = self.branch(before)
         {
-            forced.push((at - first).cmp(&1));
-            at = guard;
+            answers.insert(guard, (at - first).cmp(&1));
+            at = before;
         }
-        forced.reverse();
-        self.run.replace(Run { forced, ..Run::default() });
+        self.run.replace(Run { answers, ..Run::default() });
         self.is_spoiled.set(false);
         spend(5_000);
         let result = call(self.number(self.tape.variable(0)));
         let result = result.and_then(|value| value.map(|value| self.id(&value)).transpose());
         let run = self.run.take();
         let last = match result {
-            Err(error @ NumberError::Stop(_)) => return Err(error.into()),
+            // Samples would fare no better.
+            Err(
+                error @ (NumberError::Stop(_)
+                | NumberError::NeedsDigits { .. }
+                | NumberError::Limit(Limit::CallbackDepth)),
+            ) => {
+                return Err(error.into());
+            }
             _ if self.outer.borrow().is_some() => return Err(Obstacle::Untraceable),
             _ if self.is_spoiled.get() => Branch::Untraceable,
             _ if run.stopped_at.is_some() => Branch::Unexplored,
@@ -141,7 +147,7 @@ impl Tracer {
         };
         let mut tree = self.tree.borrow_mut();
         let mut at = index;
-        for &guard in run.guards.iter().skip(run.forced.len()).chain(&run.stopped_at) {
+        for &guard in run.guessed.iter().chain(&run.stopped_at) {
             tree[at].0 = Branch::Guard(guard, tree.len());
             tree.extend([(Branch::Unexplored, at); 3]);
             at = tree.len() - 1;
@@ -218,8 +224,9 @@ impl Tracer {
     /// Asks about the factors of a product, which are simpler and often known.
     fn sign_by_factors(&self, id: Id, question: Question, depth: usize) -> Result<Ordering> {
         let of = |operand| self.sign_by_factors(operand, question, depth + 1);
+        let guard = Guard { test: id, is_preference: false };
         match self.tape.node(id) {
-            _ if let Some(&sign) = self.run.borrow().known.get(&id) => Ok(sign),
+            _ if let Some(&sign) = self.run.borrow().answers.get(&guard) => Ok(sign),
             _ if let Some(constant) = self.tape.as_constant(id) => {
                 let sign = self.tape.exactly(|context| constant.sign(context));
                 Ok(sign.map_err(|_| NumberError::Untraceable)?.cmp(&0))
@@ -245,18 +252,20 @@ impl Tracer {
 
     fn guard(&self, test: Id, question: Question) -> Result<Ordering> {
         let run = &mut *self.run.borrow_mut();
-        if self.is_spoiled.get() || run.stopped_at.is_some() || run.guards.len() >= MOST_GUARDS {
+        let guard = Guard { test, is_preference: question == Question::Preference };
+        if self.is_spoiled.get() || run.stopped_at.is_some() || run.answers.len() >= MOST_GUARDS {
             return Err(NumberError::Untraceable);
         }
-        let guard = Guard { test, is_preference: question == Question::Preference };
-        let guess = (question != Question::Comparison).then_some(Greater);
-        let Some(answer) = run.forced.get(run.guards.len()).copied().or(guess) else {
+        if let Some(&answer) = run.answers.get(&guard) {
+            return Ok(answer);
+        }
+        if question == Question::Comparison {
             run.stopped_at = Some(guard);
             return Err(NumberError::Untraceable);
-        };
-        run.guards.push(guard);
-        run.known.extend((!guard.is_preference).then_some((test, answer)));
-        Ok(answer)
+        }
+        run.guessed.push(guard);
+        run.answers.insert(guard, Greater);
+        Ok(Greater)
     }
 
     /// Traces an inner function, at a place that is made from a variable of its own.
@@ -273,8 +282,13 @@ impl Tracer {
         self.run.borrow_mut().inner.push(Inner { place, needs: Vec::new() });
         let value = call(self.number(argument(self.tape.variable(variable))));
         let Inner { needs, .. } = self.run.borrow_mut().inner.pop().expect("it was pushed");
-        let guarded = |id| needs.into_iter().fold(id, |id, need| self.tape.provided(need, id));
-        Ok((value?.map(|value| self.id(&value)).transpose()?.map(guarded), variable))
+        for need in needs {
+            let test = self.tape.throughout(need, variable);
+            if self.sign(test, Question::Domain { has_value_at_zero: false })?.is_none() {
+                self.require_positive(test);
+            }
+        }
+        Ok((value?.map(|value| self.id(&value)).transpose()?, variable))
     }
 
     pub fn inner_integral(self: &Rc<Self>, call: Call<'_>, ends: [&Number; 2]) -> Result {

@@ -295,7 +295,6 @@ impl Form {
     }
 }
 
-#[cfg(feature = "learn")]
 impl Form {
     /// As it would be typed, if it is short, irrational and has no opaque part.
     pub fn text(&self) -> Option<String> {
@@ -329,7 +328,6 @@ impl Form {
 }
 
 impl Basis {
-    #[cfg(feature = "learn")]
     fn text(&self) -> Option<String> {
         let is_short = |n: &UBig| n.bit_len() <= 13;
         Some(match self {

@@ -54,7 +54,6 @@ impl Checked {
     }
 }
 
-#[cfg(feature = "learn")]
 impl Number {
     /// Such as `2√2` or `π/6`, if a checked float is proved to have a short form.
     pub fn exact_form(&self, context: &Context) -> Result<Option<String>> {

@@ -126,6 +126,7 @@ impl<'a> Point<'a> {
             }
             _ if self.re.sign()? == 0 && self.im.sign()? == 0 => match exponent.re.sign()? {
                 1 => Ok(self.clone()),
+                0 if is_real => Ok(self.whole_power(0)),
                 _ => Err(NumberError::Domain("0 has no power whose real part is not positive")),
             },
             Number::Ratio(2, count) if is_real => {

@@ -17,11 +17,9 @@ pub(in crate::vm) const LONGEST_CALLEE: usize = BOUNDS.1;
 const REPEATED: usize = BOUNDS.2;
 /// The bytes of stack that calls may take.
 const STACK: usize = BOUNDS.3;
-const BOUNDS: (usize, usize, usize, usize) = match (cfg!(unoptimized), cfg!(debug_assertions)) {
-    // No call becomes a jump, and each has a large frame.
-    (true, _) => (2, 0, 0, 0),
+const BOUNDS: (usize, usize, usize, usize) = match () {
     // Small enough for the tests to meet them.
-    (_, true) => (8, 64, 64, 4 << 10),
+    _ if cfg!(debug_assertions) => (8, 64, 64, 4 << 10),
     // A browser's stack is small, and only the part that holds each call's variables can be measured.
     _ if cfg!(target_family = "wasm") => (128, 64, 0, 256),
     _ => (256, 1024, 4096, 64 << 10),

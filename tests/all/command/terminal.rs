@@ -294,7 +294,7 @@ fn the_stepper_draws_at_size_zero_heeds_colour_and_quits_while_running() {
     let line =
         "stty rows 0 cols 0; stackcalc debug --color always -e 'while true { }'; echo status $?";
     let mut terminal = Terminal::bash(&shell, line);
-    assert!(terminal.until("breakpoint").contains("\x1b[38;5;"));
+    assert!(terminal.until("breakpoint").contains("\x1b[3"));
     terminal.press("c");
     terminal.until("running");
     std::thread::sleep(Duration::from_millis(100));

@@ -51,7 +51,7 @@ pub(super) trait Arithmetic: Clone {
 
     /// An inner integral from 0 to 1.
     fn integral(pass: &Pass<'_, Self>, body: Id, variable: Variable) -> Outcome<Self::Value> {
-        pass.over_strip(body, variable, 0, 0)
+        pass.over_strip(&|strip| strip.value(body), variable, 0, 0)
     }
 }
 
@@ -84,7 +84,9 @@ impl<'a, A: Arithmetic> Pass<'a, A> {
             let node = self.curve.tape().node(id);
             let is_missing = |id: &Id| !self.values.contains_key(id);
             match node.operands().find(is_missing) {
-                Some(operand) if !matches!(node, Node::Integral(..)) => waiting.push(operand),
+                Some(operand) if !matches!(node, Node::Integral(..) | Node::Throughout(..)) => {
+                    waiting.push(operand)
+                }
                 _ if is_missing(&id) => {
                     spend(100);
                     self.curve.check_work()?;
@@ -120,8 +122,13 @@ impl<'a, A: Arithmetic> Pass<'a, A> {
             Node::Power(a, exponent) => arithmetic.power(of(a), &tape.exponent(exponent)),
             Node::Function(function, a) => arithmetic.function(function, of(a)),
             Node::Positive(a) => Ok(arithmetic.positive(of(a))),
-            Node::Provided(test, a) if arithmetic.signs(of(test))?[0].is_gt() => Ok(of(a).clone()),
-            Node::Provided(..) => Err(Obstacle::Rough),
+            Node::Throughout(test, variable) => {
+                let one = |strip: &mut Self| match strip.signs(test)?[0] {
+                    Ordering::Greater => arithmetic.constant(&Number::Int(1)),
+                    _ => Err(Obstacle::Rough),
+                };
+                self.over_strip(&one, variable, 0, 0)
+            }
             Node::Integral(body, variable) => A::integral(self, body, variable),
         }
     }
@@ -129,7 +136,7 @@ impl<'a, A: Arithmetic> Pass<'a, A> {
     /// Bounds an inner integral over one of the `2^level` strips between 0 and 1.
     fn over_strip(
         &self,
-        body: Id,
+        height: &dyn Fn(&mut Self) -> Outcome<A::Value>,
         variable: Variable,
         level: u32,
         index: i64,
@@ -139,12 +146,12 @@ impl<'a, A: Arithmetic> Pass<'a, A> {
             let width = Number::Ratio(1 << level, 1);
             let [start, end] = [index, index + 1].map(|it| Point::from(it) * Point::of(&width, 0));
             let share = arithmetic.within(&Range::between(&start, &end))?;
-            match self.with(variable, share).value(body) {
+            match height(&mut self.with(variable, share)) {
                 Err(Obstacle::Rough) if level < 10 => {}
                 height => return arithmetic.multiply(&height?, &arithmetic.constant(&width)?),
             }
         }
-        let half = |index| self.over_strip(body, variable, level + 1, index);
+        let half = |index| self.over_strip(height, variable, level + 1, index);
         arithmetic.add(&half(2 * index)?, &half(2 * index + 1)?)
     }
 }

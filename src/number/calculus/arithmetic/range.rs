@@ -108,6 +108,14 @@ impl Range {
         if self.signs()[1].is_le() { Self::from(0) } else { self.meet(Self::from_least(0)) }
     }
 
+    pub fn size(self) -> Self {
+        match self.signs() {
+            [_, Less] => -self,
+            [Less, _] => self.clone().hull(-self).not_negative(),
+            _ => self,
+        }
+    }
+
     fn through_rising(&self, function: impl Fn(&Point) -> Option<Point>) -> Self {
         Self::new(self.low.as_ref().and_then(&function), self.high.as_ref().and_then(&function))
     }
@@ -126,16 +134,15 @@ impl Range {
 
     pub fn power(&self, exponent: &Number) -> Self {
         let is_negative = Point::of(exponent, 0).sign() == Some(Less);
-        let base = match (exponent, self.signs()) {
-            (Number::Int(0), _) => return Self::from(1),
-            (Number::Int(count @ ..0), _) if let Some(size) = count.checked_neg() => {
+        let base = match exponent {
+            Number::Int(0) => return Self::from(1),
+            Number::Int(count @ ..0) if let Some(size) = count.checked_neg() => {
                 return self.power(&Number::Int(size)).inverse();
             }
-            (Number::Int(count), _) if count % 2 != 0 => {
+            Number::Int(count) if count % 2 != 0 => {
                 return self.through_rising(|end| Some(end.power(exponent)));
             }
-            (Number::Int(_), [_, Less]) => -self.clone(),
-            (Number::Int(_), [Less, _]) => self.clone().hull(-self.clone()).not_negative(),
+            Number::Int(_) => self.clone().size(),
             _ => self.clone().not_negative(),
         };
         let at = |end: Option<Point>| match end {

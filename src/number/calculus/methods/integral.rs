@@ -159,6 +159,9 @@ impl<'a> Integration<'a> {
             }
         }
         let Some(id) = branch else {
+            if leaves.is_empty() && piece.cuts % 4 == 3 {
+                curve.check_prospects(None, piece).or_rough()?;
+            }
             let across = self.across_a_border(&leaves, piece).or_rough()?;
             return Ok((Area::Open(narrower(best, across.unwrap_or_else(Point::unknown))), None));
         };
@@ -169,7 +172,7 @@ impl<'a> Integration<'a> {
         let is_fine = best.radius() <= self.bulk.max(best.lower()) - self.goal as f64 - 2.0;
         let smooth = if is_fine { None } else { self.smooth_area(id, piece).or_rough()? };
         if smooth.is_none() && !is_fine && piece.cuts % 4 == 3 {
-            curve.check_prospects(id, piece).or_rough()?;
+            curve.check_prospects(Some(id), piece).or_rough()?;
         }
         Ok((smooth.unwrap_or(Area::Open(best)), Some(id)))
     }
@@ -188,7 +191,6 @@ impl<'a> Integration<'a> {
 
     fn smooth_area(&self, id: Id, piece: &Piece) -> Outcome<Area> {
         let (middle, half) = piece.middle_and_half(piece.bits)?;
-        // This also checks what an inner integral needs to be positive.
         let largest = self.curve.over(piece)?.value(id)?.upper();
         // Three places, since the function may be zero at one.
         let mut typical = NOTHING;

@@ -35,8 +35,14 @@ impl Curve<'_> {
     ) -> Outcome<Number> {
         let wanted = context.bits_shown();
         let (mut bits, mut effort) = (FIRST_GOAL, effort.saturating_mul(10));
+        let widest = first.radius();
         // The digits that are shown may take more bits, and so may one that has cancelled.
-        while first.radius() > first.lower() - wanted as f64 - 4.0 && bits < 256.max(wanted + 32) {
+        while first.radius() > first.lower() - wanted as f64 - 4.0 {
+            match bits >= 256.max(wanted + 32) {
+                true if first.radius() < widest - 16.0 => break,
+                true => return Err(Obstacle::Unproved(None)),
+                false => {}
+            }
             bits = if bits < wanted + 32 { wanted + 32 } else { 256 };
             let before = work_done();
             self.renew(bits);

@@ -1,7 +1,6 @@
 //! Roots. A piece is settled once it is shown to hold none, or just one, and each cut is tested itself.
 
 use std::cmp::Ordering::Equal;
-use std::collections::BTreeMap;
 
 use super::zeros::{Search, Zero};
 use crate::base::{Limit, limits};
@@ -34,14 +33,14 @@ enum Task {
 }
 
 impl Task {
-    /// How far it is from a place, and whether it is below that.
-    fn distance_from(&self, x: f64) -> (u64, bool) {
-        let [low, high] = match self {
-            Self::Piece(piece) => piece.ends.each_ref().map(End::roughly),
-            Self::Place(place, _) => [Point::of(place, 0).roughly(); 2],
-            Self::Zero(Zero { range, .. }) | Self::Sliver(range, _) => [range.point().roughly(); 2],
+    /// How far it is above a place.
+    fn offset_from(&self, x: &Range, bits: usize) -> Range {
+        let range = match self {
+            Self::Piece(piece) => piece.range.clone(),
+            Self::Place(place, _) => Range::of(place, bits),
+            Self::Zero(Zero { range, .. }) | Self::Sliver(range, _) => range.clone(),
         };
-        ((low - x).max(x - high).max(0.0).abs().to_bits(), high < x)
+        range - x.clone()
     }
 }
 
@@ -78,23 +77,50 @@ impl Curve<'_> {
         Ok(roots)
     }
 
-    /// Always looks at what is nearest to the guess, so the first root is the nearest.
-    pub fn root_near(&self, guess: f64, context: &Context) -> Outcome<Roots> {
-        let line = Piece::new([End::Infinity(-1), End::Infinity(1)], 0, 0);
-        let (mut waiting, mut made) = (BTreeMap::from([(((0, false), 0), Task::Piece(line))]), 0);
-        let mut roots = Roots::default();
-        while let Some((_, task)) = waiting.pop_first() {
-            let doubt = roots.doubt.take();
-            for task in self.perform(task, &mut roots, context)? {
-                made += 1;
-                waiting.insert((task.distance_from(guess), made), task);
+    /// Works outwards from the guess on both sides, until all that is left is further than a root.
+    pub fn root_near(&self, guess: &Number, context: &Context) -> Outcome<Roots> {
+        let size = Point::of(guess, 0).upper();
+        let bits = if size < 40.0 { 0 } else { (size as usize).min(MOST_BITS) + 128 };
+        let centre = Range::of(guess, bits);
+        let line = Task::Piece(Piece::new([End::Infinity(-1), End::Infinity(1)], 0, 0));
+        // Above the guess and below it, each with its distance, and the nearest last.
+        let mut sides = [vec![(line, Range::from_least(0))], Vec::new()];
+        let (mut roots, mut reach) = (Roots::default(), Range::ALL);
+        let gap = |distance: &Range| Range::new(distance.low.clone(), distance.low.clone());
+        loop {
+            let [above, below] = sides.each_ref().map(|side| side.last().map(|it| gap(&it.1)));
+            let side =
+                usize::from(above.is_none_or(|far| below.is_some_and(|it| it.is_below(&far))));
+            let is_in_reach =
+                |task: &mut (Task, Range)| (gap(&task.1) - reach.clone()).signs()[0].is_lt();
+            let Some((task, distance)) = sides[side].pop_if(is_in_reach) else { break };
+            let count = roots.all.len();
+            let tasks = self.perform(task, &mut roots, context)?;
+            if roots.all.len() > count {
+                reach = reach.meet(Range { low: None, ..distance });
             }
-            if !roots.all.is_empty() {
-                return Ok(roots);
+            let first_above = sides[0].len();
+            for task in tasks {
+                match task.offset_from(&centre, bits) {
+                    offset if offset.signs()[1].is_le() => sides[1].push((task, -offset)),
+                    offset => sides[0].insert(first_above, (task, offset.size())),
+                }
             }
-            roots.doubt = doubt.or(roots.doubt);
         }
-        Err(roots.doubt.map_or(Verdict::NoRoot.into(), |place| Obstacle::Unproved(Some(place))))
+        // Of two that are as near, the greater.
+        let is_nearer = |a: &Number, b: &Number| {
+            let sign = |context: &Context| {
+                let [a, b, guess] = [a, b, guess].map(|it| context.formula(it.clone()));
+                Ok(((a.clone() - b.clone()).sign()?, (a + b - guess * 2).sign().unwrap_or(0)))
+            };
+            self.tape().exactly(sign).is_ok_and(|(order, middle)| (order > 0) == (middle <= 0))
+        };
+        match roots.all.into_iter().reduce(|a, b| if is_nearer(&b, &a) { b } else { a }) {
+            Some(nearest) => Ok(Roots { all: vec![nearest], ..roots }),
+            None => {
+                Err(roots.doubt.map_or(Verdict::NoRoot.into(), |it| Obstacle::Unproved(Some(it))))
+            }
+        }
     }
 
     /// Records what has been found, or gives the tasks that follow from one, from left to right.

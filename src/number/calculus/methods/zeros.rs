@@ -64,7 +64,7 @@ impl<'a> Search<'a> {
             Some(true) => return Ok(None),
             Some(false) => {}
             None if piece.cuts % 8 == 7 => {
-                curve.check_prospects(id, piece).and(Err(Obstacle::Rough))?
+                curve.check_prospects(Some(id), piece).and(Err(Obstacle::Rough))?
             }
             None => return Err(Obstacle::Rough),
         }

@@ -1,6 +1,6 @@
 //! Nodes that are made from other nodes: slopes, substitutions, factors and coefficients.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Function, Id, Node, Tape, Variable};
 use crate::number::calculus::{Obstacle, Outcome};
@@ -31,7 +31,7 @@ impl Tape {
                 }
                 Node::Function(function, a) => self.multiply(of(a), self.slope_at(function, a)?),
                 Node::Positive(a) => of(a),
-                Node::Provided(test, a) => self.provided(test, of(a)),
+                Node::Throughout(..) => self.int(0),
                 Node::Integral(body, inner) => self.integral(of(body), inner),
             };
             self.slopes.borrow_mut().insert((id, variable), slope);
@@ -74,7 +74,7 @@ impl Tape {
                 Node::Power(a, exponent) => self.power(of(a), &self.exponent(exponent)),
                 Node::Function(function, a) => self.function(function, of(a)),
                 Node::Positive(a) => self.positive(of(a)),
-                Node::Provided(test, a) => self.provided(of(test), of(a)),
+                Node::Throughout(test, inner) => self.throughout(of(test), inner),
                 Node::Integral(body, inner) => self.integral(of(body), inner),
             };
             made.insert(id, new);
@@ -84,12 +84,12 @@ impl Tape {
 
     /// The nodes of which one is zero wherever this one is.
     pub fn factors(&self, top: Id) -> Vec<Id> {
-        let (mut factors, mut seen, mut waiting) = (Vec::new(), Vec::new(), vec![top]);
+        let (mut factors, mut seen, mut waiting) = (Vec::new(), HashSet::default(), vec![top]);
         while let Some(id) = waiting.pop() {
-            if seen.contains(&id) {
+            if !seen.insert(id) {
                 continue;
             }
-            seen.push(id);
+            super::spend(50);
             match self.node(id) {
                 Node::Multiply(a, b) => waiting.extend([a, b]),
                 Node::Power(a, exponent) if let Number::Int(1..) = self.exponent(exponent) => {
@@ -132,7 +132,7 @@ impl Tape {
         let dependents = self.dependents(top, variable);
         let is_algebra = |&id: &Id| match self.node(id) {
             Node::Power(_, exponent) => matches!(self.exponent(exponent), Number::Int(0..)),
-            Node::Function(..) | Node::Provided(..) | Node::Integral(..) => false,
+            Node::Function(..) | Node::Throughout(..) | Node::Integral(..) => false,
             _ => true,
         };
         dependents.iter().all(is_algebra).then_some(())?;

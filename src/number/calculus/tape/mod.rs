@@ -54,8 +54,9 @@ pub(super) enum Node {
     Function(Function, Id),
     /// Its operand, which a guard has shown to be positive.
     Positive(Id),
-    /// The second operand, provided that the first is positive. It is a guard in an inner integral.
-    Provided(Id, Id),
+    /// It is 1 where its operand is positive all the way from 0 to 1, and unknown elsewhere. So it
+    /// makes a guard of what an inner integral needs.
+    Throughout(Id, Variable),
     /// From 0 to 1.
     Integral(Id, Variable),
 }
@@ -92,10 +93,12 @@ impl Node {
     pub fn operands(self) -> impl Iterator<Item = Id> {
         let both = match self {
             Self::Constant(_) | Self::Variable(_) => [None, None],
-            Self::Add(a, b) | Self::Multiply(a, b) | Self::Provided(a, b) => [Some(a), Some(b)],
-            Self::Power(a, _) | Self::Function(_, a) | Self::Positive(a) | Self::Integral(a, _) => {
-                [Some(a), None]
-            }
+            Self::Add(a, b) | Self::Multiply(a, b) => [Some(a), Some(b)],
+            Self::Power(a, _)
+            | Self::Function(_, a)
+            | Self::Positive(a)
+            | Self::Integral(a, _)
+            | Self::Throughout(a, _) => [Some(a), None],
         };
         both.into_iter().flatten()
     }
@@ -183,7 +186,9 @@ impl Tape {
             let inherited = node.operands().fold(0, |all, id| all | nodes[id.0 as usize].1);
             let variables = match node {
                 Node::Variable(variable) => 1 << variable,
-                Node::Integral(_, variable) => inherited & !(1 << variable),
+                Node::Integral(_, variable) | Node::Throughout(_, variable) => {
+                    inherited & !(1 << variable)
+                }
                 _ => inherited,
             };
             nodes.push((node, variables));
@@ -290,8 +295,13 @@ impl Tape {
             (_, Number::Int(0)) => self.int(1),
             (_, Number::Int(1)) => base,
             _ if let Some(result) = self.folded(Operation::Power, base, constant) => result,
+            // A base that may be negative needs an exponent that is a small integer.
             (Node::Power(inner, first), Number::Int(_))
-                if let Some(both) = self.folded(Operation::Multiply, first, constant) =>
+                if let Some(both) = self.folded(Operation::Multiply, first, constant)
+                    && !matches!(
+                        (self.exponent(first), self.exponent(both)),
+                        (Number::Int(_), Number::Big(_))
+                    ) =>
             {
                 self.power(inner, &self.exponent(both))
             }
@@ -318,8 +328,8 @@ impl Tape {
         }
     }
 
-    pub fn provided(&self, test: Id, value: Id) -> Id {
-        self.record(Node::Provided(test, value))
+    pub fn throughout(&self, test: Id, variable: Variable) -> Id {
+        self.record(Node::Throughout(test, variable))
     }
 
     /// From 0 to 1.

@@ -89,11 +89,11 @@ impl Edge<'_> {
         self.add(&of_factor, &self.gather(terms, vec![(root, slowest)])?)
     }
 
-    /// Terms in `w` and `ln(w)` become an order. What grows in any other way is bounded on one side.
+    /// Terms in `w` and `ln(w)` become an order. What grows faster, or in any other way, is bounded on one side.
     fn exp(&self, a: &Series) -> Outcome<Series> {
         let (mut order, mut rest) = (Order::CONSTANT, a.clone());
         rest.terms.retain(|(its, factor)| {
-            match factor.fraction() {
+            match factor.fraction().filter(|_| a.order() <= Some(&Order::of_power(1))) {
                 Some(rate) if *its == Order::of_power(1) => order.rate = rate.into_owned(),
                 Some(power) if *its == Order::of_logs(1) => order.power = power.into_owned(),
                 _ => return true,

@@ -23,7 +23,8 @@ use crate::number::calculus::piece::{End, Piece};
 use crate::number::calculus::tape::{Function, Id};
 use crate::number::calculus::{Obstacle, Outcome, spend};
 
-/// The terms are not zero, and fall in order. The rest has a lower order still.
+/// The terms are not zero, and fall in order. The rest has a lower order still, but if its range
+/// is infinite, it may outgrow them all.
 #[derive(Clone, Default)]
 pub(in crate::number::calculus) struct Series {
     terms: Vec<(Order, Number)>,
@@ -198,9 +199,10 @@ impl<'a> Edge<'a> {
     }
 
     pub fn limit(&self, a: &Series) -> Outcome<Limit> {
+        let is_bounded = a.rest.as_ref().is_none_or(|rest| rest.1.upper() < f64::INFINITY);
         match (a.order().map(|order| order.cmp(&Order::CONSTANT)), a.terms.first()) {
-            (None | Some(Ordering::Less), _) => Ok(Limit::Finite(Number::Int(0))),
-            (Some(Ordering::Equal), Some(term)) => Ok(Limit::Finite(term.1.clone())),
+            (None | Some(Ordering::Less), _) if is_bounded => Ok(Limit::Finite(Number::Int(0))),
+            (Some(Ordering::Equal), Some(term)) if is_bounded => Ok(Limit::Finite(term.1.clone())),
             (Some(Ordering::Greater), _) if let Some(sign) = self.final_sign(a) => {
                 Ok(Limit::Infinite(sign))
             }
@@ -211,7 +213,11 @@ impl<'a> Edge<'a> {
     /// The sign close to the end, if the series keeps its order there.
     fn final_sign(&self, a: &Series) -> Option<Ordering> {
         let (_, first) = self.bounds(a).into_iter().next()?;
-        first.excludes_zero().then(|| first.signs()[0])
+        let sign = first.excludes_zero().then(|| first.signs()[0])?;
+        // A rest that has no bound on the other side may outgrow the first term.
+        let opposite =
+            |rest: &Range| if sign.is_gt() { rest.low.is_some() } else { rest.high.is_some() };
+        a.rest.as_ref().is_none_or(|rest| opposite(&rest.1)).then_some(sign)
     }
 
     /// The integral over the piece; `None` if it diverges. With `is_partial`, over any part of it.
