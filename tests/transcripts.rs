@@ -46,10 +46,7 @@ fn check(case: &str) {
         .filter(|line| !["> ", "$ ", "! ", "##"].iter().any(|mark| line.starts_with(mark)))
         .collect();
     // The words must be the error's own, and not those of the source that it quotes.
-    let is_quoted =
-        |line: &&str| line.split_once(" │").is_some_and(|it| it.0.trim().parse::<u32>().is_ok());
-    let said: Vec<_> = text(&output.stderr).lines().filter(|line| !is_quoted(line)).collect();
-    let stderr = said.join("\n").to_lowercase();
+    let stderr = support::without_source(text(&output.stderr)).to_lowercase();
     assert_eq!(
         (text(&output.stdout).lines().collect(), output.status.code()),
         (expected, Some((!errors.is_empty()).into())),

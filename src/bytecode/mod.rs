@@ -9,6 +9,8 @@
 //! [`crate::compiler`] writes this code and [`crate::vm`] runs it. Start with [`Op`], then read
 //! [`Chunk`].
 //!
+//! `op` and `chunk` form a circle: a chunk holds instructions, whose operands index its tables.
+//!
 //! # Invariants
 //!
 //! - Each instruction has one span, stored at the same index.

@@ -49,7 +49,7 @@ pub(super) fn read_entry(
 }
 
 fn read_line(editor: &mut Editor, prompt: &str) -> rustyline::Result<String> {
-    signals::while_typing(|| match system::is_dumb_terminal() {
+    signals::while_typing(|| match super::is_dumb_terminal() {
         // The editor would put its prompt on standard output.
         true => io::stderr()
             .write_all(prompt.as_bytes())

@@ -384,3 +384,7 @@ impl App {
         status
     }
 }
+
+fn is_dumb_terminal() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
+}

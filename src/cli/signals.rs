@@ -77,7 +77,7 @@ pub(super) fn restore_terminal_on_signals(leave: &'static str) -> io::Result<()>
         if let Some(signal) = signals.forever().next() {
             // If the window has been closed, there is nothing to put back.
             let _ = tcsetattr(&terminal, OptionalActions::Now, &modes);
-            if !super::system::is_dumb_terminal() {
+            if !super::is_dumb_terminal() {
                 let _ = io::Write::write_all(&mut terminal, leave.as_bytes());
             }
             die_of(signal);

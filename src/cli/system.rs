@@ -12,6 +12,7 @@ use jiff::tz::TimeZone;
 
 use super::arguments::Settings;
 use super::files::Disk;
+use super::is_dumb_terminal;
 use super::signals::{self, INTERRUPT};
 use crate::base::{Ceiling, TextReader};
 use crate::number::Checking;
@@ -31,10 +32,6 @@ pub(super) fn uses_color(choice: ColorChoice, stream: &impl IsTerminal) -> bool 
         }
         choice => choice == ColorChoice::Always,
     }
-}
-
-pub(super) fn is_dumb_terminal() -> bool {
-    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
 }
 
 /// Columns and rows. A serial line says 0 by 0, which means that it does not know.

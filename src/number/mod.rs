@@ -5,6 +5,9 @@
 //! works on the binary floats of `real` and sums its series in `series`. All of that gives plain
 //! floats; `checked` wraps it, so that what is shown of them is right.
 //!
+//! `checked` and the operations form a circle: an operation records a recipe, which is worked out again
+//! by that operation.
+//!
 //! # Invariants
 //!
 //! - A number has one representation: the smallest that holds it. A whole fraction is an integer.

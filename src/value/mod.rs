@@ -2,6 +2,8 @@
 //! the VM. Start with [`Value`], then `operators`. `heap` owns the memory, and [`Object`] is how a
 //! type is added.
 //!
+//! The types form a circle, since a value may be a list, a function or an object, and those hold values.
+//!
 //! # Invariants
 //!
 //! - No `RefCell` borrow is held across a call into the script.

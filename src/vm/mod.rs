@@ -9,6 +9,8 @@
 //!                              ^ f's base                  ^ g's base                  ^ top
 //! ```
 //!
+//! `call` and `fast` form a circle, since code on either loop can call code on the other.
+//!
 //! # Invariants
 //!
 //! - Calls from script to script use a bounded amount of native stack. Calls through a builtin use

@@ -1,13 +1,14 @@
 //! Holds the source to the rules in ARCHITECTURE.md.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const ARCHITECTURE: &str = include_str!("../../ARCHITECTURE.md");
 
 /// Each file's path under src, and its text without its tests or comments.
 fn sources() -> Vec<(String, String)> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let root = Path::new(ROOT).join("src");
     let (mut all, mut waiting) = (Vec::new(), vec![root.clone()]);
     while let Some(path) = waiting.pop() {
         if path.is_dir() {
@@ -51,6 +52,58 @@ fn a_module_imports_only_from_the_rows_above_it() {
             let used = rest.split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap();
             assert!(used == module || layers[used] < own, "{path} imports `{used}`");
         }
+    }
+}
+
+/// The words of each path that follows a prefix, such as `a`, `B` and `c` for `super::{a::B, c}`.
+fn words_after<'a>(code: &'a str, prefix: &str) -> Vec<&'a str> {
+    let is_word = |it: char| it.is_alphanumeric() || it == '_';
+    let path = |rest: &'a str| match rest.starts_with('{') {
+        true => rest.split(';').next().unwrap(),
+        false => rest.split(|it| !is_word(it)).next().unwrap(),
+    };
+    let words = code.split(prefix).skip(1).flat_map(|rest| path(rest).split(|it| !is_word(it)));
+    words.filter(|word| !["", "self"].contains(word)).collect()
+}
+
+#[test]
+fn the_files_of_a_folder_import_one_another_in_a_circle_only_for_a_reason() {
+    let all = sources();
+    for (header, index) in all.iter().filter(|(path, _)| path.ends_with("/mod.rs")) {
+        let folder = header.strip_suffix("mod.rs").unwrap();
+        let mut parts = BTreeMap::<_, Vec<&str>>::new();
+        for (path, code) in all.iter().filter(|(path, _)| path != header) {
+            let Some(inner) = path.strip_prefix(folder) else { continue };
+            let depth = inner.trim_end_matches("/mod.rs").split('/').count();
+            let from_root = format!("crate::{}", folder.replace('/', "::"));
+            let used = [words_after(code, &"super::".repeat(depth)), words_after(code, &from_root)];
+            parts.entry(inner.split(['/', '.']).next().unwrap()).or_default().extend(used.concat());
+        }
+        // A name that `mod.rs` passes on counts as its file's.
+        let offers = |part: &str, word: &&str| {
+            part == *word || words_after(index, &format!("use {part}::")).contains(word)
+        };
+        let imports = |part: &str, other: &str| {
+            part != other && parts[part].iter().any(|word| offers(other, word))
+        };
+        // Files that import none of the rest, or that none imports, are in no circle.
+        let mut left: Vec<_> = parts.keys().copied().collect();
+        while let Some(free) = left.iter().position(|part| {
+            !left.iter().any(|it| imports(part, it)) || !left.iter().any(|it| imports(it, part))
+        }) {
+            left.remove(free);
+        }
+        let text = std::fs::read_to_string(format!("{ROOT}/src/{header}")).unwrap();
+        let is_explained = text.lines().any(|it| it.starts_with("//!") && it.contains("circle"));
+        assert_eq!(!left.is_empty(), is_explained, "the circle in {folder}: {left:?}");
+    }
+}
+
+#[test]
+fn the_paths_that_it_names_exist() {
+    let is_path = |it: &&str| ["src/", "tests/", "web/src/"].iter().any(|top| it.starts_with(top));
+    for path in ARCHITECTURE.split('`').filter(is_path) {
+        assert!(Path::new(ROOT).join(path).exists(), "{path}");
     }
 }
 

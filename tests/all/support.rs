@@ -72,8 +72,15 @@ pub fn report(code: &str) -> String {
 pub fn assert_refused(table: &[(&str, &str)]) {
     for (code, words) in table {
         let report = report(code);
-        assert!(report.contains(words), "the report lacks `{words}`:\n{report}");
+        // The words must be the error's own, and not those of the source that it quotes.
+        assert!(without_source(&report).contains(words), "the report lacks `{words}`:\n{report}");
     }
+}
+
+pub fn without_source(report: &str) -> String {
+    let is_quoted =
+        |line: &&str| line.split_once(" │").is_some_and(|it| it.0.trim().parse::<u32>().is_ok());
+    report.lines().filter(|line| !is_quoted(line)).collect::<Vec<_>>().join("\n")
 }
 
 /// The project's files that are in a folder and have an extension.

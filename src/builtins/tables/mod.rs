@@ -2,6 +2,7 @@
 
 mod cells;
 mod columns;
+mod grid;
 mod layout;
 mod reading;
 mod totals;

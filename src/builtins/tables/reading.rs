@@ -2,6 +2,7 @@
 
 use super::cells::{Cell, Decimal, is_currency, trimmed};
 use super::columns::{self, Column, Survey};
+use super::grid::Grid;
 use super::layout::{Layout, is_rule, is_year};
 use super::totals::{self, Totals};
 use crate::base::{plain_spelling, plural, spreadsheet};
@@ -25,33 +26,6 @@ pub(super) struct Table {
     pub totals: Vec<usize>,
     /// A line that is kept, although it says that it is a total.
     pub doubtful_total: Option<usize>,
-}
-
-/// The trimmed cells of all the rows, end to end.
-#[derive(Default)]
-pub(super) struct Grid {
-    text: String,
-    cell_ends: Vec<u32>,
-    /// Each row's line, and how many cells there are up to its end.
-    rows: Vec<(u32, u32)>,
-}
-
-impl Grid {
-    pub fn len(&self) -> usize {
-        self.rows.len()
-    }
-
-    pub fn line(&self, row: usize) -> usize {
-        self.rows[row].0 as usize
-    }
-
-    pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = &str> {
-        let first = row.checked_sub(1).map_or(0, |before| self.rows[before].1 as usize);
-        (first..self.rows[row].1 as usize).map(|cell| {
-            let start = cell.checked_sub(1).map_or(0, |before| self.cell_ends[before]);
-            &self.text[start as usize..self.cell_ends[cell] as usize]
-        })
-    }
 }
 
 fn ragged(line: usize, cells: usize, header: usize, header_line: usize) -> RuntimeError {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cells::Cell;
 use super::columns::Column;
-use super::reading::Grid;
+use super::grid::Grid;
 use crate::base::abbreviate;
 use crate::number::Context;
 use crate::value::{Result, RuntimeError};

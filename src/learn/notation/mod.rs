@@ -3,6 +3,9 @@
 //! `reading` turns text into [`Token`]s, by way of `infix` or `polish`. `yard` is the shunting-yard
 //! algorithm, and `tree` writes any notation back. `steps` and `drills` make the tables, and `lower` makes
 //! bytecode. Precedence and arithmetic are the language's own.
+//!
+//! There are two circles: the readers report to `reading`, which picks among them, and `steps` gets its
+//! rows from `drills` and `reasons`.
 
 mod drills;
 mod evaluate;

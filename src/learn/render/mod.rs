@@ -2,6 +2,8 @@
 //!
 //! Nearly everything is a [`Table`] or an [`Outline`](crate::learn::Outline) on the way, and `table`,
 //! `tree`, `svg` and `latex` draw those two. Each of them escapes the text that it is given.
+//!
+//! Those four form a circle: a table or a tree picks the file for its format, and that file reads its parts.
 
 mod calls;
 pub(crate) mod explanation;

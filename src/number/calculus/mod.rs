@@ -7,6 +7,8 @@
 //!
 //! Start with [`Problem`], then `tracer`, `tape` and `methods/integral.rs`.
 //!
+//! `arithmetic`, `curve` and `piece` form a circle, since a function may hold an integral of another.
+//!
 //! # Invariants
 //!
 //! - Whatever an arithmetic gives holds the true value. So a poor bound costs time, and never truth.

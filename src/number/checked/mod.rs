@@ -11,6 +11,9 @@
 //! `estimate`, from ever narrower `ball`s, or by a `proof`. `checks` holds the budget for all of that,
 //! and the notes that say where it fell short.
 //!
+//! A recipe keeps what `estimate`, `enclose` and `proof` have found out about it, and they read recipes,
+//! so those files form a circle.
+//!
 //! # Invariants
 //!
 //! - The true value of a recipe lies in its estimate, and in every ball that is worked out for it.

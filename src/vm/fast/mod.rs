@@ -8,6 +8,8 @@
 //! `fallback` runs the plain instruction that it stands for. So errors, big numbers and budgets are
 //! handled in one place.
 //!
+//! `cursor` and `fallback` form a circle, since a miss leaves the chain and then joins it again.
+//!
 //! # Invariants
 //!
 //! - A chain is quick when its calls are compiled to jumps, but is right either way: `bounds` ends it

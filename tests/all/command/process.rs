@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
-use super::shell::{BINARY, Shell, text};
+use super::shell::{Shell, binary, text};
 
 #[test]
 fn a_file_reads_the_same_however_it_is_saved() {
@@ -38,7 +38,7 @@ fn bytes_that_are_not_text_are_refused_with_their_line() {
 fn it_answers_each_statement_as_a_co_process() {
     let shell = Shell::new();
     let mut child =
-        shell.command(BINARY).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        shell.command(&binary()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut input = child.stdin.take().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for (question, answer) in [
@@ -73,7 +73,7 @@ fn ctrl_c_keeps_what_was_printed() {
         "x = int(repeat('7', 45_000_000))",
     ] {
         let shell = Shell::new();
-        let mut command = shell.command(BINARY);
+        let mut command = shell.command(&binary());
         let mut child = command
             .args(["-e", &format!("eprint('ready'); print('kept'); {code}")])
             .stdin(Stdio::piped())

@@ -5,7 +5,10 @@ use std::process::{Command, Output, Stdio};
 
 use tempfile::TempDir;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_stackcalc");
+/// `STACKCALC_BINARY` names another build to test, such as the release.
+pub fn binary() -> String {
+    std::env::var("STACKCALC_BINARY").unwrap_or(env!("CARGO_BIN_EXE_stackcalc").to_owned())
+}
 
 pub struct Shell(pub TempDir);
 
@@ -30,7 +33,7 @@ impl Shell {
         let home = self.0.path();
         let path = format!(
             "{}:{}",
-            Path::new(BINARY).parent().unwrap().display(),
+            Path::new(&binary()).parent().unwrap().display(),
             std::env::var("PATH").unwrap()
         );
         command

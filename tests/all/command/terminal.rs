@@ -5,7 +5,7 @@ use std::time::Duration;
 use expectrl::session::OsSession;
 use expectrl::{Eof, Expect};
 
-use super::shell::{BINARY, Shell};
+use super::shell::{Shell, binary};
 
 /// rustyline turns bracketed paste on before each prompt, and off after each entry.
 const PROMPT: &str = "\x1b[?2004h";
@@ -28,7 +28,7 @@ impl Terminal {
     }
 
     pub fn repl(shell: &Shell) -> Self {
-        let mut terminal = Self::start(shell.command(BINARY));
+        let mut terminal = Self::start(shell.command(&binary()));
         terminal.until(PROMPT);
         terminal
     }
@@ -106,7 +106,7 @@ fn a_stored_history_opens_and_a_damaged_one_is_left_alone() {
     shell.write(".local/state/stackcalc/history", "#V2\n(6 *\\n7)\n");
     assert_eq!(Terminal::repl(&shell).enter("\x1b[A"), "42");
     shell.write(".local/state/stackcalc/history", b"#V2\n\xff\n");
-    let mut terminal = Terminal::start(shell.command(BINARY));
+    let mut terminal = Terminal::start(shell.command(&binary()));
     assert!(terminal.until(PROMPT).contains("Warning: history will not be kept"));
     assert_eq!(
         (terminal.enter("1"), shell.read(".local/state/stackcalc/history")),
@@ -176,7 +176,7 @@ fn commands_can_be_pasted_and_a_listing_defines_nothing() {
 #[test]
 fn the_stepper_takes_input_and_restores_the_terminal() {
     let shell = Shell::new();
-    let mut command = shell.command(BINARY);
+    let mut command = shell.command(&binary());
     command.args(["debug", "-e", "write_file('name', input())"]);
     let mut terminal = Terminal::start(command);
     terminal.until("breakpoint");

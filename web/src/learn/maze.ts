@@ -162,7 +162,7 @@ export class Maze extends Search {
     const text = this.#cells.value.replace(new RegExp(`.{${COLUMNS}}`, "g"), "$&\n");
     const search = await this.ask("maze", { text, method: this.#method.value });
     if (!search) return;
-    if ("error" in search) return this.complain(haltView(search.error));
+    if ("problems" in search) return this.complain(haltView(search.problems[0]?.message ?? ""));
     if (!isWhole)
       this.complain(
         haltView(

@@ -181,7 +181,7 @@ export class Desk {
     if (!bytes) return refuse("it cannot be read.");
     const reply = await this.#checker.ask("decode", { bytes: [...new Uint8Array(bytes)] });
     if (reply instanceof Halt) refuse(reply.message);
-    else if ("error" in reply) refuse(reply.error);
+    else if ("problems" in reply) refuse(reply.problems[0]?.message ?? "");
     else this.#adopt(library.scriptName(file.name), reply.text);
   }
 

@@ -171,8 +171,8 @@ export class Step implements View, Reader {
         reply.problems.slice(0, 1).map((it) => problemView(it, false)),
       );
     } else {
-      const { span, line = 0 } = reply.place;
-      if (span && breakpoints.includes(line) && line !== this.#now?.place.line)
+      const { span, line } = reply.place;
+      if (span && line && breakpoints.includes(line) && line !== this.#now?.place.line)
         this.#player.pause();
       // The scout has tried the last instruction, so it knows whether that one fails.
       const ending = reply.time === this.#last?.time ? this.#last.ending : reply.ending;
@@ -193,7 +193,7 @@ export class Step implements View, Reader {
     const { place, ending, question, sentence } = (this.#now = snapshot);
     const isFinished = ending && !sentence;
     this.#panes.show(snapshot, this.#player.beat, origin);
-    light(editor, isFinished ? undefined : place.span, { line: true, scroll: !editor.hasFocus });
+    light(editor, (!isFinished && place.span) || undefined, { line: true, scroll: !editor.hasFocus });
     this.#showTime();
     const elsewhere =
       !place.span &&

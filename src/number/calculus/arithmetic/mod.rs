@@ -7,6 +7,8 @@
 //! | [`Ranges`] | two ends | what the values on a piece are between |
 //! | [`Discs`] | a disc of complex numbers | how smooth a function is |
 //! | [`Edge`] | a short series | what happens towards an end, where there may be no value |
+//!
+//! `point` and `range` form a circle: a range's ends are points, and a wide ball is worked on as a range.
 
 mod disc;
 mod edge;
