@@ -20,6 +20,7 @@ mod embedding_manual {}
 mod base;
 mod builtins;
 mod bytecode;
+mod calendar;
 mod checks;
 #[cfg(feature = "cli")]
 mod cli;

@@ -1,4 +1,4 @@
-//! The interpreter as WebAssembly: one export, and three imports from `src/machine.ts`.
+//! The interpreter as WebAssembly: one export, and four imports from `src/machine.ts`.
 
 #![cfg(target_family = "wasm")]
 
@@ -9,6 +9,7 @@ unsafe extern "C" {
     /// Takes an event, or the reply.
     safe fn send(text: *const u8, length: usize, is_reply: bool);
     safe fn clock() -> f64;
+    safe fn offset() -> f64;
 }
 
 #[unsafe(no_mangle)]
@@ -16,6 +17,6 @@ extern "C" fn serve(length: usize) {
     let mut request = vec![0; length];
     receive(request.as_mut_ptr());
     let tell = |event: &str| send(event.as_ptr(), event.len(), false);
-    let reply = stackcalc::serve_page(&String::from_utf8_lossy(&request), tell, || clock());
+    let reply = stackcalc::serve_page(&String::from_utf8_lossy(&request), tell, || clock(), || offset());
     send(reply.as_ptr(), reply.len(), true);
 }

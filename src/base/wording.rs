@@ -71,3 +71,10 @@ pub(crate) fn with_article(type_name: &str) -> String {
         _ => format!("a {type_name}"),
     }
 }
+
+/// "`a`, `b` or `c`".
+pub(crate) fn alternatives(choices: &[impl std::fmt::Display]) -> String {
+    let mut quoted: Vec<_> = choices.iter().map(|choice| format!("`{choice}`")).collect();
+    let last = quoted.pop().unwrap_or_default();
+    if quoted.is_empty() { last } else { format!("{} or {last}", quoted.join(", ")) }
+}

@@ -77,10 +77,11 @@ fn real(y: &Value, context: &Context) -> Result<Number> {
 pub(super) fn value_at(
     host: &mut dyn Host,
     function: &Value,
-    x: Number,
+    x: Value,
+    unit: &mut Measure,
     context: &Context,
 ) -> Result<Option<Number>> {
-    given(host.call(function, &[x.into()]))?.map(|y| real(&y, context)).transpose()
+    given(host.call(function, &[x]))?.map(|y| real(&unit.amount(&y, context)?, context)).transpose()
 }
 
 /// The function that is the first argument, and the units of what goes in and comes out.

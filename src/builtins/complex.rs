@@ -1,7 +1,8 @@
 //! Making complex numbers, and taking them apart.
 
 use crate::number::{Elementary, Number};
-use crate::value::{Args, Body, Builtin, ComplexForm, Quantity, Result, Units, Value};
+use crate::units::Target;
+use crate::value::{Args, Body, Builtin, ComplexForm, Result, Units, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::new("i", Body::Made(|_| Ok(Value::complex(Number::Int(0), Number::Int(1)))))
@@ -48,7 +49,7 @@ pub(super) const ALL: &[Builtin] = &[
 ];
 
 fn polar(args: Args<'_>) -> Result<Value> {
-    let angle = Quantity::convert(&args[1], &Default::default(), args.context)?.number()?;
+    let angle = args[1].convert(&Target::Unit(Default::default()), args.context)?.number()?;
     let part = |function| (args.context.formula(angle.clone()).through(function)).value;
     let direction = Value::complex(part(Elementary::Cos)?, part(Elementary::Sin)?);
     crate::value::operators::binary(

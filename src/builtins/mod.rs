@@ -9,12 +9,15 @@ mod complex;
 mod containers;
 mod conversion;
 mod dates;
+mod finance;
+mod fits;
 mod functional;
 mod integers;
 mod json;
 mod lists;
 mod maps;
 mod matrices;
+
 mod mazes;
 mod patterns;
 mod physics;
@@ -47,6 +50,8 @@ pub(crate) static TOPICS: &[(&str, &[Builtin])] = &[
     ("Integers", integers::ALL),
     ("Statistics", statistics::ALL),
     ("More statistics", samples::ALL),
+    ("Fits", fits::ALL),
+    ("Finance", finance::ALL),
     ("Plots", plots::ALL),
     ("Physical constants", physics::ALL),
     ("Dates", dates::ALL),

@@ -114,7 +114,6 @@ fn transpose(args: Args<'_>) -> Result<Value> {
     let rows = args.items(0)?.convert(|row| row.to_vec(args.context))?;
     let width = width(&rows)?;
     claim_items(rows.len() * width)?;
-    Ok((0..width)
-        .map(|column| rows.iter().map(|row| row[column].clone()).collect::<Value>())
-        .collect())
+    let column = |index: usize| rows.iter().map(|row| row[index].clone()).collect::<Value>();
+    Ok(super::matrices::Matrix::like(args.values, (0..width).map(column).collect()))
 }

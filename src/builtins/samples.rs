@@ -1,4 +1,4 @@
-//! Quantiles, fits and the normal distribution.
+//! Quantiles, the mode and the normal distribution.
 
 use super::sorting::merge_sort;
 use crate::base::Binary;
@@ -13,16 +13,6 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("mode(xs)", mode)
         .doc("The commonest item; among several, the first.")
         .example("mode([1, 2, 2])", "2"),
-    Builtin::numeric("correlation(xs, ys)", |args| {
-        Ok(Fit::of(args)?.correlation()?.ok_or_else(|| all_equal("second"))?.into())
-    })
-    .or_lists()
-    .doc("Pearson's r, from -1 to 1.")
-    .example("correlation(1..3, [6, 4, 2])", "-1"),
-    Builtin::numeric("regression(xs, ys)", regression)
-        .or_lists()
-        .doc("The straight line of least squares. Its `r` is `nil` if the ys are all equal.")
-        .example("regression(1..3, [3, 5, 7])", r#"{"slope": 2, "intercept": 1, "r": 1}"#),
     Builtin::numeric("erf(x)", |args| {
         Ok(Elementary::Erf.of(&args.number(0)?, args.context)?.into())
     })
@@ -98,61 +88,6 @@ fn mode(args: Args<'_>) -> Result<Value> {
     }
     let best = runs.into_iter().min_by_key(|&(first, count)| (std::cmp::Reverse(count), first));
     Ok(best.map(|(first, _)| items[first].clone()).into())
-}
-
-fn all_equal(which: &str) -> RuntimeError {
-    RuntimeError::new(format!("the items of the {which} list are all equal"))
-}
-
-/// The means of two lists, and the sums of the products of their distances from those.
-struct Fit<'a> {
-    means: [Formula<'a>; 2],
-    xx: Formula<'a>,
-    xy: Formula<'a>,
-    yy: Formula<'a>,
-}
-
-impl<'a> Fit<'a> {
-    fn of(args: Args<'a>) -> Result<Self> {
-        let context = args.context;
-        let list = |index| args.items(index)?.convert(|item| Ok(context.formula(item.number()?)));
-        let (xs, ys) = (list(0)?, list(1)?);
-        if xs.len() != ys.len() || xs.len() < 2 {
-            let (a, b) = (xs.len(), ys.len());
-            return Err(RuntimeError::new(format!(
-                "a fit needs two lists of one length, at least 2, but has {a} and {b} items"
-            )));
-        }
-        let total = |terms: &mut dyn Iterator<Item = Formula<'a>>| {
-            terms.fold(context.int(0), |sum, term| sum + term)
-        };
-        let means = [&xs, &ys].map(|list| total(&mut list.iter().cloned()) / list.len() as i64);
-        let [xs, ys] = [(xs, &means[0]), (ys, &means[1])]
-            .map(|(list, mean)| list.into_iter().map(|it| it - mean.clone()).collect::<Vec<_>>());
-        let [xx, xy, yy] = [(&xs, &xs), (&xs, &ys), (&ys, &ys)]
-            .map(|(a, b)| total(&mut a.iter().zip(b).map(|(a, b)| a.clone() * b.clone())));
-        if xx.sign()? == 0 { Err(all_equal("first")) } else { Ok(Self { means, xx, xy, yy }) }
-    }
-
-    fn correlation(&self) -> Result<Option<Number>> {
-        let r = || (self.xy.clone() / (self.xx.clone() * self.yy.clone()).sqrt()).value;
-        Ok((self.yy.sign()? != 0).then(r).transpose()?)
-    }
-}
-
-fn regression(args: Args<'_>) -> Result<Value> {
-    let fit = Fit::of(args)?;
-    let slope = fit.xy.clone() / fit.xx.clone();
-    let intercept = fit.means[1].clone() - slope.clone() * fit.means[0].clone();
-    let mut line = Map::default();
-    for (name, number) in [
-        ("slope", Some(slope.value?)),
-        ("intercept", Some(intercept.value?)),
-        ("r", fit.correlation()?),
-    ] {
-        line.insert(&name.into(), number.into(), args.context)?;
-    }
-    Ok(line.into())
 }
 
 fn normal_cdf(x: Number, context: &Context) -> Formula<'_> {

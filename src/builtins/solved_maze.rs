@@ -74,8 +74,8 @@ impl Object for SolvedMaze {
         Ok(())
     }
 
-    fn picture(&self, color: bool) -> Option<String> {
-        Some(self.solved.picture(color))
+    fn picture(&self, color: bool, _: &Context) -> Option<Result<String>> {
+        Some(Ok(self.solved.picture(color)))
     }
 
     fn summary(&self) -> Option<(String, String)> {

@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use super::{Namespace, Op, Variable};
 use crate::base::{Source, Span};
-use crate::number::{Format, Number};
-use crate::units::Unit;
+use crate::calendar::Moment;
+use crate::number::{Format, Number, Style};
+use crate::units::{Target, Unit};
 
 #[derive(Debug)]
 pub(crate) struct Chunk {
@@ -37,6 +38,7 @@ pub(crate) struct Chunk {
     pub calls: Vec<CallSite>,
     pub formats: Vec<Format>,
     pub units: Vec<Rc<Unit>>,
+    pub targets: Vec<Target>,
     pub glued: Vec<GluedUnit>,
     /// In the order in which their blocks end, so an inner one comes before the one around it.
     pub handlers: Vec<Handler>,
@@ -47,7 +49,9 @@ pub(crate) struct Chunk {
 #[derive(Clone, Debug)]
 pub(crate) enum Constant {
     Number(Number),
-    Date(jiff::civil::Date),
+    /// `1:30`, as a number of hours or minutes.
+    Styled(Number, Style),
+    Date(Box<Moment>),
     String(Rc<str>),
     /// A string that was written as a field's name. Equal ones become one object when loaded.
     Field(Rc<str>),
@@ -125,6 +129,7 @@ impl Chunk {
             calls: Vec::new(),
             formats: Vec::new(),
             units: Vec::new(),
+            targets: Vec::new(),
             glued: Vec::new(),
             handlers: Vec::new(),
             imports: Vec::new(),

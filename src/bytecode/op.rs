@@ -107,8 +107,10 @@ instructions! { chunk;
 
     /// Makes a quantity of a number and the given unit.
     Unit(unit: u32) "UNIT" "number → quantity": 1 => 1;
-    /// Converts a quantity to the given unit.
-    Convert(unit: u32) "TO" "quantity → quantity": 1 => 1;
+    /// Converts a value to the given unit, time zone or style.
+    Convert(target: u32) "TO" "value → value": 1 => 1;
+    /// Pops the size of the given unit, or `nil` if it is a dimension of its own.
+    DefineUnit(unit: u32) "DEFINE_UNIT" "size →": 1 => 0;
 
     /// Goes forward to a label.
     Jump(target: u32) "JUMP" "→": 0 => 0;

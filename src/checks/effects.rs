@@ -64,6 +64,7 @@ impl Checker<'_> {
             | Node::Unary(..)
             | Node::Quantity { .. }
             | Node::Convert(..)
+            | Node::Off(..)
             | Node::Percent(_) => "inside a block, `print` the value, assign it or `return` it",
             _ => return,
         };

@@ -6,7 +6,7 @@ use crate::base::{Diagnostic, MOST_ERRORS, Source, Span, did_you_mean};
 use crate::builtins;
 use crate::bytecode::Globals;
 use crate::resolver::{Usage, Use};
-use crate::units::{self, Term};
+use crate::units::{Unit, Vocabulary, spellings};
 
 fn error(file: &Use, span: Span, message: String, help: Option<String>) -> Diagnostic {
     Diagnostic { help, ..Diagnostic::new(span, message).within(&file.source) }
@@ -70,6 +70,17 @@ pub(crate) fn suggest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>)
             return Some("the functions and constants need no prefix: `sqrt(2)`, `pi`".to_owned());
         }
         "console" => "print(…)",
+        "c" | "h" | "G" | "g" | "R" | "k" => {
+            let constant = match name {
+                "c" => "speed_of_light",
+                "h" => "planck",
+                "G" => "gravitational_constant",
+                "g" => "standard_gravity",
+                "R" => "gas_constant",
+                _ => "boltzmann",
+            };
+            return Some(format!("assign it first; for the physical constant, write `{constant}`"));
+        }
         "help" => return Some("in the REPL, write `:help` or `:help NAME`".to_owned()),
         _ if let Some(factor) =
             name.strip_prefix('x').filter(|rest| rest.parse::<u64>().is_ok_and(|n| n > 2)) =>
@@ -77,14 +88,19 @@ pub(crate) fn suggest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>)
             return did_you_mean(name, candidates)
                 .or(Some(format!("to multiply, write `* {factor}`")));
         }
-        _ if Term::named(name).is_some() => {
-            let unit =
-                format!("as a unit it follows a number and a space, as in `2 {name}`, or `to`");
+        _ if spellings::is_ambiguous(name) && name.len() > 1 => {
+            return Some(format!("as a unit, {}", spellings::advice(name)?));
+        }
+        _ if let Some(terms) = Vocabulary::default().terms(name, false) => {
+            let unit = format!(
+                "as a unit it follows a number or `to`; by itself, write `(1 {})`",
+                Unit(terms)
+            );
             return did_you_mean(name, candidates).or(Some(unit));
         }
         _ => {
             return did_you_mean(name, candidates).or_else(|| {
-                Some(format!("as a unit, {}", units::advice(name).filter(|_| name.len() > 1)?))
+                Some(format!("as a unit, {}", spellings::advice(name).filter(|_| name.len() > 1)?))
             });
         }
     };

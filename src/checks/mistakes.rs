@@ -49,6 +49,19 @@ impl Checker<'_> {
             (Node::Import { .. }, _) if role != Role::TopLevel => {
                 ("`import` works only at the top level", "move it out of this block")
             }
+            (Node::DefineUnit { .. }, _) if role != Role::TopLevel => {
+                ("`unit` works only at the top level", "move it out of this block")
+            }
+            (Node::DefineUnit { name, .. }, _)
+                if !ast.factors(name).iter().any(|it| it.term.own.is_some()) =>
+            {
+                let message = format!("`{}` is a unit already", ast.text(name));
+                return self.error(
+                    ast.span(name),
+                    message,
+                    format!("write another name, such as `my_{}`", ast.text(name)),
+                );
+            }
             (Node::Break | Node::Continue, _) if !in_loop => {
                 let help = "use `return` to leave a function, or `exit()` to end the script";
                 return self.error(

@@ -19,8 +19,14 @@ impl Checker<'_> {
             }
             (Node::ImpliedProduct(left, right), _) => self.implied_product(left, right),
             (Node::Name, Role::Target(Some(value))) => self.note_bits(node, value),
-            (Node::Quantity { unit, is_glued, .. }, _) => self.quantity(node, unit, is_glued),
-            (Node::Convert(_, unit), _) => self.slashes(unit),
+            (Node::Quantity { amount, unit, is_glued }, _) => {
+                self.quantity(node, unit, is_glued);
+                self.clock(amount, unit);
+            }
+            (Node::Convert(_, unit), _) => {
+                self.slashes(unit);
+                self.split(unit);
+            }
             _ => {}
         }
         if let Some(quantity) = self.ast.quantity_after_operator(node) {
@@ -31,7 +37,11 @@ impl Checker<'_> {
     fn operation(&mut self, operator: Binary, left: NodeId, right: NodeId) {
         use Binary::*;
         self.carets(operator, left, right);
-        let is_list = |side| matches!(self.ast.node(side), Node::List(_));
+        // A variable or a call may give a matrix, which can multiply a list.
+        let is_literal = |side| matches!(self.ast.node(side), Node::List(_) | Node::Number);
+        let is_list = |side| {
+            matches!(self.ast.node(side), Node::List(_)) && is_literal(left) && is_literal(right)
+        };
         match operator {
             Multiply if is_list(left) || is_list(right) => self.error(
                 self.ast.span(left).to(self.ast.span(right)),

@@ -1,12 +1,15 @@
 //! Units that could group in two ways, or whose names are variables too.
 
+use std::f64::consts::PI;
+
 use super::Checker;
 use crate::base::{Span, Unary, abbreviate, is_space};
+use crate::number::Context;
 use crate::resolver::Glued;
 use crate::syntax::token::{Kind, lex};
-use crate::syntax::unit::{Factor, is_ambiguous};
+use crate::syntax::unit::{Factor, Joint, is_ambiguous, meaning};
 use crate::syntax::{Node, NodeId};
-use crate::units::Term;
+use crate::units::{Role, Target, Term, Unit};
 
 impl Checker<'_> {
     pub(super) fn quantity(&mut self, node: NodeId, unit: NodeId, is_glued: bool) {
@@ -19,7 +22,7 @@ impl Checker<'_> {
             };
         }
         self.slashes(unit);
-        let (text, last) = (&ast.source.text, factors[factors.len() - 1]);
+        let (text, last) = (&ast.source.text, &factors[factors.len() - 1]);
         let caret = lex(text, span.range().end).next().filter(|it| it.kind == Kind::Caret);
         if caret.is_some_and(|it| {
             it.span.start == span.end || !text[it.span.range().end..].starts_with(is_space)
@@ -32,7 +35,9 @@ impl Checker<'_> {
                     "a unit's power is a small whole number; for all of it, write `({written})^…`"
                 ),
             );
-        } else if factors.len() > 1 || last.has_power {
+        } else if (factors.len() > 1 || last.has_power)
+            && (last.joint != Joint::Sure || last.has_power)
+        {
             self.unit_or_variable(last.name, span, false);
         }
     }
@@ -46,11 +51,56 @@ impl Checker<'_> {
 
     /// `J/kg*K`
     pub(super) fn slashes(&mut self, unit: NodeId) {
-        if is_ambiguous(self.ast.factors(unit)) {
+        let (factors, span) = (self.ast.factors(unit), self.ast.span(unit));
+        if is_ambiguous(factors) {
+            let slash = factors.iter().position(|it| it.divides).unwrap_or(0);
+            let below = factors
+                .iter()
+                .enumerate()
+                .map(|(index, it)| Factor { divides: index >= slash, ..it.clone() });
+            let [all, one] = [&below.collect::<Vec<_>>()[..], factors].map(meaning);
+            let message = "this is ambiguous: the `/` could take one unit or several";
             self.error(
-                self.ast.span(unit),
-                "this is ambiguous: the `/` could take one unit or several",
-                "write `J/(kg*K)` with brackets, or `J*K/kg` with the `/` last",
+                span,
+                message,
+                format!("write `{all}` with brackets, or `{one}` with the `/` last"),
+            );
+        } else if factors.iter().any(|it| it.divides && self.ast.source.slice(it.name) == "mK") {
+            self.remark("`mK` is millikelvins; for metres and kelvins, write `(m K)`".into(), true);
+        }
+    }
+
+    /// `to ft inch`
+    pub(super) fn split(&mut self, target: NodeId) {
+        let Target::Split(units) = self.ast.target(target) else { return };
+        let size = |unit: &Unit| {
+            unit.scale(&Context::default())
+                .ok()
+                .and_then(|it| Some(it.0.stored_f64()? * PI.powi(it.1 as i32)))
+        };
+        if !units.is_sorted_by(|a, b| size(a) > size(b))
+            || units.iter().any(|it| matches!(it.role(), Role::Point { .. }))
+        {
+            self.error(
+                self.ast.span(target),
+                "a value is split into amounts, from the largest unit to the smallest",
+                "",
+            );
+        }
+    }
+
+    /// `5:30 min`
+    pub(super) fn clock(&mut self, amount: NodeId, unit: NodeId) {
+        let (text, first) = (self.ast.text(amount), self.ast.factors(unit)[0].term.symbol());
+        if matches!(self.ast.node(amount), Node::Clock)
+            && first != "h"
+            && (first != "min" || text.matches(':').count() > 1)
+        {
+            let span = self.ast.span(amount).to(self.ast.span(unit));
+            self.error(
+                span,
+                "a time is in hours, or with one colon it may be in minutes",
+                format!("write `{text} h`"),
             );
         }
     }
@@ -61,7 +111,8 @@ impl Checker<'_> {
         match self.ast.node(operand) {
             Node::Unary(Unary::Negate, inner) => self.factor(inner),
             Node::Quantity { unit, is_glued: false, .. }
-                if let &[Factor { has_power: false, name, .. }] = self.ast.factors(unit) =>
+                if let &[Factor { has_power: false, name, .. }] = self.ast.factors(unit)
+                    && self.ast.span(unit) == name =>
             {
                 self.unit_or_variable(name, self.ast.span(operand), false);
             }
@@ -73,10 +124,11 @@ impl Checker<'_> {
     pub(super) fn quantity_after_operator(&mut self, operation: NodeId, quantity: NodeId) {
         let (ast, span) = (self.ast, self.ast.span(operation));
         let Node::Quantity { amount, unit, is_glued } = ast.node(quantity) else { return };
-        let middle = ast.span(amount).start;
+        let middle = ast.span(quantity).start;
         let is_clear = match ast.node(operation) {
             Node::Binary(_, left, _) => {
-                ast.between(left, amount).contains(is_space)
+                ast.between(left, quantity).contains(is_space)
+                    || middle < ast.span(amount).start
                     || matches!(ast.node(left), Node::Quantity { .. })
             }
             _ => self.excerpt(span.start, middle).contains(is_space),
@@ -104,7 +156,7 @@ impl Checker<'_> {
         }
         let written = abbreviate(self.ast.source.slice(span), 40);
         let (before, after) = written.rsplit_once(name).unwrap_or((&written, ""));
-        let unit = match Term::named(name).and_then(Term::word).filter(|word| word != name) {
+        let unit = match Term::named(name).and_then(|it| it.word()).filter(|word| word != name) {
             Some(word) => format!("write `{before}{word}{after}`"),
             None => "rename the variable".to_owned(),
         };

@@ -53,7 +53,7 @@ impl App {
         let mut pending = Pending {
             text: String::new(),
             first_line: 1,
-            layout: Layout::new(false),
+            layout: self.calc.session.layout(false),
             progress: Progress::Finished,
             follows_expression: false,
         };
@@ -96,7 +96,7 @@ impl App {
         pending.first_line += source.text.bytes().filter(|&byte| byte == b'\n').count();
         pending.follows_expression = pending.layout.follows_expression();
         (pending.layout, pending.progress) =
-            (Layout::new(pending.follows_expression), Progress::Finished);
+            (self.calc.session.layout(pending.follows_expression), Progress::Finished);
         Ok(())
     }
 }

@@ -83,7 +83,8 @@ pub(super) fn session(settings: Settings) -> Session {
     platform.errors = Box::new(io::stderr());
     platform.input = Some(Box::new(ReaderInput(TextReader::new(StandardInput))));
     platform.files = Some(Box::new(Disk));
-    platform.now = Box::new(|| Ok(time_zone()?.to_datetime(jiff::Timestamp::now())));
+    platform.now =
+        Box::new(|| Ok(crate::calendar::Moment::local(jiff::Timestamp::now(), time_zone()?)));
     platform.terminal = Some(Box::new(Console::default()));
     // If standard error is gone too, there is nowhere left to say so.
     platform.reporter = Box::new(move |diagnostic| {

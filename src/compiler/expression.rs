@@ -40,7 +40,9 @@ impl Compiler<'_> {
             {
                 None
             }
+            Node::Quantity { amount, .. } if let Node::Clock = self.ast.node(amount) => None,
             Node::Quantity { amount: first, .. }
+            | Node::Off(first, _)
             | Node::Convert(first, _)
             | Node::Percent(first)
             | Node::Angle(first, _) => Some(first),
@@ -80,7 +82,12 @@ impl Compiler<'_> {
                 Op::Binary(operator)
             }
             Node::Quantity { unit, .. } => return self.quantity(node, unit),
-            Node::Convert(_, unit) => return self.apply_unit(Op::Convert, unit, node),
+            Node::Convert(_, unit) => return self.convert(node, unit),
+            Node::Off(_, whole) => {
+                self.expression(whole);
+                self.emit(Op::Swap, node);
+                Op::Binary(Binary::SubtractShare)
+            }
             Node::Angle(_, minutes) => return self.minutes(node, minutes),
             Node::Percent(_) => Op::Unary(Unary::Percent),
             Node::ImpliedProduct(_, right) => {
@@ -155,6 +162,18 @@ impl Compiler<'_> {
                 self.literal(node)
             }
             _ if let Some(variable) = self.variable(node) => self.emit(Op::Load(variable), node),
+            Node::Clock => self.duration(node),
+            Node::Quantity { amount, .. } => {
+                self.literal(amount);
+                self.finish(node);
+            }
+            Node::Unary(Unary::Negate, quantity)
+                if let Node::Quantity { amount, .. } = ast.node(quantity)
+                    && let Node::Clock = ast.node(amount) =>
+            {
+                self.start(quantity);
+                self.emit(Op::Unary(Unary::Negate), node);
+            }
             Node::Bool(truth) => self.emit(Op::Push(Literal::Bool(truth)), node),
             Node::Nil => self.emit(Op::Push(Literal::Nil), node),
             Node::Pi => self.emit(Op::Pi, node),

@@ -4,9 +4,10 @@ use super::Compiler;
 use super::emit::append;
 use crate::base::{Binary, Diagnostic, MOST_ERRORS, Unary, abbreviate};
 use crate::bytecode::{Constant, Literal, Op};
-use crate::number::{Format, Number};
+use crate::calendar::{Refusal, reading};
+use crate::number::{Format, Number, NumberError, Style};
 use crate::syntax::literal::superscript_digits;
-use crate::syntax::{Node, NodeId, dates};
+use crate::syntax::{Node, NodeId};
 
 impl Compiler<'_> {
     pub(super) fn literal(&mut self, node: NodeId) {
@@ -25,14 +26,19 @@ impl Compiler<'_> {
     fn constant(&self, node: NodeId) -> Result<Constant, Diagnostic> {
         let (text, span) = (self.ast.text(node), self.ast.span(node));
         let number = match self.ast.node(node) {
-            Node::Number => Number::parse(text, self.context),
+            Node::Number => self.number(text),
+            Node::Clock => return self.clock(node),
             Node::Superscript => Number::parse(&superscript_digits(text), self.context),
             Node::Name => return Ok(Constant::Field(text.into())),
             Node::Date => {
-                return dates::day(text).map(Constant::Date).ok_or_else(|| {
-                    Diagnostic::new(span, format!("`{text}` is written as a date, but there is no such day"))
-                        .help("a date is a year, a month and a day; to subtract, put spaces round each `-`")
-                });
+                let text = text.replace(['−', '–'], "-");
+                let refusal = |it: Refusal| {
+                    match it.help {
+        None if !text.ends_with(['m', 'M']) => it.at(span).help("a date is a year, a month and a day; to subtract, put spaces round each `-`"),
+        _ => it.at(span),
+    }
+                };
+                return reading::read(&text).map(|it| Constant::Date(it.into())).map_err(refusal);
             }
             _ => return Ok(Constant::String(self.ast.string(node)?.into())),
         };
@@ -42,6 +48,35 @@ impl Compiler<'_> {
                 "numbers look like `42`, `1_000`, `3.14`, `6.02e23`, `0xff`, `0b101` or `0o17`",
             )
         })
+    }
+
+    /// A number that may be mixed, as `2 1/2` is, or have the commas of `$1,250`.
+    #[inline]
+    fn number(&self, text: &str) -> Result<Option<Number>, NumberError> {
+        let context = self.context;
+        if !text.bytes().any(|byte| b",/".contains(&byte)) {
+            return Number::parse(text, context);
+        }
+        text.replace(',', "").split_whitespace().try_fold(Some(Number::Int(0)), |sum, part| {
+            sum.zip(Number::parse(part, context)?).map(|(a, b)| a.add(&b, context)).transpose()
+        })
+    }
+
+    fn clock(&self, node: NodeId) -> Result<Constant, Diagnostic> {
+        let (text, span, context) = (self.ast.text(node), self.ast.span(node), self.context);
+        let mut total = context.int(0);
+        for (index, field) in text.rsplit(':').enumerate() {
+            if index < text.matches(':').count() && field >= "60" {
+                return Err(Diagnostic::new(span, "a time's minutes and seconds are below 60")
+                    .help(format!("for a ratio, write `{}`", text.replace(':', "/"))));
+            }
+            total = total / 60
+                + context.formula(
+                    Number::parse(field, context).ok().flatten().unwrap_or(Number::Int(0)),
+                );
+        }
+        let total = total.value.map_err(|error| Diagnostic::new(span, error.to_string()))?;
+        Ok(Constant::Styled(total, Style::Clock(text.matches(':').count() as u8)))
     }
 
     /// Formats the value on the stack, for the `:.2` of an f-string's hole.

@@ -8,13 +8,26 @@ use crate::base::{Binary, Span};
 use crate::bytecode::{GluedUnit, Literal, Op, Variable};
 use crate::resolver::Glued;
 use crate::syntax::{NodeId, unit};
+use crate::units::Unit;
 
 impl Compiler<'_> {
-    /// Emits `UNIT` or `TO`.
+    /// Emits `UNIT` or `DEFINE_UNIT`.
     pub(super) fn apply_unit(&mut self, op: fn(u32) -> Op, unit: NodeId, node: NodeId) {
         let unit = Rc::new(unit::meaning(self.ast.factors(unit)));
         let index = append(&mut self.code.chunk.units, unit);
         self.emit(op(index), node);
+    }
+
+    pub(super) fn convert(&mut self, node: NodeId, target: NodeId) {
+        let index = append(&mut self.code.chunk.targets, self.ast.target(target));
+        self.emit(Op::Convert(index), node);
+    }
+
+    /// `1:30`, which is in hours unless a unit follows.
+    pub(super) fn duration(&mut self, node: NodeId) {
+        self.literal(node);
+        let index = append(&mut self.code.chunk.units, Rc::new(Unit::of(&[("h", 1)])));
+        self.emit(Op::Unit(index), node);
     }
 
     /// The rest of `5 km` or `5km`, whose number is on the stack.

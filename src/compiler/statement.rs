@@ -59,6 +59,13 @@ impl Compiler<'_> {
             Node::For { names, sequence, body } => self.for_loop(names, sequence, body),
             Node::Break | Node::Continue => self.leave_pass(node),
             Node::Return(results) => self.leave_function(node, ast.items(results)),
+            Node::DefineUnit { name, size } => {
+                match size {
+                    Some(size) => self.expression(size),
+                    None => self.emit(Op::Push(Literal::Nil), node),
+                }
+                self.apply_unit(Op::DefineUnit, name, node);
+            }
             Node::Import { .. } => {
                 let imports = &mut self.code.chunk.imports;
                 let index = append(imports, self.file.imports[imports.len()].clone());

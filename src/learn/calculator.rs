@@ -72,11 +72,8 @@ impl Calculator {
     }
 
     pub fn tree(&mut self, source: &Arc<Source>, format: Format) -> Outcome {
-        self.draw(render::stages::tree(
-            &stages::tree(source).map_err(Failure::Compile)?,
-            source,
-            format,
-        ))
+        let ast = self.session.parse(source).map_err(Failure::Compile)?;
+        self.draw(render::stages::tree(&stages::tree(&ast), source, format))
     }
 
     pub fn bytecode(&mut self, source: &Arc<Source>, detail: Detail, format: Format) -> Outcome {

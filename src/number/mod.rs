@@ -38,6 +38,7 @@ mod primes;
 mod real;
 mod rounding;
 mod series;
+mod style;
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -60,6 +61,7 @@ pub(crate) use parse::parse_short_decimal;
 pub(crate) use primes::primes_up_to;
 use real::Real;
 pub(crate) use rounding::Rounding;
+pub(crate) use style::Style;
 
 /// Any number. The common ones are held inline, so making them allocates nothing.
 #[derive(Clone, Debug)]

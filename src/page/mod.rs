@@ -24,9 +24,14 @@ use serde_json::Value as Json;
 use crate::learn::Language;
 
 /// Answers one request from the page. `send` takes events, and `clock` gives the local time in
-/// milliseconds since 1970. The JSON is private to the page, and changes with it.
-pub fn serve_page(request: &str, send: fn(&str), clock: fn() -> f64) -> String {
-    platform::BROWSER.set((send, clock));
+/// milliseconds since 1970, which is `offset` seconds ahead of UTC. The JSON is private to the page.
+pub fn serve_page(
+    request: &str,
+    send: fn(&str),
+    clock: fn() -> f64,
+    offset: fn() -> f64,
+) -> String {
+    platform::BROWSER.set((send, clock, offset));
     let request = &serde_json::from_str(request).unwrap_or_default();
     answer(request, calculator::enter)
         .or_else(|| answer(request, calculator::assist))

@@ -7,9 +7,12 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
+use jiff::tz::Offset;
+
 use super::places::Places;
 use super::protocol::{self, Report};
 use crate::base::Ceiling;
+use crate::calendar::Moment;
 use crate::session::Session;
 use crate::value::Files;
 
@@ -20,11 +23,11 @@ const ROOM: usize = 1_000_000;
 const LINE_COST: usize = 25;
 const PICTURE_COST: usize = 5_000;
 
-/// All that the library can ask of the browser: to take a report, and the time.
-type Browser = (fn(&str), fn() -> f64);
+/// All that the library can ask of the browser: to take a report, the time, and its offset from UTC.
+type Browser = (fn(&str), fn() -> f64, fn() -> f64);
 
 thread_local! {
-    pub(super) static BROWSER: Cell<Browser> = const { Cell::new((|_| {}, || 0.0)) };
+    pub(super) static BROWSER: Cell<Browser> = const { Cell::new((|_| {}, || 0.0, || 0.0)) };
 }
 
 fn tell(report: &Report) {
@@ -35,8 +38,10 @@ fn since_1970() -> Duration {
     Duration::try_from_secs_f64(BROWSER.get().1() / 1000.0).unwrap_or_default()
 }
 
-pub(super) fn now() -> jiff::civil::DateTime {
-    jiff::civil::date(1970, 1, 1).at(0, 0, 0, 0).saturating_add(since_1970())
+pub(super) fn now() -> Moment {
+    let offset = Offset::from_seconds(BROWSER.get().2() as i32).unwrap_or(Offset::UTC);
+    let civil = jiff::civil::date(1970, 1, 1).at(0, 0, 0, 0).saturating_add(since_1970());
+    Moment::local(offset.to_timestamp(civil).unwrap_or_default(), offset.to_time_zone())
 }
 
 /// Sends what a run prints to the page.

@@ -62,7 +62,8 @@ pub(super) fn stages(script: Script) -> Stages {
         depth,
         span: places.of(span.unwrap_or_default()),
     };
-    let tree = stages::tree(&source).unwrap_or_default().branches.into_iter().map(node).collect();
+    let tree = session.parse(&source).map(|ast| stages::tree(&ast)).unwrap_or_default();
+    let tree = tree.branches.into_iter().map(node).collect();
     let chunks = script.iter().flat_map(|script| with_functions(&script.prototype.chunk));
     let functions = chunks.map(|chunk| listing(chunk, session.globals(), &places)).collect();
     Stages { too_long: false, tokens, tree, functions }

@@ -42,6 +42,8 @@ pub(super) fn sentence(vm: &Vm) -> String {
             format!("Pop `{a}`, apply `{}`, and push the result.", operator.symbol())
         }
         Op::Unit(_) => format!("Give `{a}` the unit `{operand}`."),
+        Op::DefineUnit(_) if a == "nil" => format!("Make `{operand}` a dimension of its own."),
+        Op::DefineUnit(_) => format!("Make `{operand}` a unit, whose size is `{a}`."),
         Op::Convert(_) => format!("Convert `{a}` to `{operand}`."),
         Op::Jump(_) => format!("Jump forward to `{operand}`."),
         Op::JumpIfFalse(_) | Op::JumpIfTrue(_) => {

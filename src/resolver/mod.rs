@@ -70,6 +70,34 @@ impl Resolved {
         }
     }
 
+    /// Where the parser has taken a variable for a unit. If more code is to come, any global that a
+    /// function reads may yet be one.
+    pub fn wrong_guesses(&self, usage: &Usage, globals: &Globals, more_follows: bool) -> Vec<u32> {
+        let ast = &self.ast;
+        if ast.guesses.is_empty() {
+            return Vec::new();
+        }
+        let mut functions: Vec<_> =
+            self.scopes.keys().map(|&it| (ast.span(it).start, it.index(), it)).collect();
+        functions.sort_unstable_by_key(|it| (it.0, std::cmp::Reverse(it.1)));
+        let is_wrong = |guess: &&Span| {
+            let last_begun =
+                functions[..functions.partition_point(|it| it.0 <= guess.start)].last();
+            let mut outwards =
+                std::iter::successors(last_begun.map(|it| it.2), |it| self.scopes[it].enclosing);
+            let function = outwards.find(|&it| guess.end <= ast.span(it).end);
+            let name = ast.source.slice(**guess);
+            self.options.runs_later
+                || (more_follows && function.is_some())
+                || self.owner(function, name).is_some()
+                || globals.alias(self.options.namespace, name).is_some()
+                || globals
+                    .find_in(self.options.namespace, name)
+                    .is_some_and(|it| usage.is_assigned(it, globals))
+        };
+        ast.guesses.iter().filter(is_wrong).map(|guess| guess.start).collect()
+    }
+
     /// The innermost function, from this one outwards, that has a name of its own.
     pub fn owner(&self, function: Option<NodeId>, name: &str) -> Option<NodeId> {
         scope::owner(&self.scopes, function, name)

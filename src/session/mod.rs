@@ -4,12 +4,14 @@
 
 mod compiling;
 pub(crate) mod interpreter;
+mod reading;
 
 use crate::base::{Budget, Ceiling, Diagnostic, Source, Span};
 use crate::builtins;
 use crate::bytecode::{Globals, Namespace};
 use crate::checks::Remark;
 use crate::number::Context;
+use crate::units::Vocabulary;
 use crate::value::{Platform, Prototype, RuntimeError, Value};
 use crate::vm::{Echo, Observer, Vm};
 pub(crate) use compiling::Names;
@@ -56,6 +58,8 @@ pub(crate) struct Script {
 
 pub(crate) struct Session {
     vm: Vm,
+    /// The currencies that have been named, and the units that have been declared.
+    pub units: Rc<Vocabulary>,
     max_memory: Ceiling,
     /// Each imported file, by its index in the VM's modules, and whether it has run to its end.
     files: Vec<((PathBuf, Namespace), bool)>,
@@ -67,6 +71,7 @@ impl Default for Session {
     fn default() -> Self {
         Self {
             vm: Vm::new(builtins::find),
+            units: Rc::default(),
             max_memory: Ceiling::default(),
             files: Vec::new(),
             unread: Vec::new(),

@@ -5,9 +5,12 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::literal::{string_content, unescape};
 use super::unit::Factor;
 use crate::base::{Binary, Diagnostic, Precedence, Source, Span, Unary};
+use crate::units::Target;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct NodeId(u32);
@@ -28,7 +31,10 @@ pub(crate) struct Items {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Node {
     Number,
+    /// A date, a time of day, or both.
     Date,
+    /// `1:30`
+    Clock,
     Superscript,
     String,
     Bool(bool),
@@ -68,6 +74,8 @@ pub(crate) enum Node {
     /// `x to km`
     Convert(NodeId, NodeId),
     Percent(NodeId),
+    /// `30% off 150`
+    Off(NodeId, NodeId),
     /// `12°30'36"`, whose minutes and seconds are one [`Node::Symbol`].
     Angle(NodeId, NodeId),
     And(NodeId, NodeId),
@@ -138,6 +146,11 @@ pub(crate) enum Node {
         path: NodeId,
         alias: Option<NodeId>,
     },
+    /// `unit pallet = 48 widget`. The name is a [`Node::Unit`].
+    DefineUnit {
+        name: NodeId,
+        size: Option<NodeId>,
+    },
 }
 
 impl Node {
@@ -145,7 +158,9 @@ impl Node {
         use Node::*;
         let is_assignment = matches!(self, Assign { .. } | Update { .. } | Define { .. });
         let is_loop = matches!(self, While { .. } | For { .. } | Break | Continue);
-        !(is_assignment || is_loop || matches!(self, Return(_) | Outer(_) | Import { .. }))
+        !(is_assignment
+            || is_loop
+            || matches!(self, Return(_) | Outer(_) | Import { .. } | DefineUnit { .. }))
     }
 }
 
@@ -159,6 +174,10 @@ pub(crate) struct Ast {
     pub depth: usize,
     /// The names in all its units, in order.
     factors: Vec<Factor>,
+    /// What follows a `to` and is no plain unit, by where it starts.
+    targets: HashMap<u32, Target>,
+    /// The names that are read as units, unless they are variables.
+    pub guesses: Vec<Span>,
     nodes: Vec<(Node, Span)>,
     items: Vec<NodeId>,
 }
@@ -204,6 +223,12 @@ impl Ast {
         &self.factors[before(self.span(unit).start)..before(self.span(unit).end)]
     }
 
+    /// What the [`Node::Unit`] of a [`Node::Convert`] stands for.
+    pub fn target(&self, unit: NodeId) -> Target {
+        let special = self.targets.get(&self.span(unit).start).cloned();
+        special.unwrap_or_else(|| Target::Unit(super::unit::meaning(self.factors(unit)).into()))
+    }
+
     /// What a string, or a piece of an f-string, says.
     pub fn string(&self, id: NodeId) -> Result<String, Diagnostic> {
         let (text, span) = (&self.source.text, self.span(id));
@@ -222,14 +247,15 @@ impl Ast {
         use Node::*;
         let mut take_all = |nodes: &[NodeId]| nodes.iter().for_each(|&node| take(node));
         match self.node(id) {
-            Number | Date | Superscript | String | Bool(_) | Nil | Pi | Name | Unit | Symbol
-            | Missing | Text | Break | Continue => {}
+            Number | Date | Clock | Superscript | String | Bool(_) | Nil | Pi | Name | Unit
+            | Symbol | Missing | Text | Break | Continue => {}
             Group(all) | List(all) | Map(all) | Format(all) | Block(all) | If(all)
             | Return(all) | Outer(all) => take_all(self.items(all)),
             Unary(_, a)
             | Percent(a)
             | Hole { value: a, format: None }
-            | Import { path: a, alias: None } => take_all(&[a]),
+            | Import { path: a, alias: None }
+            | DefineUnit { name: a, size: None } => take_all(&[a]),
             Binary(_, a, b)
             | ImpliedProduct(a, b)
             | Convert(a, b)
@@ -249,7 +275,9 @@ impl Ast {
             | Update { target: a, value: b, .. }
             | Define { name: a, function: b }
             | While { condition: a, body: b }
-            | Import { path: a, alias: Some(b) } => take_all(&[a, b]),
+            | Import { path: a, alias: Some(b) }
+            | DefineUnit { name: a, size: Some(b) }
+            | Off(a, b) => take_all(&[a, b]),
             Try { body: a, name: b, handler: c } | For { names: a, sequence: b, body: c } => {
                 take_all(&[a, b, c])
             }
@@ -317,18 +345,33 @@ impl Ast {
 
     pub(super) fn new(
         source: &Arc<Source>,
-        comments: Vec<Span>,
+        [comments, guesses]: [Vec<Span>; 2],
         factors: Vec<Factor>,
+        targets: HashMap<u32, Target>,
         depth: usize,
     ) -> Self {
         let (statements, nodes, items) = Default::default();
-        Self { source: Arc::clone(source), statements, comments, depth, factors, nodes, items }
+        Self {
+            source: Arc::clone(source),
+            statements,
+            comments,
+            depth,
+            factors,
+            targets,
+            guesses,
+            nodes,
+            items,
+        }
     }
 
     #[inline]
     pub(super) fn add(&mut self, node: Node, span: Span) -> NodeId {
         self.nodes.push((node, span));
         NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    pub(super) fn has_target(&self, unit: Span) -> bool {
+        self.targets.contains_key(&unit.start)
     }
 
     /// Adds a node that runs from one node to another.

@@ -58,8 +58,3 @@ impl<'a> Numbered<'a> {
         dates
     }
 }
-
-/// The day that a date token stands for, if there is one.
-pub(crate) fn day(token: &str) -> Option<Date> {
-    Numbered::at(token)?.likely_dates().pop()
-}

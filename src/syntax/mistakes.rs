@@ -1,8 +1,8 @@
 //! The wording of syntax errors: what went wrong, and the likely fix.
 
 use super::token::{KEYWORDS, Kind, Token};
-use crate::base::{Diagnostic, Limit, Span, abbreviate};
-use crate::units::{self, Term};
+use crate::base::{Diagnostic, Limit, Span, abbreviate, alternatives};
+use crate::units::{Term, spellings};
 
 /// What the parser wanted where it found something else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,7 +133,7 @@ impl Mistake {
                 "a choice between values is written `if condition { a } else { b }`".to_owned()
             }
             (_, "then" | "do") => return None,
-            (_, "mod") => "write `%` for a remainder".to_owned(),
+            
             (_, "div") => "write `//` to divide and round down".to_owned(),
             (_, "is") => "write `==` to compare".to_owned(),
             _ if earlier == Kind::DoubleSlash && before.kind == Kind::Name => {
@@ -162,19 +162,16 @@ impl Mistake {
             _ if (before.kind, self.found.kind, after)
                 == (Kind::Number, Kind::Number, Kind::Slash) =>
             {
-                format!("a mixed number is a sum: write `({left} + {right}/…)`")
+                format!("a mixed number has a proper fraction, over at most 64; write `({left} + {right}/…)`")
             }
             _ if matches!(before.kind, Kind::Number | Kind::CloseParen)
                 && self.found.kind == Kind::Name
-                && let Some(advice) = units::advice(right) =>
+                && let Some(advice) = spellings::advice(right) =>
             {
                 format!("write `*` to multiply; as a unit, {advice}")
             }
             _ if before.kind == Kind::Name && Term::named(right).is_some() => {
                 format!("write `({left}) {right}` to give it a unit, or `*` to multiply")
-            }
-            _ if before.kind == Kind::Degree && matches!(right, "C" | "F") => {
-                format!("write `°{right}`, with no space inside")
             }
             _ if self.expected == Expected::Closer => {
                 "put a comma between items, or `*` to multiply".to_owned()
@@ -206,9 +203,7 @@ impl Mistake {
             (Expected::Value, Some(Equal | NotEqual), Assign) => {
                 "the comparisons are `==` and `!=`"
             }
-            (Expected::Value, Some(In), _) | (Expected::Unit, _, In) => {
-                "`in` looks for an item; an inch is written `inch`"
-            }
+
             (Expected::Unit, _, Number) => "`to` converts to a unit; a range is written `1..10`",
             (Expected::Value, Some(Less), Greater) => "write `!=` for \"not equal\"",
             (Expected::Value, Some(Assign), Less) => "write `<=`",
@@ -244,7 +239,7 @@ impl Mistake {
                 "to build a list, write `map(xs, x => …)`"
             }
             (Expected::StatementEnd, Some(Number), Colon) => {
-                "write `/` to divide; as hours, the time 10:45 is `10 + 45/60`"
+                "write `/` to divide; a time has two digits after its colon, as in `1:05`"
             }
             _ if KEYWORDS.contains(&found) => {
                 return Some(format!("`{found}` is a keyword, so it cannot be a name"));
@@ -256,11 +251,36 @@ impl Mistake {
 }
 
 pub(super) fn unknown_unit(span: Span, name: &str) -> Diagnostic {
-    let help = match name {
-        "hex" | "bin" | "oct" => format!("write `{name}(n)`"),
-        _ => units::advice(name).unwrap_or("in the REPL, `:help units` lists them".to_owned()),
+    let problem = if spellings::is_ambiguous(name) {
+        "is ambiguous: it names several things"
+    } else {
+        "is not a unit"
     };
-    Diagnostic::new(span, format!("`{}` is not a unit", abbreviate(name, 30))).help(help)
+    let help = spellings::advice(name).unwrap_or_else(|| {
+        format!(
+            "`stackcalc help units` lists them; to make one, put the line `unit {}` first",
+            abbreviate(name, 30)
+        )
+    });
+    Diagnostic::new(span, format!("`{}` {problem}", abbreviate(name, 30))).help(help)
+}
+
+pub(super) fn unknown_target(span: Span, name: &str) -> Diagnostic {
+    match &crate::calendar::zones::of_city(name)[..] {
+        [] => unknown_unit(span, name),
+        zones => unknown_unit(span, name)
+            .help(format!("write {} for the time zone", alternatives(zones))),
+    }
+}
+
+/// `max($1,250, $3)`
+pub(super) fn comma_in_amount(span: Span, text: &str) -> Diagnostic {
+    let with = |separator| abbreviate(&text[span.range()], 40).replace(',', separator);
+    Diagnostic::new(span, "a comma between digits is ambiguous").help(format!(
+        "write `{}` to group digits, or `{}` for separate values",
+        with("_"),
+        with(", ")
+    ))
 }
 
 pub(super) fn unclosed(text: &str, opener: Span) -> Diagnostic {
@@ -325,7 +345,7 @@ pub(super) fn invalid(text: &str, span: Span) -> Diagnostic {
             "a string needs straight quotes: `\"` or `'`"
         }
         '$' | '€' | '£' | '¥' | '₹' => {
-            "write amounts without a currency sign: money has no rates offline"
+            "a currency's sign stands beside a number or a bracket: `$5`, `5 $`, `(a + b) $`"
         }
         '℃' | '℉' | 'º' | '˚' => "write `°C` or `°F`, or `degC` or `degF`",
         '\\' => "to continue a line, end it with an operator or put the expression in brackets",

@@ -240,10 +240,7 @@ impl Statement<'_> {
             (Number, And | Or | Xor | In | Not | NotIn | If | Else | By)
                 if self.is_glued(index) =>
             {
-                let help = format!(
-                    "put a space before `{}` if it is the keyword; an inch is `inch`",
-                    self.spelling(index + 1)
-                );
+                let help = format!("put a space before `{}`", self.spelling(index + 1));
                 self.refuse_pair(
                     index,
                     "a number runs into a keyword: a space or an operator is missing",

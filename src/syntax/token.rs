@@ -76,6 +76,9 @@ pub(crate) enum Kind {
     #[regex(r#"°[0-9]+(\.[0-9]+)?['′]([0-9]+(\.[0-9]+)?["″])?"#)] Minutes,
     #[token("√")] Root,
     #[token("π")] Pi,
+    #[regex(r"\p{Sc}")] Currency,
+    /// Also the word `to`, and an `in` that converts.
+    #[regex("->|→")] To,
     #[regex("[=＝]")] Assign,
     #[regex(r"([+＋\-−–—－*×·⋅∗＊/÷／%％\^＾&＆|｜]|[/／]{2}|[*＊]{2}|[<＜]{2}|[>＞]{2})[=＝]")] Update,
     #[regex("[=＝][>＞]")] Arrow,
@@ -93,13 +96,19 @@ pub(crate) enum Kind {
 
     /// `2024-12-25`, which starts as a number does.
     Date,
+    /// The `'` or `"` of `5'11"`.
+    Mark,
 
     // `layout` makes the rest, from the tokens above and their surroundings.
     ImpliedTimes,
     NotIn,
     By,
     As,
-    To,
+    Off,
+    /// `1:30`
+    Clock,
+    /// The `unit` that starts a statement.
+    DefineUnit,
     /// A whole unit, such as `km/h`.
     Unit,
     /// One that touches its number, and so may be variables.
@@ -130,13 +139,23 @@ pub(crate) const KEYWORDS: &[&str] = &[
 pub(crate) fn lex(text: &str, start: usize) -> impl Iterator<Item = Token> {
     let mut lexer = Kind::lexer(text);
     lexer.bump(start);
+    let mut kind = Kind::End;
     std::iter::from_fn(move || {
-        let mut kind = lexer.next()?.unwrap_or(Kind::Invalid);
+        if kind == Kind::Number
+            && let Some(mark @ ('\'' | '"' | '′' | '″')) = lexer.remainder().chars().next()
+        {
+            let start = lexer.span().end;
+            lexer.bump(mark.len_utf8());
+            kind = Kind::Mark;
+            return Some(Token { kind, span: Span::new(start..lexer.span().end) });
+        }
+        kind = lexer.next()?.unwrap_or(Kind::Invalid);
         if (kind, lexer.span().len()) == (Kind::Number, 4)
             && let Some(date) =
                 Numbered::at(&text[lexer.span().start..]).filter(Numbered::is_literal)
         {
             lexer.bump(date.len() - 4);
+            lexer.bump(crate::calendar::extent::after_date(lexer.remainder()));
             kind = Kind::Date;
         }
         Some(Token { kind, span: Span::new(lexer.span()) })
@@ -245,6 +264,7 @@ impl Kind {
     pub fn infix_precedence(self) -> Option<Precedence> {
         match self {
             Self::Arrow => Some(Precedence::Arrow),
+            Self::Off => Some(Precedence::Product),
             Self::Or => Some(Precedence::Or),
             Self::And => Some(Precedence::And),
             Self::Through | Self::Until | Self::By => Some(Precedence::Range),
@@ -259,6 +279,7 @@ impl Kind {
             self,
             Number
                 | Date
+                | Clock
                 | Name
                 | String
                 | FormatEnd
@@ -285,6 +306,7 @@ impl Kind {
             self,
             Number
                 | Date
+                | Clock
                 | Name
                 | String
                 | FormatStart

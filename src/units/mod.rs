@@ -1,15 +1,66 @@
 //! Units as they are named and written. Their arithmetic is in `value::quantity`.
+//!
+//! `table` has the everyday units, `trades` the rest, and `spellings` other ways to write them. `own`
+//! has money, and the units that a script makes. Start with [`Term`].
 
+mod own;
+mod size;
+pub(crate) mod spellings;
 pub(crate) mod table;
+mod target;
+mod trades;
 
 use std::fmt;
+use std::rc::Rc;
 
-use table::{BASE, KINDS, NAMED, PREFIXES, REFUSED, UNITS};
-
-use crate::base::did_you_mean;
+pub(crate) use own::{Size, Vocabulary, is_currency_code};
+use table::{BASE, KINDS, NAMED, PREFIXES};
+pub(crate) use target::{TARGET_WORDS, Target};
 
 /// The powers of the units in [`table::BASE`].
-pub(crate) type Dimension = [i32; 8];
+pub(crate) type Powers = [i32; 9];
+
+/// What a unit measures. Two units convert if they have the same.
+#[derive(Debug, Default)]
+pub(crate) struct Dimension {
+    powers: Powers,
+    /// The currencies, and the units that are dimensions of their own, by name.
+    pub own: Vec<Term>,
+}
+
+impl Dimension {
+    /// Its powers, if it has nothing else.
+    pub fn physical(&self) -> Option<Powers> {
+        self.own.is_empty().then_some(self.powers)
+    }
+
+    fn multiply(&mut self, term: &Term) {
+        match term.own_size() {
+            None => (0..self.powers.len())
+                .for_each(|it| self.powers[it] += term.definition.dimension[it] * term.power),
+            Some(Size::Of(_, unit)) => {
+                unit.0.iter().for_each(|it| self.multiply(&it.raised(term.power)))
+            }
+            Some(_) => match self.own.binary_search_by_key(&term.symbol(), Term::symbol) {
+                Ok(index) if self.own[index].power == -term.power => _ = self.own.remove(index),
+                Ok(index) => self.own[index].power += term.power,
+                Err(index) => self.own.insert(index, term.clone()),
+            },
+        }
+    }
+}
+
+impl PartialEq for Dimension {
+    fn eq(&self, other: &Self) -> bool {
+        self.powers == other.powers && self.own == other.own
+    }
+}
+
+impl PartialEq<Powers> for Dimension {
+    fn eq(&self, powers: &Powers) -> bool {
+        self.physical() == Some(*powers)
+    }
+}
 
 #[derive(Debug)]
 pub(crate) struct Definition {
@@ -17,10 +68,10 @@ pub(crate) struct Definition {
     pub symbols: &'static [&'static str],
     /// Each also takes an `s`.
     pub words: &'static [&'static str],
-    /// In base units: this number or quotient, times this power of π.
+    /// In base units: these numbers and units, multiplied and divided, times this power of π.
     pub size: &'static str,
     pub pi: i8,
-    pub dimension: Dimension,
+    pub dimension: Powers,
     pub prefixes: Prefixes,
     pub role: Role,
 }
@@ -31,6 +82,7 @@ pub(crate) enum Prefixes {
     Metric,
     /// Decimal and binary ones, from `k` up.
     Data,
+    Only(&'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +104,10 @@ pub(crate) enum Role {
         step: &'static str,
     },
     Difference,
+    /// A plain number, such as a millionth.
+    Share,
+    /// Stands for the units of its size, as `gpm` does, and cancels as those do.
+    Short,
 }
 
 #[derive(Debug)]
@@ -63,10 +119,12 @@ pub(crate) struct Prefix {
 }
 
 /// One named unit to a power, such as `km^2`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Term {
     pub prefix: Option<&'static Prefix>,
     pub definition: &'static Definition,
+    /// Set for a unit that is in no table.
+    pub own: Option<Rc<own::Own>>,
     pub power: i32,
 }
 
@@ -82,60 +140,126 @@ impl Definition {
     fn takes(&self, prefix: &Prefix) -> bool {
         match self.prefixes {
             Prefixes::None => false,
+            Prefixes::Only(symbols) => symbols.split(' ').any(|it| it == prefix.symbols[0]),
             Prefixes::Metric => prefix.base == 10,
             Prefixes::Data => prefix.base != 10 || prefix.power >= 3,
         }
     }
 }
 
-fn refusal(name: &str) -> Option<&'static str> {
-    REFUSED.iter().find(|(names, _)| names.split(' ').any(|it| it == name)).map(|it| it.1)
+/// The rows of both tables.
+pub(crate) fn definitions() -> impl Iterator<Item = &'static Definition> {
+    table::UNITS.iter().chain(trades::UNITS)
+}
+
+impl PartialEq for Term {
+    fn eq(&self, other: &Self) -> bool {
+        self.has_name_of(other) && self.power == other.power
+    }
 }
 
 impl Term {
-    /// A whole name beats a prefix, so `min` is no milli-inch.
     pub fn named(name: &str) -> Option<Self> {
-        let whole = UNITS.iter().find(|it| it.symbols.contains(&name) || it.has_word(name));
+        Self::everyday(name).or_else(|| Self::find(name, trades::UNITS))
+    }
+
+    pub fn everyday(name: &str) -> Option<Self> {
+        Self::find(name, table::UNITS)
+    }
+
+    /// A whole name beats a prefix, so `min` is no milli-inch.
+    fn find(name: &str, units: &'static [Definition]) -> Option<Self> {
+        let whole = units.iter().find(|it| it.symbols.contains(&name) || it.has_word(name));
         if let Some(definition) = whole {
-            return Some(Self { prefix: None, definition, power: 1 });
+            return Some(Self::plain(None, definition));
         }
         let prefixed = PREFIXES.iter().find_map(|prefix| {
             let symbol = prefix.symbols.iter().find_map(|symbol| name.strip_prefix(symbol));
             let word = name.strip_prefix(prefix.word);
             symbol.filter(|rest| !rest.is_empty()).or(word)?;
-            let definition = UNITS.iter().filter(|it| it.takes(prefix)).find(|it| {
+            let is_named = |it: &&Definition| {
                 symbol.is_some_and(|rest| it.symbols.contains(&rest))
                     || word.is_some_and(|rest| it.has_word(rest))
-            })?;
-            Some(Self { prefix: Some(prefix), definition, power: 1 })
+            };
+            Some(Self::plain(
+                Some(prefix),
+                units.iter().filter(is_named).find(|it| it.takes(prefix))?,
+            ))
         });
-        prefixed.filter(|_| refusal(name).is_none())
+        prefixed.filter(|_| !spellings::is_ambiguous(name))
     }
 
-    pub fn symbol(self) -> String {
-        [self.prefix.map_or("", |it| it.symbols[0]), self.definition.symbols[0]].concat()
+    fn plain(prefix: Option<&'static Prefix>, definition: &'static Definition) -> Self {
+        Self { prefix, definition, own: None, power: 1 }
+    }
+
+    /// One that is known to be in a table.
+    pub fn known(name: &str) -> Self {
+        Self::named(name).expect("the name is in a table")
+    }
+
+    pub fn raised(&self, power: i32) -> Self {
+        Self { power: self.power.saturating_mul(power), ..self.clone() }
+    }
+
+    pub fn symbol(&self) -> String {
+        let name = self.own.as_ref().map_or(self.definition.symbols[0], |own| &own.name);
+        [self.prefix.map_or("", |it| it.symbols[0]), name].concat()
     }
 
     /// Its long name, if it has one.
-    pub fn word(self) -> Option<String> {
+    pub fn word(&self) -> Option<String> {
         Some([self.prefix.map_or("", |it| it.word), self.definition.words.first()?].concat())
     }
 
-    pub fn has_name_of(self, other: Self) -> bool {
+    pub fn has_name_of(&self, other: &Self) -> bool {
         std::ptr::eq(self.definition, other.definition)
             && self.prefix.map(std::ptr::from_ref) == other.prefix.map(std::ptr::from_ref)
+            && self.own.as_ref().map(|it| &it.name) == other.own.as_ref().map(|it| &it.name)
     }
 
-    /// What the differences of a temperature's scale are measured in; any other term itself.
-    pub fn step(self) -> Self {
-        match self.definition.role {
-            Role::Point { step, .. } => Self { power: self.power, ..Self::known(step) },
-            _ => self,
+    pub fn own_size(&self) -> Option<Size> {
+        self.own.as_ref().map(|own| own.size.borrow().clone())
+    }
+
+    pub fn is_money(&self) -> bool {
+        self.own.as_ref().is_some_and(|own| own.is_money)
+    }
+
+    /// After `unit quarter = 3 months`, a quarter follows the calendar as a month does.
+    pub fn role(&self) -> Role {
+        match self.own_size() {
+            Some(Size::Of(_, unit)) if unit.role() != Role::Short => unit.role(),
+            _ => self.definition.role,
         }
     }
 
-    fn known(name: &str) -> Self {
-        Self::named(name).expect("the name is in the table")
+    /// What it measures, with no regard to its power.
+    pub fn dimension(&self) -> Dimension {
+        let mut dimension = Dimension::default();
+        dimension.multiply(&Self { power: 1, ..self.clone() });
+        dimension
+    }
+
+    /// What the differences of a scale such as °C are measured in; any other term itself.
+    pub fn step(&self) -> Self {
+        match self.definition.role {
+            Role::Point { step, .. } => Self::known(step).raised(self.power),
+            _ => self.clone(),
+        }
+    }
+
+    /// `rpm` as `rev/min` and `mM` as `mmol/L`, so that each part can cancel.
+    pub fn spelled_out(&self) -> Vec<Self> {
+        let mut parts = match self.definition.role {
+            Role::Turns if self.definition.dimension != table::NONE => {
+                Unit::of(&[("rev", 1), ("min", -1)])
+            }
+            Role::Short => Unit::of(&Vec::from_iter(self.definition.parts())),
+            _ => return vec![self.clone()],
+        };
+        parts.0[0].prefix = self.prefix.or(parts.0[0].prefix);
+        parts.0.iter().map(|part| part.raised(self.power)).collect()
     }
 }
 
@@ -145,40 +269,51 @@ impl Unit {
         Self(terms.iter().map(|&(name, power)| Term { power, ..Term::known(name) }).collect())
     }
 
-    pub fn in_base_units(dimension: Dimension) -> Self {
-        let terms: Vec<_> = BASE.into_iter().zip(dimension).filter(|it| it.1 != 0).collect();
-        Self::of(&terms)
+    pub fn in_base_units(dimension: &Dimension) -> Self {
+        let terms: Vec<_> = BASE.into_iter().zip(dimension.powers).filter(|it| it.1 != 0).collect();
+        Self([&dimension.own[..], &Self::of(&terms).0].concat())
     }
 
     /// The SI's own name for a dimension, if results are shown in it.
-    pub fn named_for(dimension: Dimension) -> Option<Self> {
-        let term =
-            NAMED.map(Term::known).into_iter().find(|it| it.definition.dimension == dimension);
-        term.map(|term| Self(vec![term]))
+    pub fn named_for(dimension: &Dimension) -> Option<Self> {
+        static TERMS: std::sync::OnceLock<[(Option<&Prefix>, &Definition); NAMED.len()]> =
+            std::sync::OnceLock::new();
+        let all = TERMS.get_or_init(|| NAMED.map(Term::known).map(|it| (it.prefix, it.definition)));
+        let &(prefix, definition) = all.iter().find(|it| *dimension == it.1.dimension)?;
+        Some(Self(vec![Term::plain(prefix, definition)]))
     }
 
     pub fn dimension(&self) -> Dimension {
-        std::array::from_fn(|base| {
-            self.0.iter().map(|it| it.definition.dimension[base] * it.power).sum()
-        })
+        let mut dimension = Dimension::default();
+        self.0.iter().for_each(|term| dimension.multiply(term));
+        dimension
+    }
+
+    pub fn inverse(&self) -> Self {
+        Self(self.0.iter().map(|term| term.raised(-1)).collect())
+    }
+
+    /// The unit of a difference of two quantities in this one.
+    pub fn step(&self) -> Self {
+        Self(self.0.iter().map(Term::step).collect())
     }
 
     /// The one term, if that is all there is and it has no power.
-    pub fn only(&self) -> Option<Term> {
-        if let [term @ Term { power: 1, .. }] = self.0[..] { Some(term) } else { None }
+    pub fn only(&self) -> Option<&Term> {
+        if let [term @ Term { power: 1, .. }] = &self.0[..] { Some(term) } else { None }
     }
 
     pub fn role(&self) -> Role {
-        self.only().map_or(Role::Plain, |term| term.definition.role)
+        self.only().map_or(Role::Plain, |term| term.role())
     }
 
     pub fn has(&self, role: Role) -> bool {
-        self.0.iter().any(|term| term.definition.role == role)
+        self.0.iter().any(|term| term.role() == role)
     }
 
     /// The powers of its terms that have a role, added up.
     pub fn power_of(&self, role: Role) -> i32 {
-        self.0.iter().filter(|term| term.definition.role == role).map(|term| term.power).sum()
+        self.0.iter().filter(|term| term.role() == role).map(|term| term.power).sum()
     }
 
     pub fn is_angle(&self) -> bool {
@@ -187,7 +322,8 @@ impl Unit {
 
     /// What it measures, such as "a length".
     pub fn kind(&self) -> String {
-        match KINDS.iter().find(|kind| kind.0 == self.dimension()) {
+        match KINDS.iter().find(|kind| self.dimension() == kind.0) {
+            _ if self.only().is_some_and(Term::is_money) => format!("money in {self}"),
             _ if self.is_angle() => "an angle".to_owned(),
             Some((_, kind)) => (*kind).to_owned(),
             None => format!("a quantity in {self}"),
@@ -205,7 +341,8 @@ impl fmt::Display for Unit {
             });
             written.collect::<Vec<_>>().join("*")
         };
-        let (above, below): (Vec<Term>, Vec<Term>) = self.0.iter().partition(|term| term.power > 0);
+        let (above, below): (Vec<Term>, Vec<Term>) =
+            self.0.iter().cloned().partition(|term| term.power > 0);
         match (above.len(), below.len()) {
             (0, _) | (_, 0) => f.write_str(&product(&self.0, 1)),
             (_, 1) => write!(f, "{}/{}", product(&above, 1), product(&below, -1)),
@@ -217,30 +354,16 @@ impl fmt::Display for Unit {
 /// The names that are offered: every plain one, and those with an everyday prefix.
 pub(crate) fn common_names() -> Vec<String> {
     let mut names = Vec::new();
-    for definition in UNITS {
+    for definition in definitions() {
         let everyday = PREFIXES.iter().filter(|it| definition.takes(it) && it.power.abs() <= 9);
         for prefix in everyday
             .filter(|it| it.base != 10 || it.power % 3 == 0 || it.power == -2)
             .map(Some)
             .chain([None])
         {
-            let term = Term { prefix, definition, power: 1 };
+            let term = Term::plain(prefix, definition);
             names.extend(term.word().into_iter().chain([term.symbol()]));
         }
     }
     names
-}
-
-/// What to say of a name that stands where a unit could, and is none.
-pub(crate) fn advice(name: &str) -> Option<String> {
-    if let Some(refusal) = refusal(name) {
-        return Some(format!("`{name}` {refusal}"));
-    }
-    let names = common_names();
-    let miswritten = names.iter().filter(|it| name.len() > 1 && it.eq_ignore_ascii_case(name));
-    let choices: Vec<_> = miswritten.map(|it| format!("`{it}`")).collect();
-    match choices.is_empty() {
-        true => did_you_mean(name, names.iter().map(String::as_str)),
-        false => Some(format!("did you mean {}?", choices.join(" or "))),
-    }
 }

@@ -1,45 +1,47 @@
-//! Every unit. Values follow NIST Special Publication 811, and are exact.
+//! The everyday units, and the prefixes. Values follow NIST Special Publication 811, and are exact.
 
-use super::{Definition, Dimension, Prefix, Prefixes, Role};
+pub(super) use super::{Definition, Powers};
+use super::{Prefix, Prefixes, Role};
 
 /// The powers of the metre, kilogram, second and ampere.
-const fn of(m: i32, kg: i32, s: i32, a: i32) -> Dimension {
-    [m, kg, s, a, 0, 0, 0, 0]
+pub(crate) const fn of(m: i32, kg: i32, s: i32, a: i32) -> Powers {
+    [m, kg, s, a, 0, 0, 0, 0, 0]
 }
 
-pub(crate) const NONE: Dimension = of(0, 0, 0, 0);
-pub(crate) const TIME: Dimension = of(0, 0, 1, 0);
-const LENGTH: Dimension = of(1, 0, 0, 0);
-const AREA: Dimension = of(2, 0, 0, 0);
-const VOLUME: Dimension = of(3, 0, 0, 0);
-const MASS: Dimension = of(0, 1, 0, 0);
-const CURRENT: Dimension = of(0, 0, 0, 1);
-const SPEED: Dimension = of(1, 0, -1, 0);
-const FREQUENCY: Dimension = of(0, 0, -1, 0);
-const FORCE: Dimension = of(1, 1, -2, 0);
-const PRESSURE: Dimension = of(-1, 1, -2, 0);
-const ENERGY: Dimension = of(2, 1, -2, 0);
-const POWER: Dimension = of(2, 1, -3, 0);
-const CHARGE: Dimension = of(0, 0, 1, 1);
-const VOLTAGE: Dimension = of(2, 1, -3, -1);
-const RESISTANCE: Dimension = of(2, 1, -3, -2);
-const CAPACITANCE: Dimension = of(-2, -1, 4, 2);
-const INDUCTANCE: Dimension = of(2, 1, -2, -2);
-const DOSE: Dimension = of(2, 0, -2, 0);
-pub(crate) const TEMPERATURE: Dimension = [0, 0, 0, 0, 1, 0, 0, 0];
-const AMOUNT: Dimension = [0, 0, 0, 0, 0, 1, 0, 0];
-const LIGHT: Dimension = [0, 0, 0, 0, 0, 0, 1, 0];
-const DATA: Dimension = [0, 0, 0, 0, 0, 0, 0, 1];
-const DATA_RATE: Dimension = [0, 0, -1, 0, 0, 0, 0, 1];
+pub(crate) const NONE: Powers = of(0, 0, 0, 0);
+pub(crate) const TIME: Powers = of(0, 0, 1, 0);
+pub(crate) const LENGTH: Powers = of(1, 0, 0, 0);
+pub(crate) const AREA: Powers = of(2, 0, 0, 0);
+pub(crate) const VOLUME: Powers = of(3, 0, 0, 0);
+pub(crate) const MASS: Powers = of(0, 1, 0, 0);
+pub(crate) const CURRENT: Powers = of(0, 0, 0, 1);
+pub(crate) const SPEED: Powers = of(1, 0, -1, 0);
+pub(crate) const FREQUENCY: Powers = of(0, 0, -1, 0);
+pub(crate) const FORCE: Powers = of(1, 1, -2, 0);
+pub(crate) const PRESSURE: Powers = of(-1, 1, -2, 0);
+pub(crate) const ENERGY: Powers = of(2, 1, -2, 0);
+pub(crate) const POWER: Powers = of(2, 1, -3, 0);
+pub(crate) const CHARGE: Powers = of(0, 0, 1, 1);
+pub(crate) const VOLTAGE: Powers = of(2, 1, -3, -1);
+pub(crate) const RESISTANCE: Powers = of(2, 1, -3, -2);
+pub(crate) const CAPACITANCE: Powers = of(-2, -1, 4, 2);
+pub(crate) const INDUCTANCE: Powers = of(2, 1, -2, -2);
+pub(crate) const DOSE: Powers = of(2, 0, -2, 0);
+pub(crate) const TEMPERATURE: Powers = [0, 0, 0, 0, 1, 0, 0, 0, 0];
+pub(crate) const AMOUNT: Powers = [0, 0, 0, 0, 0, 1, 0, 0, 0];
+pub(crate) const LIGHT: Powers = [0, 0, 0, 0, 0, 0, 1, 0, 0];
+pub(crate) const DATA: Powers = [0, 0, 0, 0, 0, 0, 0, 1, 0];
+pub(crate) const DATA_RATE: Powers = [0, 0, -1, 0, 0, 0, 0, 1, 0];
+pub(crate) const LEVEL: Powers = [0, 0, 0, 0, 0, 0, 0, 0, 1];
 
-/// The unit for each place of a [`Dimension`].
-pub(super) const BASE: [&str; 8] = ["m", "kg", "s", "A", "K", "mol", "cd", "bit"];
+/// The unit for each place of a [`Powers`].
+pub(super) const BASE: [&str; 9] = ["m", "kg", "s", "A", "K", "mol", "cd", "bit", "dB"];
 /// A product of several units is shown as one of these, if it has its dimension.
 pub(super) const NAMED: [&str; 13] =
     ["s", "m", "kg", "A", "N", "J", "W", "Pa", "V", "Ω", "F", "H", "C"];
 
 #[rustfmt::skip]
-pub(super) const KINDS: &[(Dimension, &str)] = &[
+pub(super) const KINDS: &[(Powers, &str)] = &[
     (NONE, "a plain number"), (LENGTH, "a length"), (AREA, "an area"), (VOLUME, "a volume"),
     (MASS, "a mass"), (TIME, "a time"), (CURRENT, "a current"), (SPEED, "a speed"),
     (of(1, 0, -2, 0), "an acceleration"), (of(-3, 1, 0, 0), "a density"), (FREQUENCY, "a frequency"),
@@ -47,13 +49,14 @@ pub(super) const KINDS: &[(Dimension, &str)] = &[
     (CHARGE, "a charge"), (VOLTAGE, "a voltage"), (RESISTANCE, "a resistance"),
     (CAPACITANCE, "a capacitance"), (INDUCTANCE, "an inductance"), (TEMPERATURE, "a temperature"),
     (AMOUNT, "an amount of substance"), (DATA, "an amount of data"), (DATA_RATE, "a data rate"),
+    (LEVEL, "a level in decibels"),
 ];
 
-const fn unit(
+pub(super) const fn unit(
     symbols: &'static [&'static str],
     words: &'static [&'static str],
     size: &'static str,
-    dimension: Dimension,
+    dimension: Powers,
 ) -> Definition {
     Definition {
         symbols,
@@ -67,22 +70,30 @@ const fn unit(
 }
 
 impl Definition {
-    const fn si(self) -> Self {
+    pub(super) const fn si(self) -> Self {
         Self { prefixes: Prefixes::Metric, ..self }
     }
 
-    const fn data(self) -> Self {
+    /// It takes just these prefixes.
+    pub(super) const fn only(self, symbols: &'static str) -> Self {
+        Self { prefixes: Prefixes::Only(symbols), ..self }
+    }
+
+    pub(super) const fn data(self) -> Self {
         Self { prefixes: Prefixes::Data, ..self }
     }
 
-    const fn pi(self, pi: i8) -> Self {
+    pub(super) const fn pi(self, pi: i8) -> Self {
         Self { pi, ..self }
     }
 
-    const fn is(self, role: Role) -> Self {
+    pub(super) const fn is(self, role: Role) -> Self {
         Self { role, ..self }
     }
 }
+
+/// Stands in for the definition of a currency, or of a unit that a script makes.
+pub(super) static OWN: Definition = unit(&[""], &[], "1", NONE);
 
 #[rustfmt::skip]
 pub(crate) static UNITS: &[Definition] = &[
@@ -160,10 +171,10 @@ pub(crate) static UNITS: &[Definition] = &[
     unit(&["Δ°C"], &["delta_celsius"], "1", TEMPERATURE).is(Role::Difference),
     unit(&["Δ°F"], &["delta_fahrenheit"], "5/9", TEMPERATURE).is(Role::Difference),
     unit(&["mol"], &["mole"], "1", AMOUNT).si(),
-    unit(&["kat"], &["katal"], "1", [0, 0, -1, 0, 0, 1, 0, 0]).si(),
+    unit(&["kat"], &["katal"], "1", [0, 0, -1, 0, 0, 1, 0, 0, 0]).si(),
     unit(&["cd"], &["candela"], "1", LIGHT).si(),
     unit(&["lm"], &["lumen"], "1", LIGHT).si(),
-    unit(&["lx"], &["lux"], "1", [-2, 0, 0, 0, 0, 0, 1, 0]).si(),
+    unit(&["lx"], &["lux"], "1", [-2, 0, 0, 0, 0, 0, 1, 0, 0]).si(),
     unit(&["bit"], &["bit"], "1", DATA).data(),
     unit(&["B"], &["byte"], "8", DATA).data(),
     unit(&["bps"], &[], "1", DATA_RATE).data(),
@@ -189,20 +200,4 @@ pub(crate) static PREFIXES: &[Prefix] = &[
     metric(&["Y"], "yotta", 24), metric(&["R"], "ronna", 27), metric(&["Q"], "quetta", 30),
     binary(&["Ki"], "kibi", 1), binary(&["Mi"], "mebi", 2), binary(&["Gi"], "gibi", 3),
     binary(&["Ti"], "tebi", 4), binary(&["Pi"], "pebi", 5), binary(&["Ei"], "exbi", 6),
-];
-
-/// Names that people write after a number, and what to write instead.
-#[rustfmt::skip]
-pub(super) const REFUSED: &[(&str, &str)] = &[
-    ("ton tons", "is ambiguous: write `tonne`, or `2000 lb` for a short ton, or `2240 lb` for a long one"),
-    ("KB", "is ambiguous: write `kB` for 1000 bytes, or `KiB` for 1024"),
-    ("kb Kb mb Mb gb Gb tb Tb b", "is ambiguous: write the likes of `MB` for bytes or `Mbit` for bits, or `mbar` for a pressure"),
-    ("pt", "is ambiguous: write `pint` or `uk_pint`; a printer's point is `inch` over 72"),
-    ("kt", "is ambiguous: write `knot`, or `Gg` for a kilotonne"),
-    ("dB", "is ambiguous, and is no unit: write `10log10(ratio)` for powers, or `20log10(ratio)` for amplitudes"),
-    ("hbar", "is a constant: multiply by it with `*`"),
-    ("am", "is no unit here: write a time of day in a date, as in `date(\"2024-12-25 9:30\")`"),
-    ("USD EUR GBP JPY CNY INR CHF CAD AUD usd eur gbp dollar dollars euro euros yen", "is money, which has no rates offline: multiply by a rate of your own"),
-    ("kph kmh", "is written `km/h`"), ("Nm", "is written `N*m`, or `nm` for a nanometre"),
-    ("sec secs", "is written `s`"), ("d", "is written `day`"), ("yr yrs", "is written `year`"), ("cc", "is written `cm^3`"),
 ];

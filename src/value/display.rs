@@ -44,8 +44,8 @@ pub(crate) fn print(
     platform.write_with(|line| {
         for (index, value) in values.iter().enumerate() {
             line.push_str(if index == 0 { "" } else { separator });
-            match value.as_object().and_then(|object| object.picture(color)) {
-                Some(picture) => line.push_str(&picture),
+            match value.as_object().and_then(|object| object.picture(color, context)) {
+                Some(picture) => line.push_str(&picture?),
                 None => value.write(line, context)?,
             }
         }
@@ -91,8 +91,8 @@ impl Value {
                 context.checks.count_output();
                 out.push_str(itoa::Buffer::new().format(*n))
             }
-            Self::Object(object) if let Some(picture) = object.picture(false) => {
-                out.push_str(&picture)
+            Self::Object(object) if let Some(picture) = object.picture(false, context) => {
+                out.push_str(&picture?)
             }
             _ => Printer { out, context, enough: None, is_cut: false }.nested(self)?,
         }
@@ -137,7 +137,9 @@ impl Value {
 
     /// The text that `display` asks for; `None` for a value that its format does not suit.
     pub fn displayed(&self, format: &Format, context: &Context) -> Result<Option<String>> {
-        match (self.is_numeric() || self.downcast::<super::Quantity>().is_some())
+        let has_form = self.downcast::<super::Quantity>().map(|it| it.has_own_form());
+        match has_form
+            .map_or(self.is_numeric() && self.style().is_none(), |it| !it)
             .then(|| self.format(format, context))
         {
             Some(Err(error)) if error.is_catchable() => Ok(None),
@@ -147,6 +149,9 @@ impl Value {
 
     pub fn format(&self, format: &Format, context: &Context) -> Result<String> {
         match self.as_number() {
+            Some(_) if self.style().is_some() && !format.is_numeric() => {
+                Ok(format.pad(&self.to_text(context)?, '>')?)
+            }
             Some(number) => Ok(format.number(&number, context)?),
             None if let Some(text) = self.as_object().and_then(|it| it.format(format, context)) => {
                 Ok(format.pad(&text?, '>')?)
@@ -217,6 +222,12 @@ impl Printer<'_> {
             Value::Native(native) => self.out.extend(["<function ", &native.name, ">"]),
             Value::Memo(memo) => self.simple(&memo.function)?,
             Value::Object(object) => object.write(self.out, self.context)?,
+            Value::Marked(marked)
+                if let Some(style) = value.style()
+                    && self.enough.is_none_or(|it| marked.number.size_in_digits() <= it) =>
+            {
+                self.out.push_str(&style.show(&marked.number, self.context)?)
+            }
             _ if let Some(number) = value.as_number() => self.number(&number)?,
             _ => self.out.push_str("nil"),
         }

@@ -30,6 +30,7 @@ struct Details {
     help: Option<String>,
     /// Makes the help from the failing operator and its operands, as they are written.
     fix: Option<Fix>,
+    quoting: Option<String>,
     /// The failing instruction, then each call that led to it.
     trace: Vec<Location>,
     /// The line of input that the code was run for.
@@ -105,8 +106,31 @@ impl RuntimeError {
         self.help(fix(["a", "+", "b"]))
     }
 
+    /// Gives help in which `‹operand›` stands for the code of the instruction's operand.
+    pub fn quoting(mut self, help: &str) -> Self {
+        self.0.quoting = Some(help.to_owned());
+        self.help(help.replace("‹operand›", "x"))
+    }
+
+    /// For an error of `to` that another operator has met.
+    pub fn unquoted(mut self) -> Self {
+        self.0.quoting = None;
+        self
+    }
+
     /// Words the fix, given the spans of the code up to the operator that failed.
     pub fn name_operands(&mut self, source: &Source, spans: &[Span]) {
+        if let (Some(help), &[.., operand, whole]) = (self.0.quoting.take(), spans)
+            && operand.start < whole.end
+            && whole.start <= operand.end
+        {
+            // A group's brackets have no instruction, so they are outside the operand's span.
+            let before = source.text.get(whole.range().start..operand.range().start).unwrap_or("");
+            if before.chars().all(|it| is_space(it) || it == '(') {
+                self.0.help =
+                    Some(help.replace("‹operand›", &abbreviate(source.slice(operand), 80)));
+            }
+        }
         let (Some(fix), &[.., right, whole]) = (self.0.fix.take(), spans) else { return };
         // The last instruction of an `if` is not all of that operand.
         let after = source.text.get(right.range().end..whole.range().end).unwrap_or("");
@@ -345,6 +369,7 @@ impl From<Fault> for RuntimeError {
             fault,
             help: None,
             fix: None,
+            quoting: None,
             trace: Vec::new(),
             input_line: None,
         }))

@@ -23,7 +23,7 @@ pub(in crate::value) fn hash_key(
     match key {
         Value::Int(n) => return Ok((hash_int(*n), None)),
         Value::String(text) => return Ok((text.hash(), None)),
-        Value::Percentage(_) => {
+        Value::Marked(_) => {
             let plain = key.unmarked();
             return Ok((hash_key(&plain, is_cache, context)?.0, Some(plain)));
         }
@@ -56,7 +56,7 @@ impl<H: Hasher> KeyWalk<'_, H> {
 
     fn visit_other(&mut self, key: &Value, depth: usize) -> Result<()> {
         match (key, key.as_number()) {
-            (Value::Percentage(_), _) => self.visit(&key.unmarked(), depth)?,
+            (Value::Marked(_), _) => self.visit(&key.unmarked(), depth)?,
             (_, Some(number)) if number.is_exact() => number.hash_exact(&mut self.hasher),
             (_, Some(float)) if self.is_cache => {
                 float.stored_f64().map(f64::to_bits).hash(&mut self.hasher)

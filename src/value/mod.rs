@@ -12,7 +12,7 @@
 mod builtin;
 mod compare;
 mod complex;
-pub(crate) mod date;
+mod date;
 mod deep_copy;
 mod display;
 mod error;
@@ -24,11 +24,11 @@ mod index;
 mod infinity;
 mod iterate;
 mod key;
+mod marked;
 pub(crate) mod moves;
 mod numeric;
 mod object;
 pub(crate) mod operators;
-mod percentage;
 pub(crate) mod platform;
 mod quantity;
 mod range;
@@ -71,7 +71,7 @@ pub(crate) enum Value {
 
     Big(Rc<Big>),
     Checked(Rc<Checked>),
-    Percentage(Rc<percentage::Percentage>),
+    Marked(Rc<marked::Marked>),
     String(Rc<Text>),
     Range(Rc<Range>),
     Native(Rc<Native>),
@@ -95,7 +95,7 @@ impl Value {
             | Self::Ratio(..)
             | Self::Big(_)
             | Self::Checked(_)
-            | Self::Percentage(_) => self.as_number().map_or("", |number| number.type_name()),
+            | Self::Marked(_) => self.as_number().map_or("", |number| number.type_name()),
             Self::Bool(_) => "bool",
             Self::Nil | Self::Unset | Self::Cell(_) => "nil",
             Self::String(_) => "string",
@@ -233,7 +233,7 @@ impl Value {
             Self::Ratio(d, n) => Some(Number::Ratio(d, n)),
             Self::Big(ref big) => Some(Number::Big(Rc::clone(big))),
             Self::Checked(ref checked) => Some(Number::Checked(Rc::clone(checked))),
-            Self::Percentage(ref percentage) => Some(percentage.number.clone()),
+            Self::Marked(ref marked) => Some(marked.number.clone()),
             _ => None,
         }
     }

@@ -32,7 +32,7 @@ macro_rules! in_parts {
             (_, &Value::Builtin(it)) => then!(Value::Builtin, it),
             (_, Value::Big(it)) => then!(Value::Big, Rc::clone(it)),
             (_, Value::Checked(it)) => then!(Value::Checked, Rc::clone(it)),
-            (_, Value::Percentage(it)) => then!(Value::Percentage, Rc::clone(it)),
+            (_, Value::Marked(it)) => then!(Value::Marked, Rc::clone(it)),
             (_, Value::String(it)) => then!(Value::String, Rc::clone(it)),
             (_, Value::List(it)) => then!(Value::List, Rc::clone(it)),
             (_, Value::Map(it)) => then!(Value::Map, Rc::clone(it)),

@@ -27,7 +27,7 @@ pub(crate) trait Object: Any {
     }
 
     /// How it prints by itself, if that is different.
-    fn picture(&self, color: bool) -> Option<String> {
+    fn picture(&self, color: bool, context: &Context) -> Option<Result<String>> {
         None
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Fault, Result, RuntimeError, Value, claim_items, claim_text, percentage};
+use super::{Fault, Result, RuntimeError, Value, claim_items, claim_text, marked};
 use crate::base::{Binary, Precedence, Unary};
 use crate::number::{Context, Number};
 
@@ -36,10 +36,10 @@ pub(crate) fn update(operator: Binary, a: &mut Value, b: &Value, context: &Conte
 
 fn any_binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Result<Value> {
     match operator {
-        Binary::AddShare => return percentage::share(Binary::Add, a, b, context),
-        Binary::SubtractShare => return percentage::share(Binary::Subtract, a, b, context),
+        Binary::AddShare => return marked::share(Binary::Add, a, b, context),
+        Binary::SubtractShare => return marked::share(Binary::Subtract, a, b, context),
         _ if a.is_percentage() || b.is_percentage() => {
-            return percentage::combine(operator, a, b, context);
+            return marked::combine(operator, a, b, context);
         }
         _ => {}
     }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::{Fault, Result, RuntimeError, io_reason};
 use crate::base::{Diagnostic, Limit, Stop, TextReader, limits, memory};
+use crate::calendar::Moment;
 
 /// The files that `import`, `read_file`, `write_file`, `read_maze` and `save_picture` may use.
 ///
@@ -119,7 +120,7 @@ pub(crate) struct Platform {
     pub random: fastrand::Rng,
     pub clock: Box<dyn Fn() -> Duration>,
     /// The local date and time.
-    pub now: Box<dyn Fn() -> Result<jiff::civil::DateTime>>,
+    pub now: Box<dyn Fn() -> Result<Moment>>,
     /// The format of the numbers that bare expressions print.
     pub display: Option<crate::number::Format>,
     /// Reused by `write_with`, to spare an allocation for each line.
@@ -141,7 +142,7 @@ impl Default for Platform {
             reporter: Box::new(|_| {}),
             random: fastrand::Rng::new(),
             clock: Box::new(move || start.map_or(Duration::ZERO, |start| start.elapsed())),
-            now: Box::new(|| Ok(jiff::ZonedDateTime::now().datetime())),
+            now: Box::new(|| Ok(Moment::now())),
             display: None,
             line: String::new(),
         }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use crate::base::limits;
 use crate::bytecode::{Chunk, Constant};
-use crate::value::date::Date;
+
 use crate::value::{Prototype, Value};
 
 pub(super) struct Loader {
@@ -30,7 +30,8 @@ impl Loader {
     pub fn load(&mut self, chunk: Rc<Chunk>, depth: usize) -> Rc<Prototype> {
         let load_constant = |constant: &Constant| match constant {
             Constant::Number(number) => number.clone().into(),
-            Constant::Date(date) => Date::value(*date, None),
+            Constant::Styled(number, style) => Value::styled(number.clone(), *style),
+            Constant::Date(moment) => Value::object((**moment).clone()),
             Constant::String(text) => Value::from(&**text),
             Constant::Field(name) => {
                 self.fields.entry(Rc::clone(name)).or_insert_with(|| Value::from(&**name)).clone()

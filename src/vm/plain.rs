@@ -93,9 +93,13 @@ impl Vm {
             Op::IsProduct(site) => {
                 self.push(self.is_product(&function.chunk.glued[site as usize])?.into())
             }
-            Op::Convert(unit) => self.apply(1, |inputs, context| {
-                Quantity::convert(&inputs[0], &function.chunk.units[unit as usize], context)
+            Op::Convert(target) => self.apply(1, |inputs, context| {
+                inputs[0].convert(&function.chunk.targets[target as usize], context)
             })?,
+            Op::DefineUnit(unit) => {
+                Quantity::define(&function.chunk.units[unit as usize], &self.pop(), &self.context)?;
+                self.has_changed = true;
+            }
 
             Op::Jump(target) => return Ok(Flow::Jump(target)),
             Op::JumpIfFalse(target) => {

@@ -4,6 +4,9 @@ pub(super) struct Axis {
     low: f64,
     high: f64,
     step: f64,
+    /// Whether its values are the logarithms of what it shows.
+    pub is_log: bool,
+    pub unit: String,
 }
 
 /// A range that is not empty, nor so narrow that doubles cannot divide it.
@@ -27,7 +30,7 @@ pub(super) fn round_step((low, high): (f64, f64), parts: f64) -> f64 {
 impl Axis {
     pub fn exactly(low: f64, high: f64) -> Self {
         let (low, high) = widened((low, high));
-        Self { low, high, step: round_step((low, high), 8.0) }
+        Self { low, high, step: round_step((low, high), 8.0), is_log: false, unit: String::new() }
     }
 
     /// One that starts and ends at a tick.
@@ -38,7 +41,17 @@ impl Axis {
             low: (low / step + 1e-6).floor() * step,
             high: (high / step - 1e-6).ceil() * step,
             step,
+            is_log: false,
+            unit: String::new(),
         }
+    }
+
+    /// For logarithms, from one power of ten to another.
+    pub fn decades((low, high): (f64, f64)) -> Self {
+        let (low, high) = ((low + 1e-9).floor(), (high - 1e-9).ceil());
+        let step = round_step((low, high.max(low + 1.0)), 8.0).max(1.0);
+        let (low, high) = ((low / step).floor() * step, (high.max(low + 1.0) / step).ceil() * step);
+        Self { low, high, step, is_log: true, unit: String::new() }
     }
 
     /// How far along a value lies: from 0 to 1, if it is on the axis.
@@ -50,6 +63,10 @@ impl Axis {
     pub fn ticks(&self) -> Vec<(f64, String)> {
         let last_place = (self.step.log10() + 1e-9).floor();
         let label = |value: f64| match value.abs().log10() {
+            _ if self.is_log && value.abs() <= 4.0 => {
+                format!("{:.*}", (-value).max(0.0) as usize, 10_f64.powf(value))
+            }
+            _ if self.is_log => format!("1e{value}"),
             _ if value == 0.0 => "0".to_owned(),
             size if size >= 7.0 || last_place < -6.0 => {
                 format!("{value:.*e}", ((size + 1e-9).floor() - last_place).max(0.0) as usize)

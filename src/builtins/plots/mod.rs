@@ -8,11 +8,11 @@ use axis::Axis;
 
 use super::calculus::value_at;
 use crate::number::{Context, Number};
-use crate::value::{Args, Builtin, Host, Object, Result, RuntimeError, Value};
+use crate::value::{Args, Builtin, Host, Measure, Object, Result, RuntimeError, Value};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::hosted("plot(f_or_xs, a_or_ys, b?, title:)", plot)
-        .doc("A plot of a function, or a list of them, from a to b; or of the points with these xs and ys.")
+    Builtin::hosted("plot(f_or_xs, a_or_ys, b?, title:, log:)", plot)
+        .doc("A plot of a function, or a list of them, from a to b; or of the points with these xs and ys. `log` is \"x\", \"y\" or \"xy\".")
         .example("type(plot([sin, cos], 0, 2pi, title: \"waves\"))", "plot"),
     Builtin::plain("histogram(xs, title:)", histogram)
         .doc("A plot of how many of the numbers fall in each of some equal ranges.")
@@ -39,19 +39,54 @@ struct Plot {
     marks: Marks,
 }
 
-fn double(value: &Value, context: &Context) -> Result<f64> {
-    let number = value.number()?.to_f64(context)?;
-    number
-        .filter(|x| x.abs() < 1e300)
-        .ok_or_else(|| RuntimeError::new("the number is too large or too small to plot"))
+/// Turns the values along one axis into doubles.
+#[derive(Default)]
+struct Scale {
+    unit: Measure,
+    is_log: bool,
 }
 
-fn doubles(args: Args<'_>, index: usize) -> Result<Vec<f64>> {
-    let all = args.items(index)?.convert(|item| double(&item, args.context))?;
-    if all.is_empty() {
-        Err(RuntimeError::new("the list is empty, so there is nothing to plot"))
-    } else {
-        Ok(all)
+impl Scale {
+    /// One for x, and one for y.
+    fn pair(args: Args<'_>) -> Result<[Self; 2]> {
+        let axes = match args.option("log") {
+            None | Some(Value::Bool(false)) => "",
+            Some(Value::Bool(true)) => "y",
+            Some(Value::String(text)) if matches!(&***text, "x" | "y" | "xy") => text,
+            Some(_) => {
+                return Err(RuntimeError::new("`log` names the axes: \"x\", \"y\" or \"xy\""));
+            }
+        };
+        Ok(['x', 'y'].map(|axis| Self { unit: Measure::default(), is_log: axes.contains(axis) }))
+    }
+
+    fn place(&self, amount: f64) -> f64 {
+        if self.is_log { amount.log10() } else { amount }
+    }
+
+    fn double(&mut self, value: &Value, context: &Context) -> Result<f64> {
+        match self.unit.amount(value, context)?.number()?.to_f64(context)? {
+            Some(x) if self.is_log && x <= 0.0 => {
+                Err(RuntimeError::new("a logarithmic axis has only values above zero"))
+            }
+            Some(x) if x.abs() < 1e300 => Ok(self.place(x)),
+            _ => Err(RuntimeError::new("the number is too large or too small to plot")),
+        }
+    }
+
+    fn doubles(&mut self, args: Args<'_>, index: usize) -> Result<Vec<f64>> {
+        let all = args.items(index)?.convert(|item| self.double(&item, args.context))?;
+        if all.is_empty() {
+            Err(RuntimeError::new("the list is empty, so there is nothing to plot"))
+        } else {
+            Ok(all)
+        }
+    }
+
+    fn axis(&self, range: Point, linear: fn(Point) -> Axis) -> Axis {
+        let mut axis = if self.is_log { Axis::decades(range) } else { linear(range) };
+        axis.unit = self.unit.label();
+        axis
     }
 }
 
@@ -112,7 +147,9 @@ fn runs(
 fn plot(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let context = args.context;
     let Some(end) = args.get(2) else { return scatter(args) };
-    let (from, to) = extent([double(&args[1], context)?, double(end, context)?].into_iter());
+    let [mut across, mut up] = Scale::pair(args)?;
+    let (from, to) =
+        extent([across.double(&args[1], context)?, across.double(end, context)?].into_iter());
     let functions = if args[0].is_function() { vec![args[0].clone()] } else { args.to_vec(0)? };
     if from == to || !(1..=svg::COLORS.len()).contains(&functions.len()) {
         return Err(RuntimeError::new(
@@ -122,8 +159,11 @@ fn plot(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     let (mut curves, mut heights) = (Vec::new(), Vec::new());
     for (number, function) in (1..).zip(&functions) {
         let mut at = |x: f64| {
-            let y =
-                value_at(host, function, Number::Float(x), context)?.and_then(|y| y.stored_f64());
+            let x =
+                across.unit.value(Number::Float(if across.is_log { 10_f64.powf(x) } else { x }));
+            let y = value_at(host, function, x, &mut up.unit, context)?
+                .and_then(|y| y.stored_f64())
+                .map(|y| up.place(y));
             Ok(y.filter(|y| y.abs() < 1e300).unwrap_or(f64::NAN))
         };
         let places = (0..=SAMPLES).map(|index| from + (to - from) * index as f64 / SAMPLES as f64);
@@ -145,8 +185,8 @@ fn plot(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     }
     finish(
         args,
-        Axis::exactly(from, to),
-        Axis::around(extent(heights.into_iter())),
+        across.axis((from, to), |it| Axis::exactly(it.0, it.1)),
+        up.axis(extent(heights.into_iter()), Axis::around),
         Marks::Curves(curves),
     )
 }
@@ -157,16 +197,19 @@ fn scatter(args: Args<'_>) -> Result<Value> {
             RuntimeError::new("a function's plot needs two ends").hint("write `plot(f, 0, 10)`")
         );
     }
-    let (xs, ys) = (doubles(args, 0)?, doubles(args, 1)?);
+    let [mut across, mut up] = Scale::pair(args)?;
+    let (xs, ys) = (across.doubles(args, 0)?, up.doubles(args, 1)?);
     if xs.len() != ys.len() {
         return Err(RuntimeError::new(format!("there are {} xs but {} ys", xs.len(), ys.len())));
     }
-    let [x, y] = [&xs, &ys].map(|values| Axis::around(extent(values.iter().copied())));
+    let [x, y] = [(across, &xs), (up, &ys)]
+        .map(|(scale, all)| scale.axis(extent(all.iter().copied()), Axis::around));
     finish(args, x, y, Marks::Dots(xs.into_iter().zip(ys).collect()))
 }
 
 fn histogram(args: Args<'_>) -> Result<Value> {
-    let xs = doubles(args, 0)?;
+    let mut across = Scale::default();
+    let xs = across.doubles(args, 0)?;
     let (least, most) = extent(xs.iter().copied());
     let mut width =
         axis::round_step(axis::widened((least, most)), (xs.len() as f64).sqrt().clamp(4.0, 24.0));
@@ -179,7 +222,8 @@ fn histogram(args: Args<'_>) -> Result<Value> {
         .map(|it| ((bar(least) + it as f64) * width, 0.0))
         .collect();
     xs.iter().for_each(|&x| bars[(bar(x) - bar(least)) as usize].1 += 1.0);
-    let x = Axis::exactly(bars[0].0, bars[bars.len() - 1].0 + width);
+    let x =
+        across.axis((bars[0].0, bars[bars.len() - 1].0 + width), |it| Axis::exactly(it.0, it.1));
     let y = Axis::around((0.0, bars.iter().map(|bar| bar.1).fold(4.0, f64::max)));
     finish(args, x, y, Marks::Bars(bars, width))
 }
@@ -194,8 +238,8 @@ impl Object for Plot {
         Ok(())
     }
 
-    fn picture(&self, color: bool) -> Option<String> {
-        Some(text::draw(self, color))
+    fn picture(&self, color: bool, _: &Context) -> Option<Result<String>> {
+        Some(Ok(text::draw(self, color)))
     }
 
     fn svg(&self) -> Option<String> {

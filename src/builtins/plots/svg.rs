@@ -77,6 +77,17 @@ fn document(plot: &Plot, out: &mut String) -> std::fmt::Result {
         r#"<text x="{}" y="-16" text-anchor="middle" font-size="17">{title}</text>"#,
         WIDTH / 2.0
     )?;
+    for (unit, x, y, anchor) in
+        [(&plot.x.unit, WIDTH, HEIGHT + 38.0, "end"), (&plot.y.unit, 0.0, -10.0, "start")]
+    {
+        if !unit.is_empty() {
+            writeln!(
+                out,
+                r#"<text x="{x}" y="{y}" text-anchor="{anchor}">{}</text>"#,
+                escape_xml(unit)
+            )?;
+        }
+    }
     let stroke = |label: &str| if label == "0" { "#9aa5b1" } else { "#e4e7eb" };
     for (share, label) in plot.x.ticks() {
         let x = share * WIDTH;

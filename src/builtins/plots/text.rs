@@ -82,6 +82,7 @@ pub(super) fn draw(plot: &Plot, color: bool) -> String {
     let mut lines = Vec::from_iter(
         (!plot.title.is_empty()).then(|| format!("{:margin$}  {}", "", printable(&plot.title))),
     );
+    lines.extend((!plot.y.unit.is_empty()).then(|| format!("{:>margin$}", plot.y.unit)));
     for (row, cells) in canvas.cells.iter().enumerate() {
         let tick =
             (row % rows_to_a_tick == 0).then(|| &*ticks[ticks.len() - 1 - row / rows_to_a_tick].1);
@@ -96,7 +97,7 @@ pub(super) fn draw(plot: &Plot, color: bool) -> String {
             labels += &(" ".repeat(gap) + &label);
         }
     }
-    lines.extend([format!("{:margin$} └{}", "", String::from_iter(rule)), labels]);
+    lines.extend([format!("{:margin$} └{} {}", "", String::from_iter(rule), plot.x.unit), labels]);
     if let Marks::Curves(curves) = &plot.marks
         && curves.len() > 1
     {

@@ -191,9 +191,7 @@ fn is_data(header: &[String], surveys: &[Survey<'_>], grid: &Grid) -> bool {
 fn names_units(grid: &Grid, columns: &[Column]) -> bool {
     let is_unit = |cell: &str| {
         let inside = cell.trim_matches(['(', ')', '[', ']']);
-        unit::scan(inside, 0, false).last().is_some_and(|last| last.end as usize == inside.len())
-            || inside == "%"
-            || is_currency(inside)
+        unit::read(inside, &Default::default()).is_some() || inside == "%" || is_currency(inside)
     };
     let is_blank = |cell| matches!(Cell::of(cell), Cell::Empty | Cell::Missing);
     grid.row(0).all(|cell| is_blank(cell) || is_unit(cell))

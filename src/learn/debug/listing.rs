@@ -113,6 +113,7 @@ impl<'a> Namer<'a> {
             Literal::Constant(index) => match &self.chunk.constants[index as usize] {
                 Constant::Number(number) => Value::from(number.clone()).preview(100, &context),
                 Constant::Date(date) => date.to_string(),
+                Constant::Styled(number, style) => style.show(number, &context).unwrap_or_default(),
                 Constant::String(text) | Constant::Field(text) => {
                     Value::from(&**text).preview(100, &context)
                 }
@@ -147,7 +148,8 @@ impl<'a> Namer<'a> {
             Op::Range(inclusive) | Op::RangeBy(inclusive) => {
                 if inclusive { ".." } else { "..<" }.to_owned()
             }
-            Op::Unit(unit) | Op::Convert(unit) => self.chunk.units[unit as usize].to_string(),
+            Op::Unit(unit) | Op::DefineUnit(unit) => self.chunk.units[unit as usize].to_string(),
+            Op::Convert(target) => self.chunk.targets[target as usize].to_string(),
             Op::IsProduct(site) => self.chunk.glued[site as usize].text.to_string(),
             Op::Slice([Negative::FromBack, _]) => "end".to_owned(),
             Op::Slice([_, Negative::FromBack]) | Op::IndexFrom(Negative::BeforeStart) => {
@@ -182,7 +184,9 @@ impl<'a> Namer<'a> {
     pub fn word(&self, row: &Row) -> Option<String> {
         match self.chunk.code[row.offset] {
             Op::Push(_) | Op::Load(_) | Op::Unit(_) => row.operand.clone(),
-            Op::Convert(unit) => Some(format!("to:{}", self.chunk.units[unit as usize])),
+            Op::Convert(target) => {
+                Some(format!("to:{}", self.chunk.targets[target as usize]).replace(' ', ":"))
+            }
             Op::Pi => Some("π".to_owned()),
             op if let Some(operator) = op.operator() => Some(operator.symbol().to_owned()),
             Op::Unary(operator) => Some(operator.symbol().to_owned()),

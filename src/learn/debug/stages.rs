@@ -1,11 +1,9 @@
 //! What the lexer and the parser make of a program.
 
-use std::sync::Arc;
-
-use crate::base::{Diagnostic, Source, Span, abbreviate};
+use crate::base::{Source, Span, abbreviate};
 use crate::learn::Outline;
 use crate::syntax::token::{KEYWORDS, Kind, lex};
-use crate::syntax::{self, Ast, Node, NodeId};
+use crate::syntax::{Ast, Node, NodeId};
 
 /// Each token's sort, and where it is.
 pub(crate) fn tokens(source: &Source) -> impl Iterator<Item = (&'static str, Span)> {
@@ -14,6 +12,7 @@ pub(crate) fn tokens(source: &Source) -> impl Iterator<Item = (&'static str, Spa
             _ if KEYWORDS.contains(&source.slice(token.span)) => "keyword",
             Kind::Number | Kind::Superscript | Kind::Pi => "number",
             Kind::Date => "date",
+            Kind::Currency | Kind::Mark => "unit",
             Kind::Name => "name",
             Kind::String => "string",
             Kind::FormatString => "f-string",
@@ -29,11 +28,11 @@ pub(crate) fn tokens(source: &Source) -> impl Iterator<Item = (&'static str, Spa
 }
 
 /// The syntax tree, with a root for each statement.
-pub(crate) fn tree(source: &Arc<Source>) -> Result<Outline, Vec<Diagnostic>> {
-    let (ast, mut outline) = (syntax::parse(source, false)?, Outline::default());
+pub(crate) fn tree(ast: &Ast) -> Outline {
+    let mut outline = Outline::default();
     let mut waiting: Vec<_> = ast.statements.iter().rev().map(|&node| (node, 0)).collect();
     while let Some((node, depth)) = waiting.pop() {
-        outline.add(depth, label(&ast, node), Some(ast.span(node)));
+        outline.add(depth, label(ast, node), Some(ast.span(node)));
         let first = waiting.len();
         ast.each_child(node, |child| match ast.list(child) {
             // The one item of a list that has no brackets stands for the list.
@@ -49,7 +48,7 @@ pub(crate) fn tree(source: &Arc<Source>) -> Result<Outline, Vec<Diagnostic>> {
             branches[index].children.iter().chain([&index]).filter_map(|&it| branches[it].span);
         outline.branches[index].span = spans.reduce(Span::to);
     }
-    Ok(outline)
+    outline
 }
 
 fn label(ast: &Ast, node: NodeId) -> String {
@@ -70,6 +69,8 @@ fn label(ast: &Ast, node: NodeId) -> String {
         Node::Quantity { .. } => "unit",
         Node::Convert(..) => "to",
         Node::Percent(_) => "percent",
+        Node::Off(..) => "off",
+        Node::DefineUnit { .. } => "define unit",
         Node::Angle(..) => "angle",
         Node::And(..) => "and",
         Node::Or(..) => "or",

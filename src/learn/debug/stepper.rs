@@ -16,6 +16,7 @@ use super::journal::Journal;
 use super::listing::{Namer, Row, heading, labels, shown_length};
 use super::stack::{StackReader, WholeStack};
 use crate::base::{Source, Span, Stop, grouped};
+use crate::calendar::Moment;
 use crate::session::{Failure, Script, Session};
 use crate::value::{Fault, Files, Result, Value};
 use crate::vm::{FrameView, Observer, Vm};
@@ -82,12 +83,12 @@ pub(crate) struct Circumstances {
     /// Lines of input, each as in [`Command::Answer`]. After them, the program asks.
     pub typed: Vec<String>,
     pub seed: u64,
-    pub now: jiff::civil::DateTime,
+    pub now: Moment,
 }
 
 impl Circumstances {
     pub fn at_present(files: Box<dyn Files>) -> Self {
-        let now = jiff::ZonedDateTime::now().datetime();
+        let now = Moment::now();
         Self { files, typed: Vec::new(), seed: fastrand::u64(..), now }
     }
 }
@@ -107,7 +108,7 @@ pub(crate) struct Stepper<E = ()> {
     prepare: Box<Prepare>,
     journal: Journal,
     seed: u64,
-    now: jiff::civil::DateTime,
+    now: Moment,
     watch: Rc<RefCell<Watch<E>>>,
     /// The run that has paused, if it can go on.
     session: Option<Session>,
@@ -245,8 +246,8 @@ impl<E: Extra> Stepper<E> {
         platform.input = Some(Box::new(journal.clone()));
         platform.files = Some(Box::new(journal.clone()));
         platform.random = fastrand::Rng::with_seed(self.seed);
-        let now = self.now;
-        platform.now = Box::new(move || Ok(now));
+        let now = self.now.clone();
+        platform.now = Box::new(move || Ok(now.clone()));
         platform.clock = Box::new(move || Duration::from_micros(clock.get()));
         let mut pane = journal.clone();
         platform.reporter = Box::new(move |note| _ = pane.write_all(note.in_one_line().as_bytes()));

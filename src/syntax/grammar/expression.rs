@@ -75,6 +75,7 @@ fn combine(ast: &mut Ast, a: NodeId, operator: Kind, b: NodeId) -> NodeId {
     let node = match (operator, operator.binary()) {
         (Kind::ImpliedTimes, _) => Node::ImpliedProduct(a, b),
         (_, Some(operator)) => Node::Binary(ast.with_share(operator, a, b), a, b),
+        (Kind::Off, _) => Node::Off(a, b),
         (Kind::And, _) => Node::And(a, b),
         (Kind::Or, _) => Node::Or(a, b),
         (Kind::By, _) => Node::Stepped(a, b),
@@ -102,6 +103,7 @@ fn operand<'a>(
         Token { kind: Kind::Nil, span } => (Node::Nil, span),
         Token { kind: Kind::Pi, span } => (Node::Pi, span),
         Token { kind: Kind::Date, span } => (Node::Date, span),
+        Token { kind: Kind::Clock, span } => (Node::Clock, span),
     };
     let entry = expression
         .clone()
@@ -171,6 +173,7 @@ fn is_arithmetic(ast: &Ast, mut node: NodeId) -> bool {
             Node::Binary(operator, ..) => return operator.precedence() >= Precedence::Sum,
             Node::Unary(operator, _) => return operator != Unary::Not,
             Node::ImpliedProduct(..)
+            | Node::Off(..)
             | Node::Quantity { .. }
             | Node::Percent(_)
             | Node::Angle(..) => return true,
@@ -311,6 +314,9 @@ fn attach(ast: &mut Ast, operand: NodeId, suffix: Suffix, span: Span) -> NodeId 
         Suffix::Operator(operator) => Node::Unary(operator, operand),
         Suffix::Superscript => {
             Node::Binary(Binary::Power, operand, ast.add(Node::Superscript, span))
+        }
+        Suffix::Unit { .. } if ast.has_target(span) => {
+            Node::Convert(operand, ast.add(Node::Unit, span))
         }
         Suffix::Unit { is_glued } => {
             Node::Quantity { amount: operand, unit: ast.add(Node::Unit, span), is_glued }

@@ -73,6 +73,13 @@ fn keyword_statement<'a>(
         let names = ast(built).add_bare_list(&names);
         ast(built).add(Node::For { names, sequence, body }, start)
     });
+    let size = token(Kind::Assign).ignore_then(expression.clone()).or_not();
+    let unit = group((token(Kind::DefineUnit), leaf(Kind::Unit, Node::Unit), size)).map_with(
+        |(start, name, size), built| {
+            let span = start.to(ast(built).span(size.unwrap_or(name)));
+            ast(built).add(Node::DefineUnit { name, size }, span)
+        },
+    );
     let results = ahead(Kind::starts_operand).ignore_then(with_commas(expression)).or_not();
     let leave = token(Kind::Return).then(results).map_with(|(start, results), built| {
         let results = ast(built).add_items(results.unwrap_or_default());
@@ -96,6 +103,7 @@ fn keyword_statement<'a>(
         leave,
         outer,
         import,
+        unit,
         leaf(Kind::Break, Node::Break),
         leaf(Kind::Continue, Node::Continue),
     ))

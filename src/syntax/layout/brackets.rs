@@ -24,6 +24,10 @@ pub(super) struct Level {
     pub nesting: Nesting,
     /// After a range, `by` is a keyword.
     pub has_range: bool,
+    /// Whether a comma here may separate items.
+    pub has_items: bool,
+    /// Whether a colon here would be a map's, or be meant for a slice.
+    pub awaits_colon: bool,
 }
 
 pub(super) struct Brackets {
@@ -51,6 +55,8 @@ impl Brackets {
             newlines_matter: true,
             nesting: Nesting::default(),
             has_range: false,
+            has_items: false,
+            awaits_colon: false,
         };
         Self { level, outer: Vec::new(), closed: Enclosure::Script }
     }
@@ -69,13 +75,27 @@ impl Brackets {
         levels.find_map(Level::closer) == Some(Kind::CloseHole)
     }
 
+    /// Whether a `:` can be part of a time.
+    pub fn has_free_colon(&self) -> bool {
+        !self.level.awaits_colon && !self.is_directly_in_hole()
+    }
+
     pub fn enter(&mut self, enclosure: Enclosure, opener: Span) {
         let newlines_matter = match enclosure {
             Enclosure::Header(_) => self.level.newlines_matter,
             _ => matches!(enclosure, Enclosure::Block(_)),
         };
         let nesting = self.level.nesting.inside();
-        let inner = Level { enclosure, opener, newlines_matter, nesting, has_range: false };
+        let (has_range, has_items, awaits_colon) = Default::default();
+        let inner = Level {
+            enclosure,
+            opener,
+            newlines_matter,
+            nesting,
+            has_range,
+            has_items,
+            awaits_colon,
+        };
         self.outer.push(std::mem::replace(&mut self.level, inner));
     }
 

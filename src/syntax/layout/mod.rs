@@ -9,6 +9,7 @@ mod brackets;
 mod format_string;
 mod lines;
 mod nesting;
+mod numbers;
 mod quantities;
 
 use brackets::{Brackets, Enclosure};
@@ -17,8 +18,9 @@ use lines::Lines;
 use super::literal::has_radix_prefix;
 use super::token::{Kind, Token, lex};
 use super::unit::Factor;
-use super::{mistakes, refusals};
+use super::{Names, declarations, mistakes, refusals};
 use crate::base::{Diagnostic, MOST_ERRORS, Span, limits};
+use crate::units::{Target, is_currency_code};
 
 /// Whether the text so far is a whole number of statements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +38,8 @@ pub(super) struct Output {
     pub comments: Vec<Span>,
     /// The names in each [`Kind::Unit`] and [`Kind::GluedUnit`].
     pub factors: Vec<Factor>,
+    pub targets: foldhash::HashMap<u32, Target>,
+    pub guesses: Vec<Span>,
     pub errors: Vec<Diagnostic>,
     pub deepest: usize,
     /// Where the last statement starts, and whether it has an error.
@@ -45,25 +49,27 @@ pub(super) struct Output {
 
 pub(crate) struct Layout {
     output: Output,
+    names: Names,
     brackets: Brackets,
     lines: Lines,
     previous: Token,
     position: usize,
-    /// Where the last unit ends. The lexer's tokens up to there are parts of it.
-    unit_end: u32,
+    /// Where the last unit or number ends. The lexer's tokens up to there are parts of it.
+    taken_end: u32,
     /// How long the text was when it last ended inside a string of several lines.
     string_open_at: Option<usize>,
 }
 
 impl Layout {
-    pub fn new(follows_expression: bool) -> Self {
+    pub fn new(follows_expression: bool, names: Names) -> Self {
         Self {
+            names,
             output: Output::default(),
             brackets: Brackets::new(),
             lines: Lines::new(follows_expression),
             previous: Token { kind: Kind::Newline, span: Span::default() },
             position: 0,
-            unit_end: 0,
+            taken_end: 0,
             string_open_at: None,
         }
     }
@@ -122,7 +128,7 @@ impl Layout {
     #[inline]
     fn feed(&mut self, token: Token, text: &str) {
         self.position = token.span.end as usize;
-        if token.span.start < self.unit_end {
+        if token.span.start < self.taken_end {
             return;
         }
         if token.kind == Kind::Newline {
@@ -149,17 +155,20 @@ impl Layout {
     fn take(&mut self, token: Token, text: &str) {
         let after_operand = self.previous.kind.ends_operand();
         match token.kind {
-            Kind::Number
-                if matches!(self.previous.kind, Kind::Unit | Kind::GluedUnit)
-                    && self.continues_quantity(token, text) =>
+            Kind::Number => self.take_number(token, text),
+            Kind::Name | Kind::Degree | Kind::In | Kind::Currency | Kind::Percent
+                if self.previous.kind == Kind::To =>
             {
-                self.push(Token {
-                    kind: Kind::ImpliedPlus,
-                    span: Span { end: token.span.start, ..token.span },
-                });
-                self.push(token)
+                self.take_target(token, text)
             }
-            Kind::Number => self.push(token),
+            Kind::Name | Kind::Currency if !after_operand && self.take_first_word(token, text) => {}
+            Kind::Mark => self.take_mark(token, text),
+            Kind::Slash
+                if self.previous.kind == Kind::Number
+                    && self.previous.touches(token)
+                    && text[token.span.range().end..]
+                        .starts_with(|it: char| it.is_alphabetic() || it == '°')
+                    && self.take_rate(text) => {}
             Kind::Percent if after_operand && self.is_percent_sign(token, text) => {
                 self.push(Token { kind: Kind::PercentSign, ..token })
             }
@@ -176,9 +185,8 @@ impl Layout {
             {
                 self.push(Token { kind: Kind::As, ..token })
             }
-            Kind::Name | Kind::Degree
-                if (after_operand || self.previous.kind == Kind::To)
-                    && self.take_unit_word(token, text) => {}
+            Kind::Name | Kind::Degree | Kind::In | Kind::Currency | Kind::Pi
+                if after_operand && self.take_unit_word(token, text) => {}
             kind if after_operand && kind.can_be_multiplied() && self.multiplies(token, text) => {
                 let span = Span { end: token.span.start, ..token.span };
                 self.operator(Token { kind: Kind::ImpliedTimes, span }, true);
@@ -186,6 +194,45 @@ impl Layout {
             }
             _ => self.take_structure(token, after_operand, text),
         }
+    }
+
+    /// Takes a word that starts an amount of money or a `unit` statement. Says whether it did.
+    #[inline]
+    fn take_first_word(&mut self, token: Token, text: &str) -> bool {
+        if token.kind == Kind::Currency || is_currency_code(&text[token.span.range()]) {
+            return self.take_money(token, text);
+        }
+        let starts_statement =
+            self.previous.kind.separates_statements() || self.previous.kind == Kind::OpenBlock;
+        let Some(name) =
+            starts_statement.then(|| declarations::declared_unit(token, text)).flatten()
+        else {
+            return false;
+        };
+        self.push(Token { kind: Kind::DefineUnit, ..token });
+        self.push_named_unit(name, &text[name.span.range()]);
+        true
+    }
+
+    /// `'` is feet, and `"` is inches.
+    fn take_mark(&mut self, token: Token, text: &str) {
+        self.push_named_unit(
+            token,
+            if "'′".contains(&text[token.span.range()]) { "ft" } else { "inch" },
+        );
+    }
+
+    fn push_named_unit(&mut self, Token { span, .. }: Token, name: &str) {
+        let term = self.names.units.terms(name, false).into_iter().flatten().next();
+        self.output.factors.extend(term.map(|term| Factor::alone(span, term)));
+        self.push_whole(Token { kind: Kind::Unit, span });
+    }
+
+    /// Pushes a token that may stand for several of the lexer's.
+    #[inline]
+    fn push_whole(&mut self, token: Token) {
+        self.taken_end = token.span.end;
+        self.push(token);
     }
 
     /// Whether the last token is a number that is glued to this one. `(a + b)c` is the grammar's.
@@ -200,10 +247,17 @@ impl Layout {
     fn take_structure(&mut self, mut token: Token, after_operand: bool, text: &str) {
         use Kind::*;
         match token.kind {
-            Invalid => self.output.fail(mistakes::invalid(text, token.span)),
+            Invalid | Currency => self.output.fail(mistakes::invalid(text, token.span)),
             FormatString => return self.format_string(token.span, text),
-            OpenParen => self.enter(Enclosure::Bracket(CloseParen), token),
-            OpenBracket => self.enter(Enclosure::Bracket(CloseBracket), token),
+            OpenParen => {
+                self.enter(Enclosure::Bracket(CloseParen), token);
+                self.brackets.level.has_items = after_operand;
+            }
+            OpenBracket => {
+                self.enter(Enclosure::Bracket(CloseBracket), token);
+                (self.brackets.level.has_items, self.brackets.level.awaits_colon) =
+                    (true, after_operand);
+            }
             OpenHole => self.enter(Enclosure::Bracket(CloseHole), token),
             OpenBrace => match self.brackets.level.enclosure {
                 Enclosure::Header(keyword) if after_operand || self.previous.kind == keyword => {
@@ -211,7 +265,11 @@ impl Layout {
                     self.enter(Enclosure::Block(keyword), token);
                     token.kind = OpenBlock;
                 }
-                _ => self.enter(Enclosure::Bracket(CloseBrace), token),
+                _ => {
+                    self.enter(Enclosure::Bracket(CloseBrace), token);
+                    (self.brackets.level.has_items, self.brackets.level.awaits_colon) =
+                        (true, true);
+                }
             },
             CloseParen | CloseBracket | CloseBrace | CloseHole => {
                 if let Err(error) = self.brackets.close(token, text) {
@@ -238,7 +296,12 @@ impl Layout {
                     self.output.end_statement()
                 };
             }
-            Comma | Colon | Assign | Update => self.brackets.level.nesting.end_expression(),
+            Comma | Colon | Assign | Update => {
+                let level = &mut self.brackets.level;
+                level.nesting.end_expression();
+                level.awaits_colon =
+                    token.kind == Comma && level.enclosure == Enclosure::Bracket(CloseBrace);
+            }
             In if self.previous.kind == Not => {
                 self.output.tokens.pop();
                 let span = self.previous.span.to(token.span);

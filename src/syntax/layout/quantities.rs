@@ -1,62 +1,194 @@
-//! Finds units, `to`, `of` and percent signs. Each is only that where it could be nothing else.
+//! Finds units, conversions, `of` and percent signs. Each is only that where it could be nothing else.
+
+use std::rc::Rc;
 
 use super::Layout;
+use super::brackets::Enclosure;
 use crate::base::Span;
+use crate::calendar::{extent, zones};
 use crate::syntax::literal::has_radix_prefix;
+use crate::syntax::mistakes;
 use crate::syntax::token::{Kind, Token, lex};
-use crate::syntax::{mistakes, unit};
-use crate::units::Term;
+use crate::syntax::unit::{self, Factor, Joint, Place, Scanner};
+use crate::units::{Target, Term, Unit, spellings, table};
 
 impl Layout {
-    /// Takes a name or a `°` if it starts a unit, or is `to` or `of`. Says whether it did.
+    /// Takes a word after an operand, if it starts a unit or is the likes of `to`. Says whether it did.
     pub(super) fn take_unit_word(&mut self, token: Token, text: &str) -> bool {
         use Kind::*;
         let (previous, word) = (self.previous, &text[token.span.range()]);
         let is_glued = previous.touches(token);
-        match previous.kind {
-            To => {
-                if !self.take_unit(Unit, token, text) {
-                    self.output.fail(mistakes::unknown_unit(token.span, word));
-                }
-                true
+        let takes_unit = matches!(previous.kind, Number | Clock | CloseParen)
+            && !text[previous.span.range().end..token.span.range().start].contains('\n');
+        let kind = match (previous.kind, word) {
+            (PercentSign, "of") => Star,
+            (PercentSign, "off") => Off,
+            (_, "to") if !is_glued => To,
+            (_, "mod") if !is_glued => Percent,
+            (Number, "percent") if !is_glued => PercentSign,
+            (Number, "pi" | "π" | "tau") if !is_glued && takes_unit => {
+                self.operator(
+                    Token {
+                        kind: ImpliedTimes,
+                        span: Span { end: token.span.start, ..token.span },
+                    },
+                    true,
+                );
+                token.kind
             }
-            PercentSign if word == "of" => {
-                self.operator(Token { kind: Star, ..token }, true);
-                true
+            (Number | CloseParen, "unix") if !is_glued => {
+                self.output.targets.insert(token.span.start, Target::Date);
+                Unit
             }
-            _ if word == "to" && !is_glued => {
-                self.operator(Token { kind: To, ..token }, true);
-                true
+            (_, "in")
+                if takes_unit
+                    && unit::is_inch(text, token, self.brackets.level.newlines_matter) =>
+            {
+                return self.take_unit(token, Place::Apart, text);
             }
-            Number if has_radix_prefix(&text[previous.span.range()]) && is_glued => false,
-            Number | CloseParen if token.kind == Degree => self.take_unit(Unit, token, text),
-            Number if is_glued => {
-                Term::named(word).is_some() && self.take_unit(GluedUnit, token, text)
+            (_, "in") => return self.take_converting_in(token, text),
+            (Number, _) if has_radix_prefix(&text[previous.span.range()]) && is_glued => {
+                return false;
             }
-            Number | CloseParen if !is_glued => {
-                !text[previous.span.range().end..token.span.range().start].contains('\n')
-                    && self.take_unit(Unit, token, text)
+            (Number | Clock, _) if is_glued && token.kind == Name => {
+                return self.take_glued_unit(token, text);
             }
-            _ => false,
+            _ if !takes_unit || (is_glued && token.kind == Name) => return false,
+            _ if self.take_unit(token, Place::Apart, text) || self.take_rate(text) => return true,
+            _ if spellings::is_ambiguous(word) => {
+                self.output.fail(mistakes::unknown_unit(token.span, word));
+                Unit
+            }
+            _ => return false,
+        };
+        self.operator(Token { kind, ..token }, true);
+        true
+    }
+
+    pub(super) fn scan(&self, start: u32, place: Place, text: &str) -> Vec<Factor> {
+        Scanner::new(text, &self.names, start, place).unit()
+    }
+
+    fn take_unit(&mut self, first: Token, place: Place, text: &str) -> bool {
+        let mut factors = self.scan(first.span.start, place, text);
+        // In `5 ft inch` a number is missing.
+        factors.truncate(if is_split(&factors) { 1 } else { factors.len() });
+        self.push_unit(Kind::Unit, first.span.start, factors)
+    }
+
+    pub(super) fn push_unit(&mut self, kind: Kind, start: u32, factors: Vec<Factor>) -> bool {
+        let Some(last) = factors.last() else { return false };
+        self.push_whole(Token { kind, span: Span { start, end: last.end } });
+        self.output.guesses.extend(factors.iter().filter(|it| it.is_guess).map(|it| it.name));
+        self.output.factors.extend(factors);
+        true
+    }
+
+    /// `5km` may be a product whenever it runs. For `5sec` and `5km per h`, the parser guesses.
+    fn take_glued_unit(&mut self, token: Token, text: &str) -> bool {
+        if self.names.units.terms(&text[token.span.range()], false).is_none() {
+            return false;
+        }
+        let [whole, product] =
+            [Place::Doubtful, Place::Product].map(|it| self.scan(token.span.start, it, text));
+        // No product has a `°` before a name.
+        let has_degree = product.iter().any(|it| text[it.name.range()].contains('°'));
+        match whole.last().map(|it| it.end) > product.last().map(|it| it.end)
+            && !is_everyday(&whole, text)
+        {
+            true => self.push_unit(Kind::Unit, token.span.start, whole),
+            false if has_degree || self.previous.kind == Kind::Clock => {
+                self.push_unit(Kind::Unit, token.span.start, product)
+            }
+            false => self.push_unit(Kind::GluedUnit, token.span.start, product),
         }
     }
 
-    fn take_unit(&mut self, kind: Kind, first: Token, text: &str) -> bool {
-        let factors = unit::scan(text, first.span.range().start, kind == Kind::GluedUnit);
-        let Some(last) = factors.last() else { return false };
-        // No product has a `°` before a name.
-        let has_degree = factors.iter().any(|it| text[it.name.range()].contains('°'));
-        let kind = if has_degree { Kind::Unit } else { kind };
-        self.unit_end = last.end;
-        self.push(Token { kind, span: Span { end: last.end, ..first.span } });
-        self.output.factors.extend(factors);
-        true
+    /// Takes the `/s` of `5000/s`, or `per day`, after the last token.
+    pub(super) fn take_rate(&mut self, text: &str) -> bool {
+        let number = self.previous.span;
+        let factors =
+            Scanner::new(text, &self.names, number.start, Place::Apart).after_number(None);
+        // `10/m` is more often a variable that has been forgotten.
+        let is_rate = |first: &Factor| {
+            !first.is_guess
+                || [table::TIME, table::TEMPERATURE, table::AMOUNT]
+                    .contains(&first.term.definition.dimension)
+        };
+        self.previous.kind == Kind::Number
+            && factors.first().is_some_and(is_rate)
+            && self.push_unit(Kind::Unit, number.end, factors)
+    }
+
+    /// Takes an `in` and its target, if it converts.
+    fn take_converting_in(&mut self, word: Token, text: &str) -> bool {
+        let Some(next) = lex(text, word.span.range().end).next() else { return false };
+        let is_of_loop = self.brackets.level.enclosure == Enclosure::Header(Kind::For);
+        let is_variable = self.names.variables.contains(&next.span.start);
+        let after = || lex(text, next.span.range().end).next().map(|it| it.kind);
+        let is_operand =
+            || matches!(after(), Some(Kind::OpenParen | Kind::OpenBracket | Kind::Dot));
+        if is_of_loop
+            || is_variable
+            || !matches!(
+                next.kind,
+                Kind::Name | Kind::In | Kind::Degree | Kind::Currency | Kind::Percent
+            )
+        {
+            return false;
+        }
+        let name = &text[next.span.range()];
+        let is_word =
+            extent::zone(&text[next.span.range().start..]) > 0 || Target::named(name).is_some();
+        if (is_word && !is_operand())
+            || !self.scan(next.span.start, Place::Doubtful, text).is_empty()
+        {
+            self.output.guesses.push(next.span);
+            self.operator(Token { kind: Kind::To, ..word }, true);
+        }
+        self.previous.kind == Kind::To
+    }
+
+    /// Takes what follows `to`.
+    pub(super) fn take_target(&mut self, token: Token, text: &str) {
+        let (start, word) = (token.span.start, &text[token.span.range()]);
+        let factors = self.scan(start, Place::Apart, text);
+        let zone = &text[token.span.range().start..];
+        let zone = &zone[..extent::zone(zone)];
+        let (target, length) = match Target::named(word) {
+            _ if !factors.is_empty() && !zone.contains('/') => {
+                if is_split(&factors) {
+                    let units = factors.iter().map(|it| Rc::new(Unit(vec![it.term.clone()])));
+                    self.output.targets.insert(start, Target::Split(units.collect()));
+                }
+                self.push_unit(Kind::Unit, start, factors);
+                return;
+            }
+            Some(target) => (Ok(target), word.len()),
+            None if zone.is_empty() => {
+                (Err(mistakes::unknown_target(token.span, word)), word.len())
+            }
+            None => {
+                let span = Span { start, end: start + zone.len() as u32 };
+                (zones::named(zone, "").map(Target::Zone).map_err(|it| it.at(span)), zone.len())
+            }
+        };
+        match target {
+            Ok(target) => _ = self.output.targets.insert(start, target),
+            Err(error) => self.output.fail(error),
+        }
+        self.push_whole(Token {
+            kind: Kind::Unit,
+            span: Span { start, end: start + length as u32 },
+        });
     }
 
     /// Whether a number is the `3` of `5 ft 3 inch`.
     pub(super) fn continues_quantity(&self, number: Token, text: &str) -> bool {
         let [.., before, _] = self.output.tokens[..] else { return false };
-        before.kind != Kind::To && !unit::scan(text, number.span.range().end, false).is_empty()
+        let is_marked = text[number.span.range().end..].starts_with(['"', '″']);
+        before.kind != Kind::To
+            && (is_marked || !self.scan(number.span.end, Place::Apart, text).is_empty())
     }
 
     /// Whether a `%` is a hundredth, which it is unless an operand follows.
@@ -72,13 +204,35 @@ impl Layout {
             }
             Kind::Minus => self.previous.touches(sign),
             Kind::OpenBrace => self.brackets.is_in_header(),
-            Kind::FormatString => false,
+            Kind::FormatString | Kind::Currency => false,
             Kind::Not => rest.next().is_some_and(|after| after.kind == Kind::In),
-            Kind::Name if &text[next.span.range()] == "of" => rest.next().is_some_and(|after| {
-                matches!(after.kind, Kind::Number | Kind::Name | Kind::Pi | Kind::Root)
-                    || (after.kind == Kind::OpenParen && !next.touches(after))
-            }),
+            Kind::Name if matches!(&text[next.span.range()], "of" | "off" | "to") => {
+                rest.next().is_some_and(|after| {
+                    matches!(
+                        after.kind,
+                        Kind::Currency | Kind::Number | Kind::Name | Kind::Pi | Kind::Root
+                    ) || (after.kind == Kind::OpenParen && !next.touches(after))
+                })
+            }
             kind => !kind.starts_operand(),
         }
     }
+}
+
+/// Whether some factors are the likes of `h min s`: of one kind, and with only spaces between.
+fn is_split(factors: &[Factor]) -> bool {
+    let follows = |[a, b]: &[Factor; 2]| {
+        b.joint == Joint::Space
+            && a.term.dimension() == b.term.dimension()
+            && [a, b].iter().all(|it| it.term.power == 1)
+    };
+    factors.len() > 1 && factors.array_windows().all(follows)
+}
+
+/// Whether they are everyday names, joined by signs. A glued unit of those takes no bracket: `2m/(s*t)`.
+fn is_everyday(factors: &[Factor], text: &str) -> bool {
+    factors
+        .iter()
+        .all(|it| it.joint != Joint::Space && Term::everyday(&text[it.name.range()]).is_some())
+        && factors.iter().skip(1).all(|it| it.joint == Joint::Sign)
 }

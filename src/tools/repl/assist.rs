@@ -6,9 +6,9 @@ use crate::base::Span;
 use crate::builtins;
 use crate::learn::debug::listing::heading;
 use crate::learn::notation::{Method, Notation, STACK_WORDS};
+use crate::syntax::Progress;
 use crate::syntax::token::{KEYWORDS, Kind, Token, lex};
-use crate::syntax::{Layout, Progress};
-use crate::units::Term;
+use crate::units::TARGET_WORDS;
 use crate::value::Value;
 
 /// What could take the place of the text from a byte up to the cursor.
@@ -25,15 +25,21 @@ impl Repl {
         let is_operand = |token: Token| {
             token.kind == Kind::Number
                 || (token.kind == Kind::Name
-                    && &entry[token.span.range()] != "to"
-                    && (token.span.start == 0 || Term::named(&entry[token.span.range()]).is_none()))
+                    && !["to", "mod", "per", "pi", "unit"].contains(&&entry[token.span.range()])
+                    && (token.span.start == 0
+                        || self
+                            .calc
+                            .session
+                            .units
+                            .terms(&entry[token.span.range()], false)
+                            .is_none()))
         };
         let start: Vec<_> = lex(entry, 0).take(2).collect();
         let is_postfix =
             matches!(start[..], [a, b] if is_operand(a) && is_operand(b) && !a.touches(b));
         is_code
             && !is_postfix
-            && Layout::new(false).resume(&format!("{entry}\n")) == Progress::Unfinished
+            && self.calc.session.layout(false).resume(&format!("{entry}\n")) == Progress::Unfinished
     }
 
     /// `before` is the entry up to the cursor.
@@ -49,7 +55,7 @@ impl Repl {
         }
         let start = before.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_').len();
         let word = before[start..].trim_start_matches(|it: char| it.is_ascii_digit());
-        let units = crate::units::common_names();
+        let units = [crate::units::common_names(), self.calc.session.units.names()].concat();
         let context = before[..before.len() - word.len()].trim_end();
         let follows_number =
             context.ends_with(|it: char| it.is_ascii_digit()) && context.len() < start;
@@ -63,7 +69,8 @@ impl Repl {
             _ if self.calc.notation == Notation::Infix
                 && (follows_number || context.ends_with(" to")) =>
             {
-                units.iter().map(String::as_str).chain(["to"]).collect()
+                let targets = TARGET_WORDS.iter().map(|it| it.0[0]).filter(|_| !follows_number);
+                units.iter().map(String::as_str).chain(targets).chain(["to"]).collect()
             }
             _ => {
                 let variables = self.calc.session.variables().map(|(name, _)| name);
@@ -128,7 +135,12 @@ pub(crate) fn shades(entry: &str, cursor: usize) -> Vec<(Span, Shade)> {
             _ if pair.is_some_and(|pair| pair.contains(&index)) => Shade::Partner,
             _ if entry.starts_with(':') && index < 2 => Shade::Command,
             _ if KEYWORDS.contains(&text) => Shade::Keyword,
-            Kind::Number | Kind::Date | Kind::Superscript | Kind::Pi => Shade::Number,
+            Kind::Number
+            | Kind::Date
+            | Kind::Currency
+            | Kind::Mark
+            | Kind::Superscript
+            | Kind::Pi => Shade::Number,
             Kind::String | Kind::FormatString => Shade::String,
             Kind::Invalid if text.contains(['"', '\'']) => Shade::String,
             Kind::Invalid if !entry.starts_with(':') => Shade::Mistake,

@@ -2,7 +2,7 @@
 
 use crate::base::{abbreviate, grouped, last_characters};
 use crate::number::{Context, Number};
-use crate::value::{Result, Value};
+use crate::value::{Quantity, Result, Value};
 
 /// A longer value is shortened.
 const LONGEST: usize = 2_000;
@@ -10,15 +10,21 @@ const SEE_ALL: &str = "print(ans) shows all";
 
 /// `None` for a value that is shown as `print` shows it.
 pub(super) fn describe(value: &Value, context: &Context) -> Result<Option<String>> {
-    if let Some(number) = value.as_number() {
+    if let Some(number) = value.as_number().filter(|_| value.style().is_none()) {
         return describe_number(&number, context).map(Some);
     }
+    let value = &value.with_readable_prefix(context)?;
     Ok(match (value, value.length()) {
         (Value::String(text), Some(length)) if length > 5 * LONGEST => {
             Some(format!("{}\n({} characters; {SEE_ALL})", abbreviate(text, 400), grouped(length)))
         }
         (Value::Object(object), _) if let Some((summary, size)) = object.summary() => {
             Some(format!("{summary}\n({size}; {SEE_ALL})"))
+        }
+        (Value::Object(_), None) if let Some(quantity) = value.downcast::<Quantity>() => {
+            let is_rounded =
+                is_approximate(value, context) && !quantity.is_exact_in_its_form(context);
+            Some(format!("{}{}", if is_rounded { "≈ " } else { "" }, value.to_text(context)?))
         }
         (Value::Object(_), None) if is_approximate(value, context) => {
             Some(format!("≈ {}", value.to_text(context)?))
@@ -65,7 +71,7 @@ fn shortened(number: &Number, text: &str, context: &Context) -> Result<Option<St
 pub(super) fn in_one_line(value: &Value, context: &Context) -> Result<String> {
     value
         .as_number()
-        .filter(|number| number.size_in_digits() <= 200)
+        .filter(|number| number.size_in_digits() <= 200 && value.style().is_none())
         .map_or_else(|| Ok(value.preview(200, context)), |number| describe_number(&number, context))
 }
 

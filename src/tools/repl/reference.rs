@@ -4,8 +4,7 @@ use crate::builtins;
 use crate::bytecode::Op;
 use crate::checks::globals::suggest;
 use crate::learn::notation::{Method, STACK_WORDS};
-use crate::units::table::UNITS;
-use crate::units::{Definition, Term, Unit};
+use crate::units::{Definition, Term, Unit, Vocabulary, definitions};
 use crate::value::Value;
 
 const KEYWORDS: &[(&str, &str)] = &[
@@ -46,10 +45,22 @@ const KEYWORDS: &[(&str, &str)] = &[
         "f\"{1234.5:>10,.2}\" is \"  1,234.50\"\n  An f-string's format is \
          [<^>][+][0][width][,][.places][f|e|n|%|x|X|b|o].",
     ),
-    ("to", "100 km / 2 h to m/s\n  Converts to a unit. `:help units` lists them."),
     (
-        "of percent",
-        "19% of 250 is 47.5, 200 * 10% is 20, and 80 + 19% is 95.2\n  `%` is a hundredth where no operand follows it. After `+` or `-` it is a share of the left side.",
+        "to -> →",
+        "100 km / 2 h to m/s     70 kg in pounds     5025 s to h min s     255 to hex\n  Converts to a unit, to several, to a time zone, or to hex, binary, octal, decimal, fraction, % or unix.\n  `:help units` lists the units.",
+    ),
+    (
+        "unit money $",
+        "unit EUR = 1.08 USD     unit widget     unit pallet = 48 widget\n  Gives a rate, or makes a unit. Money is written $45/h, 20 EUR or EUR 20; no rates are fetched.",
+    ),
+    (
+        "times zones :",
+        "1:30 + 2:45     9:15 am + 3 h     2026-07-10 14:30 Europe/London to Asia/Tokyo\n  A duration, a time of day, and a date in a time zone.",
+    ),
+    ("mod", "7 mod 3\n  The remainder, as `%` gives it."),
+    (
+        "of off percent",
+        "19% of 250 is 47.5, 30% off 150 is 105, and 80 + 19% is 95.2\n  `%` is a hundredth where no operand follows it. After `+` or `-` it is a share of the left side.",
     ),
     ("°", "sin(30°)\n  Turns degrees into radians. `degrees(x)` turns them back."),
     (
@@ -118,9 +129,12 @@ pub(super) fn help(name: &str) -> Result<String, Option<String>> {
             .collect()),
         ("methods", ..) => Ok(wrapped("Methods of :explain", Method::NAMES.iter().map(|it| it.1))
             + "  as in  :explain two-stack 1-2*3   or   :explain pop-order 1 2 3 -> 3 1 2\n"),
-        ("units", ..) => Ok(wrapped("Units", UNITS.iter().map(|unit| unit.symbols[0]))
+        ("units", ..) => Ok(wrapped("Units", definitions().map(|unit| unit.symbols[0]))
             + "  as in  5 km + 300 m to mi   or   :help psi\n"),
-        _ if let Some(term) = Term::named(name) => {
+        _ if let Some([term]) = Vocabulary::default().terms(name, false).as_deref()
+            && term.own.is_none()
+            && term.power == 1 =>
+        {
             Ok(format!("{}\n  {}\n", term.symbol(), unit_help(term)))
         }
         ("instructions", ..) => Ok(wrapped("Instructions", Op::reference().map(|op| op.mnemonic))),
@@ -133,11 +147,15 @@ pub(super) fn help(name: &str) -> Result<String, Option<String>> {
 /// A unit's size in base units, as it is defined.
 fn size_of(unit: &Definition) -> String {
     let pi = ["/ π ", "", "× π "][(unit.pi + 1) as usize];
-    format!("{} {pi}{}", unit.size, Unit::in_base_units(unit.dimension)).trim_end().to_owned()
+    let has_units = unit.size.contains(|it: char| it.is_alphabetic() && it != 'e');
+    let base = Unit::in_base_units(&Term::known(unit.symbols[0]).dimension());
+    format!("{} {pi}{}", unit.size, if has_units { Unit::default() } else { base })
+        .trim_end()
+        .to_owned()
 }
 
-fn unit_help(term: Term) -> String {
-    let (word, kind) = (term.word().unwrap_or(term.symbol()), Unit(vec![term]).kind());
+fn unit_help(term: &Term) -> String {
+    let (word, kind) = (term.word().unwrap_or(term.symbol()), Unit(vec![term.clone()]).kind());
     let prefix = term.prefix.map(|it| format!("{}^{} × ", it.base, it.power)).unwrap_or_default();
     format!("{word}, {kind}: {prefix}{}", size_of(term.definition))
 }
@@ -236,10 +254,13 @@ mod tests {
                 "| `{}` | {} | {} |\n",
                 names.join(" "),
                 size_of(unit),
-                format!("{:?}", unit.prefixes).to_lowercase().replace("none", "")
+                match unit.prefixes {
+                    crate::units::Prefixes::Only(symbols) => format!("`{symbols}`"),
+                    sort => format!("{sort:?}").to_lowercase().replace("none", ""),
+                }
             )
         };
-        let rows: String = UNITS.iter().map(row).collect();
+        let rows: String = definitions().map(row).collect();
         check_page("units.md", &format!("\n| names | size | prefixes |\n|---|---|---|\n{rows}"));
     }
 

@@ -7,7 +7,7 @@ use std::f64::consts::PI;
 
 use super::{Origin, Quantity};
 use crate::base::Binary;
-use crate::units::{Role, Term, Unit, table};
+use crate::units::{Role, Unit, table};
 use crate::value::{Result, RuntimeError, Value};
 
 fn turn_or_count(place: &str) -> RuntimeError {
@@ -19,18 +19,11 @@ fn turn_or_count(place: &str) -> RuntimeError {
 
 /// Whether the turns in a quantity of this unit can only be radians, as in a torque times a speed.
 pub(super) fn is_mechanical(unit: &Unit) -> bool {
-    let is_rotation = matches!(unit.dimension(), [2, 1, -3..=-1, 0, 0, 0, 0, 0] | table::NONE);
+    let is_rotation = matches!(
+        unit.dimension().physical(),
+        Some([2, 1, -3..=-1, 0, 0, 0, 0, 0, 0] | table::NONE)
+    );
     is_rotation || unit.power_of(Role::Turns) % 2 == 0
-}
-
-/// `rpm` as `rev/min`, so that each part can cancel.
-pub(super) fn spelled_out(term: Term) -> Vec<Term> {
-    match term.definition.role {
-        Role::Turns if term.definition.dimension != table::NONE => {
-            Unit::of(&[("rev", term.power), ("min", -term.power)]).0
-        }
-        _ => vec![term],
-    }
 }
 
 /// How many of the turns in one unit are cycles in the other, and so count as 1.
@@ -64,7 +57,7 @@ pub(super) fn counted_turns(from: &Unit, to: &Unit, origin: Origin) -> Result<i3
         }
         _ if is_count() => {
             Err(RuntimeError::new("this is ambiguous: `min^-1` could count turns, or radians")
-                .hint("write `rpm` for turns, or `rad/min` for radians"))
+                .quoting(&format!("write `(‹operand›) * 1 turn to {to}` for turns, as rpm does, or `(‹operand›) * 1 rad to {to}`")))
         }
         _ => Ok(0),
     }
@@ -93,14 +86,14 @@ impl Quantity {
     /// Refuses the products in which textbooks take `rpm` for a count.
     pub(super) fn check_turns(&self, operator: Binary, other: &Self) -> Result<()> {
         let is_speed = |it: &Self| it.turns() == 1 && it.unit.dimension() != table::NONE;
-        let beside = |turning: &Self, factor: &Self| match factor.unit.dimension() {
+        let beside = |turning: &Self, factor: &Self| match factor.unit.dimension().physical() {
             _ if factor.has_turns() => Ok(()),
             _ if (is_speed(turning) || turning.origin == Origin::Turns)
                 && has_pi(&factor.amount) =>
             {
                 Err(turn_or_count("times π"))
             }
-            [1..=3, 0, 0, 0, 0, 0, 0, 0] if turning.turns() == 1 => {
+            Some([1..=3, 0, 0, 0, 0, 0, 0, 0, 0]) if turning.turns() == 1 => {
                 Err(turn_or_count("times a length"))
             }
             _ => Ok(()),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Origin, Quantity, angles, needs_kelvin};
+use super::{Origin, Quantity, angles};
 use crate::base::{Binary, Limit, limits};
 use crate::number::{Context, Number};
 use crate::units::{Role, Term, Unit, table};
@@ -15,23 +15,46 @@ fn checked(terms: Vec<Term>) -> Result<Rc<Unit>> {
     Ok(Rc::new(Unit(terms)))
 }
 
-/// Each term goes into the leftmost one of its kind.
-fn merged(terms: &[Term]) -> Vec<Term> {
-    let kind = |term: &Term| {
-        (term.definition.dimension, matches!(term.definition.role, Role::Angle | Role::Turns))
-    };
+/// Each term goes into the leftmost one that is like it.
+fn merged(terms: &[Term], are_alike: fn(&Term, &Term) -> bool) -> Vec<Term> {
     let mut merged = Vec::<Term>::new();
     for term in terms {
-        match merged
-            .iter_mut()
-            .find(|earlier| earlier.has_name_of(*term) || kind(earlier) == kind(term))
-        {
+        match merged.iter_mut().find(|earlier| are_alike(earlier, term)) {
             Some(earlier) => earlier.power += term.power,
-            None => merged.push(*term),
+            None => merged.push(term.clone()),
         }
     }
-    merged.retain(|term| term.power != 0);
+    merged.retain(|term| term.power != 0 && term.role() != Role::Share);
     merged
+}
+
+/// A unit with one term of each kind, and any currency first.
+pub(super) fn tidied(unit: &Unit) -> Result<Rc<Unit>> {
+    let are_of_one_kind = |a: &Term, b: &Term| {
+        let sort =
+            |it: &Term| (matches!(it.role(), Role::Angle | Role::Turns), it.role() == Role::Share);
+        a.has_name_of(b) || (a.dimension() == b.dimension() && sort(a) == sort(b))
+    };
+    if unit.0.iter().all(|term| term.own.is_none()) {
+        return checked(merged(&unit.0, are_of_one_kind));
+    }
+    // In `100 EUR * 1.08 USD/EUR` the euros cancel, even if they have a rate.
+    let terms = merged(&merged(&unit.0, Term::has_name_of), are_of_one_kind);
+    let (money, rest): (Vec<_>, Vec<_>) = terms.into_iter().partition(Term::is_money);
+    let (own, physical): (Vec<_>, Vec<_>) =
+        rest.into_iter().partition(|it| it.dimension().physical().is_none());
+    let physical = match Unit(physical) {
+        all if all.0.len() > 1 && all.dimension() == table::NONE => Unit::default(),
+        all if all.0.len() > 1 && all.dimension() == table::FREQUENCY => Unit::of(&[("h", -1)]),
+        all => all,
+    };
+    checked([money, own, physical.0].concat())
+}
+
+/// A force times a length, which is no energy to an engineer.
+fn is_moment(unit: &Unit) -> bool {
+    let has = |powers| unit.0.iter().any(|term| term.power == 1 && term.dimension() == powers);
+    unit.0.len() == 2 && has(table::FORCE) && has(table::LENGTH)
 }
 
 impl Quantity {
@@ -55,7 +78,7 @@ impl Quantity {
             Binary::Add | Binary::Subtract if has_point && !self.is_bare_zero() => {
                 self.moved(operator, other, doing, context)?
             }
-            _ if has_point && operator != Binary::Add => return Err(needs_kelvin(doing)),
+            _ if has_point && operator != Binary::Add => return Err(self.not_amounts(other, doing)),
             // Whichever comes first, the kelvins decide what the sum is.
             Binary::Add
                 if self.is_difference
@@ -103,7 +126,7 @@ impl Quantity {
         } else if self.unit.dimension() != other.unit.dimension() {
             self.aligned(other, doing, context)?;
         }
-        let step = Rc::new(Unit(self.unit.0.iter().map(|term| term.step()).collect()));
+        let step = Rc::new(self.unit.step());
         let calculate = |other: Self| binary(operator, &self.amount, &other.amount, context);
         match (self.zero(), operator, other.zero()) {
             (Some(_), Binary::Subtract, Some(_)) => {
@@ -114,7 +137,7 @@ impl Quantity {
                 .with(calculate(other.converted(&step, context)?)?)
                 .possible(context)?
                 .value()),
-            _ => Err(needs_kelvin(&format!("{doing} these temperatures"))),
+            _ => Err(self.not_amounts(other, &format!("{doing} these"))),
         }
     }
 
@@ -130,13 +153,13 @@ impl Quantity {
             return Ok(other.with(amount).value());
         }
         let sign = if operator == Binary::Divide { -1 } else { 1 };
-        let others = other.unit.0.iter().map(|term| Term { power: sign * term.power, ..*term });
+        let others = other.unit.0.iter().map(|term| term.raised(sign));
         let origin = match self.unit.0.is_empty() {
             true => other.origin,
             false if has_turns => Origin::Turns,
             false => Origin::WorkedOut,
         };
-        let terms = self.unit.0.iter().copied().chain(others).flat_map(angles::spelled_out);
+        let terms = self.unit.0.iter().cloned().chain(others).flat_map(|term| term.spelled_out());
         Self::simplified(amount, Unit(terms.collect()), origin, context)
     }
 
@@ -146,21 +169,22 @@ impl Quantity {
         mut origin: Origin,
         context: &Context,
     ) -> Result<Value> {
-        let kept = checked(merged(&unit.0))?;
+        let kept = tidied(&unit)?;
         let dimension = kept.dimension();
         let (turns, cycles) = (unit.power_of(Role::Turns), unit.power_of(Role::Cycles));
         // `50 Hz / 3000 rpm` is 1.
         let counted = if dimension == table::NONE && cycles == -turns { turns } else { 0 };
         let shown = match kept.0.len() {
             _ if dimension == table::NONE && (!kept.is_angle() || counted != 0) => Rc::default(),
-            2.. if let Some(named) = Unit::named_for(dimension)
+            2.. if let Some(named) = Unit::named_for(&dimension)
+                && !is_moment(&kept)
                 && angles::is_mechanical(&kept) =>
             {
                 Rc::new(named)
             }
             _ => kept,
         };
-        if origin == Origin::Turns && !matches!(shown.dimension(), [2, 1, ..]) {
+        if origin == Origin::Turns && !matches!(shown.dimension().physical(), Some([2, 1, ..])) {
             origin = Origin::WorkedOut;
         }
         let ratio = super::ratio(&unit, &shown, counted, context)?;
@@ -170,7 +194,7 @@ impl Quantity {
 
     pub(super) fn raised(&self, exponent: &Value, context: &Context) -> Result<Value> {
         if self.zero().is_some() {
-            return Err(needs_kelvin("take a power of a temperature"));
+            return Err(self.not_amounts(self, "take a power of this"));
         } else if let Some(other) = exponent.downcast::<Self>() {
             return Err(RuntimeError::new(format!(
                 "an exponent is a plain number, but this is {}",
@@ -183,14 +207,14 @@ impl Quantity {
             let term = |term: &Term| {
                 let product = i128::from(term.power) * i128::from(above);
                 let power = (product / i128::from(below)).clamp(-1 << 20, 1 << 20) as i32;
-                (product % i128::from(below) == 0).then_some(Term { power, ..*term })
+                (product % i128::from(below) == 0).then_some(Term { power, ..term.clone() })
             };
             unit.0.iter().map(term).collect::<Option<Vec<_>>>()
         };
         let base = match scaled(&self.unit) {
             Some(_) => self.clone(),
             None => {
-                self.converted(&Rc::new(Unit::in_base_units(self.unit.dimension())), context)?
+                self.converted(&Rc::new(Unit::in_base_units(&self.unit.dimension())), context)?
             }
         };
         let Some(terms) = scaled(&base.unit).or(base.unit.0.is_empty().then(Vec::new)) else {

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Quantity, needs_kelvin};
+use super::Quantity;
 use crate::base::Binary;
-use crate::units::{Role, Unit, table};
+use crate::units::{Role, table};
 use crate::value::operators::binary;
 use crate::value::{Args, Builtin, Numeric, Result, RuntimeError, Units, Value};
 
@@ -42,19 +42,23 @@ impl Quantity {
                 Ok(self.with(builtin.run_on(self.amount.clone(), args)?).value())
             }
             Units::Dropped => builtin.run_on(self.amount.clone(), args),
+            _ if self.unit.role() == Role::Share && matches!(rules.units, Units::Refused) => {
+                builtin.run_on(self.converted(&Rc::default(), context)?.amount, args)
+            }
             Units::Angle if self.unit.dimension() == table::NONE => {
                 builtin.run_on(self.converted(&Rc::default(), context)?.amount, args)
             }
             Units::Added if items()?.iter().filter_map(Self::of).any(|it| it.zero().is_some()) => {
-                Err(needs_kelvin(&format!("take the `{name}` of temperatures")))
+                Err(self.not_amounts(self, &format!("take the `{name}` of these")))
             }
             Units::Added | Units::Averaged => Ok(on_amounts()?.value()),
             Units::Compared => Ok(on_amounts()?.amount),
             Units::Spread(power) => {
                 let Self { amount, unit, .. } = on_amounts()?;
-                let step = Rc::new(Unit(unit.0.iter().map(|term| term.step()).collect()));
+                let step = Rc::new(unit.step());
                 if power == 1 {
-                    let is_difference = step.dimension() == table::TEMPERATURE;
+                    let is_difference =
+                        [table::TEMPERATURE, table::LEVEL].iter().any(|it| step.dimension() == *it);
                     return Ok(Self { is_difference, ..Self::new(amount, step) }.value());
                 }
                 let unit = Self::new(Value::Int(1), step).raised(&Value::Int(power), context)?;

@@ -26,6 +26,11 @@ impl Measure {
         }
     }
 
+    /// Empty for plain numbers.
+    pub fn label(&self) -> String {
+        self.0.as_ref().map_or_else(String::new, |it| it.unit.to_string())
+    }
+
     pub fn value(&self, amount: Number) -> Value {
         self.0
             .as_ref()

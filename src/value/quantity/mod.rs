@@ -2,19 +2,23 @@
 
 mod angles;
 mod arithmetic;
+mod conversion;
 mod functions;
 mod measure;
+mod own;
+mod showing;
 
 use std::cmp::Ordering;
 use std::rc::Rc;
 
 pub(crate) use measure::Measure;
+use showing::Form;
 
 use super::operators::{binary, unary};
 use super::{Object, Result, RuntimeError, Value};
 use crate::base::{Binary, Unary};
-use crate::number::{Constant, Context, Format, Number};
-use crate::units::{Role, Term, Unit, table};
+use crate::number::{Constant, Context, Format, Number, Style};
+use crate::units::{Role, Unit, table};
 
 #[derive(Clone)]
 pub(crate) struct Quantity {
@@ -25,6 +29,7 @@ pub(crate) struct Quantity {
     /// Set for a sum of months and days, which no calendar can follow.
     pub mixes_calendar: bool,
     origin: Origin,
+    form: Form,
 }
 
 /// How a quantity came about. Kelvins and inverse minutes that are worked out have two meanings.
@@ -44,18 +49,15 @@ fn literal(text: &str, context: &Context) -> Result<Number> {
 
 /// How many of one unit make another of the same dimension. So many of its turns are `counted` as 1.
 fn ratio(from: &Unit, to: &Unit, counted: i32, context: &Context) -> Result<Value> {
-    let mut pi = -i64::from(counted);
-    let mut ratio = Number::Int(2).power(&Number::Int(pi), context)?;
-    let inverses = to.0.iter().map(|term| Term { power: -term.power, ..*term });
-    for term in from.0.iter().copied().chain(inverses) {
-        let mut size = literal(term.definition.size, context)?;
-        if let Some(prefix) = term.prefix {
-            let scale = Number::Int(prefix.base.into())
-                .power(&Number::Int(prefix.power.into()), context)?;
-            size = size.multiply(&scale, context)?;
-        }
-        ratio = ratio.multiply(&size.power(&Number::Int(term.power.into()), context)?, context)?;
-        pi += i64::from(term.definition.pi) * i64::from(term.power);
+    if from.0 == to.0 && counted == 0 {
+        return Ok(Value::Int(1));
+    }
+    let [(above, pi_above), (below, pi_below)] = [from.scale(context)?, to.scale(context)?];
+    let pi = pi_above - pi_below - i64::from(counted);
+    let mut ratio = above.divide(&below, context)?;
+    if counted != 0 {
+        ratio =
+            ratio.divide(&Number::Int(2).power(&Number::Int(counted.into()), context)?, context)?;
     }
     if pi != 0 {
         ratio = ratio
@@ -64,28 +66,49 @@ fn ratio(from: &Unit, to: &Unit, counted: i32, context: &Context) -> Result<Valu
     Ok(ratio.into())
 }
 
-fn needs_kelvin(doing: &str) -> RuntimeError {
-    RuntimeError::new(format!("cannot {doing}: °C and °F are points on a scale, not amounts"))
-        .hint("convert `to K` first; a difference is written `5 Δ°C`, `5 delta_celsius` or `5 K`")
-}
-
 fn rise_or_point(scale: &Unit) -> RuntimeError {
-    let step = Unit(scale.0.iter().map(|term| term.step()).collect());
+    let step = scale.step();
     RuntimeError::new(
         "this is ambiguous: kelvins that are worked out may be a rise, or a temperature",
     )
-    .help(format!("write `to {step}` for a rise, or `to K to {scale}` for a temperature"))
+    .quoting(&format!(
+        "write `‹operand› to {step}` for a rise, or `‹operand› to K to {scale}` for a temperature"
+    ))
 }
 
 impl Quantity {
+    /// The error for treating a point on a scale, which one of the two is, as an amount.
+    fn not_amounts(&self, other: &Self, doing: &str) -> RuntimeError {
+        let (scales, help) = match [self, other]
+            .iter()
+            .any(|it| it.unit.dimension() == table::LEVEL)
+        {
+            true => ("dBm and dBW", "convert `to mW` first; a gain is written `3 dB`"),
+            false => (
+                "°C and °F",
+                "convert `to K` first; a difference is written `5 Δ°C`, `5 delta_celsius` or `5 K`",
+            ),
+        };
+        RuntimeError::new(format!("cannot {doing}: {scales} are points on a scale, not amounts"))
+            .hint(help)
+    }
+
     pub fn new(amount: Value, unit: Rc<Unit>) -> Self {
         let is_difference = unit.role() == Role::Difference;
-        Self { amount, unit, is_difference, mixes_calendar: false, origin: Origin::Given }
+        Self {
+            amount,
+            unit,
+            is_difference,
+            mixes_calendar: false,
+            origin: Origin::Given,
+            form: Form::Plain,
+        }
     }
 
     /// Refuses a point on a scale that is colder than anything can be.
     fn possible(self, context: &Context) -> Result<Self> {
         if let (Some(zero), Some(amount)) = (self.zero(), self.amount.as_number())
+            && self.unit.dimension() == table::TEMPERATURE
             && amount.compare(&literal(zero, context)?.negate_stored(), context)?.is_lt()
         {
             let shown = self.labelled(&self.amount.preview(30, context));
@@ -114,32 +137,14 @@ impl Quantity {
     pub fn attach(amount: &Value, unit: &Rc<Unit>, context: &Context) -> Result<Value> {
         match amount.downcast::<Self>() {
             Some(other) => Err(RuntimeError::new(format!("this is in {} already", other.unit))
-                .help(format!("write `to {unit}` to convert it, or `* 1 {unit}` to multiply"))),
+                .quoting(&format!("write `‹operand› to {unit}` to convert it, or `(‹operand›) * 1 {unit}` to multiply"))),
             None if amount.is_numeric() => {
-                Ok(Self::new(amount.unmarked(), Rc::clone(unit)).possible(context)?.value())
+                own::check_defined(unit)?;
+let form = amount.style().filter(|it| matches!(it, Style::Clock(_))).map_or(Form::Plain, Form::Styled);
+Ok(Self { form, ..Self::new(amount.unmarked(), Rc::clone(unit)) }.possible(context)?.value())
             }
             None => Err(amount.is_not("a number")),
         }
-    }
-
-    /// `TO`
-    pub fn convert(value: &Value, unit: &Rc<Unit>, context: &Context) -> Result<Value> {
-        let quantity = Self::of(value).ok_or_else(|| value.is_not("a quantity"))?;
-        if quantity.unit.dimension() != unit.dimension() {
-            let (from, to) = (quantity.unit.kind(), unit.kind());
-            let help = match &*unit.to_string() {
-                letter @ ("C" | "F") => {
-                    Some(format!("a temperature is in `°{letter}` or `deg{letter}`"))
-                }
-                _ if quantity.unit.0.is_empty() => {
-                    Some(format!("to give a number a unit, write `(…) {unit}`"))
-                }
-                _ => None,
-            };
-            return Err(RuntimeError::new(format!("cannot convert {from} to {to}")).help(help));
-        }
-        let converted = quantity.converted(unit, context)?.possible(context)?;
-        Ok(Self { mixes_calendar: false, origin: Origin::Given, ..converted }.value())
     }
 
     /// How far its scale's zero is above absolute zero, if it is a point on a scale.
@@ -156,12 +161,12 @@ impl Quantity {
         if matches!(unit.role(), Role::Point { .. }) && self.may_be_rise() {
             return Err(rise_or_point(unit));
         }
-        let mut result = Self { unit: Rc::clone(unit), ..self.clone() };
+        let mut result = Self { unit: Rc::clone(unit), form: Form::Plain, ..self.clone() };
         result.is_difference |= unit.role() == Role::Difference;
         if result.is_difference && self.zero().is_some() {
-            return Err(needs_kelvin("make a difference of one temperature"));
+            return Err(self.not_amounts(self, "make a difference of one value"));
         } else if result.is_difference {
-            result.unit = Rc::new(Unit(unit.0.iter().map(|term| term.step()).collect()));
+            result.unit = Rc::new(unit.step());
         }
         let shifted = |operator, amount: Value, zero: Option<&str>| match zero {
             Some(zero) => binary(operator, &amount, &literal(zero, context)?.into(), context),
@@ -196,14 +201,15 @@ impl Quantity {
             let help = [self, other]
                 .iter()
                 .any(|it| it.unit.0.is_empty())
-                .then(|| "give the number a unit".to_owned());
+                .then(|| "give the number a unit".to_owned())
+                .or_else(|| own::missing_rate(&self.unit, &other.unit));
             return Err(RuntimeError::new(format!("cannot {doing} {a} and {b}")).help(help));
         } else if (self.zero().is_some() && other.is_difference)
             || (self.is_difference && other.zero().is_some())
         {
-            return Err(needs_kelvin(&format!("{doing} a temperature and a difference")));
+            return Err(self.not_amounts(other, &format!("{doing} a point and a difference")));
         } else if self.may_be_rise() && other.zero().is_some() {
-            return Err(rise_or_point(&other.unit));
+            return Err(rise_or_point(&other.unit).unquoted());
         }
         Ok((self.clone(), other.converted(&self.unit, context)?))
     }
@@ -212,13 +218,11 @@ impl Quantity {
         self.unit.dimension() == table::TIME
     }
 
-    fn labelled(&self, number: &str) -> String {
-        let is_plural = matches!(self.unit.role(), Role::Word | Role::Calendar)
-            && !matches!(number, "1" | "-1");
-        let plural = if is_plural { "s" } else { "" };
-        match number.contains(' ') {
-            true => format!("({number}) {}{plural}", self.unit),
-            false => format!("{number} {}{plural}", self.unit),
+    /// Both in one unit, for a comparison, in which a level is the power that it stands for.
+    fn comparable(&self, other: &Self, context: &Context) -> Result<(Self, Self)> {
+        match self.unit.dimension() == other.unit.dimension() || other.is_bare_zero() {
+            true => self.aligned(other, "compare", context),
+            false => self.as_power(context)?.aligned(&other.as_power(context)?, "compare", context),
         }
     }
 }
@@ -229,38 +233,45 @@ impl Object for Quantity {
     }
 
     fn write(&self, out: &mut String, context: &Context) -> Result<()> {
-        out.push_str(&self.labelled(&self.amount.to_text(context)?));
+        out.push_str(&self.text(context)?);
         Ok(())
     }
 
     fn format(&self, format: &Format, context: &Context) -> Option<Result<String>> {
+        if !format.is_numeric() {
+            return Some(self.text(context));
+        }
         Some(self.amount.format(&format.without_width(), context).map(|text| self.labelled(&text)))
     }
 
     fn equals(&self, other: &Value, context: &Context) -> Option<Result<bool>> {
         let is_alike = |other: &Self| {
             let is_point_and_rise = |a: &Self, b: &Self| a.zero().is_some() && b.is_difference;
-            (other.is_bare_zero() || self.unit.dimension() == other.unit.dimension())
+            let dimension = |it: &Self| it.as_power(context).ok().map(|it| it.unit.dimension());
+            // Two currencies may well be equal, so that is an error and not `false`.
+            (other.is_bare_zero()
+                || dimension(self) == dimension(other)
+                || own::missing_rate(&self.unit, &other.unit).is_some())
                 && !(is_point_and_rise(self, other) || is_point_and_rise(other, self))
         };
         let Some(other) = Self::of(other).filter(is_alike) else { return Some(Ok(false)) };
         Some(
-            self.aligned(&other, "compare", context)
-                .and_then(|(a, b)| a.amount.equals(&b.amount, context)),
+            self.comparable(&other, context).and_then(|(a, b)| a.amount.equals(&b.amount, context)),
         )
     }
 
     fn landmark(&self, context: &Context) -> Option<Value> {
-        let base = Rc::new(Unit::in_base_units(self.unit.dimension()));
+        let base = Rc::new(Unit::in_base_units(&self.unit.dimension()));
         // A turn may equal a cycle or 2π radians, so those are not told apart.
-        (!self.unit.has(Role::Turns)).then(|| Some(self.converted(&base, context).ok()?.amount))?
+        (!self.unit.has(Role::Turns) && self.unit.dimension() != table::LEVEL)
+            .then(|| Some(self.converted(&base, context).ok()?.amount))?
     }
 
     fn order(&self, other: &Value, context: &Context) -> Option<Result<Ordering>> {
         if let Some(sign) = other.infinite_sign() {
             return Some(Ok(0.cmp(&sign)));
         }
-        let pair = self.aligned(&Self::of(other)?, "compare", context);
+        let pair = self.comparable(&Self::of(other)?, context);
         Some(pair.and_then(|(a, b)| a.amount.order(&b.amount, context)))
     }
 
@@ -276,7 +287,7 @@ impl Object for Quantity {
 
     fn operate_alone(&self, operator: Unary, context: &Context) -> Option<Result<Value>> {
         Some(match operator {
-            Unary::Negate if self.zero().is_some() => Err(needs_kelvin("negate a temperature")),
+            Unary::Negate if self.zero().is_some() => Err(self.not_amounts(self, "negate this")),
             Unary::Negate | Unary::Plus => {
                 unary(operator, &self.amount, context).map(|it| self.with(it).value())
             }

@@ -1,4 +1,5 @@
-//! Percentages. `19%` is the number 0.19, which remembers how it was written.
+//! Numbers with a mark. `255 to hex` remembers how to show itself, and `19%` is the number 0.19, which
+//! remembers that it is a percentage. Arithmetic drops the mark.
 //!
 //! The compiler makes `80 + 19%` a share of 80. It cannot see what `vat` holds in `80 + vat`, so
 //! that sum is refused here, wherever the percentage has come from.
@@ -8,27 +9,53 @@ use std::rc::Rc;
 use super::operators::binary;
 use super::{Result, RuntimeError, Value};
 use crate::base::{Binary, Charge};
-use crate::number::{Context, Number};
+use crate::number::{Context, Number, Style};
 
-pub(crate) struct Percentage {
+pub(crate) struct Marked {
     pub number: Number,
+    pub style: Style,
+    is_percentage: bool,
     _charge: Charge,
 }
 
 impl Value {
+    fn marked(number: Number, style: Style, is_percentage: bool) -> Self {
+        Self::Marked(Rc::new(Marked {
+            number,
+            style,
+            is_percentage,
+            _charge: Charge::of::<Marked>(),
+        }))
+    }
+
+    pub fn styled(number: Number, style: Style) -> Self {
+        if style == Style::Decimal {
+            number.into()
+        } else {
+            Self::marked(number, style, style == Style::Percent)
+        }
+    }
+
+    pub fn style(&self) -> Option<Style> {
+        if let Self::Marked(it) = self {
+            Some(it.style).filter(|&it| it != Style::Decimal)
+        } else {
+            None
+        }
+    }
+
     /// Marks a number as a percentage, and leaves any other value as it is.
     pub fn into_percentage(self) -> Self {
-        let Some(number) = self.as_number() else { return self };
-        Self::Percentage(Rc::new(Percentage { number, _charge: Charge::of::<Percentage>() }))
+        self.as_number().map_or(self, |number| Self::marked(number, Style::Decimal, true))
     }
 
-    pub(super) fn is_percentage(&self) -> bool {
-        matches!(self, Self::Percentage(_))
+    pub fn is_percentage(&self) -> bool {
+        matches!(self, Self::Marked(it) if it.is_percentage)
     }
 
-    /// The same value, with no memory of a percent sign.
+    /// The same value, with no mark.
     pub fn unmarked(&self) -> Self {
-        if let Self::Percentage(it) = self { it.number.clone().into() } else { self.clone() }
+        if let Self::Marked(it) = self { it.number.clone().into() } else { self.clone() }
     }
 }
 

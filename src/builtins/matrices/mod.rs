@@ -1,12 +1,21 @@
 //! Lists as vectors, and lists of rows as matrices.
 
+mod matrix;
+
 use crate::base::Binary::{self, Add, Divide, Multiply, Subtract};
 use crate::number::Context;
 use crate::value::operators::binary;
 use crate::value::{Args, Builtin, Quantity, Result, RuntimeError, Value, claim_items};
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::plain("dot(a, b)", dot)
+    Builtin::plain("matrix(rows)", |args| match rows(&args[0], args.context)? {
+        (rows, false) => Ok(Matrix::of(rows)),
+        _ => Err(RuntimeError::new("a matrix is made of a list of rows")
+            .hint("write `matrix([[1, 2], [3, 4]])`")),
+    })
+    .doc("A list of rows for which `+`, `-`, `*` and `^` are those of linear algebra.")
+    .example("matrix([[1, 2], [3, 4]])^2", "[  7  10 ]\n[ 15  22 ]"),
+    Builtin::plain("dot(a, b)", |args| dot(&args[0], &args[1], args.context))
         .doc("The product of two vectors or matrices, in any mix.")
         .example("dot([[1, 2], [3, 4]], [1, 1])", "[3, 7]"),
     Builtin::plain("cross(a, b)", cross)
@@ -16,10 +25,8 @@ pub(super) const ALL: &[Builtin] = &[
         .doc("The determinant.")
         .example("det([[1, 2], [3, 4]])", "-2"),
     Builtin::plain("inverse(a)", |args| {
-        let rows = square(&args[0], args.context)?;
-        let identity = (0..rows.len())
-            .map(|row| (0..rows.len()).map(|it| usize::from(it == row).into()).collect());
-        Ok(solved(rows.clone(), identity.collect(), args.context)?.into_iter().collect())
+        let rows = inverse(square(&args[0], args.context)?, args.context)?;
+        Ok(Matrix::like(args.values, rows.into_iter().collect()))
     })
     .doc("The inverse of a matrix.")
     .example("inverse([[1, 2], [3, 4]])", "[[-2, 1], [1.5, -0.5]]"),
@@ -29,6 +36,9 @@ pub(super) const ALL: &[Builtin] = &[
 ];
 
 type Rows = Vec<Vec<Value>>;
+
+/// A list of rows for which the operators are those of linear algebra.
+pub(super) struct Matrix(Value);
 
 fn is_row(value: &Value) -> bool {
     matches!(value, Value::List(_) | Value::Range(_))
@@ -48,7 +58,8 @@ fn vector(value: &Value, context: &Context) -> Result<Vec<Value>> {
 }
 
 /// A matrix's rows, or a vector as a column; and whether it is a vector.
-fn rows(value: &Value, context: &Context) -> Result<(Rows, bool)> {
+pub(super) fn rows(value: &Value, context: &Context) -> Result<(Rows, bool)> {
+    let value = value.downcast::<Matrix>().map_or(value, |matrix| &matrix.0);
     if !value.backing_list().and_then(|list| list.get(0)).is_some_and(|first| is_row(&first)) {
         return Ok((vector(value, context)?.into_iter().map(|item| vec![item]).collect(), true));
     }
@@ -76,10 +87,17 @@ fn misfit(left: usize, right: usize) -> RuntimeError {
     ))
 }
 
-fn dot(args: Args<'_>) -> Result<Value> {
-    let context = args.context;
-    let ((left, is_left_vector), (right, is_right_vector)) =
-        (rows(&args[0], context)?, rows(&args[1], context)?);
+fn identity(size: usize) -> Rows {
+    (0..size).map(|row| (0..size).map(|it| usize::from(it == row).into()).collect()).collect()
+}
+
+fn inverse(rows: Rows, context: &Context) -> Result<Rows> {
+    let identity = identity(rows.len());
+    solved(rows, identity, context)
+}
+
+pub(super) fn dot(a: &Value, b: &Value, context: &Context) -> Result<Value> {
+    let ((left, is_left_vector), (right, is_right_vector)) = (rows(a, context)?, rows(b, context)?);
     let left = if is_left_vector { vec![left.concat()] } else { left };
     if left[0].len() != right.len() {
         return Err(misfit(left[0].len(), right.len()));
@@ -98,7 +116,13 @@ fn dot(args: Args<'_>) -> Result<Value> {
             (0..right[0].len()).map(|column| entry(row, column)).collect()
         }
     };
-    if is_left_vector { line(&left[0]) } else { left.iter().map(line).collect() }
+    match (is_left_vector, is_right_vector) {
+        (true, _) => line(&left[0]),
+        (_, true) => left.iter().map(line).collect(),
+        _ => {
+            Ok(Matrix::like(&[a.clone(), b.clone()], left.iter().map(line).collect::<Result<_>>()?))
+        }
+    }
 }
 
 fn cross(args: Args<'_>) -> Result<Value> {
@@ -155,7 +179,7 @@ fn eliminate(rows: &mut Rows, context: &Context) -> Result<Value> {
     Ok(determinant)
 }
 
-fn solved(mut rows: Rows, right: Rows, context: &Context) -> Result<Rows> {
+pub(super) fn solved(mut rows: Rows, right: Rows, context: &Context) -> Result<Rows> {
     let size = rows.len();
     if right.len() != size {
         return Err(misfit(size, right.len()));
@@ -171,5 +195,9 @@ fn solved(mut rows: Rows, right: Rows, context: &Context) -> Result<Rows> {
 fn linear_solve(args: Args<'_>) -> Result<Value> {
     let (right, is_vector) = rows(&args[1], args.context)?;
     let solution = solved(square(&args[0], args.context)?, right, args.context)?;
-    Ok(if is_vector { solution.concat().into() } else { solution.into_iter().collect() })
+    Ok(if is_vector {
+        solution.concat().into()
+    } else {
+        Matrix::like(args.values, solution.into_iter().collect())
+    })
 }

@@ -2,8 +2,8 @@
 
 use jiff::civil::{Date, Time};
 
+use super::{Moment, Refusal, Result, Shown, extent, zones};
 use crate::base::abbreviate;
-use crate::value::{Result, RuntimeError};
 
 const MONTHS: [&str; 12] = [
     "January",
@@ -35,20 +35,20 @@ pub(crate) fn date_of(year: i64, month: i64, day: i64) -> Result<Date> {
             format!("{} {year} has {} days", MONTHS[month as usize - 1], first.days_in_month())
         }
     };
-    Err(RuntimeError::new(format!("{year:04}-{month:02}-{day:02} is not a date: {reason}")))
+    Err(Refusal::new(format!("{year:04}-{month:02}-{day:02} is not a date: {reason}")))
 }
 
 pub(crate) fn time_of(hour: i64, minute: i64, second: i64, nanosecond: i32) -> Result<Time> {
     let small = |part: i64| i8::try_from(part).unwrap_or(-1);
     Time::new(small(hour), small(minute), small(second), nanosecond).map_err(|_| {
-        RuntimeError::new(format!("{hour:02}:{minute:02}:{second:02} is not a time of day"))
-            .hint("hours go from 0 to 23, and minutes and seconds from 0 to 59")
+        Refusal::new(format!("{hour:02}:{minute:02}:{second:02} is not a time of day"))
+            .help("hours go from 0 to 23, and minutes and seconds from 0 to 59")
     })
 }
 
-fn unreadable(text: &str) -> RuntimeError {
-    RuntimeError::new(format!("cannot read `{}` as a date", abbreviate(text, 40))).hint(
-        "write `2024-12-25`, `2024-12-25 14:30` or `25 Dec 2024`, with four digits in the year and no time zone",
+fn unreadable(text: &str) -> Refusal {
+    Refusal::new(format!("cannot read `{}` as a date", abbreviate(text, 40))).help(
+        "write `2024-12-25`, `2024-12-25 14:30` or `25 Dec 2024`, with four digits in the year",
     )
 }
 
@@ -89,7 +89,7 @@ fn read_date(text: &str) -> Option<Result<Date>> {
         _ => match (number(a)?, number(b)?) {
             (day, month) if is_dotted || day > 12 || day == month => date_of(year, month, day),
             (month, day) if day > 12 => date_of(year, month, day),
-            (a, b) => Err(RuntimeError::new(format!(
+            (a, b) => Err(Refusal::new(format!(
                 "`{text}` is ambiguous: the day or the month may come first"
             ))
             .help(format!("write `{year}-{b:02}-{a:02}` or `{year}-{a:02}-{b:02}`"))),
@@ -105,6 +105,7 @@ fn read_time(text: &str) -> Option<Result<Time>> {
     let (clock, fraction) = clock.split_once('.').unwrap_or((clock, "0"));
     let (hour, minute, second) = match clock.split(':').map(number).collect::<Option<Vec<_>>>()?[..]
     {
+        [hour] if half.is_some() && fraction == "0" => (hour, 0, 0),
         [hour, minute] if fraction == "0" => (hour, minute, 0),
         [hour, minute, second] if fraction.len() <= 9 => (hour, minute, second),
         _ => return None,
@@ -116,14 +117,52 @@ fn read_time(text: &str) -> Option<Result<Time>> {
     Some(time_of(hour, minute, second, number(&format!("{fraction:0<9}"))? as i32))
 }
 
-pub(crate) fn read(written: &str) -> Result<(Date, Option<Time>)> {
-    let text = written.trim().to_lowercase().replace(char::is_whitespace, " ");
-    let before_hour =
-        text.find(':').map(|colon| text[..colon].trim_end_matches(|it: char| it.is_ascii_digit()));
-    let (date, time) = match before_hour {
-        Some(date) => (date.strip_suffix('t').unwrap_or(date), Some(&text[date.len()..])),
-        None => (&*text, None),
+/// Cuts off an ending that `length` measures whole, and that does not start inside a word.
+fn split_end(text: &str, length: fn(&str) -> usize) -> (&str, Option<&str>) {
+    let starts = text.char_indices().rev().take(40).map(|it| it.0);
+    let starts =
+        starts.filter(|&at| !text[..at].ends_with(|it: char| it.is_alphabetic() || it == '/'));
+    match starts.filter(|&at| at + length(&text[at..]) == text.len()).last() {
+        Some(start) => (text[..start].trim_end(), Some(&text[start..])),
+        None => (text, None),
+    }
+}
+
+/// A date, a time of day, or both, and perhaps a zone.
+pub(crate) fn read(written: &str) -> Result<Moment> {
+    let (rest, zone) = split_end(written.trim(), extent::zone);
+    let (civil, offset) = Some(split_end(rest, extent::offset))
+        .filter(|it| it.0.contains(':'))
+        .unwrap_or((rest, None));
+    let moment = read_civil(civil)?;
+    let offset = offset.map(zones::offset).transpose()?;
+    let zone = match (zone, offset) {
+        (None, None) => return Ok(moment),
+        (None, Some(offset)) => jiff::tz::TimeZone::fixed(offset),
+        (Some(name), _) => zones::named(name, &format!("{rest} "))?,
     };
+    if moment.shown == Shown::Time {
+        return Err(Refusal::new("a time in a zone needs a date, since clocks change")
+            .help(format!("put the date first, as in `2026-01-31 {written}`")));
+    }
+    moment.placed(zone, offset)
+}
+
+fn read_civil(written: &str) -> Result<Moment> {
+    let text = written.to_lowercase().replace(char::is_whitespace, " ");
+    let before_half = text.strip_suffix("am").or(text.strip_suffix("pm")).map(str::trim_end);
+    let after_hour = text.split_once(':').map(|it| it.0).or(before_half);
+    let (date, time) =
+        match after_hour.map(|it| it.trim_end_matches(|it: char| it.is_ascii_digit())) {
+            Some("") if before_half.is_some() => {
+                let refusal =
+                    || Refusal::new(format!("`{}` is not a time of day", abbreviate(written, 40)));
+                return read_time(&text).ok_or_else(refusal)?.map(Moment::time_of_day);
+            }
+            Some(date) => (date.strip_suffix('t').unwrap_or(date), Some(&text[date.len()..])),
+            None => (&*text, None),
+        };
     let date = read_date(date.trim_end()).ok_or_else(|| unreadable(written))??;
-    Ok((date, time.map(|time| read_time(time).ok_or_else(|| unreadable(written))?).transpose()?))
+    let time = time.map(|time| read_time(time).ok_or_else(|| unreadable(written))?);
+    Ok(Moment::new(date, time.transpose()?))
 }

@@ -1,0 +1,147 @@
+//! Numbers that the lexer has cut into several tokens: `2 1/2`, `1:30`, `9:15 am` and `$1,250`.
+
+use super::Layout;
+use crate::base::Span;
+use crate::calendar::extent;
+use crate::syntax::mistakes;
+use crate::syntax::token::{Kind, Token, lex, number_length};
+use crate::syntax::unit::{Factor, Place, Scanner};
+use crate::units::table;
+
+/// Rulers and recipes give these in fractions.
+const CUSTOMARY: &[&str] = &[
+    "inch", "ft", "yd", "mi", "acre", "cup", "tbsp", "tsp", "floz", "pint", "qt", "gal", "oz",
+    "lb", "hp", "h",
+];
+
+fn digits(text: &str) -> usize {
+    text.bytes().take_while(u8::is_ascii_digit).count()
+}
+
+/// The length of the likes of `3/8` at the start of a text, or 0.
+fn proper_fraction(text: &str) -> usize {
+    let (above, rest) = text.split_at(digits(text));
+    let below = rest.strip_prefix('/').map_or("", |rest| &rest[..number_length(rest)]);
+    match (above.parse::<u8>(), below.parse::<u8>()) {
+        (Ok(a), Ok(b)) if 0 < a && a < b && b <= 64 => above.len() + 1 + below.len(),
+        _ => 0,
+    }
+}
+
+impl Layout {
+    #[inline]
+    pub(super) fn take_number(&mut self, mut token: Token, text: &str) {
+        // Most numbers are followed by none of these, and one test says so.
+        if let [b':' | b'/' | b'a' | b'p' | b'A' | b'P', ..]
+        | [b' ', b'1'..=b'9' | b'a' | b'p' | b'A' | b'P', ..] =
+            text.as_bytes()[token.span.range().end..]
+        {
+            token = self.whole_number(token, text);
+        }
+        if matches!((self.previous.kind, token.kind), (Kind::Unit | Kind::GluedUnit, Kind::Number))
+            && self.continues_quantity(token, text)
+        {
+            self.push(Token {
+                kind: Kind::ImpliedPlus,
+                span: Span { end: token.span.start, ..token.span },
+            });
+        }
+        self.push_whole(token);
+    }
+
+    fn whole_number(&mut self, first: Token, text: &str) -> Token {
+        let (rest, length) = (&text[first.span.range().start..], first.span.range().len());
+        let with = |kind, length: usize| Token {
+            kind,
+            span: Span { end: first.span.start + length as u32, ..first.span },
+        };
+        let [time, clock, fraction] =
+            [extent::time_of_day, extent::clock, proper_fraction].map(|it| it(rest));
+        let mixed = extent::spaced(&rest[length..], proper_fraction);
+        if clock > 0 && !self.brackets.has_free_colon() {
+            first
+        } else if time > 0 && (clock > 0 || self.is_hour(first, time, text)) {
+            with(Kind::Date, time + extent::spaced(&rest[time..], extent::zone))
+        } else if clock > 0 {
+            with(Kind::Clock, clock)
+        } else if mixed > 0 && digits(rest) == length {
+            with(Kind::Number, length + mixed)
+        } else if fraction > 0 && self.is_before_customary(with(Kind::Number, fraction), text) {
+            with(Kind::Number, fraction)
+        } else {
+            first
+        }
+    }
+
+    /// Whether the likes of `5 pm` is a time. By itself it is five picometres, and `5am` may be a product.
+    fn is_hour(&mut self, number: Token, length: usize, text: &str) -> bool {
+        let end = number.span.range().start + length;
+        let half = Span::new(end - 2..end);
+        let is_time = |at: usize| {
+            let found = text.get(at..).map_or("", |rest| &rest[..extent::time_of_day(rest)]);
+            !found.is_empty() && (found.contains(':') || !found.ends_with("pm"))
+        };
+        let line_start = text[..end].rfind(['\n', ';']).map_or(0, |at| at + 1);
+        let mut near = (line_start.max(end.saturating_sub(24))..end)
+            .chain((end..end + 8).take_while(|&at| text.as_bytes().get(at) != Some(&b'\n')));
+        let is_moved = || match lex(text, end).take(2).collect::<Vec<_>>()[..] {
+            [Token { kind: Kind::Plus | Kind::Minus, .. }, Token { kind: Kind::Number, span }] => {
+                let unit = self.scan(span.end, Place::Apart, text);
+                extent::clock(&text[span.range().start..]) > 0
+                    || unit.first().is_some_and(|it| it.term.dimension() == table::TIME)
+            }
+            _ => extent::spaced(&text[end..], extent::zone) > 0,
+        };
+        let is_hour =
+            !self.names.variables.contains(&half.start) && (near.any(is_time) || is_moved());
+        self.output.guesses.extend((is_hour && number.span.end == half.start).then_some(half));
+        is_hour
+    }
+
+    fn is_before_customary(&self, fraction: Token, text: &str) -> bool {
+        let after = &text[fraction.span.range().end..];
+        let is_operand = self.previous.touches(fraction)
+            && matches!(self.previous.kind, Kind::Slash | Kind::Caret | Kind::Root);
+        let is_customary = || match &self.scan(fraction.span.end, Place::Apart, text)[..] {
+            [only] => only.term.power == 1 && CUSTOMARY.contains(&&*only.term.symbol()),
+            _ => false,
+        };
+        // `1/2 in xs` looks for an item.
+        let word = lex(text, fraction.span.range().end).next().filter(|it| it.kind == Kind::In);
+        let is_inch = word.map(|word| {
+            crate::syntax::unit::is_inch(text, word, self.brackets.level.newlines_matter)
+        });
+        !is_operand
+            && self.previous.kind != Kind::Caret
+            && (after.starts_with(['"', '″'])
+                || is_inch.unwrap_or_else(|| after.starts_with(' ') && is_customary()))
+    }
+
+    /// Takes `$45/h` or `EUR 20` as a number and then a unit. Says whether it did.
+    pub(super) fn take_money(&mut self, sign: Token, text: &str) -> bool {
+        let Some(mut number @ Token { kind: Kind::Number, .. }) =
+            lex(text, sign.span.range().end).next()
+        else {
+            return false;
+        };
+        let Some(term) = self.names.units.own(&text[sign.span.range()]) else { return false };
+        let mut last = number;
+        while let Some(group) = text[last.span.range().end..].strip_prefix(',')
+            && digits(group) == 3
+            && digits(&text[last.span.range()]) == last.span.range().len()
+            && last.span.range().len() <= 3
+        {
+            let start = last.span.range().end + 1;
+            last.span = Span::new(start..start + number_length(group));
+        }
+        number.span.end = last.span.end;
+        if last.span != number.span && self.brackets.level.has_items {
+            self.output.fail(mistakes::comma_in_amount(sign.span.to(number.span), text));
+        }
+        let currency = Factor { end: number.span.end, ..Factor::alone(sign.span, term) };
+        let factors = Scanner::new(text, &self.names, last.span.start, Place::Apart)
+            .after_number(Some(currency));
+        self.push(number);
+        self.push_unit(Kind::Unit, sign.span.start, factors)
+    }
+}
