@@ -1,5 +1,6 @@
 //! How many bytes at the start of a text are a time, or a zone. Each function gives 0 for none.
 
+use super::month_named;
 use super::zones::{ABBREVIATIONS, AREAS};
 
 fn digits(text: &str) -> usize {
@@ -60,6 +61,36 @@ pub(crate) fn zone(text: &str) -> usize {
     end
 }
 
+/// Also `Tokyo` or `New York`
+pub(crate) fn zone_or_city(text: &str) -> usize {
+    let capitalised =
+        |text: &str| if text.starts_with(char::is_uppercase) { word(text).len() } else { 0 };
+    match (zone(text), capitalised(text)) {
+        (0, first @ 1..) => first + spaced(&text[first..], capitalised),
+        (length, _) => length,
+    }
+}
+
+/// `4 July 2026` or `Nov 26, 2026`
+pub(crate) fn named_date(text: &str) -> usize {
+    let month = |text: &str| {
+        if month_named(&word(text).to_lowercase()).is_some() { word(text).len() } else { 0 }
+    };
+    let day = |text: &str| Some(digits(text)).filter(|&it| it <= 2).unwrap_or(0);
+    let year = |text: &str| if word(text).len() == 4 { digits(text) / 4 * 4 } else { 0 };
+    let order: [fn(&str) -> usize; 3] =
+        if day(text) > 0 { [day, month, year] } else { [month, day, year] };
+    let mut end = 0;
+    for (index, part) in order.into_iter().enumerate() {
+        end += usize::from(index == 2 && text[end..].starts_with(", "));
+        match spaced(&text[end..], part) {
+            length if length > 0 && (end == 0 || text[end..].starts_with(' ')) => end += length,
+            _ => return 0,
+        }
+    }
+    end + after_date(&text[end..])
+}
+
 /// The time and the zone that may follow a date.
 pub(crate) fn after_date(text: &str) -> usize {
     let time = |text: &str| time_of_day(text).max(clock(text));
@@ -68,5 +99,5 @@ pub(crate) fn after_date(text: &str) -> usize {
         _ => spaced(text, time),
     };
     end += if end > 0 { spaced(&text[end..], offset) } else { 0 };
-    end + spaced(&text[end..], zone)
+    end + spaced(&text[end..], if end > 0 { zone_or_city } else { zone })
 }

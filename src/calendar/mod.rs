@@ -101,3 +101,14 @@ impl fmt::Display for Moment {
         write!(f, " {}", zones::name(zone))
     }
 }
+
+#[rustfmt::skip]
+const MONTHS: [&str; 12] = [
+    "January", "February", "March", "April", "May", "June",
+    "July", "August", "September", "October", "November", "December",
+];
+
+fn month_named(word: &str) -> Option<i64> {
+    let is_named = |month: &&str| word.len() >= 3 && month.to_lowercase().starts_with(word);
+    MONTHS.iter().position(is_named).map(|index| index as i64 + 1)
+}

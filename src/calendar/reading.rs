@@ -2,23 +2,8 @@
 
 use jiff::civil::{Date, Time};
 
-use super::{Moment, Refusal, Result, Shown, extent, zones};
+use super::{MONTHS, Moment, Refusal, Result, Shown, extent, month_named, zones};
 use crate::base::abbreviate;
-
-const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
 
 pub(crate) fn date_of(year: i64, month: i64, day: i64) -> Result<Date> {
     let first = i16::try_from(year)
@@ -54,11 +39,6 @@ fn unreadable(text: &str) -> Refusal {
 
 fn number(text: &str) -> Option<i64> {
     text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok())?
-}
-
-fn month_named(word: &str) -> Option<i64> {
-    let is_named = |month: &&str| word.len() >= 3 && month.to_lowercase().starts_with(word);
-    MONTHS.iter().position(is_named).map(|index| index as i64 + 1)
 }
 
 fn day_numbered(word: &str) -> Option<i64> {
@@ -130,7 +110,10 @@ fn split_end(text: &str, length: fn(&str) -> usize) -> (&str, Option<&str>) {
 
 /// A date, a time of day, or both, and perhaps a zone.
 pub(crate) fn read(written: &str) -> Result<Moment> {
-    let (rest, zone) = split_end(written.trim(), extent::zone);
+    let (rest, zone) = split_end(
+        written.trim(),
+        if written.ends_with(['M', 'Z']) { extent::zone } else { extent::zone_or_city },
+    );
     let (civil, offset) = Some(split_end(rest, extent::offset))
         .filter(|it| it.0.contains(':'))
         .unwrap_or((rest, None));
@@ -154,7 +137,7 @@ fn read_civil(written: &str) -> Result<Moment> {
     let after_hour = text.split_once(':').map(|it| it.0).or(before_half);
     let (date, time) =
         match after_hour.map(|it| it.trim_end_matches(|it: char| it.is_ascii_digit())) {
-            Some("") if before_half.is_some() => {
+            Some("") => {
                 let refusal =
                     || Refusal::new(format!("`{}` is not a time of day", abbreviate(written, 40)));
                 return read_time(&text).ok_or_else(refusal)?.map(Moment::time_of_day);

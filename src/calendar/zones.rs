@@ -70,9 +70,17 @@ pub(super) fn offset(text: &str) -> Result<Offset> {
 
 /// The zones of a city, such as `Tokyo`.
 pub(crate) fn of_city(city: &str) -> Vec<String> {
-    let is_there =
-        |name: &String| name.rsplit_once('/').is_some_and(|it| it.1.eq_ignore_ascii_case(city));
-    all_names().into_iter().filter(is_there).collect()
+    let ending = format!("/{}", city.replace(' ', "_").to_lowercase());
+    // `US/Pacific` and `Australia/West` are regions, which other countries have too.
+    let is_region = |name: &str| {
+        ["US/", "Canada/", "Etc/", "/North", "/South", "/West"]
+            .iter()
+            .any(|it| name.starts_with(it) || name.ends_with(it))
+    };
+    all_names()
+        .into_iter()
+        .filter(|name| name.to_lowercase().ends_with(&ending) && !is_region(name))
+        .collect()
 }
 
 fn all_names() -> Vec<String> {
@@ -91,7 +99,8 @@ pub(crate) fn named(name: &str, before: &str) -> Result<TimeZone> {
         let message = format!("`{name}` is ambiguous: an abbreviation does not settle a time zone");
         return Err(Refusal::new(message).help(choice(&mut zones.iter().copied())));
     }
-    TimeZone::get(name).map_err(|_| {
+    let city = (!name.contains('/')).then(|| of_city(name).pop()).flatten();
+    TimeZone::get(city.as_deref().unwrap_or(name)).map_err(|_| {
         let help = match &of_city(name.rsplit('/').next().unwrap_or(name))[..] {
             [] => did_you_mean(name, all_names().iter().map(String::as_str)),
             zones => Some(choice(&mut zones.iter().map(String::as_str))),

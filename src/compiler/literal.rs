@@ -6,7 +6,7 @@ use crate::base::{Binary, Diagnostic, MOST_ERRORS, Unary, abbreviate};
 use crate::bytecode::{Constant, Literal, Op};
 use crate::calendar::{Refusal, reading};
 use crate::number::{Format, Number, NumberError, Style};
-use crate::syntax::literal::superscript_digits;
+use crate::syntax::literal::{number_parts, superscript_digits};
 use crate::syntax::{Node, NodeId};
 
 impl Compiler<'_> {
@@ -54,12 +54,16 @@ impl Compiler<'_> {
     #[inline]
     fn number(&self, text: &str) -> Result<Option<Number>, NumberError> {
         let context = self.context;
-        if !text.bytes().any(|byte| b",/".contains(&byte)) {
+        if text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'.') {
             return Number::parse(text, context);
         }
-        text.replace(',', "").split_whitespace().try_fold(Some(Number::Int(0)), |sum, part| {
-            sum.zip(Number::parse(part, context)?).map(|(a, b)| a.add(&b, context)).transpose()
-        })
+        let (parts, power) = number_parts(text);
+        let mut sum = Number::Int(0);
+        for part in parts.split_whitespace() {
+            let Some(part) = Number::parse(part, context)? else { return Ok(None) };
+            sum = sum.add(&part, context)?;
+        }
+        sum.multiply(&Number::Int(10_i64.pow(power)), context).map(Some)
     }
 
     fn clock(&self, node: NodeId) -> Result<Constant, Diagnostic> {

@@ -3,6 +3,29 @@
 use super::mistakes;
 use crate::base::{Diagnostic, Span, plain_spelling};
 
+#[rustfmt::skip]
+pub(crate) const VULGAR_FRACTIONS: &[(char, &str)] = &[
+    ('½', "1/2"), ('⅓', "1/3"), ('⅔', "2/3"), ('¼', "1/4"), ('¾', "3/4"), ('⅛', "1/8"), ('⅜', "3/8"),
+    ('⅝', "5/8"), ('⅞', "7/8"),
+];
+
+/// Each word, and its power of ten.
+pub(crate) const MULTIPLIERS: &[(&str, u32)] =
+    &[("thousand", 3), ("million", 6), ("billion", 9), ("trillion", 12)];
+
+/// The parts whose sum is a number such as `2½`, `1,250k` or `3 million`, and the power of ten that scales it.
+pub(crate) fn number_parts(text: &str) -> (String, u32) {
+    let word = MULTIPLIERS
+        .iter()
+        .chain(&[("k", 3), ("K", 3)])
+        .find_map(|it| Some((text.strip_suffix(it.0)?, it.1)));
+    let (digits, power) = word.unwrap_or((text, 0));
+    let plain = |text: String, &(sign, fraction): &(char, &str)| {
+        text.replace(sign, &format!(" {fraction}"))
+    };
+    (VULGAR_FRACTIONS.iter().fold(digits.replace(',', ""), plain), power)
+}
+
 /// Whether a number starts with `0x`, `0b` or `0o`.
 pub(crate) fn has_radix_prefix(number: &str) -> bool {
     number.chars().nth(1).is_some_and(|second| "xXbBoO".contains(plain_spelling(second)))

@@ -1,7 +1,7 @@
 //! The wording of syntax errors: what went wrong, and the likely fix.
 
 use super::token::{KEYWORDS, Kind, Token};
-use crate::base::{Diagnostic, Limit, Span, abbreviate, alternatives};
+use crate::base::{Diagnostic, Limit, Span, abbreviate};
 use crate::units::{Term, spellings};
 
 /// What the parser wanted where it found something else.
@@ -133,7 +133,7 @@ impl Mistake {
                 "a choice between values is written `if condition { a } else { b }`".to_owned()
             }
             (_, "then" | "do") => return None,
-            
+
             (_, "div") => "write `//` to divide and round down".to_owned(),
             (_, "is") => "write `==` to compare".to_owned(),
             _ if earlier == Kind::DoubleSlash && before.kind == Kind::Name => {
@@ -265,14 +265,6 @@ pub(super) fn unknown_unit(span: Span, name: &str) -> Diagnostic {
     Diagnostic::new(span, format!("`{}` {problem}", abbreviate(name, 30))).help(help)
 }
 
-pub(super) fn unknown_target(span: Span, name: &str) -> Diagnostic {
-    match &crate::calendar::zones::of_city(name)[..] {
-        [] => unknown_unit(span, name),
-        zones => unknown_unit(span, name)
-            .help(format!("write {} for the time zone", alternatives(zones))),
-    }
-}
-
 /// `max($1,250, $3)`
 pub(super) fn comma_in_amount(span: Span, text: &str) -> Diagnostic {
     let with = |separator| abbreviate(&text[span.range()], 40).replace(',', separator);
@@ -350,9 +342,7 @@ pub(super) fn invalid(text: &str, span: Span) -> Diagnostic {
         '℃' | '℉' | 'º' | '˚' => "write `°C` or `°F`, or `degC` or `degF`",
         '\\' => "to continue a line, end it with an operator or put the expression in brackets",
         '?' => "a choice between values is written `if condition { a } else { b }`",
-        '½' | '⅓' | '⅔' | '¼' | '¾' | '⁄' | '∕' => {
-            "write a fraction with `/`, such as `1/2`"
-        }
+        '⁄' | '∕' => "write a fraction with `/`, such as `1/2`",
         '‐' | '‑' | '‒' => "write `-`",
         '∛' => "write `cbrt(x)`",
         '…' => "a range is written `1..5`",

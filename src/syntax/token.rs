@@ -22,6 +22,7 @@ impl Token {
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[[\s\u{200B}-\u{200F}\u{2060}\u{FEFF}\u{180E}]--[\n\r]]+")]
 pub(crate) enum Kind {
+    #[regex("[½⅓⅔¼¾⅛⅜⅝⅞]")]
     #[regex(r"[.．]?[0-9０-９]", number)] Number,
     #[regex(r"[[\p{XID_Start}_]--π][\p{XID_Continue}--[·π\u{200C}\u{200D}]]*")] Name,
     #[regex(r#"r?["']"#, string)] String,

@@ -103,6 +103,8 @@ pub(super) fn is_inch(text: &str, word: Token, ends_lines: bool) -> bool {
             !kinds.take_while(is_same_operand).any(|it| matches!(it, Through | Until))
         }
         Not => kinds.next() == Some(In),
+        Degree => false,
+        Percent => kinds.next().is_some_and(Kind::starts_operand),
         kind => !kind.starts_operand() && !matches!(kind, FormatString | Currency),
     }
 }
@@ -304,7 +306,11 @@ impl<'a> Scanner<'a> {
         self.position += usize::from(power > 1);
         if joint == Joint::Space && self.kind(0) == Kind::In {
             // At the end of a line, it could go on to a list on the next.
-            is_inch(self.text, self.tokens[self.position], false).then_some(())?;
+            let is_torque = [table::FORCE, table::MASS]
+                .contains(&self.factors.last()?.term.definition.dimension);
+            let is_split = self.factors.last()?.term.definition.dimension == table::LENGTH;
+            ((is_torque || is_split) && is_inch(self.text, self.tokens[self.position], false))
+                .then_some(())?;
         }
         let (mut terms, length, word) = self.phrase(divides)?;
         let is_everyday = power == 1 && Term::everyday(&word).is_some();

@@ -6,7 +6,7 @@ use crate::base::{alternatives, did_you_mean};
 /// Each has one sensible reading. A `_` is typed as a space, and a second name is a second factor.
 #[rustfmt::skip]
 pub(crate) const SPELLINGS: &[(&str, &str)] = &[
-    ("in", "inch"), ("micron microns", "µm"), ("AU", "au"), ("NM", "nmi"), ("yds", "yd"),
+    ("micron microns", "µm"), ("AU", "au"), ("NM", "nmi"), ("yds", "yd"),
     ("Km KM kms", "km"), ("sqft", "ft2"), ("sqin", "in2"), ("sqm", "m2"), ("sqkm", "km2"), ("sqmi", "mi2"),
     ("cuft", "ft3"), ("ac", "acre"), ("gals us_gal us_gallon us_gallons", "gal"), ("qts us_quart us_quarts", "qt"),
     ("us_pint us_pints", "pint"), ("us_cup us_cups", "cup"), ("Tbsp tbs tbsps", "tbsp"), ("tsps", "tsp"),
@@ -15,14 +15,15 @@ pub(crate) const SPELLINGS: &[(&str, &str)] = &[
     ("metric_ton metric_tons metric_tonne metric_tonnes", "t"), ("kilotonne kilotonnes", "Gg"),
     ("sec secs", "s"), ("msec", "ms"), ("usec µsec", "µs"), ("d", "day"), ("wk wks", "week"),
     ("mo mos", "month"), ("yr yrs", "year"), ("hz", "Hz"), ("khz KHz", "kHz"), ("Mhz", "MHz"), ("ghz Ghz", "GHz"),
-    ("kts", "knot"), ("MPH", "mph"), ("rads", "rad"), ("revs", "rev"), ("KN", "kN"),
+    ("kts", "knot"), ("MPH", "mph"), ("rads", "rad"), ("revs", "rev"), ("KN", "kN"), ("pounds_force", "lbf"),
+    ("ton_of_refrigeration tons_of_refrigeration", "ton_refrigeration"),
     ("Nm", "N m"), ("kNm KNm", "kN m"), ("MNm", "MN m"), ("mNm", "mN m"), ("Nmm", "N mm"), ("Ncm", "N cm"),
     ("Ns", "N s"), ("ftlb ftlbs ftlbf", "ft lbf"), ("lbft", "lbf ft"), ("inlb", "inch lbf"),
     ("Pas", "Pa s"), ("mPas", "mPa s"), ("Ωm", "Ω m"),
     ("kpa KPa", "kPa"), ("Mpa", "MPa"), ("Gpa", "GPa"), ("PSI psia", "psi"), ("bara", "bar"), ("mm_Hg mmhg", "mmHg"),
     ("btu btus BTUs Btus", "BTU"), ("Cal kcals Kcal", "kcal"), ("KJ kj", "kJ"), ("ev", "eV"),
     ("kwh KWh KWH Kwh", "kWh"), ("mah", "mAh"), ("kw KW Kw", "kW"), ("HP bhp", "hp"), ("KVA kva", "kVA"),
-    ("KV kv", "kV"), ("Ohm Ohms", "Ω"), ("kOhm Kohm KΩ kilohm kilohms", "kΩ"), ("MOhm megohm megohms", "MΩ"),
+    ("KV kv", "kV"), ("Ohm Ohms", "Ω"), ("kOhm kohms Kohm KΩ kilohm kilohms", "kΩ"), ("MOhm megohm megohms", "MΩ"),
     ("mho", "S"), ("Kbps", "kbps"), ("Kelvin", "K"), ("Celsius centigrade", "°C"), ("Fahrenheit", "°F"),
     ("°_C deg_C deg_celsius deg_Celsius", "°C"), ("°_F deg_F deg_fahrenheit deg_Fahrenheit", "°F"),
     ("°K deg_K deg_kelvin deg_Kelvin", "K"), ("deg_R deg_rankine deg_Rankine", "°R"),

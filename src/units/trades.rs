@@ -12,6 +12,7 @@ const LIGHT_PER_AREA: Powers = [-2, 0, 0, 0, 0, 0, 1, 0, 0];
 
 #[rustfmt::skip]
 pub(crate) static UNITS: &[Definition] = &[
+    unit(&["in"], &[], "inch", LENGTH),
     unit(&["thou"], &[], "inch/1000", LENGTH),
     unit(&["Å", "\u{212b}"], &["angstrom", "ångström"], "1e-10", LENGTH),
     unit(&["printer_point"], &["printer_point"], "inch/72", LENGTH),

@@ -20,6 +20,7 @@ use super::token::{Kind, Token, lex};
 use super::unit::Factor;
 use super::{Names, declarations, mistakes, refusals};
 use crate::base::{Diagnostic, MOST_ERRORS, Span, limits};
+use crate::calendar::extent;
 use crate::units::{Target, is_currency_code};
 
 /// Whether the text so far is a whole number of statements.
@@ -196,11 +197,20 @@ impl Layout {
         }
     }
 
-    /// Takes a word that starts an amount of money or a `unit` statement. Says whether it did.
+    /// Takes a word that starts an amount of money, a date or a `unit` statement. Says whether it did.
     #[inline]
     fn take_first_word(&mut self, token: Token, text: &str) -> bool {
         if token.kind == Kind::Currency || is_currency_code(&text[token.span.range()]) {
             return self.take_money(token, text);
+        }
+        if text[token.span.range()].starts_with(|it: char| it.is_ascii_uppercase())
+            && let length @ 1.. = extent::named_date(&text[token.span.range().start..])
+        {
+            self.push_whole(Token {
+                kind: Kind::Date,
+                span: Span { end: token.span.start + length as u32, ..token.span },
+            });
+            return true;
         }
         let starts_statement =
             self.previous.kind.separates_statements() || self.previous.kind == Kind::OpenBlock;

@@ -1,8 +1,9 @@
-//! Numbers that the lexer has cut into several tokens: `2 1/2`, `1:30`, `9:15 am` and `$1,250`.
+//! Numbers that the lexer has cut into several tokens: `2 1/2`, `1:30`, `9:15 am`, `4 July 2026` and `$1,250`.
 
 use super::Layout;
 use crate::base::Span;
 use crate::calendar::extent;
+use crate::syntax::literal::{MULTIPLIERS, VULGAR_FRACTIONS};
 use crate::syntax::mistakes;
 use crate::syntax::token::{Kind, Token, lex, number_length};
 use crate::syntax::unit::{Factor, Place, Scanner};
@@ -10,8 +11,8 @@ use crate::units::table;
 
 /// Rulers and recipes give these in fractions.
 const CUSTOMARY: &[&str] = &[
-    "inch", "ft", "yd", "mi", "acre", "cup", "tbsp", "tsp", "floz", "pint", "qt", "gal", "oz",
-    "lb", "hp", "h",
+    "inch", "in", "ft", "yd", "mi", "acre", "cup", "tbsp", "tsp", "floz", "pint", "qt", "gal",
+    "oz", "lb", "hp", "h",
 ];
 
 fn digits(text: &str) -> usize {
@@ -20,6 +21,9 @@ fn digits(text: &str) -> usize {
 
 /// The length of the likes of `3/8` at the start of a text, or 0.
 fn proper_fraction(text: &str) -> usize {
+    if let Some((sign, _)) = VULGAR_FRACTIONS.iter().find(|it| text.starts_with(it.0)) {
+        return sign.len_utf8();
+    }
     let (above, rest) = text.split_at(digits(text));
     let below = rest.strip_prefix('/').map_or("", |rest| &rest[..number_length(rest)]);
     match (above.parse::<u8>(), below.parse::<u8>()) {
@@ -28,13 +32,18 @@ fn proper_fraction(text: &str) -> usize {
     }
 }
 
+/// The length of the likes of `million` at the start of a text, or 0.
+fn multiplier(text: &str) -> usize {
+    let word = text.split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap_or("");
+    if MULTIPLIERS.iter().any(|it| it.0 == word) { word.len() } else { 0 }
+}
+
 impl Layout {
     #[inline]
     pub(super) fn take_number(&mut self, mut token: Token, text: &str) {
         // Most numbers are followed by none of these, and one test says so.
-        if let [b':' | b'/' | b'a' | b'p' | b'A' | b'P', ..]
-        | [b' ', b'1'..=b'9' | b'a' | b'p' | b'A' | b'P', ..] =
-            text.as_bytes()[token.span.range().end..]
+        if let [b':' | b'/' | b'a' | b'p' | b'A' | b'P' | 0x80.., ..]
+        | [b' ', b'1'..=b'9' | b'A'.., ..] = text.as_bytes()[token.span.range().end..]
         {
             token = self.whole_number(token, text);
         }
@@ -62,6 +71,14 @@ impl Layout {
             first
         } else if time > 0 && (clock > 0 || self.is_hour(first, time, text)) {
             with(Kind::Date, time + extent::spaced(&rest[time..], extent::zone))
+        } else if clock > 0
+            && let zone @ 1.. = extent::spaced(&rest[clock..], extent::zone)
+        {
+            with(Kind::Date, clock + zone)
+        } else if let date @ 1.. = extent::named_date(rest) {
+            with(Kind::Date, date)
+        } else if let word @ 1.. = extent::spaced(&rest[length..], multiplier) {
+            with(Kind::Number, length + word)
         } else if clock > 0 {
             with(Kind::Clock, clock)
         } else if mixed > 0 && digits(rest) == length {
@@ -81,9 +98,9 @@ impl Layout {
             let found = text.get(at..).map_or("", |rest| &rest[..extent::time_of_day(rest)]);
             !found.is_empty() && (found.contains(':') || !found.ends_with("pm"))
         };
-        let line_start = text[..end].rfind(['\n', ';']).map_or(0, |at| at + 1);
-        let mut near = (line_start.max(end.saturating_sub(24))..end)
-            .chain((end..end + 8).take_while(|&at| text.as_bytes().get(at) != Some(&b'\n')));
+        let is_in_statement = |at: &usize| !matches!(text.as_bytes().get(*at), Some(b'\n' | b';'));
+        let before = (0..end).rev().take(24).take_while(is_in_statement);
+        let mut near = before.chain((end..end + 8).take_while(is_in_statement));
         let is_moved = || match lex(text, end).take(2).collect::<Vec<_>>()[..] {
             [Token { kind: Kind::Plus | Kind::Minus, .. }, Token { kind: Kind::Number, span }] => {
                 let unit = self.scan(span.end, Place::Apart, text);
@@ -135,8 +152,15 @@ impl Layout {
             last.span = Span::new(start..start + number_length(group));
         }
         number.span.end = last.span.end;
+
         if last.span != number.span && self.brackets.level.has_items {
             self.output.fail(mistakes::comma_in_amount(sign.span.to(number.span), text));
+        }
+        // `$65k` and `$3 million`
+        if let Some(word) = lex(text, last.span.range().end).next().filter(|it| {
+            matches!(&text[it.span.range()], "k" | "K") || multiplier(&text[it.span.range()]) > 0
+        }) {
+            (last, number.span.end) = (word, word.span.end);
         }
         let currency = Factor { end: number.span.end, ..Factor::alone(sign.span, term) };
         let factors = Scanner::new(text, &self.names, last.span.start, Place::Apart)

@@ -25,6 +25,7 @@ impl Layout {
             (PercentSign, "off") => Off,
             (_, "to") if !is_glued => To,
             (_, "mod") if !is_glued => Percent,
+            (Number | Unit | GluedUnit, "x") if !is_glued && is_before_number(token, text) => Star,
             (Number, "percent") if !is_glued => PercentSign,
             (Number, "pi" | "π" | "tau") if !is_glued && takes_unit => {
                 self.operator(
@@ -138,8 +139,9 @@ impl Layout {
             return false;
         }
         let name = &text[next.span.range()];
-        let is_word =
-            extent::zone(&text[next.span.range().start..]) > 0 || Target::named(name).is_some();
+        let zone =
+            if self.previous.kind == Kind::Date { extent::zone_or_city } else { extent::zone };
+        let is_word = zone(&text[next.span.range().start..]) > 0 || Target::named(name).is_some();
         if (is_word && !is_operand())
             || !self.scan(next.span.start, Place::Doubtful, text).is_empty()
         {
@@ -154,7 +156,12 @@ impl Layout {
         let (start, word) = (token.span.start, &text[token.span.range()]);
         let factors = self.scan(start, Place::Apart, text);
         let zone = &text[token.span.range().start..];
-        let zone = &zone[..extent::zone(zone)];
+        let city = &zone[..extent::zone_or_city(zone)];
+        let is_city = factors.is_empty()
+            && !city.is_empty()
+            && Target::named(word).is_none()
+            && !zones::of_city(city).is_empty();
+        let zone = if is_city { city } else { &zone[..extent::zone(zone)] };
         let (target, length) = match Target::named(word) {
             _ if !factors.is_empty() && !zone.contains('/') => {
                 if is_split(&factors) {
@@ -165,9 +172,7 @@ impl Layout {
                 return;
             }
             Some(target) => (Ok(target), word.len()),
-            None if zone.is_empty() => {
-                (Err(mistakes::unknown_target(token.span, word)), word.len())
-            }
+            None if zone.is_empty() => (Err(mistakes::unknown_unit(token.span, word)), word.len()),
             None => {
                 let span = Span { start, end: start + zone.len() as u32 };
                 (zones::named(zone, "").map(Target::Zone).map_err(|it| it.at(span)), zone.len())
@@ -235,4 +240,11 @@ fn is_everyday(factors: &[Factor], text: &str) -> bool {
         .iter()
         .all(|it| it.joint != Joint::Space && Term::everyday(&text[it.name.range()]).is_some())
         && factors.iter().skip(1).all(|it| it.joint == Joint::Sign)
+}
+
+/// The `x` of `4 m x 3 m`.
+fn is_before_number(word: Token, text: &str) -> bool {
+    lex(text, word.span.range().end)
+        .next()
+        .is_some_and(|it| matches!(it.kind, Kind::Number | Kind::Currency))
 }

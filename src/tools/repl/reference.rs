@@ -208,6 +208,7 @@ pub(super) fn topics<'a>() -> impl Iterator<Item = &'a str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::units::spellings::{AMBIGUOUS, SPELLINGS};
 
     /// Replaces all after the marker with the generated text if `UPDATE_DOCS` is set, and compares.
     fn check_page(page: &str, generated: &str) {
@@ -261,7 +262,20 @@ mod tests {
             )
         };
         let rows: String = definitions().map(row).collect();
-        check_page("units.md", &format!("\n| names | size | prefixes |\n|---|---|---|\n{rows}"));
+        let spelled: String =
+            SPELLINGS.iter().map(|(names, usual)| format!("| `{usual}` | `{names}` |\n")).collect();
+        let exact = |(names, fixes): &(&str, &[&str])| {
+            format!("| `{names}` | {} |\n", crate::base::alternatives(fixes))
+        };
+        let tables = [
+            format!("\n| names | size | prefixes |\n|---|---|---|\n{rows}"),
+            format!("\n| unit | other spellings |\n|---|---|\n{spelled}"),
+            format!(
+                "\n| ambiguous names | write |\n|---|---|\n{}",
+                String::from_iter(AMBIGUOUS.iter().map(exact))
+            ),
+        ];
+        check_page("units.md", &tables.concat());
     }
 
     #[test]
