@@ -44,6 +44,7 @@ pub(crate) const WALKED_ITEMS: u64 = 100_000_000_000;
 pub(crate) const JSON_DEPTH: usize = 127;
 pub(crate) const STRING_BYTES: usize = 1 << 30;
 pub(crate) const SCRIPT_BYTES: usize = 64 << 20;
+pub(crate) const NOTE_BYTES: usize = if IN_BROWSER { 1 << 20 } else { 64 << 20 };
 pub(crate) const MAZE_CELLS: usize = 100_000_000;
 pub(crate) const QUEENS: usize = 27;
 pub(crate) const QUEENS_ONE: usize = 10_000_000;
@@ -69,6 +70,7 @@ pub(crate) enum Limit {
     KeyNesting,
     String,
     Script,
+    Note,
     MazeCells,
     Json,
     UnitPower,
@@ -127,6 +129,10 @@ impl fmt::Display for Limit {
             }
             Self::String => "the text would pass the limit of 1 GiB for a string",
             Self::Script => "the script is past the limit of 64 MiB",
+            Self::Note if IN_BROWSER => {
+                "what a note prints and draws is limited to 1 MiB in a browser"
+            }
+            Self::Note => "what a note prints and draws is limited to 64 MiB",
             Self::MazeCells => "the maze is past the limit of 100,000,000 cells",
             Self::UnitPower => "the limit on the power of a unit is 1,000",
             Self::Json => "the JSON is nested past the limit of 127 levels",

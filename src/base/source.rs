@@ -50,6 +50,17 @@ impl Source {
         source
     }
 
+    /// Some lines of this file, as a source of their own.
+    pub fn part(&self, first_line: usize, text: String) -> Arc<Self> {
+        Arc::new(Self {
+            name: self.name.clone(),
+            path: self.path.clone(),
+            text,
+            first_line,
+            line_starts: OnceLock::new(),
+        })
+    }
+
     pub fn path(&self) -> &Path {
         self.path.as_deref().unwrap_or(Path::new(&self.name))
     }

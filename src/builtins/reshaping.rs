@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::matrices::{Matrix, width};
 use super::sorting::merge_sort;
 use crate::value::{Args, Builtin, Host, Map, Result, RuntimeError, Value, claim_items};
 
@@ -101,19 +102,10 @@ fn pieces<'a>(
         .collect()
 }
 
-pub(super) fn width(rows: &[Vec<Value>]) -> Result<usize> {
-    let width = rows.first().map_or(0, Vec::len);
-    let Some(odd) = rows.iter().position(|row| row.len() != width) else { return Ok(width) };
-    let length = rows[odd].len();
-    Err(RuntimeError::new(format!(
-        "the rows differ in length: row 0 has length {width}, and row {odd} has length {length}"
-    )))
-}
-
 fn transpose(args: Args<'_>) -> Result<Value> {
     let rows = args.items(0)?.convert(|row| row.to_vec(args.context))?;
     let width = width(&rows)?;
     claim_items(rows.len() * width)?;
     let column = |index: usize| rows.iter().map(|row| row[index].clone()).collect::<Value>();
-    Ok(super::matrices::Matrix::like(args.values, (0..width).map(column).collect()))
+    Ok(Matrix::like(args.values, (0..width).map(column).collect()))
 }

@@ -14,6 +14,7 @@ use crate::learn::debug::trace;
 use crate::learn::notation::{Method, Notation};
 use crate::learn::render::Format;
 use crate::learn::render::worksheet::SheetFormat;
+use crate::tools::note;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,6 +23,7 @@ Examples:
   stackcalc -e 'x = 0.1' -e 'x + 0.2'      Run code
   stackcalc loan.calc 250000               Run a script, with `args`
   du -k * | stackcalc -e 't = 0' --each 't += fields[0]' -e t
+  stackcalc note beam.calc                 Show each formula with its numbers
   stackcalc bytecode -e '1 + 2 * 3'        See the RPN and the bytecode
   stackcalc explain '(3 + 4) * 5'          See the shunting-yard's steps
   stackcalc convert --to infix 'AB+C*'     Change notation
@@ -32,7 +34,13 @@ Examples:
 Exit status: 0; 1 for an error in the program; 2 for wrong usage or an unreadable file; 130 for \
                         Ctrl-C.";
 
-const LATER_COMMANDS: [(&str, &str); 5] = [
+const LATER_COMMANDS: [(&str, &str); 11] = [
+    ("note", "\0n"),
+    ("rpn", "\0r"),
+    ("test", "\0e"),
+    ("fmt", "\0f"),
+    ("lsp", "\0l"),
+    ("man", "\0a"),
     ("mark", "\0m"),
     ("worksheet", "\0w"),
     ("practice", "\0p"),
@@ -77,7 +85,9 @@ impl Arguments {
         let mut grammar = Self::command().color(choice.unwrap_or_default());
         // A script that has one of these names ran before there was such a command, and still does.
         for (name, unspeakable) in LATER_COMMANDS {
-            if words.iter().any(|word| word == name) && std::path::Path::new(name).is_file() {
+            let is_there =
+                || grammar.find_subcommand(name).is_some() && std::path::Path::new(name).is_file();
+            if words.iter().any(|word| word == name) && is_there() {
                 grammar =
                     grammar.mut_subcommand(name, |command| command.name(unspeakable).hide(true));
             }
@@ -261,6 +271,30 @@ pub(super) struct Problems {
     pub seed: Option<u64>,
 }
 
+#[derive(Args)]
+pub(super) struct NoteArguments {
+    /// How to lay it out
+    #[arg(long, value_enum, default_value_t)]
+    pub format: note::Format,
+    /// The format of the numbers, such as ,.2 or .4g [default: six significant digits]
+    #[arg(long, value_name = "FORMAT", value_parser = display, allow_hyphen_values = true)]
+    pub display: Option<crate::number::Format>,
+    /// Write the results into the Markdown file
+    #[arg(long, conflicts_with = "format")]
+    pub update: bool,
+    /// Fail if a result in the Markdown file is stale
+    #[arg(long, conflicts_with_all = ["format", "update"])]
+    pub check: bool,
+    /// Run each block of the Markdown file in a session of its own
+    #[arg(long)]
+    pub separate: bool,
+    /// A script, a Markdown file that has `calc` blocks, or `-` for a script on standard input
+    pub file: PathBuf,
+    /// The script's `args`
+    #[arg(allow_negative_numbers = true)]
+    pub args: Vec<String>,
+}
+
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Run a script, even one that has a command's name
@@ -271,6 +305,11 @@ pub(super) enum Command {
         #[arg(required = true)]
         files: Vec<PathBuf>,
     },
+    /// Write a worked calculation: each formula, its numbers and its result
+    #[command(
+        after_help = "Exit status: 1 if a check fails, a result is stale, or there is an error."
+    )]
+    Note(NoteArguments),
     /// Print the tokens that the lexer finds
     Tokens(Stage),
     /// Print the syntax tree that the parser builds

@@ -4,7 +4,9 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use crate::base::{Limit, limits};
 use crate::value::Files;
+use crate::value::platform::read_text;
 
 pub(super) struct Disk;
 
@@ -67,6 +69,39 @@ pub(super) fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     new.as_file().sync_all()?;
     // A file that is mounted by itself cannot be swapped.
     new.persist(&target).map(drop).or_else(|_| in_place())
+}
+
+/// A text file as it was saved, so that a tool can change a part of it and leave the rest.
+pub(super) struct Saved {
+    /// With its own line ends.
+    pub text: String,
+    encoding: &'static encoding_rs::Encoding,
+    mark: Vec<u8>,
+}
+
+impl Saved {
+    pub fn read(file: impl Read) -> io::Result<Self> {
+        let mut bytes = Vec::new();
+        file.take(limits::SCRIPT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        // This words the errors as for any other file.
+        read_text(&bytes[..], limits::SCRIPT_BYTES, Limit::Script)?;
+        Limit::Script
+            .check(bytes.len(), limits::SCRIPT_BYTES)
+            .map_err(|it| io::Error::other(it.to_string()))?;
+        let (text, encoding, _) = encoding_rs::UTF_8.decode(&bytes);
+        let mark = bytes[..encoding_rs::Encoding::for_bom(&bytes).map_or(0, |it| it.1)].to_vec();
+        Ok(Self { text: text.into(), encoding, mark })
+    }
+
+    /// Another text, in this one's encoding.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let bytes = match self.encoding.name() {
+            "UTF-16LE" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            "UTF-16BE" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => text.as_bytes().to_vec(),
+        };
+        [self.mark.clone(), bytes].concat()
+    }
 }
 
 fn is_full(error: &io::Error) -> bool {

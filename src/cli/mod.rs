@@ -6,6 +6,7 @@ mod each;
 mod editor;
 mod files;
 mod history;
+mod note;
 mod panes;
 mod prompt;
 mod screen;
@@ -139,6 +140,26 @@ fn read_script(path: &Path) -> Result<Arc<Source>, Exit> {
     })
 }
 
+/// Reads a file that may be written back, or standard input for `-`.
+fn read_saved(path: &Path) -> Result<files::Saved, Exit> {
+    let saved = match path == "-" {
+        true => files::Saved::read(system::StandardInput),
+        false => std::fs::File::open(path).and_then(files::Saved::read),
+    };
+    saved.map_err(|error| {
+        usage(format!("cannot read `{}`: {}", path.display(), io_reason(&error)), None)
+    })
+}
+
+/// Replaces a file whole or not at all, unless it would be the same.
+fn write_back(path: &Path, saved: &files::Saved, text: &str) -> Result<(), Exit> {
+    let written =
+        if text == saved.text { Ok(()) } else { files::replace(path, &saved.encode(text)) };
+    written.map_err(|error| {
+        usage(format!("cannot write `{}`: {}", path.display(), io_reason(&error)), None)
+    })
+}
+
 /// Reads the script that the first of the words names. If there is none, they may be code.
 fn read_named_script(words: &[OsString]) -> Result<Arc<Source>, Exit> {
     read_script(Path::new(&words[0])).map_err(|mut exit| {
@@ -212,6 +233,7 @@ impl App {
             Command::Tree(Stage { program, format }) => {
                 Ok(self.calc.tree(&program.load()?.0, format)?)
             }
+            Command::Note(arguments) => self.note(&arguments),
             Command::Mark(arguments) => self.mark(arguments),
             Command::Worksheet { problems, key, format } => self.worksheet(&problems, key, format),
             Command::Practice(problems) => self.practice(&problems),

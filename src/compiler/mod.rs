@@ -44,16 +44,36 @@ struct Compiler<'a> {
     errors: Vec<Diagnostic>,
 }
 
-pub(crate) fn compile(file: &Resolved, context: &Context) -> Result<Chunk, Vec<Diagnostic>> {
+/// How much of a file to compile.
+#[derive(Clone, Copy)]
+pub(crate) enum Part {
+    Whole,
+    Statement(NodeId),
+    /// An expression, whose value the code returns.
+    Value(NodeId),
+}
+
+pub(crate) fn compile(
+    file: &Resolved,
+    part: Part,
+    context: &Context,
+) -> Result<Chunk, Vec<Diagnostic>> {
     let (ast, is_import) = (&file.ast, file.options.is_import);
     let code = Emitter::new(Chunk { is_import, ..Chunk::new("main", true, &ast.source) });
     let (scope, loops, waiting, errors) = Default::default();
     let mut compiler = Compiler { ast, file, context, code, scope, loops, waiting, errors };
-    limits::with_stack_for(ast.depth, || {
-        ast.statements.iter().for_each(|&statement| compiler.top_level_statement(statement));
+    limits::with_stack_for(ast.depth, || match part {
+        Part::Whole => ast.statements.iter().for_each(|&it| compiler.top_level_statement(it)),
+        Part::Statement(statement) => compiler.top_level_statement(statement),
+        Part::Value(expression) => {
+            compiler.code.begin_statement();
+            compiler.expression(expression);
+        }
     })?;
     let Compiler { mut code, errors, .. } = compiler;
-    code.emit(Op::Push(Literal::Nil), code.last_span());
+    if code.depth == 0 {
+        code.emit(Op::Push(Literal::Nil), code.last_span());
+    }
     code.emit(Op::Return, code.last_span());
     Diagnostic::gather(errors, &ast.source).map(|()| code.finish())
 }

@@ -66,9 +66,10 @@ impl Compiler<'_> {
                 }
                 self.apply_unit(Op::DefineUnit, name, node);
             }
-            Node::Import { .. } => {
-                let imports = &mut self.code.chunk.imports;
-                let index = append(imports, self.file.imports[imports.len()].clone());
+            Node::Import { path, .. } => {
+                let all = &self.file.imports;
+                let import = &all[all.partition_point(|it| it.span.start < ast.span(path).start)];
+                let index = append(&mut self.code.chunk.imports, import.clone());
                 self.emit(Op::Import(index), node);
                 self.emit(Op::Pop(1), node);
             }

@@ -193,7 +193,7 @@ impl Scientific {
         ]);
     }
 
-    fn write_plain(&self, out: &mut String) {
+    pub fn write_plain(&self, out: &mut String) {
         let Ok(last_whole) = usize::try_from(self.exponent) else {
             out.extend(["0.", &"0".repeat((-1 - self.exponent) as usize), &self.digits]);
             return;

@@ -1,4 +1,4 @@
-//! The formats of f-strings: `[<^>][+][0][width][,][.places][f|e|n|%|x|X|b|o]`.
+//! The formats of f-strings: `[<^>][+][0][width][,][.places][f|e|g|n|%|x|X|b|o]`.
 
 use std::f64::consts::LOG2_10;
 
@@ -29,6 +29,8 @@ enum Style {
     Exponent,
     /// With an exponent that is a multiple of three.
     Engineering,
+    /// To so many significant digits.
+    General,
     Percent,
     Radix {
         radix: u8,
@@ -37,8 +39,16 @@ enum Style {
 }
 
 impl Format {
-    pub const GRAMMAR: &str = "a format is [<^>][+][0][width][,][.places][f|e|n|%|x|X|b|o], such as `>10,.2`; x, b and \
+    pub const GRAMMAR: &str = "a format is [<^>][+][0][width][,][.places][f|e|g|n|%|x|X|b|o], such as `>10,.2`; x, b and \
         o take no places or commas, and `<` and `^` no `0`";
+
+    pub fn significant(digits: usize) -> Self {
+        Self { places: Some(digits), style: Style::General, ..Self::default() }
+    }
+
+    pub fn places(places: usize) -> Self {
+        Self { places: Some(places), style: Style::Fixed, ..Self::default() }
+    }
 
     pub fn without_width(&self) -> Self {
         Self { width: 0, ..self.clone() }
@@ -94,10 +104,11 @@ impl Format {
         let places = if take(rest, ".").is_some() { Some(count(rest)?) } else { None };
         let radix =
             |radix, upper| (places.is_none() && !commas).then_some(Style::Radix { radix, upper });
-        let style = match take(rest, "fen%xXbo") {
+        let style = match take(rest, "fegn%xXbo") {
             None if places.is_none() => Style::Plain,
             None | Some('f') => Style::Fixed,
             Some('e') => Style::Exponent,
+            Some('g') => (places != Some(0)).then_some(Style::General)?,
             Some('n') => Style::Engineering,
             Some('%') => Style::Percent,
             Some('b') => radix(2, false)?,
@@ -164,6 +175,16 @@ impl Format {
             }
             Style::Percent => text = self.shifted(number, 2, context)? + "%",
             Style::Engineering => text = self.engineering(number, context)?,
+            Style::General => {
+                context.checks.count_output();
+                let mut scientific = number.significant(places, context)?;
+                scientific.digits.truncate(scientific.digits.trim_end_matches('0').len().max(1));
+                text.push_str(if scientific.is_negative { "-" } else { "" });
+                match scientific.exponent {
+                    -5..15 => scientific.write_plain(&mut text),
+                    _ => scientific.write_with_exponent(&mut text),
+                }
+            }
             Style::Exponent => {
                 context.checks.count_output();
                 let scientific = number.significant(places + 1, context)?;

@@ -9,6 +9,7 @@
 
 mod calculator;
 mod exercises;
+mod notepad;
 mod places;
 mod platform;
 mod protocol;
@@ -41,6 +42,8 @@ pub fn serve_page(
         .or_else(|| answer(request, script::stages))
         .or_else(|| answer(request, script::run))
         .or_else(|| answer(request, stepping::step))
+        .or_else(|| answer(request, notepad::answers))
+        .or_else(|| answer(request, notepad::note))
         .or_else(|| answer(request, tables::explain))
         .or_else(|| answer(request, exercises::mark))
         .or_else(|| answer(request, exercises::practice))

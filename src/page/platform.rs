@@ -30,7 +30,7 @@ thread_local! {
     pub(super) static BROWSER: Cell<Browser> = const { Cell::new((|_| {}, || 0.0, || 0.0)) };
 }
 
-fn tell(report: &Report) {
+pub(super) fn tell(report: &Report) {
     BROWSER.get().0(&serde_json::to_string(report).unwrap_or_default());
 }
 

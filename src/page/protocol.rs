@@ -54,6 +54,8 @@ exchanges! {
     "stages": Script => Stages;
     "run": Run => Status;
     "step": Step => Outcome<Snapshot>;
+    "notepad": Pad => Status;
+    "note": Note => Text;
     "explain": Explain => StepTable;
     "mark": Answer => Outcome<Verdict>;
     "practice": Round => Vec<Turn>;
@@ -96,6 +98,13 @@ messages! { Deserialize requests:
         pub run: u64, pub typed: Vec<String>, pub seed: u64,
         pub time: u64, pub command: Command, pub breakpoints: Vec<usize>,
     }
+    struct Pad {
+        #[serde(flatten)] pub script: Script, pub seed: u64,
+        /// The first lines of the statements that the user has stopped.
+        pub stopped: Vec<String>,
+    }
+    struct Note { #[serde(flatten)] pub script: Script, pub seed: u64 }
+
     struct Explain { pub text: String, pub method: String, pub language: Language }
     struct Answer { pub text: String, pub target: String, pub answer: String, pub language: Language }
     struct Problems {
@@ -125,6 +134,9 @@ messages! { Serialize replies:
     enum Report {
         Output { text: String }, Errors { text: String }, Picture { svg: String, text: String },
         File { name: String, text: String }, Problem { problem: Problem },
+        /// The notepad's statement that starts on this line is about to run.
+        Begun { line: usize },
+        Answer { line: usize, text: String, svg: Option<String>, help: Option<String>, failed: bool },
     }
     struct Entered {
         /// Whether a limit cut the entry short, so that it is best undone.

@@ -36,7 +36,7 @@ pub(super) fn decode(Decode { bytes }: Decode) -> Outcome<Text> {
     text.map_or_else(|error| refusal(error.to_string()), |text| Outcome::Done(Text { text }))
 }
 
-fn open(Script { name, text, files }: Script, seed: u64) -> (Arc<Source>, Session) {
+pub(super) fn open(Script { name, text, files }: Script, seed: u64) -> (Arc<Source>, Session) {
     let mut session = platform::new_session(seed);
     platform::connect(&mut session, &text, Folder::default().with(files));
     (Source::from_file(Path::new(&name), text), session)

@@ -8,9 +8,9 @@ use super::{Failure, Script, Session};
 use crate::base::{Diagnostic, Limit, Severity, Source, limits};
 use crate::bytecode::{Chunk, Globals};
 use crate::checks;
-use crate::compiler;
+use crate::compiler::{self, Part};
 use crate::number::Context;
-use crate::resolver::Usage;
+use crate::resolver::{Resolved, Usage};
 use crate::value::{Prototype, RuntimeError};
 
 /// Which uses of undefined names are errors before the code runs.
@@ -33,6 +33,15 @@ impl Session {
         names: Names,
         follows_expression: bool,
     ) -> Result<Script, Failure> {
+        Ok(self.compile_with_tree(source, names, follows_expression)?.0)
+    }
+
+    pub(super) fn compile_with_tree(
+        &mut self,
+        source: &Arc<Source>,
+        names: Names,
+        follows_expression: bool,
+    ) -> Result<(Script, Resolved), Failure> {
         Limit::Script.check(source.text.len(), limits::SCRIPT_BYTES).map_err(RuntimeError::from)?;
         // Code that is refused leaves no name for an import behind.
         let aliases = self.vm.globals.aliases.clone();
@@ -48,20 +57,22 @@ impl Session {
         source: &Arc<Source>,
         names: Names,
         follows_expression: bool,
-    ) -> Result<Script, Vec<Diagnostic>> {
+    ) -> Result<(Script, Resolved), Vec<Diagnostic>> {
         let Program { main, imported, usage } = self.read(source, names, follows_expression)?;
         let last = main.ast.statements.last();
         let ends_in_expression = last.is_some_and(|&it| main.ast.node(it).is_expression());
         let remarks = checks::check(&main, &usage, &self.vm.globals)?;
-        let chunk = compiler::compile(&main, &self.vm.context)?;
+        let chunk = compiler::compile(&main, Part::Whole, &self.vm.context)?;
         let mut modules = Vec::new();
         for (index, file) in imported {
             checks::check(&file, &usage, &self.vm.globals)?;
-            modules
-                .push((index, self.vm.load(Rc::new(compiler::compile(&file, &self.vm.context)?))));
+            modules.push((
+                index,
+                self.vm.load(Rc::new(compiler::compile(&file, Part::Whole, &self.vm.context)?)),
+            ));
         }
         let prototype = self.accept(chunk, &usage, names)?;
-        Ok(Script { prototype, ends_in_expression, remarks, modules })
+        Ok((Script { prototype, ends_in_expression, remarks, modules }, main))
     }
 
     /// Working out a huge literal can be stopped, which is no fault of the code.

@@ -4,6 +4,7 @@
 
 mod compiling;
 pub(crate) mod interpreter;
+mod pieces;
 mod reading;
 
 use crate::base::{Budget, Ceiling, Diagnostic, Source, Span};
@@ -15,6 +16,7 @@ use crate::units::Vocabulary;
 use crate::value::{Platform, Prototype, RuntimeError, Value};
 use crate::vm::{Echo, Observer, Vm};
 pub(crate) use compiling::Names;
+pub(crate) use pieces::Pieces;
 use std::path::PathBuf;
 
 use std::rc::Rc;
@@ -96,13 +98,17 @@ impl Session {
     pub fn run(&mut self, script: &Script) -> Result<Value, RuntimeError> {
         self.offer_modules(script);
         let outcome = self.call(&script.prototype, &[]);
-        // After a failure the files count as not yet run, so that they can be mended and imported again.
-        for &(index, _) in &script.modules {
-            self.vm.modules[index] = None;
-            self.files[index].1 |= outcome.is_ok();
-        }
+        self.withdraw_modules(script, outcome.is_ok());
         let last = std::mem::take(&mut self.vm.last_value);
         outcome.map(|_| if script.ends_in_expression { last } else { Value::Nil })
+    }
+
+    /// After a failure the files count as not yet run, so that they can be mended and imported again.
+    fn withdraw_modules(&mut self, script: &Script, has_succeeded: bool) {
+        for &(index, _) in &script.modules {
+            self.vm.modules[index] = None;
+            self.files[index].1 |= has_succeeded;
+        }
     }
 
     fn offer_modules(&mut self, script: &Script) {
@@ -167,9 +173,9 @@ impl Session {
         self.vm.set_global(name, value)
     }
 
-    #[cfg(feature = "cli")]
-    pub fn replace_global(&mut self, global: u32, value: Value) {
-        self.vm.replace_global(global, value);
+    /// Gives what it held.
+    pub fn replace_global(&mut self, global: u32, value: Value) -> Value {
+        self.vm.replace_global(global, value)
     }
 
     pub fn set_arguments(&mut self, arguments: impl IntoIterator<Item = String>) {

@@ -168,7 +168,6 @@ impl Node {
 pub(crate) struct Ast {
     pub source: Arc<Source>,
     pub statements: Vec<NodeId>,
-    #[cfg_attr(not(test), expect(dead_code))]
     pub comments: Vec<Span>,
     /// The deepest nesting of brackets and signs.
     pub depth: usize,
@@ -189,6 +188,39 @@ impl Ast {
 
     pub fn text(&self, id: NodeId) -> &str {
         self.source.slice(self.span(id))
+    }
+
+    /// All of a statement. Its own span is where its errors point, which may be only a keyword.
+    pub fn extent(&self, statement: NodeId) -> Span {
+        let mut span = self.span(statement);
+        self.each_child(statement, |child| span = span.to(self.span(child)));
+        if let Node::Define { .. } | Node::Import { .. } = self.node(statement) {
+            let before = self.source.text[..span.range().start].trim_end_matches([' ', '\t']);
+            let keyword = before.strip_suffix("fn").or(before.strip_suffix("import"));
+            span.start = keyword.map_or(span.start, |it| it.len() as u32);
+        }
+        span
+    }
+
+    pub fn has_block(&self, statement: NodeId) -> bool {
+        let mut waiting = vec![statement];
+        while let Some(node) = waiting.pop().filter(|&it| !matches!(self.node(it), Node::Block(_)))
+        {
+            self.each_child(node, |child| waiting.push(child));
+            if waiting.is_empty() {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Whether a node only reads a variable, as `beam.sizes[2]` does.
+    pub fn is_lookup(&self, node: NodeId) -> bool {
+        match self.node(node) {
+            Node::Field(from, _) => self.is_lookup(from),
+            Node::Index(from, index) => self.is_lookup(from) && self.is_lookup(index),
+            other => matches!(other, Node::Name | Node::Number | Node::String),
+        }
     }
 
     /// The text between two nodes.

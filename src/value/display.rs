@@ -72,7 +72,7 @@ fn print_with_drawing(
 
 impl Value {
     /// The SVG of a plot, a maze, or the string that `board` gives.
-    fn drawing(&self) -> Option<String> {
+    pub fn drawing(&self) -> Option<String> {
         match self {
             Self::String(text) => queens::read_board(text).map(|it| queens::board_svg(&it)),
             _ => self.as_object()?.svg(),

@@ -41,8 +41,8 @@ impl Vm {
         global
     }
 
-    pub fn replace_global(&mut self, global: u32, value: Value) {
-        self.stack[global as usize] = value;
+    pub fn replace_global(&mut self, global: u32, value: Value) -> Value {
+        std::mem::replace(&mut self.stack[global as usize], value)
     }
 
     pub fn global(&self, name: &str) -> Option<&Value> {

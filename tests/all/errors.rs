@@ -49,7 +49,7 @@ fn other_languages_spellings_get_ours() {
         ("[1, 2][0:1]", "`xs[0..<3]`"),
         ("True", "`true`"),
         ("xs = [0]; xs * 3", "`fill(3, 0)`"),
-        ("$5", "currency"),
+        ("$x", "currency"),
         ("1 1/2", "mixed number"),
         ("1 + 2 // add them", "`#`"),
         ("lambda x: x", "`x => x + 1`"),

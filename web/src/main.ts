@@ -5,6 +5,7 @@ import { Desk } from "./script/desk";
 import { loadInterpreter } from "./interpreter";
 import { Learn } from "./learn/view";
 import { readLink, writeLink } from "./link";
+import { Notepad } from "./notepad/view";
 import { dismiss, notify } from "./notices";
 import { ScriptView } from "./script/view";
 import { Step } from "./step/view";
@@ -14,6 +15,7 @@ import type { View } from "./view";
 let desk: Desk | undefined;
 const makers = new Map<string, () => View>([
   ["calculate", () => new Calculate()],
+  ["notepad", () => new Notepad()],
   ["script", () => new ScriptView((desk ??= new Desk()))],
   ["step", () => new Step((desk ??= new Desk()))],
   ["learn", () => new Learn()],

@@ -64,7 +64,16 @@ pub(super) fn rows(value: &Value, context: &Context) -> Result<(Rows, bool)> {
         return Ok((vector(value, context)?.into_iter().map(|item| vec![item]).collect(), true));
     }
     let rows = value.items(context)?.convert(|row| vector(&row, context))?;
-    super::reshaping::width(&rows).map(|_| (rows, false))
+    width(&rows).map(|_| (rows, false))
+}
+
+pub(super) fn width(rows: &[Vec<Value>]) -> Result<usize> {
+    let width = rows.first().map_or(0, Vec::len);
+    let Some(odd) = rows.iter().position(|row| row.len() != width) else { return Ok(width) };
+    let length = rows[odd].len();
+    Err(RuntimeError::new(format!(
+        "the rows differ in length: row 0 has length {width}, and row {odd} has length {length}"
+    )))
 }
 
 fn square(value: &Value, context: &Context) -> Result<Rows> {

@@ -28,7 +28,7 @@ fn is_in_fonts(character: char) -> bool {
 }
 
 /// Text that LaTeX shows as it is, in any font.
-pub(super) fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let mut out = String::new();
     for character in printable(text).chars() {
         let _ = match SYMBOLS.split(' ').find_map(|symbol| symbol.strip_prefix(character)) {
@@ -45,12 +45,16 @@ pub(super) fn escape(text: &str) -> String {
     out
 }
 
-pub(super) fn code(text: &str) -> String {
+pub(crate) fn code(text: &str) -> String {
     format!("\\texttt{{{}}}", escape(text))
 }
 
-/// It compiles with pdflatex, xelatex or lualatex. Chinese needs a package, which differs between them.
 pub(super) fn document(body: &str) -> String {
+    document_with("", body)
+}
+
+/// It compiles with pdflatex, xelatex or lualatex. Chinese needs a package, which differs between them.
+pub(crate) fn document_with(preamble: &str, body: &str) -> String {
     const CHINESE: &str = "\\usepackage{iftex}\n\\ifPDFTeX\\usepackage{CJKutf8}\n\
         \\AtBeginDocument{\\begin{CJK*}{UTF8}{gbsn}}\\AtEndDocument{\\clearpage\\end{CJK*}}\n\
         \\else\\usepackage{ctex}\\fi\n";
@@ -61,7 +65,7 @@ pub(super) fn document(body: &str) -> String {
     };
     format!(
         "\\documentclass[11pt]{{article}}\n{accents}{fonts}\\usepackage[a4paper,margin=18mm]{{geometry}}\n\\usepackage{{array,graphicx,longtable}}\n\
-         \\pagestyle{{plain}}\n\\setlength{{\\parindent}}{{0pt}}\n\\frenchspacing\n\\begin{{document}}\n{body}\\end{{document}}\n"
+         \\pagestyle{{plain}}\n\\setlength{{\\parindent}}{{0pt}}\n\\frenchspacing\n{preamble}\\begin{{document}}\n{body}\\end{{document}}\n"
     )
 }
 

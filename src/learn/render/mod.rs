@@ -7,7 +7,7 @@
 
 mod calls;
 pub(crate) mod explanation;
-mod latex;
+pub(crate) mod latex;
 pub(crate) mod listing;
 pub(crate) mod mark;
 pub(crate) mod stages;

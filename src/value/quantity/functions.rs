@@ -49,7 +49,17 @@ impl Quantity {
                 builtin.run_on(self.converted(&Rc::default(), context)?.amount, args)
             }
             Units::Added if items()?.iter().filter_map(Self::of).any(|it| it.zero().is_some()) => {
-                Err(self.not_amounts(self, &format!("take the `{name}` of these")))
+                Err(self.not_amounts(
+                    self,
+                    &format!(
+                        "take the `{name}` of {}",
+                        if self.unit.dimension() == table::LEVEL {
+                            "levels"
+                        } else {
+                            "temperatures"
+                        }
+                    ),
+                ))
             }
             Units::Added | Units::Averaged => Ok(on_amounts()?.value()),
             Units::Compared => Ok(on_amounts()?.amount),

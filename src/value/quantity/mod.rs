@@ -125,7 +125,7 @@ impl Quantity {
         value.downcast::<Self>().cloned().or_else(plain)
     }
 
-    fn with(&self, amount: Value) -> Self {
+    pub fn with(&self, amount: Value) -> Self {
         Self { amount, ..self.clone() }
     }
 

@@ -58,10 +58,13 @@ impl Quantity {
         Ok(self.with_cents(self.amount.to_text(context)?))
     }
 
+    pub fn is_money(&self) -> bool {
+        self.unit.0.first().is_some_and(|it| it.is_money() && it.power == 1)
+    }
+
     /// Labels a number, which as money has at least two places.
     pub fn with_cents(&self, mut number: String) -> String {
-        let is_money = self.unit.0.first().is_some_and(|it| it.is_money() && it.power == 1);
-        if is_money && !number.contains(char::is_alphabetic) {
+        if self.is_money() && !number.contains(char::is_alphabetic) {
             number += match number.split_once('.').map(|it| it.1.len()) {
                 None => ".00",
                 Some(1) => "0",

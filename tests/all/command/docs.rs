@@ -1,6 +1,6 @@
 //! Runs the examples in the manual.
 //!
-//! In a `calc` block, the `# →` comments are what it prints, and `# error:` is how it ends. In a
+//! `stackcalc note --check` runs the `calc` blocks. In a
 //! `console` block, each `$` line prints what follows it. A `repl` block is typed into a terminal.
 
 use super::shell::{Shell, text};
@@ -12,10 +12,13 @@ fn every_example_is_true() {
     let mut count = 0;
     for path in [files(".", "md"), files("docs", "md")].concat() {
         let page = std::fs::read_to_string(&path).unwrap();
+        let checked =
+            Shell::new().run(&format!("stackcalc note --check --separate '{}'", path.display()));
+        assert!(checked.status.success(), "{}", text(&checked.stderr));
         for block in page.split("\n```").skip(1).step_by(2) {
             let (language, body) = block.split_once('\n').unwrap();
             match language {
-                "calc" => check_script(body),
+                "calc" => {}
                 "console" => check_commands(body),
                 "repl" => check_repl(body),
                 _ => continue,
@@ -24,26 +27,6 @@ fn every_example_is_true() {
         }
     }
     assert!(count > 150, "only {count} examples were found");
-}
-
-fn check_script(code: &str) {
-    let shell = Shell::new();
-    shell.write("example.calc", code);
-    let output = shell.run("stackcalc example.calc");
-    let after =
-        |mark| code.lines().filter_map(|line| Some(line.split_once(mark)?.1)).collect::<Vec<_>>();
-    let errors = after("# error: ");
-    assert_eq!(
-        (text(&output.stdout).lines().collect(), output.status.success()),
-        (after("# → "), errors.is_empty()),
-        "{code}\n{}",
-        text(&output.stderr)
-    );
-    assert!(
-        errors.iter().all(|words| text(&output.stderr).contains(words)),
-        "{code}\n{}",
-        text(&output.stderr)
-    );
 }
 
 /// Each entry of a transcript, with the lines that answer it.

@@ -1,6 +1,6 @@
 // The script that is being worked on. Script and Step both show this one editor.
 
-import { EditorState } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { button, debounced, download, el, fill, scroller } from "../dom";
 import { editing, underline } from "../editing";
@@ -15,12 +15,19 @@ import { onChangeElsewhere, recall, remember } from "../storage";
 import type { Shared } from "../view";
 import { marks } from "./marks";
 
-const FIRST_SCRIPT = "factorial.calc";
+/** How the notepad's desk differs from the one that Script and Step share. */
+interface Manner {
+  /** The key under which the open script's name is kept. */
+  key: string;
+  first: string;
+  /** If given, it takes the place of the line numbers, the marks and the list of problems. */
+  extension?: Extension;
+}
 
 /** The view that is showing the desk. */
 export interface Reader {
   edited(): void;
-  checked(stages: Stages): void;
+  checked?(stages: Stages): void;
   pointed?(position: number): void;
   run(): void;
 }
@@ -36,7 +43,7 @@ export class Desk {
   readonly #problems = scroller("Problems", "problems");
   readonly #checkSoon = debounced(250, () => this.#check());
 
-  constructor() {
+  constructor(readonly manner: Manner = { key: "current", first: "factorial.calc" }) {
     const chooser = el("input", { type: "file", hidden: true, multiple: true });
     chooser.onchange = async () => {
       for (const file of [...(chooser.files ?? [])]) await this.#openFile(file);
@@ -64,19 +71,22 @@ export class Desk {
       if (position !== null && !event.buttons) this.#reader?.pointed?.(position);
     });
     // Another tab may have changed this script, and typing here would then undo that.
-    onChangeElsewhere(() => {
-      const text = readScript(this.#name);
-      if (text !== undefined && text !== this.script().text) this.#show(this.#name);
-      this.#listScripts();
-    });
-    const last = recall("current") ?? "";
-    this.#show(readScript(last) === undefined ? FIRST_SCRIPT : last);
+    onChangeElsewhere(() => this.#catchUp());
+    const last = recall(manner.key) ?? "";
+    this.#show(readScript(last) === undefined ? this.manner.first : last);
   }
 
   lendTo(reader: Reader, place: HTMLElement): void {
     this.#reader = reader;
     place.prepend(this.element);
+    this.#catchUp();
     void this.#check();
+  }
+
+  #catchUp(): void {
+    const text = readScript(this.#name);
+    if (text !== undefined && text !== this.script().text) this.#show(this.#name);
+    this.#listScripts();
   }
 
   script(): Script {
@@ -118,7 +128,7 @@ export class Desk {
 
   #show(name: string): void {
     this.#name = name;
-    remember("current", name);
+    remember(this.manner.key, name);
     const complete = async (text: string) => {
       const reply = await this.#checker.ask("complete", { text, files: {} });
       return reply instanceof Halt ? undefined : reply;
@@ -135,8 +145,7 @@ export class Desk {
     const run = keymap.of([{ key: "Mod-Enter", run: () => (this.#reader?.run(), true) }]);
     const extensions = [
       run,
-      marks,
-      lineNumbers(),
+this.manner.extension ?? [marks, lineNumbers()],
       editing("Script's text", complete),
       listener,
       EditorView.lineWrapping,
@@ -170,7 +179,7 @@ export class Desk {
       return;
     writeScript(this.#name);
     library.writeInput(this.#name);
-    this.#show(isExample ? this.#name : FIRST_SCRIPT);
+    this.#show(isExample ? this.#name : this.manner.first);
   }
 
   async #openFile(file: File): Promise<void> {
@@ -192,6 +201,7 @@ export class Desk {
   }
 
   async #check(): Promise<void> {
+if (this.manner.extension) return;
     const [{ doc }, problems] = [this.editor.state, [] as Problem[]];
     const report = (it: Report) => it.kind === "problem" && problems.push(it.problem);
     const stages = await this.#checker.ask("stages", this.script(), { report, patience: 10 });
@@ -203,6 +213,6 @@ export class Desk {
       this.#problems,
       problems.slice(0, 20).map((problem) => problemView(problem)),
     );
-    this.#reader?.checked(stages);
+    this.#reader?.checked?.(stages);
   }
 }
