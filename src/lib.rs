@@ -17,6 +17,7 @@
 #[doc = include_str!("../docs/embedding.md")]
 mod embedding_manual {}
 
+mod assembly;
 mod base;
 mod builtins;
 mod bytecode;

@@ -65,6 +65,13 @@ impl Source {
         self.path.as_deref().unwrap_or(Path::new(&self.name))
     }
 
+    pub fn is_assembly(&self) -> bool {
+        self.path
+            .as_ref()
+            .and_then(|it| it.extension())
+            .is_some_and(|it| it.eq_ignore_ascii_case("stack"))
+    }
+
     /// The folder from which its imports are found.
     pub fn folder(&self) -> &Path {
         self.path().parent().unwrap_or(Path::new(""))

@@ -32,6 +32,8 @@ pub(crate) struct Chunk {
     /// The most values that the operand stack ever holds.
     pub max_depth: usize,
     pub has_loop: bool,
+    /// Whether a jump lands in the middle of a loop, as only assembly's can.
+    pub has_side_entry: bool,
     /// Where each top-level statement starts. Each has its own budget for checking floats.
     pub statements: Vec<u32>,
     pub constants: Vec<Constant>,
@@ -124,6 +126,7 @@ impl Chunk {
             shared: Vec::new(),
             max_depth: 0,
             has_loop: false,
+            has_side_entry: false,
             statements: Vec::new(),
             constants: Vec::new(),
             calls: Vec::new(),
@@ -150,16 +153,15 @@ impl Chunk {
     /// The operand stack's depth before each instruction; `None` for one that cannot be reached.
     pub fn depths(&self) -> Vec<Option<u32>> {
         let mut depths = vec![None; self.code.len() + 1];
-        depths[0] = Some(0);
-        for (offset, &op) in self.code.iter().enumerate() {
-            let Some(before) = depths[offset] else { continue };
+        let mut waiting = vec![(0, 0)];
+        while let Some((offset, before)) = waiting.pop() {
+            let (None, Some(&op)) = (depths[offset].replace(before), self.code.get(offset)) else {
+                continue;
+            };
             let (pops, pushes) = op.stack_effect(self);
-            if op.falls_through() {
-                depths[offset + 1] = Some(before - pops + pushes);
-            }
-            if let Some(target) = op.target() {
-                depths[target as usize] = Some(before - pops + u32::from(matches!(op, Op::Try(_))));
-            }
+            let caught = u32::from(matches!(op, Op::Try(_)));
+            waiting.extend(op.target().map(|target| (target as usize, before - pops + caught)));
+            waiting.extend(op.falls_through().then(|| (offset + 1, before - pops + pushes)));
         }
         depths
     }

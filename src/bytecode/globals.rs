@@ -84,13 +84,18 @@ impl Globals {
             self.namespaces.iter().position(|(known, _)| *known == file).unwrap_or_else(|| {
                 let mut prefix = alias.to_owned();
                 while self.namespaces.iter().any(|(_, taken)| *taken == prefix) {
-                    prefix.push('\'');
+                    prefix.push('_');
                 }
                 self.namespaces.push((file, prefix));
                 self.namespaces.len() - 1
             });
         self.aliases.insert((within, alias.into()), Namespace(Some(index)));
         Namespace(Some(index))
+    }
+
+    /// What stands before the `.` in the names of a namespace's globals.
+    pub fn prefix(&self, namespace: Namespace) -> Option<&str> {
+        Some(&self.namespaces[namespace.0?].1)
     }
 
     pub fn alias(&self, within: Namespace, name: &str) -> Option<Namespace> {

@@ -3,8 +3,9 @@
 use super::Chunk;
 use crate::base::{Binary, Unary};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Literal {
+    #[default]
     Nil,
     Bool(bool),
     Int(i32),
@@ -22,9 +23,16 @@ pub(crate) enum Variable {
     Global(u32),
 }
 
+impl Default for Variable {
+    fn default() -> Self {
+        Self::Global(0)
+    }
+}
+
 /// What a negative end of a slice means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Negative {
+    #[default]
     FromBack,
     /// It was worked out, as in `k - 1`, and lies before the first item.
     BeforeStart,
@@ -59,6 +67,14 @@ macro_rules! instructions {
                     .into_iter()
                     .chain(Binary::ALL.iter().map(move |it| operator(it.mnemonic(), "a b → result", it.meaning())))
                     .chain(Unary::ALL.iter().map(move |it| operator(it.mnemonic(), "a → result", it.meaning())))
+            }
+
+            /// The row that has a mnemonic, with a zero for any operand.
+            pub fn named(mnemonic: &str) -> Option<Self> {
+                $(if mnemonic.eq_ignore_ascii_case($mnemonic) {
+                    return Some(Self::$name $((<$type>::default()))?);
+                })+
+                None
             }
 
             pub fn mnemonic(self) -> &'static str {
@@ -99,7 +115,7 @@ instructions! { chunk;
     Pick(distance: u32) "PICK" "a … → a … a": 0 => 1;
     /// Exchanges the top two values.
     Swap "SWAP" "a b → b a": 2 => 2;
-    /// Pops the value of a top-level expression, shows it unless it is `nil`, and keeps it as `ans`.
+    /// Pops a value, shows it unless it is `nil`, and keeps it as `ans`.
     Print "PRINT" "value →": 1 => 0;
 
     /// Pushes whether the given unit, as in `5km`, is a product of variables instead.
@@ -112,11 +128,11 @@ instructions! { chunk;
     /// Pops the size of the given unit, or `nil` if it is a dimension of its own.
     DefineUnit(unit: u32) "DEFINE_UNIT" "size →": 1 => 0;
 
-    /// Goes forward to a label.
+    /// Goes to a label.
     Jump(target: u32) "JUMP" "→": 0 => 0;
-    /// Pops a condition, and goes forward to a label if it is false.
+    /// Pops a condition, and goes to a label if it is false.
     JumpIfFalse(target: u32) "JUMP_IF_FALSE" "condition →": 1 => 0;
-    /// Pops a condition, and goes forward to a label if it is true.
+    /// Pops a condition, and goes to a label if it is true.
     JumpIfTrue(target: u32) "JUMP_IF_TRUE" "condition →": 1 => 0;
     /// Goes back to a label, which counts as one step of the budget.
     Loop(target: u32) "LOOP" "→": 0 => 0;

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{
     Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint,
 };
@@ -111,8 +112,8 @@ pub(super) struct Settings {
     /// Significant digits to show [default: 15]
     #[arg(long, global = true, value_name = "N", value_parser = precision)]
     pub precision: Option<u32>,
-    /// How the code is written; in prefix and postfix, each line is one expression
-    #[arg(long, global = true, value_enum, default_value_t)]
+    /// How the code is written; in prefix and postfix, each line is one expression, and stack is assembly
+    #[arg(long, global = true, default_value = "infix", value_parser = or_stack::<Notation>().map(|it| it.unwrap_or(Notation::Stack)))]
     pub notation: Notation,
     /// The language of step tables, marks, worksheets and practice
     #[arg(long, global = true, value_enum, default_value_t)]
@@ -133,6 +134,17 @@ pub(super) struct Settings {
     #[arg(long, global = true, conflicts_with = "strict")]
     pub unchecked: bool,
 }
+
+/// One of a type's values, or `None` for the word `stack`.
+fn or_stack<T: ValueEnum + Send + Sync + 'static>() -> impl TypedValueParser<Value = Option<T>> {
+    let usual = T::value_variants().iter().filter_map(T::to_possible_value);
+    PossibleValuesParser::new(usual.chain(["stack".into()]))
+        .map(|word| T::from_str(&word, false).ok())
+}
+
+/// A format, or `None` for assembly.
+#[derive(Clone, Copy)]
+pub(super) struct ListingFormat(pub Option<Format>);
 
 fn size(text: &str) -> Result<usize, &'static str> {
     let text = text.to_ascii_uppercase();
@@ -209,7 +221,7 @@ pub(super) struct Program {
     /// The code itself
     #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true, conflicts_with = "file")]
     pub code: Vec<String>,
-    /// A script, or `-` for standard input
+    /// A script, `-` for standard input, or a calculation
     #[arg(required_unless_present = "code")]
     pub file: Option<PathBuf>,
     /// The script's `args`
@@ -236,12 +248,21 @@ pub(super) enum MarkFormat {
 #[derive(Args)]
 pub(super) struct MarkArguments {
     /// What the question asks for
-    #[arg(long, required_unless_present = "batch")]
+    #[arg(long, required_unless_present_any = ["batch", "topic"], conflicts_with = "topic")]
     pub to: Option<Target>,
+    /// The question's topic, as a worksheet has it
+    #[arg(long)]
+    pub topic: Option<Topic>,
+    /// For stack-at-step, how many tokens have been read
+    #[arg(long, value_name = "N")]
+    pub step: Option<usize>,
+    /// Truncate `/` and `%` between integers, as Java and C do
+    #[arg(long)]
+    pub integer_division: bool,
     /// The question's notation [default: the one that fits]
     #[arg(long, value_name = "NOTATION")]
     pub from: Option<Notation>,
-    /// Mark a CSV file that has the columns question, answer and, without --to, to
+    /// Mark a CSV file that has the columns question, answer and, without --to or --topic, to or topic
     #[arg(long, value_name = "FILE", conflicts_with_all = ["question", "format"])]
     pub batch: Option<PathBuf>,
     /// How to lay it out
@@ -257,7 +278,7 @@ pub(super) struct MarkArguments {
 
 #[derive(Args)]
 pub(super) struct Problems {
-    /// May be given several times [default: all, in turn]
+    /// May be given several times [default: all but to-bytecode, in turn]
     #[arg(long, value_delimiter = ',')]
     pub topic: Vec<Topic>,
     /// 1, 2 or 3
@@ -269,6 +290,9 @@ pub(super) struct Problems {
     /// The same seed and options give the same problems [default: a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Truncate `/` between integers, as Java and C do
+    #[arg(long)]
+    pub integer_division: bool,
 }
 
 #[derive(Args)]
@@ -310,6 +334,12 @@ pub(super) enum Command {
         after_help = "Exit status: 1 if a check fails, a result is stale, or there is an error."
     )]
     Note(NoteArguments),
+    /// Calculate on a stack that lasts, and print what is left
+    Rpn {
+        /// Such as 3 4 hypot; without them, standard input
+        #[arg(allow_hyphen_values = true)]
+        words: Vec<String>,
+    },
     /// Print the tokens that the lexer finds
     Tokens(Stage),
     /// Print the syntax tree that the parser builds
@@ -324,9 +354,9 @@ pub(super) enum Command {
         /// Tell locals, globals and captured variables apart, and list the constants
         #[arg(long, conflicts_with = "optimized")]
         slots: bool,
-        /// How to lay it out
-        #[arg(long, value_enum, default_value_t)]
-        format: Format,
+        /// How to lay it out; stack is assembly that can be run
+        #[arg(long, default_value = "text", value_parser = or_stack().map(ListingFormat))]
+        format: ListingFormat,
     },
     /// Run, and print each instruction with the stack after it
     Trace {

@@ -8,8 +8,8 @@ use super::{App, Exit, system, usage};
 use crate::base::{Limit, Source, limits, spreadsheet};
 use crate::learn::classroom::batch::{Defaults, mark_class};
 use crate::learn::classroom::practice::Practice;
-use crate::learn::classroom::problems::{Generator, Problem, answer_in_words};
-use crate::learn::classroom::{Exercise, Target};
+use crate::learn::classroom::problems::{Generator, Problem, Topic, answer_in_words};
+use crate::learn::classroom::{Key, Question};
 use crate::learn::render::table::{Table, wrapped};
 use crate::learn::render::worksheet::{SheetFormat, Worksheet};
 use crate::learn::{notation, render, say};
@@ -18,23 +18,38 @@ use crate::value::platform::read_text;
 
 impl App {
     pub(super) fn mark(&mut self, arguments: MarkArguments) -> Result<(), Exit> {
-        let MarkArguments { to, from, batch, format, question, answer } = arguments;
+        let MarkArguments {
+            to,
+            topic,
+            step,
+            integer_division,
+            from,
+            batch,
+            format,
+            question,
+            answer,
+        } = arguments;
         let (language, from) = (self.settings.lang, self.calc.given_notation(from));
+        let topic = topic.or(to.map(Topic::from));
         if let Some(path) = batch {
-            return self.mark_file(&path, Defaults { to, from, language });
+            return self
+                .mark_file(&path, Defaults { topic, step, integer_division, from, language });
         }
-        let (to, question) = (to.unwrap_or(Target::Postfix), question.unwrap_or_default());
+        let (topic, question) = (topic.unwrap_or(Topic::ToPostfix), question.unwrap_or_default());
         let source = Source::new("<question>", notation::without_sentinels(&question));
         let width = self.calc.width();
         let context = self.calc.session.context();
-        let exercise = Exercise::new(&source.text, from, to, context)
-            .map_err(|error| Exit::Usage(error.within(&source).into()))?;
+        let exercise = Key::new(
+            &Question { text: source.text.clone(), topic, step, from, integer_division },
+            context,
+        )
+        .map_err(|error| Exit::Usage(error.within(&source).into()))?;
         let mark = exercise.mark(&answer.unwrap_or_default(), language, context);
         let report = match format {
-            MarkFormat::Text => render::mark::text(&exercise, &mark, language, width, context),
+            MarkFormat::Text => render::mark::any_text(&exercise, &mark, language, width, context),
             MarkFormat::Json => render::mark::json(&exercise, &mark, language),
         };
-        self.calc.warn(exercise.question().warnings(&source.text), &source);
+        self.calc.warn(exercise.warnings(&source.text), &source);
         self.calc.write(&report)?;
         self.calc.session.report_notes(&source, source.whole());
         self.calc.session.platform().flush()?;
@@ -70,7 +85,10 @@ impl App {
 
     fn generator(&self, options: &Problems) -> (Generator, u64) {
         let seed = options.seed.unwrap_or_else(|| fastrand::u64(1..100_000));
-        (Generator::new(&options.topic, options.level.into(), seed, self.settings.lang), seed)
+        let mut generator =
+            Generator::new(&options.topic, options.level.into(), seed, self.settings.lang);
+        generator.integer_division = options.integer_division;
+        (generator, seed)
     }
 
     pub(super) fn worksheet(

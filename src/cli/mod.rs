@@ -20,11 +20,12 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use arguments::{Arguments, Command, Program, Run, Settings, Stage};
+use arguments::{Arguments, Command, ListingFormat, Program, Run, Settings, Stage};
 use clap::CommandFactory;
 
 use crate::base::{Diagnostic, Limit, Source, Span, Stop, did_you_mean, limits};
 use crate::learn::calculator::{Calculator, Detail, write_trace};
+use crate::learn::notation::Notation;
 use crate::session::{Failure, Names};
 use crate::value::platform::read_text;
 use crate::value::{Fault, RuntimeError, io_reason};
@@ -165,7 +166,7 @@ fn read_named_script(words: &[OsString]) -> Result<Arc<Source>, Exit> {
     read_script(Path::new(&words[0])).map_err(|mut exit| {
         let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
         if let Exit::Usage(error) = &mut exit
-            && !words[0].ends_with(".calc")
+            && !names_a_script(&words[0])
             && !Path::new(&*words[0]).exists()
         {
             let grammar = Arguments::command();
@@ -175,7 +176,7 @@ fn read_named_script(words: &[OsString]) -> Result<Arc<Source>, Exit> {
                 "step" | "stepper" => Some("debug"),
                 "lex" => Some("tokens"),
                 "parse" | "ast" => Some("tree"),
-                "rpn" | "postfix" | "prefix" | "infix" => Some("convert"),
+                "postfix" | "prefix" | "infix" => Some("convert"),
                 "dis" | "disassemble" | "compile" => Some("bytecode"),
                 "grade" => Some("mark"),
                 "quiz" => Some("practice"),
@@ -189,18 +190,32 @@ fn read_named_script(words: &[OsString]) -> Result<Arc<Source>, Exit> {
     })
 }
 
+fn names_a_script(word: &str) -> bool {
+    word.ends_with(".calc") || word.ends_with(".stack")
+}
+
 /// Whether the first word on a command line starts a calculation, and does not name a script.
 fn is_code(word: &OsString) -> bool {
     let text = word.to_string_lossy();
     (text.starts_with(|it: char| it.is_ascii_digit())
         || text.contains(['(', ')', '[', ']', '{', '}']))
-        && !text.ends_with(".calc")
+        && !names_a_script(&text)
         && !Path::new(word).is_file()
 }
 
 impl Program {
     fn load(&self) -> Result<(Arc<Source>, Names), Exit> {
         match &self.file {
+            Some(path)
+                if let Some(word) = path.to_str()
+                    && (is_code(&word.into())
+                        || (word.contains(['+', '*', '^', '='])
+                            && !names_a_script(word)
+                            && !path.exists())) =>
+            {
+                let code = [&[word.to_owned()], &self.args[..]].concat().join(" ");
+                Ok((Source::new("<-e>", code), Names::OutsideFunctions))
+            }
             Some(path) => Ok((read_named_script(&[path.into()])?, Names::All)),
             None => Ok((Source::new("<-e>", self.code.join("\n\n")), Names::OutsideFunctions)),
         }
@@ -237,7 +252,22 @@ impl App {
             Command::Mark(arguments) => self.mark(arguments),
             Command::Worksheet { problems, key, format } => self.worksheet(&problems, key, format),
             Command::Practice(problems) => self.practice(&problems),
-            Command::Bytecode { program, optimized, slots, format } => {
+            Command::Rpn { words } => self.rpn(&words),
+            Command::Bytecode {
+                program,
+                optimized: false,
+                slots: false,
+                format: ListingFormat(None),
+            } => Ok(self.calc.assembly(&program.load()?.0)?),
+            Command::Bytecode { format: ListingFormat(None), .. } => {
+                Err(usage("assembly has no `--optimized` or `--slots` form", None))
+            }
+            Command::Bytecode {
+                program,
+                optimized,
+                slots,
+                format: ListingFormat(Some(format)),
+            } => {
                 let detail = if slots {
                     Detail::Slots
                 } else if optimized {
@@ -349,7 +379,14 @@ impl App {
             )?;
         }
         after.iter().try_for_each(|(source, names)| self.run_source(source, *names, false))?;
-        if reads_input { self.run_stream(run.keep_going) } else { Ok(()) }
+        match (reads_input, self.settings.notation) {
+            // A jump may go anywhere, so assembly is read to its end first.
+            (true, Notation::Stack) => {
+                self.run_source(&read_script(Path::new("-"))?, Names::All, false)
+            }
+            (true, _) => self.run_stream(run.keep_going),
+            (false, _) => Ok(()),
+        }
     }
 
     /// Reports an error and carries on, if that is wanted and the error is only one line's.

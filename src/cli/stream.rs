@@ -1,11 +1,14 @@
 //! Runs standard input as it arrives, a statement at a time, in flat memory.
 
+use std::io::IsTerminal;
+
 use super::{App, Exit, signals};
 use crate::base::{Limit, Source, Stop, limits};
 use crate::learn::notation::Notation;
 use crate::session::Names;
 use crate::syntax::token::{Kind, lex};
 use crate::syntax::{Layout, Progress};
+use crate::tools::rpn::Rpn;
 use crate::value::RuntimeError;
 
 pub(super) const NAME: &str = "<stdin>";
@@ -46,6 +49,34 @@ impl App {
                 }
             }
         }
+        Ok(())
+    }
+
+    /// `stackcalc rpn`
+    pub(super) fn rpn(&mut self, words: &[String]) -> Result<(), Exit> {
+        if words.is_empty() && std::io::stdin().is_terminal() {
+            self.calc.notation = Notation::Postfix;
+            return super::prompt::run(self, &[], Vec::new());
+        }
+        let (mut rpn, arguments) = (Rpn::default(), words.join(" "));
+        let mut given = arguments.lines();
+        for number in 1.. {
+            let (name, line) = match words {
+                [] => (NAME, Some(self.next_line()?).filter(|it| !it.is_empty())),
+                _ => ("<rpn>", given.next().map(String::from)),
+            };
+            let Some(line) = line else { break };
+            rpn.line(
+                &mut self.calc.session,
+                &Source::starting_at(number, name, line.trim_end().to_owned()),
+            )?;
+        }
+        rpn.finish()?;
+        for value in &rpn.stack {
+            self.calc.write(&(value.to_text(self.calc.session.context())? + "\n"))?;
+        }
+        let source = Source::new("<rpn>", arguments);
+        self.calc.session.report_notes(&source, source.whole());
         Ok(())
     }
 

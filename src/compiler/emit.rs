@@ -16,7 +16,7 @@ pub(crate) struct Emitter {
 }
 
 /// Appends to a table, and returns the new entry's index.
-pub(super) fn append<T>(table: &mut Vec<T>, entry: T) -> u32 {
+pub(crate) fn append<T>(table: &mut Vec<T>, entry: T) -> u32 {
     table.push(entry);
     table.len() as u32 - 1
 }

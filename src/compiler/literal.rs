@@ -2,10 +2,10 @@
 
 use super::Compiler;
 use super::emit::append;
-use crate::base::{Binary, Diagnostic, MOST_ERRORS, Unary, abbreviate};
+use crate::base::{Binary, Diagnostic, MOST_ERRORS, Span, Unary, abbreviate};
 use crate::bytecode::{Constant, Literal, Op};
 use crate::calendar::{Refusal, reading};
-use crate::number::{Format, Number, NumberError, Style};
+use crate::number::{Context, Format, Number, NumberError, Style};
 use crate::syntax::literal::{number_parts, superscript_digits};
 use crate::syntax::{Node, NodeId};
 
@@ -27,7 +27,7 @@ impl Compiler<'_> {
         let (text, span) = (self.ast.text(node), self.ast.span(node));
         let number = match self.ast.node(node) {
             Node::Number => self.number(text),
-            Node::Clock => return self.clock(node),
+            Node::Clock => return clock(text, span, self.context),
             Node::Superscript => Number::parse(&superscript_digits(text), self.context),
             Node::Name => return Ok(Constant::Field(text.into())),
             Node::Date => {
@@ -66,23 +66,6 @@ impl Compiler<'_> {
         sum.multiply(&Number::Int(10_i64.pow(power)), context).map(Some)
     }
 
-    fn clock(&self, node: NodeId) -> Result<Constant, Diagnostic> {
-        let (text, span, context) = (self.ast.text(node), self.ast.span(node), self.context);
-        let mut total = context.int(0);
-        for (index, field) in text.rsplit(':').enumerate() {
-            if index < text.matches(':').count() && field >= "60" {
-                return Err(Diagnostic::new(span, "a time's minutes and seconds are below 60")
-                    .help(format!("for a ratio, write `{}`", text.replace(':', "/"))));
-            }
-            total = total / 60
-                + context.formula(
-                    Number::parse(field, context).ok().flatten().unwrap_or(Number::Int(0)),
-                );
-        }
-        let total = total.value.map_err(|error| Diagnostic::new(span, error.to_string()))?;
-        Ok(Constant::Styled(total, Style::Clock(text.matches(':').count() as u8)))
-    }
-
     /// Formats the value on the stack, for the `:.2` of an f-string's hole.
     pub(super) fn format(&mut self, hole: NodeId, written: NodeId) {
         let text = self.ast.text(written);
@@ -116,4 +99,20 @@ impl Compiler<'_> {
         }
         self.emit(Op::Unary(Unary::Degrees), node);
     }
+}
+
+/// `1:30`, as the number 1.5 that shows itself in that way.
+pub(crate) fn clock(text: &str, span: Span, context: &Context) -> Result<Constant, Diagnostic> {
+    let mut total = context.int(0);
+    for (index, field) in text.rsplit(':').enumerate() {
+        if index < text.matches(':').count() && field >= "60" {
+            return Err(Diagnostic::new(span, "a time's minutes and seconds are below 60")
+                .help(format!("for a ratio, write `{}`", text.replace(':', "/"))));
+        }
+        total = total / 60
+            + context
+                .formula(Number::parse(field, context).ok().flatten().unwrap_or(Number::Int(0)));
+    }
+    let total = total.value.map_err(|error| Diagnostic::new(span, error.to_string()))?;
+    Ok(Constant::Styled(total, Style::Clock(text.matches(':').count() as u8)))
 }

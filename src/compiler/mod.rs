@@ -23,7 +23,8 @@ mod literal;
 mod quantities;
 mod statement;
 
-pub(crate) use emit::Emitter;
+pub(crate) use emit::{Emitter, append};
+pub(crate) use literal::clock;
 
 use crate::base::{Diagnostic, limits};
 use crate::bytecode::{Chunk, Literal, Op, Variable};

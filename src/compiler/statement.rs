@@ -25,7 +25,7 @@ pub(super) struct Loop {
 impl Compiler<'_> {
     pub(super) fn top_level_statement(&mut self, node: NodeId) {
         self.code.begin_statement();
-        if self.ast.node(node).is_expression() {
+        if self.file.has_result(node) {
             self.expression(node);
             self.emit(Op::Print, node);
         } else {

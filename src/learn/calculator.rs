@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Language;
-use super::debug::{listing, optimized, stages, trace};
+use super::debug::{assembly, listing, optimized, stages, trace};
 use super::notation::{self, Arithmetic, Method, Notation, Request};
 use super::render::{self, Format};
 use crate::base::{Diagnostic, Limit, Source};
@@ -94,9 +94,15 @@ impl Calculator {
         self.draw(text)
     }
 
+    pub fn assembly(&mut self, source: &Arc<Source>) -> Outcome {
+        let script = self.compile(source, Names::OnlyListed, false)?;
+        self.write(&assembly::assembly(&script.prototype.chunk, self.session.globals()))
+    }
+
     /// `--notation` stands in for a missing `--from`.
     pub fn given_notation(&self, from: Option<Notation>) -> Option<Notation> {
-        from.or(Some(self.notation).filter(|&notation| notation != Notation::Infix))
+        from.or(Some(self.notation)
+            .filter(|&notation| !matches!(notation, Notation::Infix | Notation::Stack)))
     }
 
     pub fn convert(
@@ -139,7 +145,9 @@ pub(crate) fn compile(
     names: Names,
     follows_expression: bool,
 ) -> Result<Script, Failure> {
-    if notation == Notation::Infix {
+    if notation == Notation::Stack {
+        return session.assemble(source, names);
+    } else if notation == Notation::Infix || source.is_assembly() {
         return session.compile(source, names, follows_expression);
     }
     let lower =

@@ -26,7 +26,7 @@ pub(super) fn mark(Answer { text, target, answer, language }: Answer) -> Outcome
         Some(Notation::Postfix) => Target::Postfix,
         Some(Notation::Prefix) => Target::Prefix,
         Some(Notation::Infix) => Target::Infix,
-        None => Target::Value,
+        Some(Notation::Stack) | None => Target::Value,
     };
     let source = Source::new("<question>", notation::without_sentinels(&text));
     match Exercise::new(&source.text, None, target, context) {

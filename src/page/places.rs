@@ -26,6 +26,8 @@ impl<'a> Places<'a> {
 
     pub fn problem(&self, diagnostic: &Diagnostic) -> Problem {
         let Diagnostic { severity, message, source, span, help, calls, .. } = diagnostic.clone();
+        // The page has no options to give.
+        let help = help.filter(|it| !it.contains("`--"));
         let severity = match severity {
             Severity::Error => protocol::Severity::Error,
             Severity::Warning => protocol::Severity::Warning,

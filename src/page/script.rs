@@ -62,7 +62,8 @@ pub(super) fn stages(script: Script) -> Stages {
         depth,
         span: places.of(span.unwrap_or_default()),
     };
-    let tree = session.parse(&source).map(|ast| stages::tree(&ast)).unwrap_or_default();
+    let ast = (!source.is_assembly()).then(|| session.parse(&source).ok()).flatten();
+    let tree = ast.map(|ast| stages::tree(&ast)).unwrap_or_default();
     let tree = tree.branches.into_iter().map(node).collect();
     let chunks = script.iter().flat_map(|script| with_functions(&script.prototype.chunk));
     let functions = chunks.map(|chunk| listing(chunk, session.globals(), &places)).collect();

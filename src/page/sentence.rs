@@ -14,7 +14,22 @@ pub(super) fn sentence(vm: &Vm) -> String {
     let operand = namer.operand(op).unwrap_or_default();
     let inputs =
         &frame.operands[frame.operands.len().saturating_sub(op.stack_effect(chunk).0 as usize)..];
-    let show = |value: &Value| value.preview(30, &vm.context).replace('`', "'");
+    let show = |value: &Value| {
+        // A fraction is shown as one, and what has to be rounded is marked.
+        let number = value.as_number().filter(|it| !it.is_shown_exactly(&vm.context.unlimited()));
+        match number
+            .as_ref()
+            .filter(|it| it.size_in_digits() <= 12)
+            .map(|it| it.to_fraction_text(&vm.context))
+        {
+            Some(Ok(fraction)) => fraction,
+            _ => [
+                if number.is_some() { "≈" } else { "" },
+                &value.preview(30, &vm.context).replace('`', "'"),
+            ]
+            .concat(),
+        }
+    };
     let shown: Vec<_> = inputs.iter().take(8).map(show).collect();
     let input = |index: usize| shown.get(index).map_or("", String::as_str);
     let (a, b, c) = (input(0), input(1), input(2));
@@ -36,7 +51,11 @@ pub(super) fn sentence(vm: &Vm) -> String {
         }
         Op::Binary(_) => {
             let symbol = op.operator().map_or("", |it| it.symbol()).replace('_', " ");
-            format!("Pop `{b}` and `{a}`, and push the result of `{a} {symbol} {b}`.")
+            let [left, right] = [a, b].map(|it| {
+                let is_compound = it.contains(['-', '/', ' ']) && !it.starts_with(['"', '[', '{']);
+                if is_compound { format!("({it})") } else { it.to_owned() }
+            });
+            format!("Pop `{b}` and `{a}`, and push the result of `{left} {symbol} {right}`.")
         }
         Op::Unary(operator) => {
             format!("Pop `{a}`, apply `{}`, and push the result.", operator.symbol())

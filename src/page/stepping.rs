@@ -23,8 +23,7 @@ const GLOBALS_SHOWN: usize = 100;
 #[derive(Clone, Default)]
 struct Scene {
     calls: Vec<Call>,
-    /// The indexes of the calls in progress that are in the tree.
-    open: Vec<usize>,
+
     unlisted: usize,
     sentence: String,
     pops: u32,
@@ -39,20 +38,27 @@ impl Extra for Scene {
             return;
         }
         if self.calls.len() == MOST_CALLS {
+            // A call that is over makes room or, in a deep recursion, the outermost does.
+            let old = self.calls.iter().position(|it| it.outcome.is_some()).unwrap_or(0);
+            self.calls.remove(old);
             self.unlisted += 1;
-            return;
         }
         let given = frame.locals().take(frame.chunk.parameters);
         let arguments: Vec<_> = given.map(|(_, value)| value.preview(24, &vm.context)).collect();
         let label = format!("{}({})", frame.chunk.name, arguments.join(", "));
-        self.open.push(self.calls.len());
+
         self.calls.push(Call { label, depth: vm.depth(), started: time, outcome: None });
     }
 
     fn leaving(&mut self, vm: &Vm, result: Option<&Value>) {
-        if let Some(index) = self.open.pop_if(|index| self.calls[*index].depth == vm.depth()) {
+        if let Some(call) = self
+            .calls
+            .iter_mut()
+            .rfind(|it| it.outcome.is_none())
+            .filter(|it| it.depth == vm.depth())
+        {
             let outcome = result.map(|value| format!("= {}", value.preview(24, &vm.context)));
-            self.calls[index].outcome = outcome.or(Some("failed".to_owned()));
+            call.outcome = outcome.or(Some("failed".to_owned()));
         }
     }
 

@@ -52,10 +52,22 @@ pub(crate) struct Resolved {
     pub glued: HashMap<NodeId, Glued>,
     /// For a local that is called, the global of its name, through which a builtin is found.
     pub namesakes: HashMap<NodeId, u32>,
+    /// The globals that are sure to be `print` and its like, whose calls have no result to show.
+    pub printers: Vec<u32>,
     variables: Vec<Option<Variable>>,
 }
 
 impl Resolved {
+    /// Whether a top-level statement may have a value to print.
+    pub fn has_result(&self, statement: NodeId) -> bool {
+        match self.ast.node(statement) {
+            Node::Call(callee, _) if let Some(Variable::Global(it)) = self.variable(callee) => {
+                !self.printers.contains(&it)
+            }
+            other => other.is_expression(),
+        }
+    }
+
     /// The variable that a name, or the `lib.total` of an imported file, stands for.
     #[inline]
     pub fn variable(&self, node: NodeId) -> Option<Variable> {
@@ -145,7 +157,16 @@ pub(crate) fn resolve(
         ast.walk(statement, &mut waiting, |visit| resolver.see(visit));
     }
     let Resolver { imports, scopes, glued, namesakes, variables, .. } = resolver;
-    Ok(Resolved { ast, options, imports, scopes, glued, namesakes, variables })
+    Ok(Resolved {
+        ast,
+        options,
+        imports,
+        scopes,
+        glued,
+        namesakes,
+        printers: Vec::new(),
+        variables,
+    })
 }
 
 impl Resolver<'_> {

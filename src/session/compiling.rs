@@ -7,11 +7,11 @@ use super::reading::Program;
 use super::{Failure, Script, Session};
 use crate::base::{Diagnostic, Limit, Severity, Source, limits};
 use crate::bytecode::{Chunk, Globals};
-use crate::checks;
 use crate::compiler::{self, Part};
 use crate::number::Context;
 use crate::resolver::{Resolved, Usage};
 use crate::value::{Prototype, RuntimeError};
+use crate::{assembly, checks};
 
 /// Which uses of undefined names are errors before the code runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +33,50 @@ impl Session {
         names: Names,
         follows_expression: bool,
     ) -> Result<Script, Failure> {
+        if source.is_assembly() {
+            return self.assemble(source, names);
+        }
         Ok(self.compile_with_tree(source, names, follows_expression)?.0)
+    }
+
+    /// Makes the code of a source that is assembly.
+    pub fn assemble(&mut self, source: &Arc<Source>, names: Names) -> Result<Script, Failure> {
+        Limit::Script.check(source.text.len(), limits::SCRIPT_BYTES).map_err(RuntimeError::from)?;
+        let script = assembly::read(source).and_then(|text| {
+            let Program { main, imported, mut usage } =
+                self.read(&text.declarations(), names, false)?;
+            let units = self.names();
+            let chunk = assembly::build(
+                &text,
+                &main.imports,
+                (&mut self.vm.globals, &mut usage),
+                &units,
+                &self.vm.context,
+            )?;
+            let modules = self.compile_imports(imported, &usage)?;
+            Ok(Script {
+                prototype: self.accept(chunk, &usage, names)?,
+                ends_in_expression: false,
+                remarks: Vec::new(),
+                modules,
+            })
+        });
+        script.map_err(|errors| self.refusal(errors))
+    }
+
+    fn compile_imports(
+        &mut self,
+        files: Vec<(usize, Resolved)>,
+        usage: &Usage,
+    ) -> Result<Vec<(usize, Rc<Prototype>)>, Vec<Diagnostic>> {
+        let load = |(index, file)| {
+            checks::check(&file, usage, &self.vm.globals)?;
+            Ok((
+                index,
+                self.vm.load(Rc::new(compiler::compile(&file, Part::Whole, &self.vm.context)?)),
+            ))
+        };
+        files.into_iter().map(load).collect()
     }
 
     pub(super) fn compile_with_tree(
@@ -60,17 +103,10 @@ impl Session {
     ) -> Result<(Script, Resolved), Vec<Diagnostic>> {
         let Program { main, imported, usage } = self.read(source, names, follows_expression)?;
         let last = main.ast.statements.last();
-        let ends_in_expression = last.is_some_and(|&it| main.ast.node(it).is_expression());
+        let ends_in_expression = last.is_some_and(|&it| main.has_result(it));
         let remarks = checks::check(&main, &usage, &self.vm.globals)?;
         let chunk = compiler::compile(&main, Part::Whole, &self.vm.context)?;
-        let mut modules = Vec::new();
-        for (index, file) in imported {
-            checks::check(&file, &usage, &self.vm.globals)?;
-            modules.push((
-                index,
-                self.vm.load(Rc::new(compiler::compile(&file, Part::Whole, &self.vm.context)?)),
-            ));
-        }
+        let modules = self.compile_imports(imported, &usage)?;
         let prototype = self.accept(chunk, &usage, names)?;
         Ok((Script { prototype, ends_in_expression, remarks, modules }, main))
     }

@@ -60,6 +60,12 @@ impl Session {
                 }
             }
             if is_settled {
+                let (globals, names) = (&self.vm.globals, ["print", "write", "eprint", "assert"]);
+                let printers = names
+                    .iter()
+                    .filter_map(|it| globals.find(it))
+                    .filter(|&it| !usage.is_assigned(it, globals));
+                main.printers.extend(printers.filter(|_| !options.runs_later));
                 return Ok(Program { main, imported, usage });
             }
         }
@@ -78,12 +84,18 @@ impl Session {
         Ok(program?.main.ast)
     }
 
+    pub(super) fn names(&self) -> syntax::Names {
+        syntax::Names { units: Rc::clone(&self.units), ..Default::default() }
+    }
+
+    /// The unit that a whole text is.
+    pub fn unit(&self, text: &str) -> Option<crate::units::Unit> {
+        syntax::unit::read(text, &self.names())
+    }
+
     /// For finding where the statements of a stream end.
     pub fn layout(&self, follows_expression: bool) -> syntax::Layout {
-        syntax::Layout::new(
-            follows_expression,
-            syntax::Names { units: Rc::clone(&self.units), ..Default::default() },
-        )
+        syntax::Layout::new(follows_expression, self.names())
     }
 
     fn declare_units(&mut self, main: &Arc<Source>, files: &mut Files) {

@@ -163,6 +163,12 @@ pub(crate) fn lex(text: &str, start: usize) -> impl Iterator<Item = Token> {
     })
 }
 
+pub(crate) fn is_name(text: &str) -> bool {
+    lex(text, 0)
+        .next()
+        .is_some_and(|it| it.kind == Kind::Name && it.span.range() == (0..text.len()))
+}
+
 fn number(lexer: &mut Lexer<'_, Kind>) {
     let text = &lexer.source()[lexer.span().start..];
     lexer.bump(number_length(text) - lexer.slice().len());

@@ -4,11 +4,14 @@
 //! The parser cannot know, so it *guesses* a unit, and the session parses again if a guess was wrong.
 //! Everyday names that are joined by `*` or `/` are never guesses, so `m = 70 kg` cannot spoil `5 kg*m/s`.
 
+use std::rc::Rc;
+
 use super::Names;
 use super::literal::superscript_digits;
 use super::token::{Kind, Token, lex};
 use crate::base::Span;
-use crate::units::{Term, Unit, table};
+use crate::calendar::zones;
+use crate::units::{Target, Term, Unit, table};
 
 /// The most tokens in a unit.
 const LONGEST: usize = 40;
@@ -72,6 +75,20 @@ pub(crate) fn read(text: &str, names: &Names) -> Option<Unit> {
     let factors = Scanner::new(text, names, 0, Place::Apart).unit();
     (factors.last()?.end as usize == text.len() && !is_ambiguous(&factors))
         .then(|| meaning(&factors))
+}
+
+/// What a whole text stands for after `to`.
+pub(crate) fn read_target(text: &str, names: &Names) -> Option<Target> {
+    let parts: Option<Vec<_>> = text.split(' ').map(|it| read(it, names).map(Rc::new)).collect();
+    match parts.as_deref() {
+        Some(all @ [first, _, ..]) if all.iter().all(|it| it.dimension() == first.dimension()) => {
+            Some(Target::Split(all.into()))
+        }
+        _ => read(text, names)
+            .map(|it| Target::Unit(it.into()))
+            .or(Target::named(text))
+            .or_else(|| zones::named(text, "").ok().map(Target::Zone)),
+    }
 }
 
 /// Whether a `*` follows a `/`, as in `J/kg*K`.

@@ -2,3 +2,4 @@
 
 pub(crate) mod note;
 pub(crate) mod repl;
+pub(crate) mod rpn;

@@ -37,6 +37,15 @@ pub(crate) struct FrameView<'a> {
 }
 
 impl FrameView<'_> {
+    /// Its function's name, or an imported file's.
+    pub fn name(&self) -> std::rc::Rc<str> {
+        if self.chunk.is_import {
+            self.chunk.source.name.as_str().into()
+        } else {
+            self.chunk.name.clone()
+        }
+    }
+
     /// The locals that have values, parameters first.
     pub fn locals(&self) -> impl Iterator<Item = (&str, Value)> {
         let contents = |value: &Value| {

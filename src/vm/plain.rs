@@ -234,10 +234,11 @@ impl Vm {
 /// Adds items to a list, or keys and values to a map.
 fn extend(collection: Value, items: &[Value], context: &Context) -> Result<Value> {
     match &collection {
-        Value::Map(map) => items
+        Value::Map(map) if items.len().is_multiple_of(2) => items
             .chunks(2)
             .try_for_each(|entry| map.borrow_mut().insert(&entry[0], entry[1].clone(), context))?,
-        list => list.backing_list().expect("it is a list").extend(items.to_vec())?,
+        Value::List(list) => list.extend(items.to_vec())?,
+        other => return Err(other.is_not("a list, or a map and pairs of keys and values")),
     }
     Ok(collection)
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::{Exercise, Mark, Slip, Target};
+use super::problems::Topic;
+use super::{Key, Mark, Question, Slip, Target};
 use crate::base::spreadsheet::{self, Record};
 use crate::learn::notation::Notation;
 use crate::learn::{Language, notation, say};
@@ -27,7 +28,9 @@ pub(crate) struct Class {
 /// What holds for every row that does not say otherwise.
 #[derive(Clone, Copy)]
 pub(crate) struct Defaults {
-    pub to: Option<Target>,
+    pub topic: Option<Topic>,
+    pub step: Option<usize>,
+    pub integer_division: bool,
     pub from: Option<Notation>,
     pub language: Language,
 }
@@ -38,6 +41,8 @@ struct Columns {
     answer: usize,
     to: Option<usize>,
     from: Option<usize>,
+    topic: Option<usize>,
+    step: Option<usize>,
 }
 
 impl Columns {
@@ -51,6 +56,8 @@ impl Columns {
             answer: find(["answer", "答案"])?,
             to: find(["to", "目标"]),
             from: find(["from", "来源"]),
+            topic: find(["topic", "题型"]),
+            step: find(["step", "步骤"]),
         })
     }
 }
@@ -82,9 +89,9 @@ pub(crate) fn mark_class(
         .chain([b'|'])
         .find_map(header_with)
         .ok_or("no row near the top names the columns `question` and `answer`")?;
-    if columns.to.is_none() && defaults.to.is_none() {
+    if columns.to.or(columns.topic).is_none() && defaults.topic.is_none() {
         return Err(
-            "nothing says what the questions ask for: give `--to`, or add a column `to`".to_owned()
+            "nothing says what the questions ask for: give `--to` or `--topic`, or add a column `to` or `topic`".to_owned()
         );
     }
     let mut records = spreadsheet::records(text, separator, usize::MAX).split_off(header);
@@ -160,13 +167,13 @@ struct Marker<'a> {
     defaults: Defaults,
     context: &'a Context,
     /// A class answers the same few questions many times.
-    exercises: HashMap<(String, Target, Option<Notation>), Result<Exercise, String>>,
+    exercises: HashMap<Question, Result<Key, String>>,
 }
 
 impl Marker<'_> {
     /// The error is a note on why the row cannot be marked.
     fn mark(&mut self, record: &Record) -> Result<Mark, String> {
-        let (Columns { count, question, answer, to, from }, language, line) =
+        let (Columns { count, question, answer, to, from, topic, step }, language, line) =
             (&self.columns, self.defaults.language, record.line);
         let cell = |index: usize| record.cells.get(index).map_or("", |cell| typed(cell));
         if record.is_unclosed {
@@ -201,32 +208,56 @@ impl Marker<'_> {
         };
         let to =
             word(to).map(|word| target_named(word).ok_or_else(|| unknown(word))).transpose()?;
-        let to = to
-            .or(self.defaults.to)
-            .ok_or_else(|| say!(language, "The cell `to` is empty.", "`to` 单元格为空。"))?;
+        // A teacher's own column `topic` may hold anything, so it counts only where nothing else says.
+        let named = word(topic).map(|word| {
+            Topic::NAMES
+                .iter()
+                .find(|it| it.1.eq_ignore_ascii_case(&word.replace([' ', '_'], "-")))
+                .map(|it| it.0)
+                .ok_or(word)
+        });
+        let topic = match (to.map(Topic::from), named, self.defaults.topic) {
+            (Some(topic), ..) | (_, Some(Ok(topic)), _) | (.., Some(topic)) => topic,
+            (_, Some(Err(word)), _) => {
+                return Err(say!(language, "`{word}` is not a topic.", "`{word}` 不是题型。"));
+            }
+            _ => {
+                return Err(say!(
+                    language,
+                    "The cell `to` or `topic` is empty.",
+                    "`to` 或 `topic` 单元格为空。"
+                ));
+            }
+        };
+        let step = word(step)
+            .map_or(self.defaults.step, |it| it.trim_end_matches(".0").parse().ok())
+            .filter(|_| topic == Topic::StackAtStep);
         let from = word(from)
             .map(|word| target_named(word).and_then(Target::notation).ok_or_else(|| unknown(word)))
             .transpose()?;
         let (from, context) = (from.or(self.defaults.from), self.context);
         context.checks.renew();
-        let exercise =
-            self.exercises.entry((cell(*question).to_owned(), to, from)).or_insert_with_key(
-                |(question, ..)| {
-                    Exercise::new(&notation::without_sentinels(question), from, to, context)
-                        .map_err(|error| {
-                            say!(
-                                language,
-                                "The question cannot be read: {}.",
-                                "无法读取题目：{}。",
-                                error.message
-                            )
-                        })
-                },
-            );
+        let (text, integer_division) = (
+            notation::without_sentinels(cell(*question)).into_owned(),
+            self.defaults.integer_division,
+        );
+        let exercise = self
+            .exercises
+            .entry(Question { text, topic, step, from, integer_division })
+            .or_insert_with_key(|question| {
+                Key::new(question, context).map_err(|error| {
+                    say!(
+                        language,
+                        "The question cannot be read: {}.",
+                        "无法读取题目：{}。",
+                        error.message
+                    )
+                })
+            });
         let exercise = exercise.as_ref().map_err(String::clone)?;
         let mark = exercise.mark(answer, language, context);
         // A question that may have been misread is no ground for calling an answer wrong.
-        match exercise.question().warnings(&notation::without_sentinels(cell(*question))).first() {
+        match exercise.warnings(&notation::without_sentinels(cell(*question))).first() {
             Some(warning) if !mark.is_correct() => Err(say!(
                 language,
                 "The question is unclear: {}.",

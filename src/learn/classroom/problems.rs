@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::{Exercise, Slip, Target};
+use super::{Exercise, Slip, Target, instructions};
 use crate::base::Source;
 use crate::learn::debug::trace::{self, Event};
 use crate::learn::notation::{Explanation, Method, Notation, Request};
@@ -14,7 +14,7 @@ use crate::learn::{Language, notation, say};
 use crate::number::Context;
 use crate::session::{Names, Session};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Topic {
     ToPostfix,
@@ -26,10 +26,11 @@ pub(crate) enum Topic {
     Brackets,
     PopOrder,
     Calls,
+    ToBytecode,
 }
 
 impl Topic {
-    pub const NAMES: [(Self, &str); 9] = [
+    pub const NAMES: [(Self, &str); 10] = [
         (Self::ToPostfix, "to-postfix"),
         (Self::ToPrefix, "to-prefix"),
         (Self::ToInfix, "to-infix"),
@@ -39,6 +40,7 @@ impl Topic {
         (Self::Brackets, "brackets"),
         (Self::PopOrder, "pop-order"),
         (Self::Calls, "calls"),
+        (Self::ToBytecode, "to-bytecode"),
     ];
 
     pub fn name(self) -> &'static str {
@@ -67,6 +69,7 @@ pub(crate) struct Generator {
     random: fastrand::Rng,
     /// Set for a round that the page saved with numbers of 32 bits, whose answers need its problems.
     pub draws_32_bits: bool,
+    pub integer_division: bool,
     level: usize,
     language: Language,
     /// The topics that still have new problems, in the order that they come round.
@@ -80,14 +83,18 @@ const TRIES: usize = 3_000;
 const MOST_CALLS: usize = 15;
 
 impl Generator {
-    /// With no topics, it takes them all. The level is 1, 2 or 3.
+    /// With no topics, it takes all but `to-bytecode`. The level is 1, 2 or 3.
     pub fn new(topics: &[Topic], level: usize, seed: u64, language: Language) -> Self {
-        let topics =
-            if topics.is_empty() { Topic::NAMES.map(|it| it.0).into() } else { topics.to_vec() };
+        let topics = if topics.is_empty() {
+            Topic::NAMES.iter().map(|it| it.0).filter(|&it| it != Topic::ToBytecode).collect()
+        } else {
+            topics.to_vec()
+        };
         let (random, asked) = (fastrand::Rng::with_seed(seed), HashSet::default());
         Self {
             random,
             draws_32_bits: false,
+            integer_division: false,
             level,
             language,
             topics,
@@ -160,6 +167,7 @@ impl Generator {
                 ))
             }
             Topic::Calls => self.calls(),
+            Topic::ToBytecode => self.bytecode(),
         }
     }
 
@@ -206,6 +214,45 @@ impl Generator {
         (self.level == 1 || is_testing).then(|| self.marked(topic, prompt, question, exercise))
     }
 
+    fn bytecode(&mut self) -> Option<Problem> {
+        let (language, digit) = (self.language, self.random.char('2'..='9').to_string());
+        // The second letter becomes a number, so that there is something to push.
+        let question = self.expression(Notation::Infix, false)?.replace(['b', 'B', 'q'], &digit);
+        let tree = notation::detect(&question, Some(Notation::Infix), None).ok()?.tree;
+        let prompt = say!(
+            language,
+            "Write the instructions that compute this, with semicolons between them. Use PUSH, LOAD, ADD, SUB, MUL, DIV and POW.",
+            "写出计算它的指令，用分号分隔。可用 PUSH、LOAD、ADD、SUB、MUL、DIV 和 POW。"
+        );
+        let header = vec![
+            say!(language, "step", "步骤"),
+            say!(language, "instruction", "指令"),
+            say!(language, "depth", "深度"),
+        ];
+        let (mut key, mut depth) = (Vec::new(), 0);
+        for (step, token) in (1..).zip(tree.tokens(Notation::Postfix)) {
+            depth = depth + 1 - token.operator().map_or(0, |it| it.operands());
+            key.push(vec![
+                u8::to_string(&step),
+                instructions::instruction(token),
+                depth.to_string(),
+            ]);
+        }
+        let blank = key.iter().map(|row| blank_row(&row[0], "", header.len())).collect();
+        let (topic, answer) = (Topic::ToBytecode, instructions::write(&tree));
+        Some(Problem {
+            topic,
+            prompt,
+            question,
+            step: None,
+            answer,
+            exercise: None,
+            header,
+            key,
+            blank,
+        })
+    }
+
     fn evaluation(&mut self) -> Option<Problem> {
         let from = if self.level == 3 && self.random.bool() {
             Notation::Prefix
@@ -215,7 +262,14 @@ impl Generator {
         let question = self.expression(from, true)?;
         // Two powers could make a tower of millions of digits.
         (question.matches('^').count() < 2).then_some(())?;
-        let exercise = Exercise::new(&question, Some(from), Target::Value, &self.context).ok()?;
+        let exercise = Exercise::with_division(
+            &question,
+            Some(from),
+            Target::Value,
+            self.integer_division,
+            &self.context,
+        )
+        .ok()?;
         let table = exercise.table(self.language, &self.context);
         let is_small = |value: &String| {
             value
@@ -228,6 +282,12 @@ impl Generator {
             "计算这个{}表达式的值。",
             from.in_words(self.language)
         );
+        let truncation = say!(self.language, "Division drops its remainder.", "除法舍去余数。");
+        let prompt = if self.integer_division {
+            self.language.sentences(&[prompt, truncation])
+        } else {
+            prompt
+        };
         table
             .rows
             .iter()
@@ -379,7 +439,8 @@ impl Generator {
         let body = &bodies[self.draw([0..4, 2..6, 4..8][self.level - 1].clone())];
         let (least, start) = (self.random.u8(1..=2), self.random.u8(3..=12));
         let question = format!("f(n) = if n <= {least} {{ {base} }} else {{ {body} }}; f({start})");
-        let key = calls_made(&question).filter(|calls| (3..=MOST_CALLS).contains(&calls.len()))?;
+        let key = calls_made(&question, MOST_CALLS)
+            .filter(|calls| (3..=MOST_CALLS).contains(&calls.len()))?;
         let language = self.language;
         let prompt = say!(
             language,
@@ -430,8 +491,9 @@ fn blank_row(step: &str, token: &str, width: usize) -> Vec<String> {
 }
 
 /// Runs a program, and gives a row for each call: its number, the call, its depth and its result.
-fn calls_made(code: &str) -> Option<Vec<Vec<String>>> {
+pub(super) fn calls_made(code: &str, most: usize) -> Option<Vec<Vec<String>>> {
     let mut session = Session::default();
+    session.set_budget(&Default::default(), Some(1_000_000));
     let script = session.compile(&Source::new("", code), Names::All, false).ok()?;
     let rows = Rc::new(RefCell::new(Vec::<Vec<String>>::new()));
     let (kept, mut open) = (Rc::clone(&rows), Vec::new());
@@ -449,7 +511,7 @@ fn calls_made(code: &str) -> Option<Vec<Vec<String>>> {
         }
         Ok(())
     });
-    let options = trace::Options { calls: true, limit: MOST_CALLS + 1, is_for_reading: false };
+    let options = trace::Options { calls: true, limit: most + 1, is_for_reading: false };
     trace::trace(&mut session, &script, options, sink).0.ok().map(|()| rows.take())
 }
 

@@ -157,15 +157,22 @@ fn top_value<'a>(
 }
 
 /// The value that each slip gives.
-pub(super) fn values(question: &Expression, context: &Context) -> Vec<(Slip, Value)> {
+pub(super) fn values(
+    question: &Expression,
+    truncates: bool,
+    context: &Context,
+) -> Vec<(Slip, Value)> {
     let tree = &question.tree;
     let mut all = vec![
-        (Slip::OperandOrder, top_value(tree.mirrored().tokens(Notation::Postfix), false, context)),
+        (
+            Slip::OperandOrder,
+            top_value(tree.mirrored().tokens(Notation::Postfix), truncates, context),
+        ),
         (Slip::IntegerDivision, top_value(tree.tokens(Notation::Postfix), true, context)),
     ];
     if question.notation == Notation::Infix {
         let outputs = yard_outputs(&question.tokens, false).into_iter();
-        all.extend(outputs.map(|(slip, postfix)| (slip, top_value(postfix, false, context))));
+        all.extend(outputs.map(|(slip, postfix)| (slip, top_value(postfix, truncates, context))));
     }
     all.into_iter().filter_map(|(slip, value)| Some((slip, value?))).collect()
 }

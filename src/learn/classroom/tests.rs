@@ -222,6 +222,7 @@ fn every_key_agrees_with_the_tables_and_the_vm() {
                     });
                     if has_pattern { "impossible" } else { "possible" }.to_owned()
                 }
+                Topic::ToBytecode => unreachable!("it is set only when it is named"),
                 Topic::Calls => {
                     let (definition, call) = question.split_once("; ").unwrap();
                     run(&format!(

@@ -93,7 +93,7 @@ impl<'a> Namer<'a> {
         Self { chunk, globals, labels }
     }
 
-    fn label(&self, offset: u32) -> Option<String> {
+    pub fn label(&self, offset: u32) -> Option<String> {
         self.labels.binary_search(&offset).ok().map(|index| format!("L{}", index + 1))
     }
 

@@ -2,6 +2,7 @@
 //!
 //! [`crate::learn::render`] and the front ends draw these. Nothing here waits for the user.
 
+pub(crate) mod assembly;
 mod journal;
 pub(crate) mod listing;
 pub(crate) mod optimized;

@@ -28,10 +28,7 @@ impl WholeStack {
     /// One call's operands, each as it is, with a loop's three values apart.
     pub(super) fn raw(frame: &FrameView<'_>, width: usize, context: &Context) -> Self {
         let operands = frame.operands.iter().map(|value| value.preview(width, context)).collect();
-        Self {
-            frames: vec![Waiting { function: Rc::clone(&frame.chunk.name), operands }],
-            left_out: 0,
-        }
+        Self { frames: vec![Waiting { function: frame.name(), operands }], left_out: 0 }
     }
 }
 
@@ -49,7 +46,7 @@ impl StackReader {
     /// Each value is cut to `width` characters.
     pub fn read(&mut self, vm: &Vm, most_frames: usize, width: usize) -> WholeStack {
         let waiting = |frame: FrameView<'_>| Waiting {
-            function: Rc::clone(&frame.chunk.name),
+            function: frame.name(),
             operands: self.operands(&frame, width, &vm.context),
         };
         let mut frames: Vec<_> = vm.frames().take(most_frames).map(waiting).collect();
@@ -66,8 +63,14 @@ impl StackReader {
             let is_here = |it: &Loop| it.depth == depth && it.offsets.contains(&frame.offset);
             let (text, after) = match rest {
                 _ if !loops.iter().any(is_here) => (show(first), later),
-                [next, Value::Int(step), Value::Int(stop), after @ ..] => {
-                    (format!("‹for: next {}, by {step}, stop {stop}›", show(next)), after)
+                [Value::Int(next), Value::Int(step), Value::Int(stop), after @ ..] => {
+                    let by = if *step == 1 { String::new() } else { format!(" by {step}") };
+                    let left = if next == stop {
+                        "none".into()
+                    } else {
+                        format!("{next}..{}{by}", stop - step)
+                    };
+                    (format!("‹for: {left} left›"), after)
                 }
                 [position, sequence, _, after @ ..] => {
                     (format!("‹for: at {} in {}›", show(position), show(sequence)), after)

@@ -338,7 +338,7 @@ fn snapshot<E>(
         |name: &str, value: &Value| format!("{name} = {}", value.preview(120, &vm.context));
     let describe = |frame: FrameView<'_>| {
         (
-            format!("{}, line {}", frame.chunk.name, frame.chunk.line_of(frame.offset)),
+            format!("{}, line {}", frame.name(), frame.chunk.line_of(frame.offset)),
             frame.locals().map(|(name, value)| binding(name, &value)).collect(),
         )
     };
@@ -349,7 +349,11 @@ fn snapshot<E>(
         source: Arc::clone(&frame.chunk.source),
         is_main_source,
         span: frame.chunk.spans[frame.offset],
-        function: heading(frame.chunk),
+        function: if frame.chunk.is_import {
+            frame.name().to_string()
+        } else {
+            heading(frame.chunk)
+        },
         code: Namer::new(frame.chunk, &vm.globals, &labels(frame.chunk)).rows(),
         offset: frame.offset,
         stack: StackReader::default().read(vm, FRAMES_SHOWN, 120),

@@ -4,7 +4,7 @@ use super::Notation;
 use super::token::{Kind, Operator, Token};
 use crate::base::{Binary, Diagnostic, Unary, plain_spelling};
 use crate::number::{Context, Number, Rounding};
-use crate::value::{Args, Result, Value, operators};
+use crate::value::{Args, Result, RuntimeError, Value, operators};
 
 pub(crate) struct Entry {
     pub text: String,
@@ -67,7 +67,7 @@ impl Evaluator<'_> {
             return Ok(Some(text));
         };
         let are_c_integers = operands.iter().all(|operand| operand.is_c_integer);
-        let result = self.apply(operator, &values, are_c_integers);
+        let result = self.apply(token, operator, &values, are_c_integers);
         let result = result.and_then(|value| Ok((exact_text(&value, self.context)?, value)));
         let (text, value) = result.map_err(|error| token.error(error.fault().to_string()))?;
         let working = format!("{written} = {text}");
@@ -76,7 +76,13 @@ impl Evaluator<'_> {
         Ok(Some(working))
     }
 
-    fn apply(&self, operator: Operator, values: &[Value], are_c_integers: bool) -> Result<Value> {
+    fn apply(
+        &self,
+        token: &Token,
+        operator: Operator,
+        values: &[Value],
+        are_c_integers: bool,
+    ) -> Result<Value> {
         let (a, b, context) = (&values[0], &values[values.len() - 1], self.context);
         match operator {
             Operator::Binary(operator @ (Binary::Divide | Binary::Modulo))
@@ -95,7 +101,17 @@ impl Evaluator<'_> {
             Operator::Not => operators::unary(Unary::Not, a, context),
             Operator::Negate => operators::unary(Unary::Negate, a, context),
             Operator::Factorial => operators::unary(Unary::Factorial, a, context),
-            Operator::Function(function) => function.0.run(Args::new(&values, &[], context)),
+            Operator::Function(_) => match crate::builtins::find(token.function_name())
+                .filter(|it| it.numeric.is_some())
+            {
+                Some(builtin) => builtin
+                    .check(values.len(), &[])
+                    .and_then(|()| builtin.run(Args::new(values, &[], context))),
+                None => Err(RuntimeError::new(format!(
+                    "the function {} has no definition",
+                    token.quoted()
+                ))),
+            },
             Operator::Assign => unreachable!("`=` has a name as an operand"),
         }
     }
@@ -123,8 +139,9 @@ fn spell(token: &Token, operator: Operator, operands: &[Entry]) -> String {
         Operator::Negate => format!("-{}", wrapped(0)),
         Operator::Not => format!("{} {}", token.text, wrapped(0)),
         Operator::Factorial => format!("{}{}", wrapped(0), token.text),
-        Operator::Function(function) => format!(
-            "{function:?}({})",
+        Operator::Function(_) => format!(
+            "{}({})",
+            token.function_name(),
             operands.iter().map(|operand| operand.text.as_str()).collect::<Vec<_>>().join(", ")
         ),
         _ => format!("{} {} {}", wrapped(0), token.text, wrapped(1)),

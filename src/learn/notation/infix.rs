@@ -20,6 +20,23 @@ struct Reader<'a> {
     wants_operand: bool,
     /// Whether the last token multiplies an operand that is glued to it.
     multiplies: bool,
+    /// How many commas each bracket has, by where it opens.
+    commas: foldhash::HashMap<usize, usize>,
+    /// How many brackets were open at each `!` whose operand has not ended.
+    negations: Vec<usize>,
+}
+
+fn count_commas(text: &str, span: Span) -> foldhash::HashMap<usize, usize> {
+    let (mut open, mut counts) = (Vec::new(), foldhash::HashMap::default());
+    for (at, character) in text[span.range()].char_indices() {
+        match (plain_spelling(character), open.last()) {
+            ('(' | '[' | '{', _) => open.push(span.range().start + at),
+            (')' | ']' | '}', _) => _ = open.pop(),
+            (',', Some(&bracket)) => *counts.entry(bracket).or_default() += 1,
+            _ => {}
+        }
+    }
+    counts
 }
 
 pub(super) fn read(text: &str, span: Span, dialect: Dialect) -> Result<Vec<Token>, Box<Broken>> {
@@ -30,6 +47,8 @@ pub(super) fn read(text: &str, span: Span, dialect: Dialect) -> Result<Vec<Token
         brackets: Vec::new(),
         wants_operand: true,
         multiplies: false,
+        commas: count_commas(text, span),
+        negations: Vec::new(),
     };
     match read_all(&mut reader, span) {
         Ok(()) => Ok(reader.tokens),
@@ -94,6 +113,9 @@ impl Reader<'_> {
                     token.span.range().start,
                     2 * token.text.len(),
                 )
+            }
+            Kind::Name if let Some(commas) = self.commas.get(&token.span.range().end) => {
+                Token { kind: Kind::Operator(Operator::function(&token.text, commas + 1)), ..token }
             }
             Kind::Name if !self.wants_operand && self.is_times_sign(&token, position) => {
                 Token::new(Kind::Operator(Operator::TIMES), self.text, token.span.range().start, 1)
@@ -167,6 +189,10 @@ impl Reader<'_> {
                 self.note_operator();
             }
             (Kind::Operator(Operator::Function(_) | Operator::Not), _) => {}
+            (Kind::Operator(Operator::Factorial), _) if self.dialect == Dialect::Logic => {
+                (token.kind, token.text) = (Kind::Operator(Operator::Not), "not".to_owned());
+                self.negations.push(self.brackets.len());
+            }
             (Kind::Operator(Operator::Negate), _) => {
                 return Err(token.error("in infix, negation is written `-`"));
             }
@@ -189,6 +215,14 @@ impl Reader<'_> {
     }
 
     fn operator(&mut self, token: Token) -> Result<(), Diagnostic> {
+        while self.negations.pop_if(|depth| *depth >= self.brackets.len()).is_some() {
+            // C takes `!a < b` for `(!a) < b`, and textbooks take `not a < b` the other way.
+            if let Some(Operator::Binary(_) | Operator::Factorial) = token.operator() {
+                return Err(token
+                    .error("this is ambiguous: the `!` could apply before this operator, or after")
+                    .help("write `(!a) < b` or `!(a < b)`"));
+            }
+        }
         let last = &self.tokens[self.tokens.len() - 1];
         let is_glued = last.span.end == token.span.start;
         match token.kind {
@@ -214,7 +248,7 @@ impl Reader<'_> {
                     }
                     None => {
                         return Err(token.error(
-                            "in infix, a comma goes only between the operands of `min` or `max`",
+                            "in infix, a comma goes only between the operands of a function",
                         ));
                     }
                 }
@@ -235,7 +269,10 @@ impl Reader<'_> {
                 if last.is_times_sign() {
                     help += "; `x` is times only with a space on each side, or before a number";
                 } else if (last.kind, token.kind) == (Kind::Name, Kind::Open) {
-                    help += &format!("; the only functions are {}", function_names());
+                    help += &format!(
+                        "; the only functions of one operand are among {}",
+                        function_names()
+                    );
                 }
                 let message =
                     format!("{} is left over: an operator is missing before it", token.quoted());

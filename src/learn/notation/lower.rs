@@ -10,10 +10,11 @@ use crate::bytecode::{CallSite, Chunk, Globals, Literal, Op, Variable};
 use crate::compiler::Emitter;
 use crate::number::Context;
 use crate::resolver::Usage;
-use crate::value::Builtin;
 
 /// The words of the RPN calculator, and what each does to the stack.
-pub(crate) const STACK_WORDS: [(&str, &str); 7] = [
+pub(crate) const STACK_WORDS: [(&str, &str); 9] = [
+    ("depth", "… → … n\n  Pushes how many values there are. `sum` and `mean` take them all."),
+    ("p", "a → a\n  Prints the top value. `=x` stores it, and `: square dup * ;` defines a word."),
     ("dup", "a → a a\n  Copies the top value."),
     ("swap", "a b → b a\n  Exchanges the top two values."),
     ("drop", "a →\n  Throws away the top value."),
@@ -68,14 +69,14 @@ pub(crate) fn lower_lines(
     if errors.is_empty() { Ok(lowering.finish()) } else { Err(errors) }
 }
 
-/// Compiles a line of an RPN calculator: a function from `depth` values to the list that is left.
+/// Compiles a word of an RPN calculator: a function from `depth` values to the list that is left.
 pub(crate) fn lower_on_stack(
     source: &Arc<Source>,
+    span: Span,
     depth: usize,
     globals: &mut Globals,
     context: &Context,
 ) -> Result<(Chunk, Usage), Diagnostic> {
-    let span = Span::new(0..source.text.len());
     let mut chunk = Chunk::new("main", false, source);
     (chunk.parameters, chunk.locals) = (depth, vec!["".into(); depth]);
     // Where `rot` puts a value down.
@@ -160,8 +161,10 @@ impl Lowering<'_> {
         if token.is_times_sign() && is_word {
             token.kind = Kind::Operator(Operator::TIMES);
         }
-        let takes_one = |it: &Builtin| it.least <= 1 && it.most >= 1 && token.kind == Kind::Name;
-        let is_function = is_word && builtins::find(&token.text).is_some_and(takes_one);
+        // A builtin takes the arguments that it needs, or else the one that it may have.
+        let builtin = builtins::find(&token.text)
+            .filter(|it| is_word && it.is_function() && token.kind == Kind::Name);
+        let arguments = builtin.map(|it| it.least.max(it.most.min(1)));
         let spare = Variable::Local(self.emitter.chunk.parameters as u32);
         let (ops, wanted): (&[Op], _) = match token.text.as_str() {
             "dup" => (&[Op::Pick(0)], 1),
@@ -171,13 +174,13 @@ impl Lowering<'_> {
             "over" if is_word => (&[Op::Pick(1)], 2),
             "rot" if is_word => (&[Op::Store(spare), Op::Swap, Op::Load(spare), Op::Swap], 3),
             "undo" if is_word => return Err(token.error("`undo` goes on a line by itself")),
-            _ => (&[], token.operator().map_or(is_function.into(), Operator::operands)),
+            _ => (&[], token.operator().map_or(arguments.unwrap_or(0), Operator::operands)),
         };
         match ops {
             _ if wanted > depth as usize => {
                 return Err(polish::too_few(&token, wanted, depth as usize));
             }
-            [] if is_function => self.call(&token.text, 1, token.span),
+            [] if let Some(count) = arguments => self.call(&token.text, count, token.span),
             [] => self.token(&token)?,
             _ => ops.iter().for_each(|&op| self.emitter.emit(op, token.span)),
         }
@@ -212,7 +215,9 @@ impl Lowering<'_> {
             Some(Operator::Not) => self.emitter.emit(Op::Unary(Unary::Not), span),
             Some(Operator::And) => self.logic(false, span),
             Some(Operator::Or) => self.logic(true, span),
-            Some(Operator::Function(it)) => self.call(it.0.name, it.0.textbook_operands, span),
+            Some(it @ Operator::Function(_)) => {
+                self.call(token.function_name(), it.operands(), span)
+            }
             Some(Operator::Assign) => unreachable!("an assignment is lowered with its tree"),
             None if token.kind == Kind::Number => {
                 self.emitter.push_number(token.number(self.context)?, span)

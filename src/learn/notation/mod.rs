@@ -38,6 +38,9 @@ pub(crate) enum Notation {
     Infix,
     Prefix,
     Postfix,
+    /// Assembly, which is for code that runs, and not for expressions.
+    #[cfg_attr(feature = "cli", value(skip))]
+    Stack,
 }
 
 impl Notation {
@@ -52,6 +55,7 @@ impl Notation {
             Self::Infix => "infix",
             Self::Prefix => "prefix",
             Self::Postfix => "postfix",
+            Self::Stack => "stack",
         }
     }
 
@@ -59,7 +63,7 @@ impl Notation {
         match self {
             Self::Infix => say!(language, "infix", "中缀"),
             Self::Prefix => say!(language, "prefix", "前缀"),
-            Self::Postfix => say!(language, "postfix", "后缀"),
+            Self::Postfix | Self::Stack => say!(language, "postfix", "后缀"),
         }
     }
 }

@@ -52,7 +52,7 @@ fn read_in(text: &str, span: Span, notation: Notation, dialect: Dialect) -> Read
         Notation::Infix => {
             yard::to_postfix(&tokens).and_then(|it| Tree::build(it.into_iter(), false))
         }
-        Notation::Postfix => Tree::build(tokens.iter(), false),
+        Notation::Postfix | Notation::Stack => Tree::build(tokens.iter(), false),
         Notation::Prefix => Tree::build(tokens.iter().rev(), true),
     };
     match tree {

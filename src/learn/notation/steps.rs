@@ -59,7 +59,7 @@ impl Method {
     pub fn usual_for(notation: Notation) -> Self {
         match notation {
             Notation::Infix => Self::ShuntingYard,
-            Notation::Postfix => Self::Postfix,
+            Notation::Postfix | Notation::Stack => Self::Postfix,
             Notation::Prefix => Self::Prefix,
         }
     }

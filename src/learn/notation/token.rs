@@ -75,21 +75,18 @@ impl Dialect {
     }
 }
 
-/// A builtin that textbooks' expressions may use.
-#[derive(Clone, Copy)]
-pub(crate) struct Function(pub &'static Builtin);
-
-impl PartialEq for Function {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.name == other.0.name
-    }
+/// A builtin that textbooks' expressions may use, or any name that a comma shows to be a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Function {
+    /// Stands for its name, which is its token's text.
+    name: u64,
+    operands: usize,
 }
 
-impl Eq for Function {}
-
-impl std::fmt::Debug for Function {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.0.name)
+impl Operator {
+    pub(super) fn function(name: &str, operands: usize) -> Self {
+        let name = std::hash::BuildHasher::hash_one(&foldhash::fast::FixedState::default(), name);
+        Self::Function(Function { name, operands })
     }
 }
 
@@ -98,7 +95,9 @@ fn functions() -> impl Iterator<Item = &'static Builtin> {
 }
 
 fn function_named(name: &str) -> Option<Operator> {
-    functions().find(|builtin| builtin.name == name).map(Function).map(Operator::Function)
+    functions()
+        .find(|builtin| builtin.name == name)
+        .map(|it| Operator::function(name, it.textbook_operands))
 }
 
 pub(super) fn function_names() -> String {
@@ -112,7 +111,7 @@ impl Operator {
         match self {
             Self::Binary(_) | Self::Assign | Self::And | Self::Or => 2,
             Self::Not | Self::Negate | Self::Factorial => 1,
-            Self::Function(function) => function.0.textbook_operands,
+            Self::Function(function) => function.operands,
         }
     }
 
@@ -157,6 +156,11 @@ impl Token {
 
     pub fn operator(&self) -> Option<Operator> {
         if let Kind::Operator(operator) = self.kind { Some(operator) } else { None }
+    }
+
+    /// The name of the function that it stands for.
+    pub fn function_name(&self) -> &str {
+        if self.text == "√" { "sqrt" } else { &self.text }
     }
 
     /// An implied multiplication takes up no text.

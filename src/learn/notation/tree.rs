@@ -128,16 +128,15 @@ impl Tree {
             (Operator::Negate, _) => vec![vec![Text("-")], operand(0)],
             (Operator::Not, _) => vec![vec![symbol, Text(" ")], operand(0)],
             (Operator::Factorial, _) => vec![operand(0), vec![symbol]],
-            (Operator::Function(_), 1) => {
-                vec![vec![symbol, Text("(")], operand(0), vec![Text(")")]]
+            (Operator::Function(_), count) => {
+                let operands =
+                    (0..count).flat_map(|side| [vec![Text(", ")], operand(side)]).skip(1);
+                [vec![symbol, Text("(")]]
+                    .into_iter()
+                    .chain(operands)
+                    .chain([vec![Text(")")]])
+                    .collect()
             }
-            (Operator::Function(_), _) => vec![
-                vec![symbol, Text("(")],
-                operand(0),
-                vec![Text(", ")],
-                operand(1),
-                vec![Text(")")],
-            ],
             _ => vec![operand(0), vec![Text(" "), symbol, Text(" ")], operand(1)],
         };
         parts.into_iter().flatten().collect()

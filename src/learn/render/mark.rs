@@ -6,19 +6,38 @@ use unicode_width::UnicodeWidthStr;
 use super::explanation;
 use super::table::{padded, wrapped};
 use crate::base::printable;
-use crate::learn::classroom::{Exercise, Mark};
+use crate::learn::classroom::{Exercise, Key, Mark};
 use crate::learn::{Language, say};
 use crate::number::Context;
 
-pub(crate) fn json(exercise: &Exercise, mark: &Mark, language: Language) -> String {
+pub(crate) fn json(key: &Key, mark: &Mark, language: Language) -> String {
     let object = json!({
         "correct": mark.is_correct(),
-        "expected": exercise.expected,
+        "expected": key.expected(),
         "position": mark.position,
         "mistakes": mark.mistakes.iter().map(|slip| slip.name()).collect::<Vec<_>>(),
         "note": mark.note(language),
     });
     format!("{object}\n")
+}
+
+pub(crate) fn any_text(
+    key: &Key,
+    mark: &Mark,
+    language: Language,
+    width: Option<usize>,
+    context: &Context,
+) -> String {
+    match key {
+        Key::Exercise(exercise) => text(exercise, mark, language, width, context),
+        _ if mark.is_correct() => format!("{}\n", mark.fault),
+        _ => {
+            let lines = [say!(language, "Wrong. {}", "错误。{}", mark.fault)]
+                .into_iter()
+                .chain(mark.meaning.clone());
+            lines.map(|line| printable(&line) + "\n").collect()
+        }
+    }
 }
 
 pub(crate) fn text(

@@ -7,6 +7,7 @@
 mod capture;
 mod formula;
 pub(crate) mod notebook;
+#[cfg(feature = "page")]
 pub(crate) mod notepad;
 mod numbers;
 mod prose;

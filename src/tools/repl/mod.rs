@@ -13,10 +13,11 @@ use std::sync::Arc;
 pub(crate) use assist::{Completion, Shade, shades};
 use transcript::Transcript;
 
+use super::rpn::Rpn;
 use crate::base::{Diagnostic, Source, Span, abbreviate, is_space, plain_spelling, printable};
 use crate::checks::Remark;
 use crate::learn::calculator::{Calculator, Outcome};
-use crate::learn::notation::{self, Notation};
+use crate::learn::notation::Notation;
 use crate::session::{Failure, Names, Script, Session};
 use crate::value::{RuntimeError, Value};
 use crate::vm::Echo;
@@ -38,9 +39,8 @@ pub(crate) struct Repl {
     pub calc: Calculator,
     home: Box<dyn Home>,
     transcript: Transcript,
-    /// The RPN calculator's stack, bottom first.
-    stack: Vec<Value>,
-    /// What it held before each of the last lines, for `undo`.
+    rpn: Rpn,
+    /// What its stack held before each of the last lines, for `undo`.
     earlier_stacks: Vec<Vec<Value>>,
     /// What is to be shown after the error of the last entry.
     afterword: String,
@@ -66,7 +66,7 @@ impl Repl {
             calc,
             home,
             transcript: Transcript::default(),
-            stack: Vec::new(),
+            rpn: Rpn::default(),
             earlier_stacks: Vec::new(),
             afterword: String::new(),
             remarked: Vec::new(),
@@ -76,7 +76,7 @@ impl Repl {
     /// Readies a new session, and runs the user's init.calc.
     pub fn begin(&mut self) -> Outcome {
         self.calc.session.set_echo(Echo::Describe(describe::describe));
-        (self.transcript, self.stack) = (Transcript::default(), Vec::new());
+        (self.transcript, self.rpn) = Default::default();
         self.earlier_stacks.clear();
         if let Some(path) = self.home.init_script() {
             let script = self.compile_file(&path)?;
@@ -108,7 +108,11 @@ impl Repl {
         let word = if topic.is_some() { "help" } else { text };
         let is_bare_command =
             matches!(word, "help" | "quit" | "exit") && session.global(word).is_none();
-        if let Some(command) = text.strip_prefix(':').or(is_bare_command.then_some(text)) {
+        // In postfix, `: square dup * ;` defines a word.
+        let command = text
+            .strip_prefix(':')
+            .filter(|it| self.calc.notation != Notation::Postfix || !it.starts_with(' '));
+        if let Some(command) = command.or(is_bare_command.then_some(text)) {
             return self.command(command);
         }
         let source = |text: String| Source::new("<repl>", text);
@@ -168,10 +172,13 @@ impl Repl {
     fn calculate_on_stack(&mut self, source: &Arc<Source>) -> Outcome {
         let outcome = self.change_stack(source);
         let session = &mut self.calc.session;
-        let mut rows =
-            if self.stack.is_empty() { "the stack is empty\n".to_owned() } else { String::new() };
+        let mut rows = if self.rpn.stack.is_empty() {
+            "the stack is empty\n".to_owned()
+        } else {
+            String::new()
+        };
         let context = session.context();
-        for (level, value) in (1..=self.stack.len()).rev().zip(&self.stack) {
+        for (level, value) in (1..=self.rpn.stack.len()).rev().zip(&self.rpn.stack) {
             let text = describe::in_one_line(value, context)
                 .unwrap_or_else(|_| value.preview(200, context));
             rows += &format!("{level}: {text}\n");
@@ -185,31 +192,33 @@ impl Repl {
     }
 
     fn change_stack(&mut self, source: &Arc<Source>) -> Outcome {
-        let (session, depth) = (&mut self.calc.session, self.stack.len());
+        let (session, before) = (&mut self.calc.session, self.rpn.stack.clone());
         if source.text.trim() == "undo" && session.global("undo").is_none() {
-            self.stack = self
+            self.rpn.stack = self
                 .earlier_stacks
                 .pop()
                 .ok_or_else(|| refusal("there is nothing to undo", None))?;
-        } else {
-            let code = session.lower(Names::All, |globals, context| {
-                notation::lower_on_stack(source, depth, globals, context)
-                    .map_err(|error| vec![error.within(source)])
-            })?;
-            let stack = session.call(&code, &self.stack)?.to_vec(&session.context().unlimited())?;
-            self.earlier_stacks.push(std::mem::replace(&mut self.stack, stack));
-            self.earlier_stacks.drain(..self.earlier_stacks.len().saturating_sub(UNDOS));
             self.keep_top();
-            self.transcript.add(&code.chunk, Notation::Postfix, &mut self.calc.session);
+            self.transcript.add_values(["ans"], &self.calc.session);
             return Ok(());
         }
-        self.keep_top();
-        self.transcript.add_answer(&self.calc.session);
-        Ok(())
+        let outcome = self.rpn.line(session, source).and(self.rpn.finish());
+        if outcome.is_ok() {
+            self.earlier_stacks.push(before);
+            self.earlier_stacks.drain(..self.earlier_stacks.len().saturating_sub(UNDOS));
+            self.keep_top();
+            self.transcript.add_line(format!("# postfix: {}", source.text));
+        } else {
+            self.rpn.stack = before;
+        }
+        let stored = self.rpn.stored.iter().map(String::as_str);
+        self.transcript
+            .add_values(stored.chain(outcome.is_ok().then_some("ans")), &self.calc.session);
+        outcome
     }
 
     fn keep_top(&mut self) {
-        if let Some(top) = self.stack.last() {
+        if let Some(top) = self.rpn.stack.last() {
             self.calc.session.set_global("ans", top.clone());
         }
     }

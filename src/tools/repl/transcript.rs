@@ -46,7 +46,7 @@ impl Transcript {
 
     pub fn add(&mut self, chunk: &Chunk, notation: Notation, session: &mut Session) {
         let text = chunk.source.text.trim_end();
-        if notation != Notation::Infix {
+        if notation != Notation::Infix || chunk.source.is_assembly() {
             return self.add_effects(chunk, notation, session);
         }
         // Right after another line, a leading sign would be refused as a false continuation.
@@ -78,19 +78,20 @@ impl Transcript {
         self.add_values(stored(chunk, session).chain(["ans"]), session);
     }
 
-    pub fn add_answer(&mut self, session: &Session) {
-        self.add_values(["ans"].into_iter(), session);
-    }
-
-    fn add_values<'a>(&mut self, names: impl Iterator<Item = &'a str>, session: &Session) {
+    pub fn add_values<'a>(&mut self, names: impl IntoIterator<Item = &'a str>, session: &Session) {
         for name in names {
             let context = session.context().unlimited();
-            let written = session.global(name).and_then(Value::as_number).and_then(|number| {
+            let quantity = session.global(name).and_then(Value::downcast::<crate::value::Quantity>);
+            let amount = quantity.map(|it| &it.amount).or(session.global(name));
+            let written = amount.and_then(Value::as_number).and_then(|number| {
                 context.chosen_precision.set(number.float_digits());
                 match number.is_exact() {
                     true => number.to_exact_text(&context).ok(),
                     false => number.to_text(&context).ok().map(|digits| format!("float({digits})")),
                 }
+            });
+            let written = written.map(|it| {
+                quantity.map_or(it.clone(), |quantity| format!("({it}) {}", quantity.unit))
             });
             self.pieces.extend(written.map(|value| Piece::Text(format!("{name} = {value}\n"))));
         }

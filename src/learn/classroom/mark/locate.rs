@@ -116,7 +116,7 @@ impl Exercise {
             (Notation::Infix, Some(Notation::Prefix)) => Method::ToPrefix,
             _ => Method::usual_for(from),
         };
-        let arithmetic = Arithmetic { builds: to, ..Arithmetic::default() };
+        let arithmetic = Arithmetic { builds: to, integer_division: self.integer_division };
         Request { method: Some(method), arithmetic, language, ..Request::default() }
     }
 

@@ -39,6 +39,7 @@ impl Target {
 pub(crate) struct Exercise {
     question: Expression,
     target: Target,
+    integer_division: bool,
     vocabulary: Vocabulary,
     pub expected: String,
     right: Answer,
@@ -113,6 +114,16 @@ impl Exercise {
         target: Target,
         context: &Context,
     ) -> Result<Self, Diagnostic> {
+        Self::with_division(text, from, target, false, context)
+    }
+
+    pub fn with_division(
+        text: &str,
+        from: Option<Notation>,
+        target: Target,
+        integer_division: bool,
+        context: &Context,
+    ) -> Result<Self, Diagnostic> {
         let question =
             notation::detect(text, from, target.notation()).map_err(|broken| broken.error)?;
         if let Some(excess) = question.tokens.get(limits::EXPLAINED_TOKENS) {
@@ -124,11 +135,19 @@ impl Exercise {
                 (tree.write(notation), Answer::Symbols(key(tree, notation, &vocabulary)))
             }
             None => {
-                let (text, value) = value_of(&question, context)?;
+                let (text, value) = value_of(&question, integer_division, context)?;
                 (text, Answer::Value(value))
             }
         };
-        Ok(Self { question, target, vocabulary, expected, right, slipped: OnceCell::new() })
+        Ok(Self {
+            question,
+            target,
+            integer_division,
+            vocabulary,
+            expected,
+            right,
+            slipped: OnceCell::new(),
+        })
     }
 
     pub fn question(&self) -> &Expression {
@@ -142,7 +161,7 @@ impl Exercise {
                 .into_iter()
                 .map(|(slip, it)| (slip, Answer::Symbols(it)))
                 .collect(),
-            None => slips::values(&self.question, context)
+            None => slips::values(&self.question, self.integer_division, context)
                 .into_iter()
                 .map(|(slip, it)| (slip, Answer::Value(it)))
                 .collect(),
@@ -297,7 +316,11 @@ fn key(tree: &Tree, notation: Notation, vocabulary: &Vocabulary) -> Vec<Symbol> 
     }
 }
 
-fn value_of(question: &Expression, context: &Context) -> Result<(String, Value), Diagnostic> {
+fn value_of(
+    question: &Expression,
+    integer_division: bool,
+    context: &Context,
+) -> Result<(String, Value), Diagnostic> {
     if let Some(name) = question.tokens.iter().find(|token| token.kind == Kind::Name) {
         return Err(name
             .error(format!("{} has no value", name.quoted()))
@@ -306,7 +329,7 @@ fn value_of(question: &Expression, context: &Context) -> Result<(String, Value),
     let mut values = Evaluator {
         stack: Vec::new(),
         context,
-        arithmetic: Arithmetic::default(),
+        arithmetic: Arithmetic { integer_division, builds: None },
         top_is_first: false,
     };
     question.tree.tokens(Notation::Postfix).try_for_each(|token| values.take(token).map(drop))?;

@@ -48,8 +48,9 @@ struct Translator<'a> {
     plans: Vec<Plan>,
 }
 
-/// Declines a chunk whose frame would not fit the window.
+/// Declines a chunk whose frame would not fit the window, or whose loops do not start at their tops.
 pub(crate) fn translate(chunk: &Chunk, environment: &dyn Environment) -> Option<FastCode> {
+    (!chunk.has_side_entry).then_some(())?;
     let spare = (WINDOW - 1).checked_sub(chunk.locals.len() + chunk.max_depth)?;
     // The newest globals are the ones that the newest code is likely to use.
     let globals = if chunk.is_top_level { environment.global_count() } else { 0 };
