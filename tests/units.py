@@ -51,7 +51,7 @@ UNITS = {
 }
 
 TRADES = {
-    "m": "in thou Å=angstrom printer_point=computerpoint hand fathom=6ft rod=intrd chain=4intrd furlong=660ft"
+    "m": "in thou Å=angstrom printer_point=computerpoint hand fathom=6ft rod chain furlong=660ft"
     " 100km bohr_radius=bohrradius",
     "m^-1": "rydberg_constant=Rinfinity",
     "m^2": "barn cmil=circularmil kcmil=1000circularmil",

@@ -180,7 +180,8 @@ fn advice(word: &str) -> String {
         "GET" => "LOAD",
         "SET" => "STORE",
         "HALT" | "STOP" | "EXIT" => {
-            return "a program ends after its last line; to end early, jump to a label there".into();
+            return "a program ends after its last line; to end early, jump to a label there"
+                .into();
         }
         "AND" | "OR" => {
             return "test each condition in turn, with `JUMP_IF_FALSE` or `JUMP_IF_TRUE`".into();

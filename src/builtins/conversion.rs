@@ -18,10 +18,13 @@ pub(super) const ALL: &[Builtin] = &[
         .doc("A value as the text that `print` shows.")
         .example("str(12) + \"th\"", "12th"),
     Builtin::numeric("int(x)", |args| {
-        Ok(number_or_text(args)?.round(Rounding::Truncate, 0, args.context)?.into())
+        match args[0] {
+            Value::Bool(truth) => Ok(Value::Int(truth.into())),
+            _ => Ok(number_or_text(args)?.round(Rounding::Truncate, 0, args.context)?.into()),
+        }
     })
     .shortcut(Shortcut::Round(Rounding::Truncate))
-    .doc("A number, or text, cut to a whole number.")
+    .doc("A number, or text, cut to a whole number. `true` is 1, and `false` is 0.")
     .example("int(\"-2.7\")", "-2"),
     Builtin::numeric("float(x)", |args| Ok(number_or_text(args)?.to_float(args.context)?.into())).units(Units::Kept).complex(ComplexForm::EachPart)
         .shortcut(Shortcut::Float)

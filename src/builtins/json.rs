@@ -16,11 +16,12 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("parse_json(text)", parse)
         .doc("The value that a JSON text stands for. Its numbers are exact.")
         .example(r#"parse_json('{"a": [0.1, null]}')"#, r#"{"a": [0.1, nil]}"#),
-    Builtin::plain("to_json(value)", |args| {
-        let mut out = String::new();
-        write(&args[0], &mut out, 0, args.context).map(|()| out.into())
+    Builtin::plain("to_json(value, indent:)", |args| {
+        let indent = args.option("indent").map(Value::count).transpose()?;
+        let mut writer = Writer { out: String::new(), indent, context: args.context };
+        writer.value(&args[0], 0).map(|()| writer.out.into())
     })
-    .doc("A value as compact JSON. A number is exact if its decimal ends, and otherwise rounded.")
+    .doc("A value as JSON, which is compact unless it has an `indent`. A number is exact if its decimal ends, and otherwise rounded.")
     .example("to_json({a: [0.1, nil]})", r#"{"a":[0.1,null]}"#),
 ];
 
@@ -114,59 +115,90 @@ impl Reader<'_> {
     }
 }
 
-fn write_string(text: &str, out: &mut String) {
-    out.push_str(&hifijson::str::Display::new(text).to_string());
+struct Writer<'a> {
+    out: String,
+    /// How many spaces each level has, if each item has a line.
+    indent: Option<usize>,
+    context: &'a Context,
 }
 
-fn write(value: &Value, out: &mut String, depth: usize, context: &Context) -> Result<()> {
-    claim_text(out.len())?;
-    if let Some(number) = value.as_number() {
-        return Ok(number.write_in_full(out, context)?);
+impl Writer<'_> {
+    fn string(&mut self, text: &str) {
+        self.out.push_str(&hifijson::str::Display::new(text).to_string());
     }
-    match (value, value.length()) {
-        (Value::Nil, _) => out.push_str("null"),
-        (Value::Bool(_), _) => value.write(out, context)?,
-        (Value::String(text), _) => write_string(text, out),
-        (Value::Object(object), _) if object.key().is_some() => {
-            write_string(&value.to_text(context)?, out)
+
+    fn new_line(&mut self, depth: usize) -> Result<()> {
+        if let Some(spaces) = self.indent.map(|it| it.saturating_mul(depth)) {
+            claim_text(self.out.len().saturating_add(spaces))?;
+            self.out.extend(["\n", &" ".repeat(spaces)]);
         }
-        (_, Some(_)) if depth >= limits::JSON_DEPTH => return Err(Limit::Json.into()),
-        (Value::Map(map), _) => write_map(&map.borrow(), out, depth, context)?,
-        (_, Some(_)) => {
-            out.push('[');
-            for (index, item) in value.contents(context)?.items(context)?.kept()?.enumerate() {
-                out.push_str(if index == 0 { "" } else { "," });
-                write(&item?, out, depth + 1, context)?;
+        Ok(())
+    }
+
+    fn begin_item(&mut self, index: usize, depth: usize) -> Result<()> {
+        self.out.push_str(if index == 0 { "" } else { "," });
+        self.new_line(depth + 1)
+    }
+
+    fn close(&mut self, [opener, closer]: [char; 2], depth: usize) -> Result<()> {
+        if !self.out.ends_with(opener) {
+            self.new_line(depth)?;
+        }
+        self.out.push(closer);
+        Ok(())
+    }
+
+    fn value(&mut self, value: &Value, depth: usize) -> Result<()> {
+        let context = self.context;
+        claim_text(self.out.len())?;
+        if let Some(number) = value.as_number() {
+            return Ok(number.write_in_full(&mut self.out, context)?);
+        }
+        match (value, value.length()) {
+            (Value::Nil, _) => self.out.push_str("null"),
+            (Value::Bool(_), _) => value.write(&mut self.out, context)?,
+            (Value::String(text), _) => self.string(text),
+            (Value::Object(object), _) if object.key().is_some() => {
+                self.string(&value.to_text(context)?)
             }
-            out.push(']');
+            (_, Some(_)) if depth >= limits::JSON_DEPTH => return Err(Limit::Json.into()),
+            (Value::Map(map), _) => self.map(&map.borrow(), depth)?,
+            (_, Some(_)) => {
+                self.out.push('[');
+                for (index, item) in value.contents(context)?.items(context)?.kept()?.enumerate() {
+                    self.begin_item(index, depth)?;
+                    self.value(&item?, depth + 1)?;
+                }
+                self.close(['[', ']'], depth)?;
+            }
+            (_, None) => {
+                let kind = with_article(value.type_name());
+                return Err(RuntimeError::new(format!("JSON has no way to write {kind}")));
+            }
         }
-        (_, None) => {
-            let kind = with_article(value.type_name());
-            return Err(RuntimeError::new(format!("JSON has no way to write {kind}")));
-        }
+        Ok(())
     }
-    Ok(())
-}
 
-fn write_map(map: &Map, out: &mut String, depth: usize, context: &Context) -> Result<()> {
-    // Only a key that is no string can come to have another's name.
-    let mut made_names = HashSet::default();
-    out.push('{');
-    for (index, (key, value)) in map.iter().enumerate() {
-        context.budget.step()?;
-        let name = key.to_text(context)?;
-        if key.text().is_err()
-            && (map.get(&name.as_str().into(), context)?.is_some()
-                || !made_names.insert(name.clone()))
-        {
-            let message = format!("two keys would both be \"{}\" in JSON", abbreviate(&name, 40));
-            return Err(RuntimeError::new(message).hint("JSON's keys are strings; rename one"));
+    fn map(&mut self, map: &Map, depth: usize) -> Result<()> {
+        // Only a key that is no string can come to have another's name.
+        let (context, mut made_names) = (self.context, HashSet::default());
+        self.out.push('{');
+        for (index, (key, value)) in map.iter().enumerate() {
+            context.budget.step()?;
+            let name = key.to_text(context)?;
+            if key.text().is_err()
+                && (map.get(&name.as_str().into(), context)?.is_some()
+                    || !made_names.insert(name.clone()))
+            {
+                let message =
+                    format!("two keys would both be \"{}\" in JSON", abbreviate(&name, 40));
+                return Err(RuntimeError::new(message).hint("JSON's keys are strings; rename one"));
+            }
+            self.begin_item(index, depth)?;
+            self.string(&name);
+            self.out.push_str(if self.indent.is_some() { ": " } else { ":" });
+            self.value(value, depth + 1)?;
         }
-        out.push_str(if index == 0 { "" } else { "," });
-        write_string(&name, out);
-        out.push(':');
-        write(value, out, depth + 1, context)?;
+        self.close(['{', '}'], depth)
     }
-    out.push('}');
-    Ok(())
 }

@@ -24,6 +24,17 @@ pub(super) const ALL: &[Builtin] = &[
     })
     .doc("The index of an item in a list, or of a part in a string; `nil` if it is not there.")
     .example("index_of([7, 8, 9], 8)", "1"),
+    Builtin::plain("contains(xs, item)", |args| {
+        Ok(operators::contains(&args[0], &args[1], args.context)?.into())
+    })
+    .doc("Whether `item in xs`.")
+    .example("contains([7, 8, 9], 8)", "true"),
+    Builtin::plain("take(xs, n)", |args| part(args, 0, args[1].count()?))
+        .doc("The first n items or characters, or all if there are fewer.")
+        .example("take([7, 8, 9], 2)", "[7, 8]"),
+    Builtin::plain("drop(xs, n)", |args| part(args, args[1].count()?, usize::MAX))
+        .doc("All but the first n items or characters.")
+        .example("drop([7, 8, 9], 2)", "[9]"),
     Builtin::plain("fill(n, item)", fill)
         .doc("A list of n copies of an item.")
         .example("fill(2, fill(2, 0))", "[[0, 0], [0, 0]]"),
@@ -54,6 +65,18 @@ pub(super) const ALL: &[Builtin] = &[
         .doc("Whether two values are one and the same, and not merely equal.")
         .example("same([1], [1])", "false"),
 ];
+
+/// A slice that may reach past the end.
+fn part(args: Args<'_>, start: usize, end: usize) -> Result<Value> {
+    let all = match &args[0] {
+        all @ (Value::String(_) | Value::List(_) | Value::Range(_)) => all.clone(),
+        _ => args.to_vec(0)?.into(),
+    };
+    let [start, end] =
+        [start, end].map(|it| it.min(all.length().unwrap_or(0)).min(i64::MAX as usize));
+    let [start, end] = [start, end].map(|it| Value::Int(it as i64));
+    all.index(&crate::value::Range::value(&start, &end, None, false, args.context)?, args.context)
+}
 
 pub(super) fn len(args: Args<'_>) -> Result<Value> {
     match &args[0] {

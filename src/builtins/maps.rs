@@ -18,6 +18,9 @@ pub(super) const ALL: &[Builtin] = &[
         .shortcut(Shortcut::Get)
         .doc("A map's value or a list's item; if there is none, the default, or `nil`.")
         .example("get({a: 1}, \"z\", 0)", "0"),
+    Builtin::plain("merge(a, b, more...)", merge)
+        .doc("A new map with the entries of all the maps. Where keys are the same, the last value wins.")
+        .example("merge({a: 1, b: 2}, {b: 3})", "{\"a\": 1, \"b\": 3}"),
     Builtin::plain("remove(m, key)", remove)
         .changes()
         .doc("Takes a key out of a map, or an item out of a set. It must be there.")
@@ -31,6 +34,17 @@ fn each(args: Args<'_>, make: impl Fn(Value, &Value) -> Value) -> Result<Value> 
     map.iter()
         .map(|(key, value)| Ok(args.context.budget.spend(0).map(|()| make(key, value))?))
         .collect()
+}
+
+fn merge(args: Args<'_>) -> Result<Value> {
+    let merged = Value::from(crate::value::Map::default());
+    for map in args.values {
+        for (key, value) in map.map()?.borrow().iter() {
+            args.context.budget.step()?;
+            merged.set_index(&key, value.clone(), args.context)?;
+        }
+    }
+    Ok(merged)
 }
 
 fn get(args: Args<'_>) -> Result<Value> {

@@ -33,9 +33,11 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("ends_with(s, part)", |args| Ok(args.text(0)?.ends_with(args.text(1)?).into()))
         .doc("Whether a string ends with a part.")
         .example("ends_with(\"stack\", \"st\")", "false"),
-    Builtin::plain("repeat(s, n)", repeat)
-        .doc("A string n times over.")
-        .example("repeat(\"ab\", 3)", "ababab"),
+    Builtin::plain("repeat(s, n)", |args| {
+        crate::value::operators::repeat(args.text(0)?, &args[1], args.context)
+    })
+    .doc("A string n times over.")
+    .example("repeat(\"ab\", 3)", "ababab"),
     Builtin::plain("ord(character)", ord)
         .doc("The Unicode code of a character.")
         .example("ord(\"A\")", "65"),
@@ -108,14 +110,6 @@ fn replace(args: Args<'_>) -> Result<Value> {
     args.context.budget.spend(count)?;
     claim_text((text.len() - count * old.len()).saturating_add(count.saturating_mul(new.len())))?;
     Ok(text.replace(old, new).into())
-}
-
-fn repeat(args: Args<'_>) -> Result<Value> {
-    let text = args.text(0)?;
-    let count = args[1].count()?;
-    claim_text(text.len().saturating_mul(count))?;
-    args.context.budget.spend(text.len() * count)?;
-    Ok(text.repeat(count).into())
 }
 
 fn ord(args: Args<'_>) -> Result<Value> {

@@ -47,9 +47,9 @@ pub(super) const ALL: &[Builtin] = &[
         .acts()
         .doc("Raises an error, which `try` can catch.")
         .example("try { error(\"no\") } catch why { why }", "no"),
-    Builtin::plain("assert(condition, message?)", assert)
+    Builtin::plain("assert(condition, message?, left:, right:)", assert)
         .acts()
-        .doc("Raises an error unless a condition is true.")
+        .doc("Raises an error unless a condition is true. The error shows `left` and `right`, which a comparison fills in by itself.")
         .example("assert(1 < 2, \"order\")", ""),
     Builtin::hosted("clock()", |host, _| Ok(Value::Float((host.platform().clock)().as_secs_f64())))
         .doc("The seconds since the program started, as a float.")
@@ -122,13 +122,25 @@ fn exit(args: Args<'_>) -> Result<Value> {
 }
 
 fn assert(args: Args<'_>) -> Result<Value> {
-    match (args[0].truth()?, args.get(1)) {
-        (true, _) => Ok(Value::Nil),
-        (false, None) => Err(RuntimeError::new("assertion failed")),
+    let error = match (args[0].truth()?, args.get(1)) {
+        (true, _) => return Ok(Value::Nil),
+        (false, None) => RuntimeError::new("assertion failed"),
         (false, Some(message)) => {
-            Err(RuntimeError::new(format!("assertion failed: {}", message.to_text(args.context)?)))
+            RuntimeError::new(format!("assertion failed: {}", message.to_text(args.context)?))
         }
-    }
+    };
+    let sides = args.option("left").zip(args.option("right"));
+    Err(error.help(sides.map(|(left, right)| both_sides(left, right, args.context))))
+}
+
+fn both_sides(left: &Value, right: &Value, context: &crate::number::Context) -> String {
+    let [a, b] = [left, right].map(|side| side.preview(200, context));
+    // Two numbers may differ only in digits that are not shown.
+    let gap = (left.as_number().zip(right.as_number()).filter(|_| a == b))
+        .and_then(|(left, right)| left.subtract(&right, context).ok()?.to_text(context).ok())
+        .filter(|gap| gap != "0");
+    let remark = gap.map(|gap| format!("; their difference is {gap}")).unwrap_or_default();
+    format!("the left side is {a}, and the right side is {b}{remark}")
 }
 
 fn random_int(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {

@@ -46,6 +46,11 @@ impl Checker<'_> {
             (Node::Return(_), _) if function.is_none() => {
                 ("`return` works only inside a function", "use `exit()` to end the script")
             }
+            (Node::Return(_), _)
+                if function.is_some_and(|it| matches!(ast.node(it), Node::Comprehension(_))) =>
+            {
+                ("`return` cannot leave a comprehension", "write a `for` loop")
+            }
             (Node::Import { .. }, _) if role != Role::TopLevel => {
                 ("`import` works only at the top level", "move it out of this block")
             }

@@ -138,10 +138,15 @@ impl Checker<'_> {
         } else if !is_clear {
             let (before, unit) = (self.excerpt(span.start, middle), ast.text(unit));
             let amount = abbreviate(ast.text(amount), 30);
+            let other = match ast.node(operation) {
+                // An exponent can have no unit.
+                Node::Binary(crate::base::Binary::Power, ..) => String::new(),
+                _ => format!(" or `{before}({amount} {unit})`"),
+            };
             self.error(
                 span,
                 "this is ambiguous: the unit could belong to the whole, or to the last number",
-                format!("write `({before}{amount}) {unit}` or `{before}({amount} {unit})`"),
+                format!("write `({before}{amount}) {unit}`{other}"),
             );
         } else if is_glued {
             ast.factors(unit).iter().for_each(|it| self.unit_or_variable(it.name, span, true));

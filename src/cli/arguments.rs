@@ -51,7 +51,7 @@ const LATER_COMMANDS: [(&str, &str); 11] = [
 
 /// An exact calculator and small scripting language that shows how it works
 #[derive(Parser)]
-#[command(name = "stackcalc", version, after_help = EXAMPLES)]
+#[command(name = "stackcalc", version, after_help = EXAMPLES, disable_help_subcommand = true)]
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -329,6 +329,20 @@ pub(super) enum Command {
         #[arg(required = true)]
         files: Vec<PathBuf>,
     },
+    /// Run each function whose name starts with test_
+    Test {
+        /// Scripts, or folders that have them [default: this folder]
+        paths: Vec<PathBuf>,
+    },
+    /// Put the spaces, indentation and blank lines of scripts in order
+    Fmt {
+        /// Only name the files that would change, and fail if there are any
+        #[arg(long)]
+        check: bool,
+        /// Scripts, folders that have them, or `-` to filter standard input
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
     /// Write a worked calculation: each formula, its numbers and its result
     #[command(
         after_help = "Exit status: 1 if a check fails, a result is stale, or there is an error."
@@ -422,6 +436,20 @@ pub(super) enum Command {
     },
     /// Ask one problem at a time, and mark each answer
     Practice(Problems),
+    /// Be an editor's language server
+    Lsp {
+        /// Some editors pass this; the server always uses standard input and output
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Show help on a command, a builtin, a keyword, a unit or a page of the manual
+    Help {
+        /// Such as mark, hypot, for, psi or language
+        #[arg(allow_hyphen_values = true)]
+        topic: Option<String>,
+    },
+    /// Print the man page
+    Man,
     /// Print completions for a shell
     Completions {
         /// The shell

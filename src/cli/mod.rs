@@ -6,10 +6,13 @@ mod each;
 mod editor;
 mod files;
 mod history;
+mod manual;
 mod note;
 mod panes;
 mod prompt;
 mod screen;
+mod scripts;
+mod server;
 mod signals;
 mod stream;
 mod system;
@@ -29,20 +32,6 @@ use crate::learn::notation::Notation;
 use crate::session::{Failure, Names};
 use crate::value::platform::read_text;
 use crate::value::{Fault, RuntimeError, io_reason};
-
-/// bash offers no files once a command has matched, or a placeholder such as `[FILE]...` has.
-const BASH_FILES: &str = r#"
-_stackcalc_with_files() {
-    _stackcalc "$@"
-    local word words=()
-    for word in "${COMPREPLY[@]}"; do [[ $word == [\[\<]* ]] || words+=("$word"); done
-    if [[ $2 != -* && $3 != --* ]]; then
-        while IFS= read -r word; do words+=("$word"); done < <(compgen -f -- "$2")
-    fi
-    COMPREPLY=("${words[@]}")
-}
-complete -F _stackcalc_with_files -o filenames -o bashdefault -o default stackcalc
-"#;
 
 const INTERRUPTED: u8 = 130;
 
@@ -296,14 +285,22 @@ impl App {
             Command::Explain { method, from, integer_division, format, expression } => {
                 Ok(self.calc.explain(&expression, from, method, integer_division, format)?)
             }
-            Command::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Arguments::command(), "stackcalc", &mut script);
-                if shell == clap_complete::Shell::Bash {
-                    script.extend(BASH_FILES.bytes());
+            Command::Test { paths } => self.test(&paths),
+            Command::Fmt { paths, check } => self.format(&paths, check),
+            Command::Lsp { .. } => match server::serve() {
+                Ok(true) => Ok(()),
+                Ok(false) => Err(Exit::Status(1)),
+                Err(error) => {
+                    Err(usage(format!("the editor has gone: {}", io_reason(&error)), None))
                 }
-                Ok(self.calc.write(&String::from_utf8_lossy(&script))?)
+            },
+            Command::Help { topic } => Ok(self.calc.write(&manual::help(topic.as_deref())?)?),
+            Command::Man => {
+                let page =
+                    manual::man_page().map_err(|it| RuntimeError::from(Fault::Output(it)))?;
+                Ok(self.calc.write(&page)?)
             }
+            Command::Completions { shell } => Ok(self.calc.write(&manual::completions(shell))?),
         }
     }
 

@@ -7,6 +7,9 @@ use crate::syntax::{Node, NodeId};
 impl Compiler<'_> {
     /// The receiver of `x.f()`, or a function that has no name, is on the stack already.
     pub(super) fn call(&mut self, node: NodeId, callee: NodeId, arguments: &[NodeId]) {
+        if self.assertion(node, callee, arguments) {
+            return;
+        }
         let mut options = Vec::new();
         for &argument in arguments {
             if let Node::Option(name, value) = self.ast.node(argument) {

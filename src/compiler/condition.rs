@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::emit::Label;
-use crate::base::Unary;
+use crate::base::{Binary, Unary};
 use crate::bytecode::{Literal, Op};
 use crate::syntax::{Node, NodeId};
 
@@ -67,14 +67,20 @@ impl Compiler<'_> {
         self.ast.comparison(node).is_some_and(|(_, left, _)| self.ast.comparison(left).is_some())
     }
 
-    /// Compiles the likes of `0 <= i < n`, jumping to `fails` at the first link that is false.
-    fn chain(&mut self, node: NodeId, fails: Label) {
+    /// The first operand of `a < b <= c`, and then each operator with the operand on its right.
+    pub(super) fn links(&self, node: NodeId) -> (NodeId, Vec<(Binary, NodeId)>) {
         let (mut first, mut links) = (node, Vec::new());
         while let Some((operator, left, right)) = self.ast.comparison(first) {
             links.push((operator, right));
             first = left;
         }
         links.reverse();
+        (first, links)
+    }
+
+    /// Compiles the likes of `0 <= i < n`, jumping to `fails` at the first link that is false.
+    fn chain(&mut self, node: NodeId, fails: Label) {
+        let (mut first, links) = self.links(node);
         let mut cleanup = None;
         self.expression(first);
         for (index, &(operator, right)) in links.iter().enumerate() {

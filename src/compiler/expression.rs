@@ -175,6 +175,8 @@ impl Compiler<'_> {
                 self.emit(Op::Unary(Unary::Negate), node);
             }
             Node::Bool(truth) => self.emit(Op::Push(Literal::Bool(truth)), node),
+            Node::Start => self.emit(Op::Push(Literal::Int(0)), node),
+            Node::Comprehension(parts) => self.comprehension(node, parts),
             Node::Nil => self.emit(Op::Push(Literal::Nil), node),
             Node::Pi => self.emit(Op::Pi, node),
             Node::Unary(Unary::Negate, quantity)

@@ -11,24 +11,40 @@ use crate::syntax::{Node, NodeId};
 
 impl Compiler<'_> {
     pub(super) fn function(&mut self, function: NodeId, name: Option<NodeId>) {
-        let (ast, scope) = (self.ast, &self.file.scopes[&function]);
+        let ast = self.ast;
         let Node::Function { parameters, body } = ast.node(function) else { unreachable!() };
+        let (title, parameters) =
+            (name.map_or("lambda", |name| ast.text(name)), ast.items(parameters));
+        let child = self.child(function, title, parameters.len(), |compiler| {
+            parameters.iter().for_each(|&parameter| compiler.default(parameter));
+            compiler.expression(body);
+            compiler.code.emit(Op::Return, compiler.closing_span(body));
+        });
+        self.emit(Op::Closure(child), name.unwrap_or(function));
+    }
+
+    /// Compiles the code of a node that has a scope into a chunk of its own, and gives that chunk's index.
+    pub(super) fn child(
+        &mut self,
+        node: NodeId,
+        name: &str,
+        parameters: usize,
+        code: impl FnOnce(&mut Self),
+    ) -> u32 {
+        let scope = &self.file.scopes[&node];
         let chunk = Chunk {
-            definition: ast.span(function),
-            parameters: ast.items(parameters).len(),
+            definition: self.ast.span(node),
+            parameters,
             locals: scope.locals.iter().map(|local| Rc::clone(&local.name)).collect(),
             shared: scope.locals.iter().filter_map(|local| local.shared).collect(),
-            ..Chunk::new(name.map_or("lambda", |name| ast.text(name)), false, &ast.source)
+            ..Chunk::new(name, false, &self.ast.source)
         };
         let outer_code = replace(&mut self.code, Emitter::new(chunk));
         let outer_scope = self.scope.replace(scope);
-        ast.items(parameters).iter().for_each(|&parameter| self.default(parameter));
-        self.expression(body);
-        self.code.emit(Op::Return, self.closing_span(body));
+        code(self);
         self.scope = outer_scope;
         let chunk = replace(&mut self.code, outer_code).finish();
-        let child = append(&mut self.code.chunk.children, Rc::new(chunk));
-        self.emit(Op::Closure(child), name.unwrap_or(function));
+        append(&mut self.code.chunk.children, Rc::new(chunk))
     }
 
     /// Each call starts by working out the defaults of the parameters that it was not given.

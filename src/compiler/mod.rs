@@ -13,8 +13,10 @@
 //! Nothing is folded, because the listing is the lesson. The tree has passed the checks, so only a
 //! literal can still be wrong. Start with [`compile`], then `expression`.
 
+mod assertion;
 mod assignment;
 mod call;
+mod comprehension;
 mod condition;
 mod emit;
 mod expression;

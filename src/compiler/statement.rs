@@ -54,9 +54,17 @@ impl Compiler<'_> {
                 self.store(name);
             }
             Node::While { condition, body } => {
-                self.repeat(body, |compiler, end| compiler.branch(condition, false, end))
+                self.repeat(self.closing_span(body), |compiler, end| {
+                    compiler.branch(condition, false, end);
+                    compiler.statement(body, Use::Effect);
+                })
             }
-            Node::For { names, sequence, body } => self.for_loop(names, sequence, body),
+            Node::For { names, sequence, body } => {
+                self.expression(sequence);
+                self.for_each(names, sequence, self.closing_span(body), |it| {
+                    it.statement(body, Use::Effect)
+                });
+            }
             Node::Break | Node::Continue => self.leave_pass(node),
             Node::Return(results) => self.leave_function(node, ast.items(results)),
             Node::DefineUnit { name, size } => {
@@ -130,26 +138,30 @@ impl Compiler<'_> {
         self.code.place(end);
     }
 
-    /// Compiles a loop. `head` starts each pass, and ends the loop by jumping to the given label.
-    fn repeat(&mut self, body: NodeId, head: impl FnOnce(&mut Self, Label)) {
+    /// Compiles a loop that closes at a place. A pass ends the loop by jumping to the given label.
+    fn repeat(&mut self, closing: Span, pass: impl FnOnce(&mut Self, Label)) {
         let emitter = &mut self.code;
         let start = emitter.label();
         let end = emitter.label();
         let depth = emitter.depth;
         emitter.place(start);
         self.loops.push(Loop { start, end, depth });
-        head(self, end);
-        self.statement(body, Use::Effect);
+        pass(self, end);
         self.loops.pop();
-        let span = self.closing_span(body);
-        self.code.jump(Op::Loop, start, span);
+        self.code.jump(Op::Loop, start, closing);
         self.code.place(end);
     }
 
-    fn for_loop(&mut self, names: NodeId, sequence: NodeId, body: NodeId) {
-        self.expression(sequence);
+    /// Loops over a sequence whose value is on the stack.
+    pub(super) fn for_each(
+        &mut self,
+        names: NodeId,
+        sequence: NodeId,
+        closing: Span,
+        body: impl FnOnce(&mut Self),
+    ) {
         self.emit(Op::Iterate, sequence);
-        self.repeat(body, |compiler, end| {
+        self.repeat(closing, |compiler, end| {
             let span = compiler.ast.span(names);
             let targets = compiler.ast.list(names);
             compiler.code.jump(Op::Next, end, span);
@@ -157,9 +169,9 @@ impl Compiler<'_> {
                 compiler.emit(Op::Unpack(targets.len() as u32), names);
             }
             compiler.store_all(targets);
+            body(compiler);
         });
-        let span = self.closing_span(body);
-        self.code.emit(Op::Pop(3), span);
+        self.code.emit(Op::Pop(3), closing);
     }
 
     fn leave_pass(&mut self, node: NodeId) {

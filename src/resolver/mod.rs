@@ -46,7 +46,7 @@ pub(crate) struct Resolved {
     pub ast: Ast,
     pub options: Options,
     pub imports: Vec<Import>,
-    /// For each function's node.
+    /// For the node of each function and comprehension.
     pub scopes: HashMap<NodeId, Scope>,
     /// For each glued quantity's node.
     pub glued: HashMap<NodeId, Glued>,
@@ -186,7 +186,9 @@ impl Resolver<'_> {
             Node::Field(_, name) if role == Role::Callee => {
                 self.name(Visit { node: name, ..visit })
             }
-            Node::Function { .. } => _ = self.scopes.insert(node, Scope::new(ast, node, function)),
+            Node::Function { .. } | Node::Comprehension(_) => {
+                _ = self.scopes.insert(node, Scope::new(ast, node, function))
+            }
             Node::Quantity { unit, is_glued: true, .. } => self.glued(unit, visit),
             // The `2h` of `x / 2h` may not turn out to be a product later.
             _ if let Some(quantity) = ast.quantity_after_operator(node) => {

@@ -25,16 +25,21 @@ pub(crate) struct Local {
 
 impl Scope {
     pub(super) fn new(ast: &Ast, function: NodeId, enclosing: Option<NodeId>) -> Self {
-        let Node::Function { parameters, body } = ast.node(function) else { unreachable!() };
         let (locals, own_names, slots) = Default::default();
         let mut scope = Self { enclosing, locals, own_names, slots };
-        for &parameter in ast.items(parameters) {
-            let name =
-                if let Node::Default(name, _) = ast.node(parameter) { name } else { parameter };
-            scope.declare(ast.text(name));
+        if let Node::Function { parameters, .. } = ast.node(function) {
+            for &parameter in ast.items(parameters) {
+                let name =
+                    if let Node::Default(name, _) = ast.node(parameter) { name } else { parameter };
+                scope.declare(ast.text(name));
+            }
+        } else {
+            // A comprehension is given its first sequence, under a name that no script can write.
+            scope.declare("items′");
         }
-        let mut outer = HashSet::default();
-        for (name, is_outer) in bindings(ast, [ast.items(parameters), &[body]].concat()) {
+        let (mut outer, mut parts) = (HashSet::default(), Vec::new());
+        ast.each_child(function, |part| parts.push(part));
+        for (name, is_outer) in bindings(ast, parts) {
             if is_outer {
                 outer.insert(name);
             } else if !outer.contains(name) && !scope.slots.contains_key(name) {
@@ -74,11 +79,16 @@ fn bindings(ast: &Ast, mut waiting: Vec<NodeId>) -> impl Iterator<Item = (&str, 
     while let Some(node) = waiting.pop() {
         match ast.node(node) {
             Node::Function { .. } => continue,
+            Node::Comprehension(parts) => {
+                waiting.push(ast.first_sequence(parts));
+                continue;
+            }
             Node::Outer(names) => found.extend(ast.items(names).iter().map(|&name| (name, true))),
             Node::Assign { targets: target, .. }
             | Node::Update { target, .. }
             | Node::Define { name: target, .. }
             | Node::For { names: target, .. }
+            | Node::Each { names: target, .. }
             | Node::Try { name: target, .. } => targets.push(target),
             _ => {}
         }

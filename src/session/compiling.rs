@@ -4,26 +4,15 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::reading::Program;
-use super::{Failure, Script, Session};
+use super::{Failure, Names, Script, Session};
+use crate::assembly;
 use crate::base::{Diagnostic, Limit, Severity, Source, limits};
 use crate::bytecode::{Chunk, Globals};
+use crate::checks;
 use crate::compiler::{self, Part};
 use crate::number::Context;
 use crate::resolver::{Resolved, Usage};
 use crate::value::{Prototype, RuntimeError};
-use crate::{assembly, checks};
-
-/// Which uses of undefined names are errors before the code runs.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Names {
-    /// A file is whole, so every name in it must be defined.
-    All,
-    /// More code may follow, and define what a function's body uses.
-    OutsideFunctions,
-    None,
-    /// None, and the code will not run, so it defines nothing either.
-    OnlyListed,
-}
 
 impl Session {
     /// Compiles a source and all that it imports.

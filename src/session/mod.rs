@@ -15,12 +15,23 @@ use crate::number::Context;
 use crate::units::Vocabulary;
 use crate::value::{Platform, Prototype, RuntimeError, Value};
 use crate::vm::{Echo, Observer, Vm};
-pub(crate) use compiling::Names;
 pub(crate) use pieces::Pieces;
 use std::path::PathBuf;
 
 use std::rc::Rc;
 use std::sync::Arc;
+
+/// Which uses of undefined names are errors before the code runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Names {
+    /// A file is whole, so every name in it must be defined.
+    All,
+    /// More code may follow, and define what a function's body uses.
+    OutsideFunctions,
+    None,
+    /// None, and the code will not run, so it defines nothing either.
+    OnlyListed,
+}
 
 #[derive(Debug)]
 pub(crate) enum Failure {

@@ -46,7 +46,7 @@ impl Session {
             let options = Options { runs_later: names == Names::None, ..Options::default() };
             let ast = self.parse_in(source, follows_expression, &files)?;
             let mut main = self.resolve(ast, options, &mut usage)?;
-            let imported = self.read_imports(&mut main, &mut usage, &files)?;
+            let mut imported = self.read_imports(&mut main, &mut usage, &files)?;
             let mut is_settled = true;
             for file in imported.iter().map(|it| &it.1).chain([&main]) {
                 let wrong =
@@ -61,18 +61,25 @@ impl Session {
             }
             if is_settled {
                 let (globals, names) = (&self.vm.globals, ["print", "write", "eprint", "assert"]);
-                let printers = names
-                    .iter()
-                    .filter_map(|it| globals.find(it))
-                    .filter(|&it| !usage.is_assigned(it, globals));
-                main.printers.extend(printers.filter(|_| !options.runs_later));
+                for file in imported.iter_mut().map(|it| &mut it.1).chain([&mut main]) {
+                    let printers =
+                        names.iter().filter_map(|it| globals.find_in(file.options.namespace, it));
+                    file.printers.extend(
+                        printers
+                            .filter(|&it| !options.runs_later && !usage.is_assigned(it, globals)),
+                    );
+                }
                 return Ok(Program { main, imported, usage });
             }
         }
     }
 
-    /// The tree of a source that will not be run. An import that cannot be read is no error here.
     pub fn parse(&mut self, source: &Arc<Source>) -> Result<Ast> {
+        Ok(self.survey(source)?.main.ast)
+    }
+
+    /// Reads a program that will not be run. An import that cannot be read is no error here.
+    pub fn survey(&mut self, source: &Arc<Source>) -> Result<Program> {
         let aliases = self.vm.globals.aliases.clone();
         let mut program = self.read(source, Names::OnlyListed, false);
         if program.is_err() {
@@ -81,7 +88,7 @@ impl Session {
             self.vm.platform.files = files;
         }
         self.vm.globals.aliases = aliases;
-        Ok(program?.main.ast)
+        program
     }
 
     pub(super) fn names(&self) -> syntax::Names {

@@ -45,12 +45,21 @@ pub(crate) enum Node {
     Unit,
     /// A format or the minutes of an angle, whose text the compiler reads.
     Symbol,
+    /// The 0 that `xs[..2]` leaves out.
+    Start,
     /// Stands where the parser noted a mistake.
     Missing,
 
     /// `(a)`. With no item or several, it is only valid before `=>`.
     Group(Items),
     List(Items),
+    /// `[item for x in xs if condition]`: the item, and then each [`Node::Each`] and condition.
+    Comprehension(Items),
+    /// The `for x in xs` of a comprehension. The names are as in a [`Node::For`].
+    Each {
+        names: NodeId,
+        sequence: NodeId,
+    },
     /// Keys and values in turn.
     Map(Items),
     /// The pieces of an f-string: [`Node::Text`] and [`Node::Hole`].
@@ -151,6 +160,31 @@ pub(crate) enum Node {
         name: NodeId,
         size: Option<NodeId>,
     },
+}
+
+#[cfg(feature = "cli")]
+impl Node {
+    /// Whether its text says what it is.
+    pub fn is_leaf(self) -> bool {
+        use Node::*;
+        matches!(
+            self,
+            Number | Date | Clock | Superscript | String | Bool(_) | Name | Unit | Symbol | Text
+        )
+    }
+
+    /// Whether two nodes are the same, but for their children and their text.
+    pub fn is_like(self, other: Self) -> bool {
+        use Node::*;
+        match (self, other) {
+            (Unary(a, _), Unary(b, _)) => a == b,
+            (Binary(a, ..), Binary(b, ..))
+            | (Update { operator: a, .. }, Update { operator: b, .. }) => a == b,
+            (Quantity { is_glued: a, .. }, Quantity { is_glued: b, .. })
+            | (Range { inclusive: a, .. }, Range { inclusive: b, .. }) => a == b,
+            _ => std::mem::discriminant(&self) == std::mem::discriminant(&other),
+        }
+    }
 }
 
 impl Node {
@@ -280,9 +314,9 @@ impl Ast {
         let mut take_all = |nodes: &[NodeId]| nodes.iter().for_each(|&node| take(node));
         match self.node(id) {
             Number | Date | Clock | Superscript | String | Bool(_) | Nil | Pi | Name | Unit
-            | Symbol | Missing | Text | Break | Continue => {}
+            | Symbol | Start | Missing | Text | Break | Continue => {}
             Group(all) | List(all) | Map(all) | Format(all) | Block(all) | If(all)
-            | Return(all) | Outer(all) => take_all(self.items(all)),
+            | Return(all) | Outer(all) | Comprehension(all) => take_all(self.items(all)),
             Unary(_, a)
             | Percent(a)
             | Hole { value: a, format: None }
@@ -307,6 +341,7 @@ impl Ast {
             | Update { target: a, value: b, .. }
             | Define { name: a, function: b }
             | While { condition: a, body: b }
+            | Each { names: a, sequence: b }
             | Import { path: a, alias: Some(b) }
             | DefineUnit { name: a, size: Some(b) }
             | Off(a, b) => take_all(&[a, b]),
@@ -319,6 +354,14 @@ impl Ast {
             Function { parameters, body } => {
                 [self.items(parameters), &[body]].into_iter().for_each(take_all)
             }
+        }
+    }
+
+    /// The `xs` of `[… for x in xs …]`, which is the one part that does not see the variables.
+    pub fn first_sequence(&self, comprehension: Items) -> NodeId {
+        match self.node(self.items(comprehension)[1]) {
+            Node::Each { sequence, .. } => sequence,
+            _ => unreachable!("a comprehension's first clause is a `for`"),
         }
     }
 

@@ -209,12 +209,15 @@ impl Mistake {
             (Expected::Value, Some(Assign), Less) => "write `<=`",
             (Expected::Value, Some(Assign), End | Newline) => "to see a value, leave out the `=`",
             (Expected::Value, None, DoubleSlash | Slash) => "a comment starts with `#`",
+            (Expected::Closer, _, Else) => {
+                "a choice between values is written `if condition { a } else { b }`"
+            }
             (Expected::Value, _, Else | Catch) => "it must follow the `}` of an `if` or a `try`",
             (Expected::Token("`(`"), Some(Fn), _) => {
                 "a function with no name is written `x => x + 1` or `fn(x) { … }`"
             }
             (Expected::Value, None, Dot) => {
-                "to continue a chain of calls on a new line, put the whole chain in brackets"
+                "in a pipe or the REPL, the line above has run already; put the whole chain in brackets"
             }
             (Expected::Value, None, Assign) => "a calculation needs no `=` in front",
             (Expected::Closer, _, Comma) => "each index has brackets of its own: `grid[row][col]`",
@@ -222,21 +225,24 @@ impl Mistake {
                 "to continue a line, end the line before with the operator"
             }
             (Expected::Value, Some(OpenBracket), Through | Until | Colon)
-            | (Expected::Closer, _, Colon) => "a slice is written `xs[0..<3]` or `xs[1..]`",
+            | (Expected::Closer, _, Colon) => {
+                "a slice is written `xs[1..<3]`, `xs[..<3]` or `xs[1..]`"
+            }
             (Expected::Value, Some(OpenHole), CloseHole) => {
                 "put an expression between the braces, or write `{{}}` for the braces themselves"
             }
             (Expected::Block, ..) => "a block goes in braces: `if x > 0 { … }`",
             (Expected::MapColon, ..) => {
                 "a `{` where a value is expected starts a map, such as `{name: 1}`; a function of \
-                 several statements needs `fn`"
+                 several statements is `fn f(x) { … }` or `x => { … }`"
             }
             (Expected::Name, Some(For), OpenParen) => "a loop is written `for i in 1..10 { … }`",
             (Expected::Name, Some(Comma), OpenParen) => {
                 "a pattern has square brackets: `for i, [x, y] in …`"
             }
             (Expected::Closer | Expected::StatementEnd, _, For) => {
-                "to build a list, write `map(xs, x => …)`"
+                "a comprehension has square brackets and one item: `[x^2 for x in xs]`, or \
+                 `[[x, y] for …]`"
             }
             (Expected::StatementEnd, Some(Number), Colon) => {
                 "write `/` to divide; a time has two digits after its colon, as in `1:05`"

@@ -28,7 +28,7 @@ mod walk;
 
 use std::sync::Arc;
 
-pub(crate) use ast::{Ast, Node, NodeId};
+pub(crate) use ast::{Ast, Items, Node, NodeId};
 pub(crate) use declarations::{Declaration, declarations};
 pub(crate) use layout::{Layout, Progress};
 pub(crate) use walk::{Role, Visit};

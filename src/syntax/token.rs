@@ -119,6 +119,8 @@ pub(crate) enum Kind {
     PercentSign,
     /// The `..` of `xs[1..]`.
     ToEnd,
+    /// The 0 that `xs[..2]` leaves out.
+    FromStart,
     OpenBlock,
     FormatStart,
     FormatText,

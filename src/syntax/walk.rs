@@ -27,7 +27,7 @@ pub(crate) enum Role {
 pub(crate) struct Visit {
     pub node: NodeId,
     pub role: Role,
-    /// The innermost function round the node. The other two look no further out than that.
+    /// The innermost function or comprehension round the node. The other two look no further out than that.
     pub function: Option<NodeId>,
     pub in_loop: bool,
     pub in_try: bool,
@@ -86,6 +86,20 @@ impl Ast {
                 let inside = Visit { function, in_loop: false, in_try: false, ..this };
                 self.items(parameters).iter().for_each(|&it| add(inside, it, Parameter));
                 add(inside, body, Value);
+            }
+            // It runs as a function of its own, which is given the first sequence.
+            Node::Comprehension(parts) => {
+                let inside = Visit { function: Some(this.node), in_loop: false, ..this };
+                let (item, clauses) = (self.items(parts)[0], &self.items(parts)[1..]);
+                for (index, &clause) in clauses.iter().enumerate() {
+                    if let Node::Each { names, sequence } = self.node(clause) {
+                        add(if index == 0 { this } else { inside }, sequence, Value);
+                        add(inside, names, Target(None));
+                    } else {
+                        add(inside, clause, Value);
+                    }
+                }
+                add(inside, item, Value);
             }
             node => {
                 let mut index = 0;

@@ -65,6 +65,12 @@ fn any_binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Resu
             claim_text(a.len() + b.len())?;
             Ok([&***a, b].concat().into())
         }
+        (Binary::Multiply, Value::String(text), count @ Value::Int(_))
+        | (Binary::Multiply, count @ Value::Int(_), Value::String(text))
+            if !looks_numeric(text) =>
+        {
+            repeat(text, count, context)
+        }
         (Binary::Add, Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_)) => {
             claim_items(a.length().unwrap_or(0).saturating_add(b.length().unwrap_or(0)))?;
             // A list on the left costs no steps, since it may grow in place.
@@ -75,6 +81,20 @@ fn any_binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Resu
         }
         _ => Err(mismatch(operator, a, b)),
     }
+}
+
+/// Whoever multiplies `"12"`, `"$1,250"` or `"5 kg"` has probably not yet read it as a number.
+fn looks_numeric(text: &str) -> bool {
+    text.chars()
+        .find(|it| it.is_alphanumeric())
+        .is_some_and(|it| crate::base::plain_spelling(it).is_ascii_digit())
+}
+
+pub(crate) fn repeat(text: &str, count: &Value, context: &Context) -> Result<Value> {
+    let count = count.count()?;
+    claim_text(text.len().saturating_mul(count))?;
+    context.budget.spend(text.len() * count)?;
+    Ok(text.repeat(count).into())
 }
 
 #[cold]
@@ -100,7 +120,7 @@ pub(crate) fn unary(operator: Unary, operand: &Value, context: &Context) -> Resu
     }
 }
 
-fn contains(container: &Value, item: &Value, context: &Context) -> Result<bool> {
+pub(crate) fn contains(container: &Value, item: &Value, context: &Context) -> Result<bool> {
     match (container, item) {
         (Value::Map(map), _) => Ok(map.borrow().get(item, context)?.is_some()),
         (Value::String(text), Value::String(part)) => Ok(text.contains(&***part)),

@@ -50,7 +50,7 @@ fn other_languages_spellings_get_ours() {
         ("True", "`true`"),
         ("xs = [0]; xs * 3", "`fill(3, 0)`"),
         ("$x", "currency"),
-        ("1 1/2", "mixed number"),
+        ("1 3/2", "mixed number"),
         ("1 + 2 // add them", "`#`"),
         ("lambda x: x", "`x => x + 1`"),
         ("g = [[1]]; g[0, 0]", "`grid[row][col]`"),

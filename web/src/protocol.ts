@@ -10,6 +10,12 @@ export type Script = { name: string, text: string, files: { [key in string]: str
 export type Run = { input: string, seed: number, name: string, text: string, files: { [key in string]: string }, };
 export type Command = "to" | "instruction" | "line" | "over" | "out" | "continue" | "backInstruction" | "backLine" | "backToBreakpoint";
 export type Step = { run: number, typed: Array<string>, seed: number, time: number, command: Command, breakpoints: Array<number>, name: string, text: string, files: { [key in string]: string }, };
+export type Pad = { seed: number, 
+/**
+ * The first lines of the statements that the user has stopped.
+ */
+stopped: Array<string>, name: string, text: string, files: { [key in string]: string }, };
+export type Note = { seed: number, name: string, text: string, files: { [key in string]: string }, };
 export type Explain = { text: string, method: string, language: Language, };
 export type Answer = { text: string, target: string, answer: string, language: Language, };
 export type Problems = { 
@@ -40,7 +46,7 @@ excerpt: [string, string, string] | null, file: string | null, line: number | nu
  * Only if the fault is in the request's own text.
  */
 span: [number, number] | null, };
-export type Report = { "kind": "output", text: string, } | { "kind": "errors", text: string, } | { "kind": "picture", svg: string, text: string, } | { "kind": "file", name: string, text: string, } | { "kind": "problem", problem: Problem, };
+export type Report = { "kind": "output", text: string, } | { "kind": "errors", text: string, } | { "kind": "picture", svg: string, text: string, } | { "kind": "file", name: string, text: string, } | { "kind": "problem", problem: Problem, } | { "kind": "begun", line: number, } | { "kind": "answer", line: number, text: string, svg: string | null, help: string | null, failed: boolean, };
 export type Entered = { 
 /**
  * Whether a limit cut the entry short, so that it is best undone.
@@ -111,6 +117,8 @@ interface Exchanges {
   stages: [Script, Stages];
   run: [Run, Status];
   step: [Step, Outcome<Snapshot>];
+  notepad: [Pad, Status];
+  note: [Note, Text];
   explain: [Explain, StepTable];
   mark: [Answer, Outcome<Verdict>];
   practice: [Round, Array<Turn>];

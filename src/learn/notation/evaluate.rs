@@ -102,7 +102,7 @@ impl Evaluator<'_> {
             Operator::Negate => operators::unary(Unary::Negate, a, context),
             Operator::Factorial => operators::unary(Unary::Factorial, a, context),
             Operator::Function(_) => match crate::builtins::find(token.function_name())
-                .filter(|it| it.numeric.is_some())
+                .filter(|it| it.numeric.is_some() || it.textbook_operands > 0)
             {
                 Some(builtin) => builtin
                     .check(values.len(), &[])

@@ -153,3 +153,7 @@ pub(super) fn bracketed<'a, T: 'a>(
         .collect();
     group((token(opener), items, closer())).map(|(open, items, close)| (items, open.to(close)))
 }
+
+pub(super) fn with_commas<'a>(item: impl Rule<'a, NodeId>) -> impl Rule<'a, Vec<NodeId>> {
+    item.separated_by(token(Kind::Comma)).collect()
+}

@@ -4,7 +4,8 @@ use chumsky::pratt::{infix, left, postfix, prefix, right};
 use chumsky::prelude::*;
 
 use super::combinators::{
-    Built, Rule, ahead_of_product, ast, bracketed, closer, expect, leaf, missing, name, token,
+    Built, Rule, ahead, ahead_of_product, ast, bracketed, closer, expect, leaf, missing, name,
+    token, with_commas,
 };
 use crate::base::{Binary, Precedence, Span, Unary};
 use crate::syntax::ast::{Ast, Items, Node, NodeId};
@@ -104,6 +105,7 @@ fn operand<'a>(
         Token { kind: Kind::Pi, span } => (Node::Pi, span),
         Token { kind: Kind::Date, span } => (Node::Date, span),
         Token { kind: Kind::Clock, span } => (Node::Clock, span),
+        Token { kind: Kind::FromStart, span } => (Node::Start, span),
     };
     let entry = expression
         .clone()
@@ -117,8 +119,7 @@ fn operand<'a>(
                 }
                 (Node::Group(ast(built).add_items(items)), span)
             }),
-        bracketed(Kind::OpenBracket, expression.clone())
-            .map_with(|(items, span), built| (Node::List(ast(built).add_items(items)), span)),
+        list(expression.clone()),
         bracketed(Kind::OpenBrace, entry).map_with(|(entries, span), built| {
             (Node::Map(ast(built).add_items(entries.into_iter().flat_map(<[_; 2]>::from))), span)
         }),
@@ -128,13 +129,65 @@ fn operand<'a>(
         format_string(expression.clone()),
         anonymous_function(expression.clone(), block.clone()),
         conditional(expression, block.clone()),
-        attempt(block),
+        attempt(block.clone()),
     ))
     .boxed();
     simple
         .or(compound)
         .map_with(|(node, span), built| ast(built).add(node, span))
+        // `layout` lets a block stand here after `=>`.
+        .or(ahead(|kind| kind == Kind::OpenBlock).ignore_then(block))
         .or(missing(Expected::Value))
+}
+
+/// A list or a comprehension. What follows the first item shows which.
+fn list<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, (Node, Span)> {
+    let each = for_clause(expression.clone()).map_with(|(start, names, sequence), built| {
+        let span = start.to(ast(built).span(sequence));
+        ast(built).add(Node::Each { names, sequence }, span)
+    });
+    let clause = each.or(token(Kind::If).ignore_then(expression.clone()));
+    let clauses =
+        ahead(|kind| kind == Kind::For).ignore_then(clause.repeated().collect::<Vec<_>>());
+    let item = ahead(|kind| !kind.closes()).ignore_then(expression);
+    let others = token(Kind::Comma).ignore_then(item.clone()).repeated().collect::<Vec<_>>();
+    let rest = (clauses.map(|clauses| (true, clauses)))
+        .or(others.then_ignore(token(Kind::Comma).or_not()).map(|items| (false, items)));
+    group((token(Kind::OpenBracket), item.then(rest).or_not(), closer()))
+        .map_with(|(open, inside, close), built| {
+            let (first, rest) = inside.unzip();
+            let (has_clauses, rest) = rest.unwrap_or_default();
+            let parts = ast(built).add_items(first.into_iter().chain(rest));
+            (
+                if has_clauses { Node::Comprehension(parts) } else { Node::List(parts) },
+                open.to(close),
+            )
+        })
+        .boxed()
+}
+
+/// `for names in sequence`: the keyword's place, the names as a list, and the sequence.
+pub(super) fn for_clause<'a>(
+    expression: impl Rule<'a, NodeId>,
+) -> impl Rule<'a, (Span, NodeId, NodeId)> {
+    let pattern = recursive(|pattern| {
+        bracketed(Kind::OpenBracket, pattern)
+            .map_with(|(items, span), built| {
+                let list = Node::List(ast(built).add_items(items));
+                ast(built).add(list, span)
+            })
+            .or(name(Expected::Name))
+    });
+    group((
+        token(Kind::For),
+        with_commas(pattern),
+        expect(Kind::In, Expected::Token("`in`")),
+        expression,
+    ))
+    .map_with(|(start, names, (), sequence), built| {
+        (start, ast(built).add_bare_list(&names), sequence)
+    })
+    .boxed()
 }
 
 /// `n = 2`. A check refuses it anywhere but among parameters.

@@ -3,9 +3,9 @@
 use chumsky::prelude::*;
 
 use super::combinators::{
-    Rule, ahead, ast, bracketed, closer, expect, leaf, missing, name, statement_end, token,
+    Rule, ahead, ast, closer, expect, leaf, missing, name, statement_end, token, with_commas,
 };
-use super::expression::parameters;
+use super::expression::{for_clause, parameters};
 use crate::base::Span;
 use crate::syntax::ast::{Ast, Items, Node, NodeId};
 use crate::syntax::mistakes::Expected;
@@ -36,23 +36,12 @@ pub(super) fn statements<'a>(
         .boxed()
 }
 
-fn with_commas<'a>(item: impl Rule<'a, NodeId>) -> impl Rule<'a, Vec<NodeId>> {
-    item.separated_by(token(Kind::Comma)).collect()
-}
-
 fn keyword_statement<'a>(
     expression: impl Rule<'a, NodeId>,
     block: impl Rule<'a, NodeId>,
 ) -> impl Rule<'a, NodeId> {
     let names = with_commas(name(Expected::Name));
-    let pattern = recursive(|pattern| {
-        bracketed(Kind::OpenBracket, pattern)
-            .map_with(|(items, span), built| {
-                let list = Node::List(ast(built).add_items(items));
-                ast(built).add(list, span)
-            })
-            .or(name(Expected::Name))
-    });
+
     let head = token(Kind::Fn).then(ahead(|kind| kind != Kind::OpenParen));
     let definition =
         group((head, name(Expected::Name), parameters(expression.clone()), block.clone()))
@@ -62,17 +51,11 @@ fn keyword_statement<'a>(
     let while_loop = group((token(Kind::While), expression.clone(), block.clone())).map_with(
         |(start, condition, body), built| ast(built).add(Node::While { condition, body }, start),
     );
-    let for_loop = group((
-        token(Kind::For),
-        with_commas(pattern),
-        expect(Kind::In, Expected::Token("`in`")),
-        expression.clone(),
-        block,
-    ))
-    .map_with(|(start, names, (), sequence, body), built| {
-        let names = ast(built).add_bare_list(&names);
-        ast(built).add(Node::For { names, sequence, body }, start)
-    });
+    let for_loop = for_clause(expression.clone()).then(block).map_with(
+        |((start, names, sequence), body), built| {
+            ast(built).add(Node::For { names, sequence, body }, start)
+        },
+    );
     let size = token(Kind::Assign).ignore_then(expression.clone()).or_not();
     let unit = group((token(Kind::DefineUnit), leaf(Kind::Unit, Node::Unit), size)).map_with(
         |(start, name, size), built| {

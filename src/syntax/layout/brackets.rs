@@ -3,7 +3,7 @@
 use super::nesting::Nesting;
 use crate::base::{Diagnostic, Span};
 use crate::syntax::mistakes;
-use crate::syntax::token::{Kind, Token};
+use crate::syntax::token::{Kind, Token, lex};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Enclosure {
@@ -35,6 +35,26 @@ pub(super) struct Brackets {
     outer: Vec<Level>,
     /// What the last closing bracket closed.
     pub closed: Enclosure,
+}
+
+/// Whether the braces that open here are empty, or have a `:` before anything that only a block has.
+pub(super) fn could_be_map(text: &str, brace: Token) -> bool {
+    let (mut depth, mut is_empty) = (0, true);
+    for Token { kind, .. } in lex(text, brace.span.range().end) {
+        match kind {
+            Kind::Newline | Kind::Comment => continue,
+            _ if depth > 0 => {}
+            Kind::Colon => return true,
+            Kind::Assign | Kind::Update | Kind::Semicolon | Kind::Arrow | Kind::Return => {
+                return false;
+            }
+            _ if kind.closes() => return is_empty,
+            _ => {}
+        }
+        depth += i32::from(kind.opens()) - i32::from(kind.closes());
+        is_empty = false;
+    }
+    true
 }
 
 impl Level {

@@ -43,7 +43,7 @@ impl Lines {
     pub fn settle(&mut self, next: Kind, brackets: &Brackets) -> Option<Token> {
         let span = self.pending.take()?;
         let opens_block = next == Kind::OpenBrace && brackets.is_in_header();
-        (!opens_block && !matches!(next, Kind::Else | Kind::Catch))
+        (!opens_block && !matches!(next, Kind::Else | Kind::Catch | Kind::Dot))
             .then_some(Token { kind: Kind::Newline, span })
     }
 }

@@ -12,7 +12,7 @@ mod nesting;
 mod numbers;
 mod quantities;
 
-use brackets::{Brackets, Enclosure};
+use brackets::{Brackets, Enclosure, could_be_map};
 use lines::Lines;
 
 use super::literal::has_radix_prefix;
@@ -275,6 +275,13 @@ impl Layout {
                     self.enter(Enclosure::Block(keyword), token);
                     token.kind = OpenBlock;
                 }
+                _ if self.previous.kind == Arrow
+                    && !self.output.is_broken
+                    && !could_be_map(text, token) =>
+                {
+                    self.enter(Enclosure::Block(Arrow), token);
+                    token.kind = OpenBlock;
+                }
                 _ => {
                     self.enter(Enclosure::Bracket(CloseBrace), token);
                     (self.brackets.level.has_items, self.brackets.level.awaits_colon) =
@@ -311,6 +318,15 @@ impl Layout {
                 level.nesting.end_expression();
                 level.awaits_colon =
                     token.kind == Comma && level.enclosure == Enclosure::Bracket(CloseBrace);
+            }
+            Through | Until
+                if self.previous.kind == OpenBracket && self.brackets.level.awaits_colon =>
+            {
+                self.push(Token {
+                    kind: FromStart,
+                    span: Span { end: token.span.start, ..token.span },
+                });
+                return self.operator(token, true);
             }
             In if self.previous.kind == Not => {
                 self.output.tokens.pop();

@@ -6,6 +6,7 @@ use crate::base::Span;
 use crate::builtins;
 use crate::learn::debug::listing::heading;
 use crate::learn::notation::{Method, Notation, STACK_WORDS};
+use crate::session::Session;
 use crate::syntax::Progress;
 use crate::syntax::token::{KEYWORDS, Kind, Token, lex};
 use crate::units::TARGET_WORDS;
@@ -53,42 +54,25 @@ impl Repl {
         {
             return Completion::Path(span.range().start + 1, Some(quote));
         }
-        let start = before.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_').len();
-        let word = before[start..].trim_start_matches(|it: char| it.is_ascii_digit());
-        let units = [crate::units::common_names(), self.calc.session.units.names()].concat();
-        let context = before[..before.len() - word.len()].trim_end();
-        let follows_number =
-            context.ends_with(|it: char| it.is_ascii_digit()) && context.len() < start;
-        let mut names: Vec<&str> = match before[..start].trim() {
+        let start = word_start(before);
+        let names = match before[..start].trim() {
             ":" => COMMANDS.iter().map(|command| command.0).collect(),
             ":help" => reference::topics().collect(),
             ":explain" => Method::NAMES.iter().map(|method| method.1).collect(),
             ":notation" => vec!["infix", "postfix", "prefix"],
             // A tab at the start of a line indents.
-            _ if word.is_empty() => vec!["    "],
-            _ if self.calc.notation == Notation::Infix
-                && (follows_number || context.ends_with(" to")) =>
-            {
-                let targets = TARGET_WORDS.iter().map(|it| it.0[0]).filter(|_| !follows_number);
-                units.iter().map(String::as_str).chain(targets).chain(["to"]).collect()
-            }
+            _ if last_word(before).is_empty() => vec!["    "],
             _ => {
-                let variables = self.calc.session.variables().map(|(name, _)| name);
-                let words = STACK_WORDS
-                    .iter()
-                    .map(|word| word.0)
-                    .filter(|_| self.calc.notation == Notation::Postfix);
-                variables
-                    .chain(words)
-                    .chain(builtins::all().map(|it| it.name))
-                    .chain(KEYWORDS.iter().copied())
-                    .collect()
+                let session = &self.calc.session;
+                return complete(
+                    before,
+                    session,
+                    self.calc.notation,
+                    session.variables().map(|it| it.0).collect(),
+                );
             }
         };
-        names.retain(|name| name.starts_with(word));
-        names.sort_unstable();
-        names.dedup();
-        Completion::Words(before.len() - word.len(), names.into_iter().map(str::to_owned).collect())
+        matching(before, names)
     }
 
     /// The parameters of the innermost call that is still open at the end of an entry.
@@ -109,6 +93,46 @@ impl Repl {
             _ => builtins::find(name).map(|builtin| builtin.signature.to_owned()),
         }
     }
+}
+
+fn word_start(before: &str) -> usize {
+    before.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_').len()
+}
+
+/// The name that a text ends in, without a number that is glued to its front.
+fn last_word(before: &str) -> &str {
+    before[word_start(before)..].trim_start_matches(|it: char| it.is_ascii_digit())
+}
+
+fn matching(before: &str, mut names: Vec<&str>) -> Completion {
+    let word = last_word(before);
+    names.retain(|name| name.starts_with(word));
+    names.sort_unstable();
+    names.dedup();
+    Completion::Words(before.len() - word.len(), names.into_iter().map(str::to_owned).collect())
+}
+
+/// Completes code, for the REPL and for editors.
+pub(crate) fn complete(
+    before: &str,
+    session: &Session,
+    notation: Notation,
+    variables: Vec<&str>,
+) -> Completion {
+    let context = before[..before.len() - last_word(before).len()].trim_end();
+    let follows_number =
+        context.ends_with(|it: char| it.is_ascii_digit()) && context.len() < word_start(before);
+    if notation == Notation::Infix && (follows_number || context.ends_with(" to")) {
+        let units = [crate::units::common_names(), session.units.names()].concat();
+        let targets = TARGET_WORDS.iter().map(|it| it.0[0]).filter(|_| !follows_number);
+        return matching(
+            before,
+            units.iter().map(String::as_str).chain(targets).chain(["to"]).collect(),
+        );
+    }
+    let words = STACK_WORDS.iter().map(|word| word.0).filter(|_| notation == Notation::Postfix);
+    let known = words.chain(builtins::all().map(|it| it.name)).chain(KEYWORDS.iter().copied());
+    matching(before, [variables, known.collect()].concat())
 }
 
 /// How a piece of an entry is coloured.

@@ -3,14 +3,14 @@
 mod assist;
 mod commands;
 mod describe;
-mod reference;
+pub(crate) mod reference;
 mod transcript;
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use assist::{Completion, Shade, shades};
+pub(crate) use assist::{Completion, Shade, complete, shades};
 use transcript::Transcript;
 
 use super::rpn::Rpn;

@@ -16,7 +16,7 @@ const KEYWORDS: &[(&str, &str)] = &[
     (
         "for in by",
         "for i in 1..9 by 2 { print(i) }\n  Loops over a range, list, string, map or stack. `x in \
-         xs` tests for an item.",
+         xs` tests for an item.\n  `[x^2 for x in xs if x > 0]` builds a list.",
     ),
     (
         "while break continue",
@@ -43,7 +43,7 @@ const KEYWORDS: &[(&str, &str)] = &[
     (
         "format",
         "f\"{1234.5:>10,.2}\" is \"  1,234.50\"\n  An f-string's format is \
-         [<^>][+][0][width][,][.places][f|e|n|%|x|X|b|o].",
+         [<^>][+][0][width][,][.places][f|e|g|n|%|x|X|b|o].",
     ),
     (
         "to -> →",
@@ -82,8 +82,14 @@ const KEYWORDS: &[(&str, &str)] = &[
         "7 / 2 is 3.5, 7 // 2 is 3, 7 % 2 is 1, 7^2 is 49, and 4! is 24\n  `//` rounds down, and \
          the remainder `%` takes the divisor's sign.",
     ),
-    (".. ..<", "1..5, 0..<n, 10..0 by -2\n  A range. `..` includes its end, and `..<` does not."),
-    ("=>", "map(xs, x => x^2)\n  A function with no name. So is `fn(x) { … }`."),
+    (
+        ".. ..<",
+        "1..5, 0..<n, 10..0 by -2\n  A range. `..` includes its end, and `..<` does not. The slices `xs[..2]` and `xs[2..]` leave out an end.",
+    ),
+    (
+        "=>",
+        "map(xs, x => x^2)\n  A function with no name. With a block it is `x => { … }` or `fn(x) { … }`.",
+    ),
     (
         "note unchecked",
         "x = float(0.4)\n  Digits and comparisons are checked; a note says where they could not be.\n  \
@@ -93,7 +99,7 @@ const KEYWORDS: &[(&str, &str)] = &[
     ("ans", "ans * 2\n  The last result. A line that starts with * / ^ or % continues from it."),
 ];
 
-fn wrapped(title: &str, words: impl Iterator<Item = &'static str>) -> String {
+pub(crate) fn wrapped(title: &str, words: impl Iterator<Item = &'static str>) -> String {
     let mut lines = vec![format!("{title}:")];
     for word in words {
         match lines.last_mut().filter(|line| line.len() + word.len() < 79) {
@@ -105,7 +111,7 @@ fn wrapped(title: &str, words: impl Iterator<Item = &'static str>) -> String {
 }
 
 /// The help on a name or, if there is none, perhaps a suggestion.
-pub(super) fn help(name: &str) -> Result<String, Option<String>> {
+pub(crate) fn help(name: &str) -> Result<String, Option<String>> {
     let name = name.trim_end_matches(['(', ')']);
     if let Some(builtin) = builtins::find(name) {
         let (code, output) = builtin.example;
@@ -194,7 +200,7 @@ fn is_capitals(name: &str) -> bool {
 }
 
 /// Everything that `help` knows.
-pub(super) fn topics<'a>() -> impl Iterator<Item = &'a str> {
+pub(crate) fn topics<'a>() -> impl Iterator<Item = &'a str> {
     let names = builtins::all()
         .map(|builtin| builtin.name)
         .chain(KEYWORDS.iter().flat_map(|(words, _)| words.split(' ')));

@@ -88,6 +88,10 @@ impl Worker<'_> {
                     is_repeatable = false;
                     waiting.push(body);
                 }
+                Node::Comprehension(parts) => {
+                    is_repeatable = false;
+                    waiting.extend(ast.items(parts));
+                }
                 Node::Call(callee, arguments) => {
                     let record = self.builtin(callee).and_then(builtins::find);
                     is_repeatable &= record.is_some_and(|it| it.numeric.is_some());
