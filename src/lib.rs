@@ -13,6 +13,9 @@
 //! To read it, follow the text: `syntax` makes a tree, `resolver` says what its names mean,
 //! `compiler` makes `bytecode`, and `vm` runs that on `value`s. ARCHITECTURE.md is the map.
 
+// The command uses all of the library, the page uses most, and an embedder less.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 mod embedding_manual {}
@@ -26,8 +29,6 @@ mod checks;
 #[cfg(feature = "cli")]
 mod cli;
 mod compiler;
-// The command uses all of these two, the page uses some, and an embedder none.
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod learn;
 mod number;
 #[cfg(feature = "page")]
@@ -36,7 +37,6 @@ mod puzzles;
 mod resolver;
 mod session;
 mod syntax;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod tools;
 mod units;
 mod value;

@@ -3,10 +3,11 @@
 
 use std::error::Error;
 use std::fs;
-use std::num::NonZero;
+use std::io::Write;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use lzma_rust2::{CheckType, XzOptions, XzWriter};
 use tiny_http::{Header, Response, Server};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
@@ -47,12 +48,13 @@ fn page() -> Result<String> {
     Ok(page + rest)
 }
 
-/// A file in gzip, which browsers can undo, and then in base 64.
+/// A file in xz, which is a quarter smaller than the gzip that browsers can undo, and then in base 64.
 fn packed(path: &str) -> Result<String> {
-    let options = zopfli::Options { iteration_count: NonZero::<u64>::MIN, ..Default::default() };
-    let mut zipped = Vec::new();
-    zopfli::compress(options, zopfli::Format::Gzip, &fs::read(path)?[..], &mut zipped)?;
-    Ok(BASE64_STANDARD.encode(zipped))
+    let mut options = XzOptions::with_preset(6);
+    options.set_check_sum_type(CheckType::Crc32);
+    let mut writer = XzWriter::new(Vec::new(), options)?;
+    writer.write_all(&fs::read(path)?)?;
+    Ok(BASE64_STANDARD.encode(writer.finish()?))
 }
 
 /// The scripts by name, as JSON that cannot end the element that it is in.

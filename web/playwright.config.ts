@@ -1,21 +1,40 @@
 import { execSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
-/** `CHROMIUM` names the browser, if it is not on the path. */
-const chromium =
-  process.env.CHROMIUM ??
-  execSync("command -v chromium || command -v chromium-browser").toString().trim();
+/** `CHROMIUM` and `FIREFOX` name the browsers, if they are not on the path. */
+const find = (variable: string, ...names: string[]) =>
+  process.env[variable] ??
+  execSync(names.map((it) => `command -v ${it}`).join(" || "))
+    .toString()
+    .trim();
+const chromium = {
+  offline: true,
+  launchOptions: { executablePath: find("CHROMIUM", "chromium", "chromium-browser") },
+};
+const firefox = {
+  browserName: "firefox" as const,
+  // This channel drives an ordinary Firefox, and not Playwright's own build.
+  channel: "moz-firefox",
+  launchOptions: { executablePath: find("FIREFOX", "firefox-esr", "firefox") },
+};
+const phone = {
+  ...chromium,
+  viewport: { width: 375, height: 667 },
+  hasTouch: true,
+  isMobile: true,
+};
 
 export default defineConfig({
-  projects: ["tests", "benches"].map((name) => ({ name, testDir: name })),
+  projects: [
+    { name: "chromium", testDir: "tests", testIgnore: "touch.*", use: chromium },
+    { name: "firefox", testDir: "tests", testIgnore: "touch.*", use: firefox },
+    { name: "touch", testDir: "tests", testMatch: "touch.*", use: phone },
+    { name: "benches", testDir: "benches", use: chromium },
+  ],
   outputDir: "target/test-results",
   reporter: "list",
   workers: 1,
   timeout: 90_000,
   expect: { timeout: 20_000 },
-  use: {
-    offline: true,
-    viewport: { width: 1280, height: 800 },
-    launchOptions: { executablePath: chromium },
-  },
+  use: { viewport: { width: 1280, height: 800 } },
 });

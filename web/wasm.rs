@@ -17,6 +17,7 @@ extern "C" fn serve(length: usize) {
     let mut request = vec![0; length];
     receive(request.as_mut_ptr());
     let tell = |event: &str| send(event.as_ptr(), event.len(), false);
-    let reply = stackcalc::serve_page(&String::from_utf8_lossy(&request), tell, || clock(), || offset());
+    let reply =
+        stackcalc::serve_page(&String::from_utf8_lossy(&request), tell, || clock(), || offset());
     send(reply.as_ptr(), reply.len(), true);
 }

@@ -66,10 +66,7 @@ impl Source {
     }
 
     pub fn is_assembly(&self) -> bool {
-        self.path
-            .as_ref()
-            .and_then(|it| it.extension())
-            .is_some_and(|it| it.eq_ignore_ascii_case("stack"))
+        self.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("stack"))
     }
 
     /// The folder from which its imports are found.

@@ -29,10 +29,10 @@ pub(super) const ALL: &[Builtin] = &[
     })
     .doc("Whether `item in xs`.")
     .example("contains([7, 8, 9], 8)", "true"),
-    Builtin::plain("take(xs, n)", |args| part(args, 0, args[1].count()?))
+    Builtin::plain("take(xs, n)", take)
         .doc("The first n items or characters, or all if there are fewer.")
         .example("take([7, 8, 9], 2)", "[7, 8]"),
-    Builtin::plain("drop(xs, n)", |args| part(args, args[1].count()?, usize::MAX))
+    Builtin::plain("drop(xs, n)", drop)
         .doc("All but the first n items or characters.")
         .example("drop([7, 8, 9], 2)", "[9]"),
     Builtin::plain("fill(n, item)", fill)
@@ -66,16 +66,21 @@ pub(super) const ALL: &[Builtin] = &[
         .example("same([1], [1])", "false"),
 ];
 
-/// A slice that may reach past the end.
-fn part(args: Args<'_>, start: usize, end: usize) -> Result<Value> {
-    let all = match &args[0] {
-        all @ (Value::String(_) | Value::List(_) | Value::Range(_)) => all.clone(),
-        _ => args.to_vec(0)?.into(),
-    };
-    let [start, end] =
-        [start, end].map(|it| it.min(all.length().unwrap_or(0)).min(i64::MAX as usize));
-    let [start, end] = [start, end].map(|it| Value::Int(it as i64));
-    all.index(&crate::value::Range::value(&start, &end, None, false, args.context)?, args.context)
+fn take(args: Args<'_>) -> Result<Value> {
+    let (count, length) = (args[1].count()?, args[0].length().unwrap_or(0));
+    if let Value::String(text) = &args[0] {
+        return Ok(text.slice(0, count.min(length)).into());
+    }
+    claim_items(count.min(length))?;
+    args[0].first_items(args.context)?.take(count).collect()
+}
+
+fn drop(args: Args<'_>) -> Result<Value> {
+    let (count, length) = (args[1].count()?, args[0].length().unwrap_or(0));
+    match &args[0] {
+        Value::String(text) => Ok(text.slice(count.min(length), length).into()),
+        _ => Ok(args.to_vec(0)?.into_iter().skip(count).collect()),
+    }
 }
 
 pub(super) fn len(args: Args<'_>) -> Result<Value> {

@@ -1,6 +1,7 @@
 //! The tests that use stackcalc from outside: through its public API, or as a command.
 
 mod architecture;
+mod assembly;
 mod digits;
 mod embedding;
 mod errors;
@@ -21,8 +22,11 @@ mod units;
 mod command {
     mod docs;
     mod files;
+    mod formatter;
+    mod notes;
     mod process;
     mod scripts;
+    mod server;
     mod shell;
     mod terminal;
     mod tools;

@@ -156,7 +156,7 @@ fn fill_in(shape: &str, parts: &[&str]) -> String {
         .collect()
 }
 
-fn any_statements() -> impl Strategy<Value = String> {
+pub fn any_statements() -> impl Strategy<Value = String> {
     let simple = &[
         "a = A",
         "b = A",
@@ -180,6 +180,9 @@ fn any_statements() -> impl Strategy<Value = String> {
         "print(A, A < B)",
         "s += f\"{A}\"",
         "t = s",
+        "xs = [A + i for i in take(xs, 3) if i != 7 for j in 0..0] + xs[..1]",
+        "c = (i => { late = A; late })(1)",
+        "assert(A <= B < 10^9)",
         "late = A",
         "e = A",
         "if A > B { continue }",
@@ -204,7 +207,7 @@ fn any_statements() -> impl Strategy<Value = String> {
     })
 }
 
-const PIECES: &[&str] = &[
+pub const PIECES: &[&str] = &[
     "1", "2.5", "1e", "0x", "x", "f", "(", ")", "[", "]", "{", "}", "+", "-", "*", "/", "%", "^",
     "!", ",", ";", ":", ".", "..", "=", "=>", "+=", "<", " ", "\n", "\"", "'", "f\"", "f'{",
     "\"\"\"", "\\", "#", " if ", " else ", " for ", " in ", " not ", " fn ", " while ", " try ",

@@ -1,8 +1,8 @@
 // Unpacks the interpreter from the file.
 
-import { fromBase64, unzipped } from "./bytes";
 import { embedded } from "./dom";
 import { Machine } from "./machine";
+import { unpacked } from "./packed";
 
 export let module: WebAssembly.Module;
 export let workerUrl: string;
@@ -10,7 +10,7 @@ export let workerUrl: string;
 export let lexer: Machine;
 
 export async function loadInterpreter(): Promise<void> {
-  const wasm = await new Response(unzipped(fromBase64(embedded("wasm")))).arrayBuffer();
+  const wasm = await unpacked("wasm").arrayBuffer();
   module = await WebAssembly.compile(wasm);
   // A page opened from a disk may not load a worker from a file.
   workerUrl = URL.createObjectURL(new Blob([embedded("worker")], { type: "text/javascript" }));

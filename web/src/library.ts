@@ -36,10 +36,22 @@ export function writeInput(name: string, text?: string): void {
   saved.set(`input:${name}`, text);
 }
 
-export function scriptName(wanted: string, number = 1): string {
-  const stem = wanted.trim().replace(/\.calc$/i, "");
-  return `${stem.slice(0, 80) || "untitled"}${number === 1 ? "" : `-${number}`}.calc`;
+/** Whether a file is for a script to read, and is no script itself. */
+export const isData = (name: string) => /\.(csv|tsv|json|txt)$/i.test(name);
+
+/** A name's stem, and its ending: `.calc`, unless it is assembly or data. */
+export function nameParts(wanted: string): [string, string] {
+  const name = wanted.trim();
+  const ending = isData(name) || /\.stack$/i.test(name) ? name.slice(name.lastIndexOf(".")) : "";
+  const stem = ending ? name.slice(0, -ending.length) : name.replace(/\.calc$/i, "");
+  return [stem.slice(0, 80) || "untitled", ending || ".calc"];
 }
+
+export function scriptName(wanted: string, number = 1): string {
+  return nameParts(wanted).join(number === 1 ? "" : `-${number}`);
+}
+
+export const readsInput = (text: string) => /\b(read_)?input\b/.test(text);
 
 /** Where the strings of a script name files. */
 function mentions(text: string, files: Files): { name: string; span: Span }[] {
@@ -67,18 +79,20 @@ export function withImports(text: string, files: Files): Files {
 export function addScripts(files: Files, isTaken?: (name: string) => boolean): Map<string, string> {
   const numbers = new Map(Object.keys(files).map((name) => [name, 1]));
   const nameOf = (name: string) => scriptName(name, numbers.get(name));
-  const renamed = (text: string) =>
-    mentions(text, files).reduceRight(
+  const renamed = (own: string, text: string) =>
+    (isData(own) ? [] : mentions(text, files)).reduceRight(
       (text, { name, span: [from, to] }) => text.slice(0, from) + nameOf(name) + text.slice(to),
       text,
     );
   const clashes = ([name, text]: [string, string]) => {
     const held = readScript(nameOf(name));
     const isShared = [...numbers.keys()].find((it) => nameOf(it) === nameOf(name)) !== name;
-    return isShared || (held !== undefined && (held !== renamed(text) || isTaken?.(nameOf(name))));
+    return (
+      isShared || (held !== undefined && (held !== renamed(name, text) || isTaken?.(nameOf(name))))
+    );
   };
   for (let clash; (clash = Object.entries(files).find(clashes));)
     numbers.set(clash[0], (numbers.get(clash[0]) ?? 1) + 1);
-  for (const [name, text] of Object.entries(files)) writeScript(nameOf(name), renamed(text));
+  for (const [name, text] of Object.entries(files)) writeScript(nameOf(name), renamed(name, text));
   return new Map(Object.keys(files).map((name) => [name, nameOf(name)]));
 }

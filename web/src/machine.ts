@@ -34,7 +34,11 @@ export class Machine {
         else this.#report?.(JSON.parse(text) as Report);
       },
       clock: () => this.#clockOrigin + performance.now(),
-      offset: () => -60 * new Date(this.#clockOrigin + performance.now() + Date.now() - localTime()).getTimezoneOffset(),
+      offset: () =>
+        -60 *
+        new Date(
+          this.#clockOrigin + performance.now() + Date.now() - localTime(),
+        ).getTimezoneOffset(),
     };
     this.#exports = new WebAssembly.Instance(module, { page }).exports as unknown as Exports;
     if (checkpoint) {

@@ -59,20 +59,36 @@ async function followAddress(): Promise<void> {
   }
 }
 
+/** Safari allows copying only within the click, so it starts before the text is ready. */
+async function copy(text: Promise<string>): Promise<boolean> {
+  try {
+    const blob = text.then((it) => new Blob([it], { type: "text/plain" }));
+    blob.catch(() => undefined);
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 async function copyLink(): Promise<void> {
   if (!current) return;
   const { fields, extras } = current.view.share();
   const holds = new Intl.ListFormat("en-GB").format(["your text", ...extras]);
+  const address = writeLink({ view: current.name, ...fields }).then((hash) => {
+    history.replaceState(null, "", hash);
+    return location.href;
+  });
+  const copying = copy(address);
   try {
-    history.replaceState(null, "", await writeLink({ view: current.name, ...fields }));
+    await address;
   } catch (error) {
     return notify("link", messageOf(error));
   }
-  try {
-    await navigator.clipboard.writeText(location.href);
+  if (await copying) {
     history.replaceState(null, "", `#${current.name}`);
     notify("link", `The link is copied. It holds ${holds}. Nothing was sent anywhere.`, "news");
-  } catch {
+  } else {
     notify("link", `The link holds ${holds}. Copy it from the address bar.`, "news");
   }
 }

@@ -34,6 +34,8 @@ export class Player {
   #playing?: object;
   #position = 0;
   #length = 0;
+  /** Set where the length that is shown may be only as much as is known so far. */
+  isOpenEnded = false;
 
   /** `seek` draws a position, and tells `show` where it has arrived. */
   constructor(
@@ -43,6 +45,7 @@ export class Player {
   ) {
     const go = (position: number) => {
       this.pause();
+      if (position === Infinity && this.isOpenEnded) return void seek(Number.MAX_SAFE_INTEGER);
       this.#position = Math.max(0, Math.min(position, this.#length));
       seek(this.#position);
     };
@@ -68,11 +71,15 @@ export class Player {
         control("back", say("One step back", "后退一步"), () => this.#position - 1),
         this.#play,
         control("forward", say("One step forward", "前进一步"), () => this.#position + 1),
-        control("end", say("To the end", "跳到结尾"), () => this.#length),
+        control("end", say("To the end", "跳到结尾"), () => Infinity),
       ),
       this.#speed,
       el("div", "timeline", this.#timeline, this.#counter),
     );
+    // On a phone, what moves is under the controls.
+    this.element.addEventListener("click", () => {
+      if (matchMedia("(width < 600px)").matches) this.element.scrollIntoView({ block: "start" });
+    });
     this.pause();
   }
 
@@ -85,6 +92,8 @@ export class Player {
     [this.#position, this.#length] = [position, length];
     [this.#timeline.max, this.#timeline.value] = [String(length), String(position)];
     this.#counter.textContent = `${position.toLocaleString("en")} / ${length.toLocaleString("en")}`;
+    // The counter keeps the width of its longest text, so that the timeline keeps its own.
+    this.#counter.style.minWidth = `${Math.max(13, 2 * length.toLocaleString("en").length + 3)}ch`;
     if (position >= length) this.pause();
   }
 

@@ -57,8 +57,9 @@ export class Output {
       this.element.append(this.#open.element);
     }
     this.#open.element.append(text);
-    if (/[│─]/.test(text)) {
-      this.#open.element.classList.add("drawn");
+    const isDrawn = /[│─]/.test(text);
+    if (isDrawn || /\S {3,}\S/.test(text)) {
+      this.#open.element.classList.add(isDrawn ? "drawn" : "aligned");
       this.#open.element.tabIndex = 0;
     }
     this.#open.length += text.length;

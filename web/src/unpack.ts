@@ -1,11 +1,11 @@
 // Runs `main.ts`, which is compressed to keep the file small.
 
-import { fromBase64, unzipped } from "./bytes";
-import { el, embedded } from "./dom";
+import { el } from "./dom";
 import { notify } from "./notices";
+import { unpacked } from "./packed";
 
 async function unpack(): Promise<void> {
-  const code = await new Response(unzipped(fromBase64(embedded("main")))).text();
+  const code = await unpacked("main").text();
   document.body.append(el("script", {}, code));
 }
 

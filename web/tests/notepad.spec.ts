@@ -4,10 +4,19 @@ import { editor, press, test, visit, write } from "./support";
 
 const results = (page: Page) => page.locator(".result");
 
-test("each line has its result, and an error takes only the lines that need it", async ({ page }) => {
+test("each line has its result, and an error takes only the lines that need it", async ({
+  page,
+}) => {
   await visit(page, "notepad");
   await write(page, "# Trip\nfuel = 48 L\ne = 2 *\nfuel / 4\ne + 1\nbad = (1\n12 V / 4.7 kΩ");
-  await expect(results(page)).toHaveText(["48 L", /expected a value/, "12 L", /needs e, from line 3/, /unclosed/, "≈ 2.55319 mA"]);
+  await expect(results(page)).toHaveText([
+    "48 L",
+    /expected a value/,
+    "12 L",
+    /needs e, from line 3/,
+    /unclosed/,
+    "≈ 2.55319 mA",
+  ]);
   await editor(page).press("ControlOrMeta+Home");
   for (const key of ["ArrowDown", "ArrowDown", "End", "Space", "3"]) await page.keyboard.press(key);
   await expect(results(page).nth(3)).toHaveText("7");
@@ -35,7 +44,12 @@ test("it outlasts a reload, travels in a link, and downloads as a note", async (
   await press(page, "Print");
   await expect(page.frameLocator(".printer").locator("msqrt").first()).toBeAttached();
 
-  await page.evaluate(() => Object.assign(navigator.clipboard, { write: () => Promise.reject(new Error()), writeText: () => Promise.reject(new Error()) }));
+  await page.evaluate(() =>
+    Object.assign(navigator.clipboard, {
+      write: () => Promise.reject(new Error()),
+      writeText: () => Promise.reject(new Error()),
+    }),
+  );
   await press(page, "Copy link");
   await expect(page).toHaveURL(/#v2\./);
   const link = page.url();

@@ -9,7 +9,7 @@ use crate::syntax::{Ast, Node};
 /// What the tree says of the tokens.
 pub(super) struct Spacing<'a> {
     pub ast: &'a Ast,
-    /// For each byte, whether it starts inside a literal or a unit, such as `$1,250` or `km/h`.
+    /// For each byte, whether the space before it carries meaning, as inside `$1,250` or `km/h`.
     is_inner: Vec<bool>,
     /// Where a token starts that joins the one before, such as the `(` of a call.
     suffixes: HashSet<u32>,
@@ -19,6 +19,7 @@ pub(super) struct Spacing<'a> {
     blocks: HashSet<u32>,
     block_ends: HashSet<u32>,
     percent_ends: HashSet<u32>,
+    /// For each byte, whether it is part of a literal or a unit.
     is_in_word: Vec<bool>,
 }
 
@@ -59,6 +60,17 @@ impl<'a> Spacing<'a> {
                     spacing.block_ends.insert(span.end);
                 }
                 _ => {}
+            }
+            // `1/50 Hz` is refused as ambiguous, and spaces would pick one of its meanings.
+            if let Some(quantity) = ast.quantity_after_operator(id) {
+                let start = match node {
+                    Node::Binary(_, left, _) if let Node::Quantity { .. } = ast.node(left) => None,
+                    Node::Binary(_, left, _) => Some(ast.span(left).end),
+                    _ => Some(span.start + 1),
+                };
+                start.inspect(|&it| {
+                    spacing.is_inner[it as usize..=ast.span(quantity).start as usize].fill(true)
+                });
             }
             ast.each_child(id, |child| waiting.push(child));
         }

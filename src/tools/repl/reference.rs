@@ -216,18 +216,22 @@ mod tests {
     use super::*;
     use crate::units::spellings::{AMBIGUOUS, SPELLINGS};
 
-    /// Replaces all after the marker with the generated text if `UPDATE_DOCS` is set, and compares.
+    /// All after the marker must be the generated text.
     fn check_page(page: &str, generated: &str) {
         const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test reference -->\n";
         let path = format!("{}/docs/{page}", env!("CARGO_MANIFEST_DIR"));
         let text = std::fs::read_to_string(&path).unwrap();
-        let expected = [text.split_once(MARKER).unwrap().0, MARKER, generated].concat();
+        check_file(&path, &[text.split_once(MARKER).unwrap().0, MARKER, generated].concat());
+    }
+
+    /// Writes the file first if `UPDATE_DOCS` is set.
+    fn check_file(path: &str, expected: &str) {
         if std::env::var_os("UPDATE_DOCS").is_some() {
-            std::fs::write(&path, &expected).unwrap();
+            std::fs::write(path, expected).unwrap();
         }
         assert!(
-            std::fs::read_to_string(&path).unwrap() == expected,
-            "{page} is out of date: UPDATE_DOCS=1 cargo test reference"
+            std::fs::read_to_string(path).unwrap() == expected,
+            "{path} is out of date: UPDATE_DOCS=1 cargo test reference"
         );
     }
 
@@ -293,6 +297,38 @@ mod tests {
             "bytecode.md",
             &format!("\n| instruction | stack | what it does |\n|---|---|---|\n{rows}"),
         );
+    }
+
+    /// Each list of words in an editor's file stands between two marks, on one line.
+    #[test]
+    fn the_editors_reference_the_current_words() {
+        let (constants, keywords): (Vec<_>, Vec<_>) = crate::syntax::token::KEYWORDS
+            .iter()
+            .partition(|it| ["true", "false", "nil"].contains(it));
+        let names: Vec<_> = builtins::all().map(|it| it.name).collect();
+        let vim = |group| (format!("syntax keyword calc{group} "), "\n");
+        let textmate = |scope| (format!(r#""name": "{scope}.calc", "match": "\\b("#), ")");
+        for (file, separator, marks) in [
+            ("vim/syntax/calc.vim", " ", ["Constant", "Keyword", "Builtin"].map(vim)),
+            (
+                "vscode/calc.tmLanguage.json",
+                "|",
+                ["constant.language", "keyword.control", "support.function"].map(textmate),
+            ),
+        ] {
+            let path = format!("{}/editors/{file}", env!("CARGO_MANIFEST_DIR"));
+            let mut text = std::fs::read_to_string(&path).unwrap();
+            for ((start, end), words) in marks.iter().zip([&constants, &keywords, &names]) {
+                // To Vim, `contains` is an option; its file matches that name by a pattern.
+                let words = Vec::from_iter(words.iter().copied().filter(|&it| {
+                    separator == "|" || !["contains", "display", "fold", "extend"].contains(&it)
+                }));
+                let (before, rest) = text.split_once(start).unwrap();
+                text = [before, start, &words.join(separator), &rest[rest.find(end).unwrap()..]]
+                    .concat();
+            }
+            check_file(&path, &text);
+        }
     }
 
     #[test]

@@ -21,6 +21,7 @@ fn every_example_is_true() {
                 "calc" => {}
                 "console" => check_commands(body),
                 "repl" => check_repl(body),
+                "stack" => check_assembly(body),
                 _ => continue,
             }
             count += 1;
@@ -50,6 +51,14 @@ fn check_commands(transcript: &str) {
             "{command}"
         );
     }
+}
+
+fn check_assembly(code: &str) {
+    let shell = Shell::new();
+    shell.write("it.stack", code);
+    let expected =
+        code.lines().filter_map(|line| line.split_once("# → ")).flat_map(|it| [it.1, "\n"]);
+    assert_eq!(shell.output("stackcalc it.stack"), String::from_iter(expected));
 }
 
 fn check_repl(transcript: &str) {

@@ -1,6 +1,6 @@
 //! Runs each program in scripts/. The answers come from textbooks, and from Python's `decimal`.
 
-use super::shell::Shell;
+use super::shell::{Shell, text};
 use crate::support::files;
 
 const RUNS: &[(&str, &str, &str)] = &[
@@ -12,6 +12,10 @@ const RUNS: &[(&str, &str, &str)] = &[
          4\nstack[2]=3\nstack[1]=2\nstack[0]=1\n",
     ),
     ("tokens", "", ""),
+    ("compiler", "", "PUSH 1\nPUSH 2\nPUSH 3\nMUL\nADD\nPRINT\n"),
+    ("beam", "", "114.4125 kN*m"),
+    ("pump", "", "Head against flow"),
+    ("notepad", "", "12:15 pm"),
     ("two_stack", "", "7*2+12-5 = 21\n1-2*3+4 = -1\n(3+4)*5-6 = 29\n"),
     ("infix_to_postfix", "", "1 2 3 + 4 * + 5 -\n12.8 2 3.55 - 4 * + 10 5.0 / +\n"),
     ("polish", "", "29\n29\n"),
@@ -60,6 +64,36 @@ fn every_script_gives_its_answer_on_both_loops() {
             output
         );
     }
+}
+
+#[test]
+fn every_script_prints_the_same_as_assembly() {
+    let runs = RUNS.iter().map(|it| (format!("scripts/{}.calc", it.0), it.1));
+    let tests =
+        files("tests/language", "calc").into_iter().map(|it| (it.display().to_string(), ""));
+    for (path, input) in runs.chain(tests) {
+        let shell = Shell::new();
+        shell.write("input", input);
+        shell.write(
+            "it.stack",
+            shell.output(&format!("cp scripts/*.calc .; stackcalc bytecode --format stack {path}")),
+        );
+        let [script, assembly] =
+            [&*path, "it.stack"].map(|it| shell.run(&format!("stackcalc {it} < input")));
+        assert_eq!(
+            (text(&assembly.stdout), assembly.status),
+            (text(&script.stdout), script.status),
+            "{path}: {}",
+            text(&assembly.stderr)
+        );
+    }
+}
+
+#[test]
+fn the_small_compilers_assembly_gives_the_value() {
+    let line =
+        "stackcalc scripts/compiler.calc '2 * (3 + -4) - 10 / 4 / 5' | stackcalc --notation stack";
+    assert_eq!(Shell::new().output(line), "-2.5\n");
 }
 
 fn printed(row: &str) -> String {

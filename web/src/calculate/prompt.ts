@@ -41,8 +41,8 @@ export class Prompt {
     const keys = keymap.of([
       { key: "Enter", run: enter, shift: insertNewlineAndIndent },
       { key: "Mod-Enter", run: () => this.submit() },
-      { key: "ArrowUp", run: () => this.#browse(1) },
-      { key: "ArrowDown", run: () => this.#browse(-1) },
+      { key: "ArrowUp", run: () => this.browse(1) },
+      { key: "ArrowDown", run: () => this.browse(-1) },
     ]);
     this.editor = new EditorView({
       extensions: [
@@ -80,7 +80,7 @@ export class Prompt {
     return true;
   }
 
-  #browse(by: 1 | -1): boolean {
+  browse(by: 1 | -1): boolean {
     const { doc, selection } = this.editor.state;
     if (doc.lineAt(selection.main.head).number !== (by === 1 ? 1 : doc.lines)) return false;
     const [past, { back, draft }] = [

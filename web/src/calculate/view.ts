@@ -56,9 +56,11 @@ export class Calculate implements View {
 
   constructor() {
     const suggestion = ([title, text]: readonly [string, string]) =>
-      button([el("span", "muted", title), el("code", {}, shaded(text))], () =>
-        this.#session.enter(text),
-      );
+      button([el("span", "muted", title), el("code", {}, shaded(text))], () => {
+        this.#session.enter(text);
+        this.#transcript.parentElement?.scrollIntoView({ block: "end" });
+        this.shown();
+      });
     const welcome = el(
       "div",
       "welcome",
@@ -86,8 +88,15 @@ export class Calculate implements View {
       "line",
       this.#sign,
       this.#prompt.editor.dom,
+      button("↑", () => this.#prompt.browse(1), {
+        class: "recall",
+        "aria-label": "Recall an entry",
+      }),
       button("Enter", () => this.#prompt.submit(), "primary"),
     );
+    // After any of these buttons, typing goes on in the prompt.
+    for (const holder of [line, this.#status])
+      holder.addEventListener("click", () => this.#prompt.editor.focus());
     this.element = el(
       "div",
       "view calculate",
@@ -114,10 +123,11 @@ export class Calculate implements View {
     this.element.addEventListener("keydown", (event) => {
       if (event.key === "Escape" && !event.defaultPrevented) this.#session.stop();
     });
-    // Pictures and long outputs grow after they are added.
-    new ResizeObserver(() => (this.#transcript.scrollTop = this.#transcript.scrollHeight)).observe(
-      this.#log,
+    // Pictures and long outputs grow after they are added, and a banner or a preview takes room.
+    const follow = new ResizeObserver(
+      () => (this.#transcript.scrollTop = this.#transcript.scrollHeight),
     );
+    for (const box of [this.#log, this.#transcript]) follow.observe(box);
     onChangeElsewhere(() => (this.#session.isCleared ? this.#begin() : this.#session.catchUp()));
     this.#begin();
     const { editor } = this.#prompt;

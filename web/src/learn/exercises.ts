@@ -20,6 +20,7 @@ const TOPICS = [
   ["brackets", "Brackets", "括号匹配"],
   ["pop-order", "Pop orders", "出栈序列"],
   ["calls", "Recursive calls", "递归调用"],
+  ["to-bytecode", "Infix to bytecode", "中缀转字节码"],
 ] as const;
 
 /** A tool whose problems come from the library's generator. */
@@ -200,6 +201,12 @@ export class Worksheet extends Generated {
     ["problems", this.say("Problems", "题目")],
     ["key", this.say("Answer key", "答案")],
   ]);
+  /** Ctrl-P prints the sheet, and not the page round it. */
+  readonly #printSheet = (event: KeyboardEvent) => {
+    if (event.key !== "p" || !(event.ctrlKey || event.metaKey) || !this.#frame.isConnected) return;
+    event.preventDefault();
+    this.#frame.contentWindow?.print();
+  };
   // The sheet may open the print dialog, and may run no script.
   readonly #frame = el("iframe", {
     title: this.say("Worksheet", "练习卷"),
@@ -222,6 +229,10 @@ export class Worksheet extends Generated {
       button(this.say("Print", "打印"), () => this.#frame.contentWindow?.print(), "primary"),
     );
     this.element.append(this.#frame);
+    this.#frame.onload = () => {
+      for (const target of [window, this.#frame.contentWindow])
+        target?.addEventListener("keydown", this.#printSheet);
+    };
   }
 
   async refresh(): Promise<void> {

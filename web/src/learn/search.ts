@@ -24,7 +24,6 @@ export abstract class Search extends Tool {
   readonly #piles = new Piles();
   protected moves: Move[] = [];
   #isQueue = false;
-  protected position = 0;
 
   /** Draws the board, and says what has happened. */
   protected abstract draw(moment: Moment): string;

@@ -75,13 +75,13 @@ export class Tables extends Tool {
     fill(this.#rows, table.rows.length > 0 && drawn);
     this.#treePanel.hidden = !table.tree;
     this.#player.pause();
-    this.#show(0);
+    this.#show(Math.min(this.position, table.rows.length));
   }
 
   #show(position: number): void {
     if (!this.#table) return;
     const { rows, columns, header, tree, foot, backwards } = this.#table;
-    const row = rows[position - 1];
+    const row = rows[(this.position = position) - 1];
     const tokens = backwards ? [...this.#tokens.children].reverse() : [...this.#tokens.children];
     for (const items of [tokens, this.#rows.querySelectorAll("tbody tr")]) {
       items.forEach((item, index) => {
@@ -89,7 +89,7 @@ export class Tables extends Tool {
         item.classList.toggle("later", index >= position);
       });
     }
-    reveal(this.#rows, this.#rows.querySelector(".lit"));
+
     reveal(this.#tokens, tokens[position - 1]);
 
     const place = (lists: HTMLElement[]) => {
@@ -146,5 +146,7 @@ export class Tables extends Tool {
         ),
     );
     this.#player.show(position, rows.length);
+    // Only now, since the result takes room from the table.
+    reveal(this.#rows, this.#rows.querySelector(".lit"));
   }
 }

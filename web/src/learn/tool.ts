@@ -16,6 +16,8 @@ export abstract class Tool {
   readonly element = el("div", "tool");
   readonly form = el("form", "panel tools settings");
   readonly say: Say;
+  /** How far a tool that goes in steps has gone. */
+  position = 0;
   readonly #trouble = el("div");
   readonly #controls = new Map<string, Control>();
 
@@ -34,6 +36,7 @@ export abstract class Tool {
   abstract refresh(): Promise<void>;
 
   changed(): void {
+    this.position = 0;
     this.save();
     void this.refresh();
   }

@@ -41,7 +41,7 @@ export class Learn implements View {
       recall("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
     this.#language.onchange = () => {
       remember("language", this.#language.value);
-      this.#choose(this.#tool?.name);
+      this.#choose(this.#tool?.name, this.#tool?.position);
     };
     onChangeElsewhere(() => this.#tool?.catchUp());
     fill(this.element, el("div", "tools", this.#tabs, this.#language), this.#place);
@@ -63,7 +63,7 @@ export class Learn implements View {
     this.#choose(tool);
   }
 
-  #choose(wanted?: string): void {
+  #choose(wanted?: string, position = 0): void {
     const language: Language = this.#language.value === "zh" ? "zh" : "en";
     const [name, Chosen] = TOOLS.find(([name]) => name === wanted) ?? TOOLS[0];
     const hadFocus = this.#tabs.contains(document.activeElement);
@@ -87,6 +87,7 @@ export class Learn implements View {
       leave,
     );
     this.#tool = new Chosen(name, language, isGuest ? thisTab : saved);
+    this.#tool.position = position;
     fill(this.#place, isGuest && banner, this.#tool.element);
     this.#tool.open();
   }

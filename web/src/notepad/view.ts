@@ -28,10 +28,14 @@ export class Notepad implements View, Reader {
 
   constructor() {
     const save = (html: string) => download(this.#desk.name.replace(/(\.\w+)?$/, ".html"), html);
-    const tools = el("div", "panel tools",
+    const tools = el(
+      "div",
+      "panel tools",
       button("Print", () => this.#withNote(print)),
       button("Download the note", () => this.#withNote(save)),
-      this.#stop, this.#status);
+      this.#stop,
+      this.#status,
+    );
     this.element = el("div", "view notepad", tools);
   }
 
@@ -85,7 +89,11 @@ export class Notepad implements View, Reader {
   }
 
   #showSlow(line: string | undefined, message: string): void {
-    [this.#slowLine, this.#stop.disabled, this.#status.textContent] = [line, line === undefined, message];
+    [this.#slowLine, this.#stop.disabled, this.#status.textContent] = [
+      line,
+      line === undefined,
+      message,
+    ];
   }
 
   #stopLine(): void {

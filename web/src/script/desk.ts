@@ -8,11 +8,12 @@ import * as library from "../library";
 import { allScripts, examples, ownScripts, readScript, writeScript } from "../library";
 import { asFiles, type Fields, MOST_BYTES, parsed } from "../link";
 import { dismiss, notify } from "../notices";
-import type { Problem, Report, Script, Stages } from "../protocol";
+import type { Problem, Report, Script, Span, Stages } from "../protocol";
 import { Halt, Remote } from "../remote";
 import { haltView, problemView } from "../reports";
 import { onChangeElsewhere, recall, remember } from "../storage";
 import type { Shared } from "../view";
+import { indenting } from "./indenting";
 import { marks } from "./marks";
 
 /** How the notepad's desk differs from the one that Script and Step share. */
@@ -28,7 +29,7 @@ interface Manner {
 export interface Reader {
   edited(): void;
   checked?(stages: Stages): void;
-  pointed?(position: number): void;
+  pointed?(span: Span): void;
   run(): void;
 }
 
@@ -37,6 +38,8 @@ export class Desk {
   readonly editor = new EditorView();
   #reader?: Reader;
   #name = "";
+  /** Each script that has been left, with its cursor, its breakpoints and what can be undone. */
+  readonly #left = new Map<string, EditorState>();
   readonly #checker = new Remote();
   readonly #picker = el("select", { "aria-label": "Script" });
   readonly #discard = button("Delete", () => this.#discardScript());
@@ -68,7 +71,10 @@ export class Desk {
     this.element = el("div", "panel desk", tools, this.editor.dom, this.#problems);
     this.editor.contentDOM.addEventListener("mousemove", (event) => {
       const position = this.editor.posAtCoords(event);
-      if (position !== null && !event.buttons) this.#reader?.pointed?.(position);
+      if (position === null || event.buttons || !this.editor.state.selection.main.empty) return;
+      // That is the nearest gap between two characters, and the pointer is on one side of it.
+      const start = position - Number(event.x < (this.editor.coordsAtPos(position)?.left ?? 0));
+      this.#reader?.pointed?.([start, start + 1]);
     });
     // Another tab may have changed this script, and typing here would then undo that.
     onChangeElsewhere(() => this.#catchUp());
@@ -100,7 +106,7 @@ export class Desk {
   share(): Shared {
     const { name, text, files } = this.script();
     const imports = library.withImports(text, files);
-    const reads = /\b(read_)?input\b/.test([text, ...Object.values(imports)].join("\n"));
+    const reads = library.readsInput([text, ...Object.values(imports)].join("\n"));
     const input = (reads && library.readInput(name)) || undefined;
     return {
       fields: { name, text, input, imports: JSON.stringify(imports) },
@@ -115,7 +121,7 @@ export class Desk {
     };
     const hasOtherInput = (held: string) =>
       Boolean(input) &&
-      held.startsWith(library.scriptName(name).slice(0, -".calc".length)) &&
+      held.startsWith(library.nameParts(name)[0]) &&
       ![input, ""].includes(library.readInput(held));
     const names = library.addScripts(files, hasOtherInput);
     const own = names.get(name) ?? name;
@@ -127,6 +133,7 @@ export class Desk {
   }
 
   #show(name: string): void {
+    this.#left.set(this.#name, this.editor.state);
     this.#name = name;
     remember(this.manner.key, name);
     const complete = async (text: string) => {
@@ -139,18 +146,24 @@ export class Desk {
         this.#listScripts();
         this.#reader?.edited();
         this.#checkSoon();
-      } else if (selectionSet)
-        queueMicrotask(() => this.#reader?.pointed?.(state.selection.main.head));
+      } else if (selectionSet) {
+        const { from, to } = state.selection.main;
+        queueMicrotask(() => this.#reader?.pointed?.([from, to]));
+      }
     });
     const run = keymap.of([{ key: "Mod-Enter", run: () => (this.#reader?.run(), true) }]);
     const extensions = [
       run,
-this.manner.extension ?? [marks, lineNumbers()],
+      this.manner.extension ?? [marks, lineNumbers()],
       editing("Script's text", complete),
+      indenting,
       listener,
       EditorView.lineWrapping,
     ];
-    this.editor.setState(EditorState.create({ doc: readScript(name), extensions }));
+    const [doc, left] = [readScript(name), this.#left.get(name)];
+    this.editor.setState(
+      left && left.doc.toString() === doc ? left : EditorState.create({ doc, extensions }),
+    );
     this.#listScripts();
     this.#reader?.edited();
     void this.#check();
@@ -201,7 +214,13 @@ this.manner.extension ?? [marks, lineNumbers()],
   }
 
   async #check(): Promise<void> {
-if (this.manner.extension) return;
+    if (this.manner.extension) return;
+    if (library.isData(this.#name)) {
+      const reader = /sv$/i.test(this.#name) ? "read_csv" : "read_file";
+      const use = el("code", {}, `${reader}("${this.#name}")`);
+      fill(this.#problems, el("p", "muted", "This is data. A script can read it with ", use, "."));
+      return this.#reader?.checked?.({ tooLong: false, tokens: [], tree: [], functions: [] });
+    }
     const [{ doc }, problems] = [this.editor.state, [] as Problem[]];
     const report = (it: Report) => it.kind === "problem" && problems.push(it.problem);
     const stages = await this.#checker.ask("stages", this.script(), { report, patience: 10 });

@@ -93,6 +93,7 @@ export class StagesPane {
   readonly #stages: [Stage, Stage, Stage, Stage];
   #tokens: { span: Span; branch: Span }[] = [];
   #lit?: Span;
+  #branchOf = (span: Span) => span;
 
   constructor(readonly lightSource: (span: Span, scroll: boolean) => void) {
     const stage = (title: string): Stage =>
@@ -114,11 +115,14 @@ export class StagesPane {
 
   show({ tokens, tree, functions, tooLong }: Stages): void {
     const branchOf = (span: Span) => tree.findLast((it) => holds(it.span, span))?.span ?? span;
+    this.#branchOf = branchOf;
     const why = tooLong
       ? "The stages are shown for scripts of up to 3,000 tokens."
-      : tokens.length
-        ? "This appears once the script has no errors."
-        : "Type a script.";
+      : functions.length
+        ? "Assembly goes straight to bytecode."
+        : tokens.length
+          ? "This appears once the script has no errors."
+          : "Type a script.";
     const byLine = <T extends { line: number }>(items: T[], draw: (item: T) => Child) =>
       [...Map.groupBy(items, (it) => it.line).values()].map((line) =>
         el("div", "words", line.map(draw)),
@@ -167,9 +171,13 @@ export class StagesPane {
     this.#tokens = [];
   }
 
-  pointAt(position: number): void {
-    const token = this.#tokens.findLast(({ span }) => holds(span, [position, position]));
-    if (token) this.#light(token.branch);
+  /** Lights the token at a place, or the smallest branch that holds all the selected ones. */
+  pointAt([from, to]: Span): void {
+    const touched = this.#tokens.filter(({ span }) =>
+      from === to ? holds(span, [from, to]) : span[0] < to && from < span[1],
+    );
+    const [first, last] = [touched.at(from === to ? -1 : 0), touched.at(-1)];
+    if (first && last) this.#light(this.#branchOf([first.span[0], last.span[1]]));
   }
 
   #light(branch: Span, pointedStage?: string): void {

@@ -1,9 +1,9 @@
 // Script: the editor, its output, and the stages beside them.
 
 import { button, el, fill, panel, scroller } from "../dom";
-import { readInput, writeInput } from "../library";
+import { readInput, readsInput, writeInput } from "../library";
 import type { Fields } from "../link";
-import type { Report, Stages } from "../protocol";
+import type { Report, Span, Stages } from "../protocol";
 import { Halt, randomSeed, Remote } from "../remote";
 import { haltView, Output, watchRun } from "../reports";
 import { onChangeElsewhere } from "../storage";
@@ -29,6 +29,8 @@ export class ScriptView implements View, Reader {
   });
   readonly #column: HTMLElement;
   #runs = 0;
+  /** The script that the output belongs to. */
+  #name?: string;
 
   constructor(readonly desk: Desk) {
     this.#input.oninput = () => writeInput(desk.name, this.#input.value);
@@ -53,20 +55,35 @@ export class ScriptView implements View, Reader {
     );
     this.#column = el("div", "column", el("div", "panel runner", tools, this.#status, panes));
     this.element = el("div", "view script", this.#column, this.#stages.element);
-    fill(
-      this.#output,
+  }
+
+  #forgetOtherOutput(): void {
+    if (this.#name === this.desk.name) return;
+    this.#name = this.desk.name;
+    this.#runs++;
+    this.#runner.stop();
+    [this.#stop.disabled, this.#outcome.textContent] = [true, ""];
+    const advice =
+      "Press Run, or Ctrl-Enter. Point at any piece of the script to find it in each stage.";
+    fill(this.#output, el("p", "muted", advice), this.#inputHint());
+  }
+
+  #inputHint(): HTMLElement | false {
+    const isNeeded = !this.#input.value && readsInput(this.desk.script().text.replace(/#.*/g, ""));
+    return (
+      isNeeded &&
       el(
         "p",
-        "muted",
-        "Press Run, or Ctrl-Enter. Point at any piece of the script to find it in each stage.",
-      ),
+        "problem note",
+        "This script reads input. Type its lines in the Input box, and then run it.",
+      )
     );
   }
 
   shown(): void {
     this.desk.lendTo(this, this.#column);
     light(this.desk.editor);
-    this.#showInput();
+    this.edited();
   }
 
   #showInput(): void {
@@ -84,6 +101,7 @@ export class ScriptView implements View, Reader {
 
   edited(): void {
     this.#showInput();
+    this.#forgetOtherOutput();
     this.#stages.expire();
   }
 
@@ -91,8 +109,8 @@ export class ScriptView implements View, Reader {
     this.#stages.show(stages);
   }
 
-  pointed(position: number): void {
-    this.#stages.pointAt(position);
+  pointed(span: Span): void {
+    this.#stages.pointAt(span);
   }
 
   run(): void {
@@ -105,7 +123,7 @@ export class ScriptView implements View, Reader {
     const output = new Output(el("div"));
     const follow = new ResizeObserver(() => (this.#output.scrollTop = this.#output.scrollHeight));
     follow.observe(output.element);
-    fill(this.#output, output.element);
+    fill(this.#output, output.element, this.#inputHint());
     [this.#stop.disabled, this.#outcome.textContent] = [false, "Running…"];
     const [finish, started] = [watchRun(this.#status, () => this.#stop.click()), performance.now()];
     const request = { ...this.desk.script(), input: this.#input.value, seed: randomSeed() };

@@ -31,6 +31,8 @@ interface Run extends Script {
   run: number;
   seed: number;
   typed: string[];
+  /** The time at which each of those was asked for. */
+  asked: number[];
 }
 
 export class Step implements View, Reader {
@@ -42,6 +44,7 @@ export class Step implements View, Reader {
   readonly #panes = new Panes((time) => this.#go("to", time));
   readonly #sentence = el("div", { class: "sentence", role: "status" });
   readonly #status = el("div", { class: "running", role: "status" });
+  readonly #answers = el("div", "cluster");
   readonly #column = el("div", "column source");
   readonly #startedAt = localTime();
   #run?: Run;
@@ -66,7 +69,9 @@ export class Step implements View, Reader {
       this.#player.element,
       el("div", "cluster", COMMANDS.map(command)),
       mark,
+      this.#answers,
     );
+    this.#player.isOpenEnded = true;
     const controls = el("div", "panel controls", tools, this.#status, this.#sentence);
     this.element = el("div", "view step", controls, this.#column, this.#panes.elements);
     addEventListener("keydown", (event) => this.element.isConnected && this.#obey(event));
@@ -113,7 +118,7 @@ export class Step implements View, Reader {
       script.name === this.#run?.name;
     if (isSame && this.#now) return this.#show(this.#now);
     this.#now = undefined;
-    this.#begin({ ...script, seed: randomSeed(), typed: [] });
+    this.#begin({ ...script, seed: randomSeed(), typed: [], asked: [] });
     void this.#go("to", 0, true);
   }
 
@@ -124,6 +129,20 @@ export class Step implements View, Reader {
   #begin(run: Omit<Run, "run">): void {
     for (const remote of [this.#stepper, this.#scout]) remote.interrupt();
     [this.#run, this.#last] = [{ ...run, run: ++this.#runs }, undefined];
+    const change = (time: number, index: number) =>
+      button(
+        `Change the answer “${run.typed[index]?.trim().slice(0, 20)}”`,
+        () => {
+          this.#begin({
+            ...run,
+            typed: run.typed.slice(0, index),
+            asked: run.asked.slice(0, index),
+          });
+          void this.#go("to", time + 1);
+        },
+        "quiet",
+      );
+    fill(this.#answers, run.asked.map(change));
     if (!this.#isHeld) void this.#findEnd(this.#run);
   }
 
@@ -183,6 +202,7 @@ export class Step implements View, Reader {
   #showTime(): void {
     const { time = 0, ending, question } = this.#now ?? {};
     const isLast = Boolean(ending) || typeof question === "string";
+    if (this.#now && time > (this.#last?.time ?? Infinity)) this.#last = this.#now;
     this.#player.show(time, isLast ? time : Math.max(this.#last?.time ?? 0, time + 1));
   }
 
@@ -193,7 +213,10 @@ export class Step implements View, Reader {
     const { place, ending, question, sentence } = (this.#now = snapshot);
     const isFinished = ending && !sentence;
     this.#panes.show(snapshot, this.#player.beat, origin);
-    light(editor, (!isFinished && place.span) || undefined, { line: true, scroll: !editor.hasFocus });
+    light(editor, (!isFinished && place.span) || undefined, {
+      line: true,
+      scroll: !editor.hasFocus,
+    });
     this.#showTime();
     const elsewhere =
       !place.span &&
@@ -219,7 +242,11 @@ export class Step implements View, Reader {
     const line = el("input", { type: "text", autocomplete: "off" });
     const answer = (typed: string) => {
       if (!this.#run) return;
-      this.#begin({ ...this.#run, typed: [...this.#run.typed, typed] });
+      this.#begin({
+        ...this.#run,
+        typed: [...this.#run.typed, typed],
+        asked: [...this.#run.asked, time],
+      });
       this.#player.element.querySelector<HTMLElement>(".play")?.focus();
       void this.#go("to", time + 1);
     };
