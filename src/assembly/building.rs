@@ -99,7 +99,9 @@ impl Builder<'_> {
                 Line::Label(name) if self.labels.insert(self.label(name), offset).is_some() => {
                     errors.push(Diagnostic::new(name, "there is a label of this name already"))
                 }
-                Line::Label(_) => {}
+                Line::Label(name) => {
+                    self.chunk.label_names.push((offset, self.text.source.slice(name).into()))
+                }
                 Line::Instruction {
                     op: Op::JumpIfFalse(_) | Op::JumpIfTrue(_), operand, ..
                 } if self.labels.contains_key(&self.label(operand)) => offset += 2,
@@ -144,8 +146,17 @@ impl Builder<'_> {
         };
         let is_top_level = self.chunk.is_top_level;
         Ok(match op {
-            Op::Push(_) if text.is_empty() => return Err(needs("a value")),
+            Op::Push(_) if text.is_empty() => {
+                return Err(
+                    needs("a value").help("write the likes of `PUSH 1`; `#` starts a comment")
+                );
+            }
             Op::Push(_) => Op::Push(self.literal(operand)?),
+            Op::Load(_) if Number::is_well_formed(text) => {
+                return Err(
+                    needs("a variable's name").help(format!("write `PUSH {text}` for a number"))
+                );
+            }
             Op::Load(_) | Op::Store(_) | Op::Given(_) if !is_name(text) => {
                 return Err(needs("a variable's name"));
             }
@@ -158,9 +169,9 @@ impl Builder<'_> {
                 _ => return Err(needs("a parameter's name")),
             },
             Op::Pop(_) if text.is_empty() => Op::Pop(1),
-            Op::Pop(_) => Op::Pop(
-                count().map_err(|it| it.help("to pop a value into a variable, write `STORE`"))?,
-            ),
+            Op::Pop(_) => Op::Pop(count().map_err(|_| {
+                needs("nothing, or a count,").help("to pop a value into a variable, write `STORE`")
+            })?),
             Op::Pick(_) if self.text.source.slice(span).eq_ignore_ascii_case("DUP") => op,
             Op::Pick(_) => Op::Pick(count()?),
             Op::List(_) => Op::List(count()?),
@@ -230,14 +241,23 @@ impl Builder<'_> {
                 return Err(Diagnostic::new(span, "`RETURN` works only inside a function")
                     .help("write `PRINT` to show a value"));
             }
-            _ if op.target().is_some() && text.is_empty() => return Err(needs("a label")),
+            _ if op.target().is_some() && text.is_empty() => {
+                return Err(needs("a label").help(
+                    "write the likes of `JUMP again`; where a label stands, it ends in `:`",
+                ));
+            }
             _ if op.target().is_some() => self.jump(op, operand, span)?,
             _ if text.is_empty() => op,
             _ => {
-                let help = "it takes its values from the stack, so `PUSH` or `LOAD` them first";
-                return Err(
-                    Diagnostic::new(operand, format!("nothing goes after `{mnemonic}`")).help(help)
-                );
+                let help = "it takes its values from the stack, so `PUSH` or `LOAD` them first; a comment starts with `#`";
+                return Err(Diagnostic::new(
+                    operand,
+                    format!(
+                        "nothing goes after `{}`",
+                        self.text.source.slice(Span { end: operand.start, ..span }).trim_end()
+                    ),
+                )
+                .help(help));
             }
         })
     }
@@ -285,11 +305,23 @@ impl Builder<'_> {
             .zip(options)
             .filter(|it| it.1.len() <= it.0 as usize && (name.is_empty() || is_name(name)))
         else {
-            let name = if is_name(name) { name } else { "max" };
             return Err(Diagnostic::new(span, "`CALL` needs a function's name, a `/`, and how many values it takes from the stack")
-                .help(format!("write the likes of `CALL {name}/2`")));
+                .help("write the likes of `CALL sqrt/1` or `CALL max/2`"));
         };
         let place = Span { end: operand.start + name.len() as u32, ..operand };
+        let is_defined =
+            || self.text.functions.iter().any(|it| self.text.source.slice(it.name) == name);
+        if self.labels.contains_key(name)
+            && self.chunk.is_top_level
+            && self.globals.find(name).is_none()
+            && !is_defined()
+        {
+            return Err(Diagnostic::new(
+                place,
+                format!("`{name}` is a label, and `CALL` needs a function"),
+            )
+            .help(format!("put its instructions between `fn {name}(…)` and `end`")));
+        }
         let callee = (!name.is_empty())
             .then(|| (self.variable(name, place, false), self.globals.number(name)));
         Ok(Op::Call(append(&mut self.chunk.calls, CallSite { callee, arguments, options })))
@@ -300,7 +332,7 @@ impl Builder<'_> {
         let Some(&target) = self.labels.get(&self.label(label)) else {
             let name = abbreviate(self.text.source.slice(label), 30);
             let help = did_you_mean(&name, self.labels.keys().map(String::as_str));
-            let help = help.unwrap_or(format!(
+            let help = name.ends_with(':').then(|| "a jump names its label without the `:`".to_owned()).or(help).unwrap_or(format!(
                 "put a line `{name}:` where it should go; a jump cannot enter or leave a function"
             ));
             return Err(

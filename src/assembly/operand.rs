@@ -55,6 +55,6 @@ pub(super) fn constant(
                 abbreviate(text, 30)
             ))),
         _ => Err(Diagnostic::new(span, format!("`{}` is not one value", abbreviate(text, 30)))
-            .help("`PUSH` takes one number, one string, `true`, `false` or `nil`")),
+            .help("`PUSH` takes one number, one string, `true`, `false` or `nil`; a new line or `;` ends an instruction, and `#` starts a comment")),
     }
 }

@@ -142,7 +142,7 @@ impl Reader<'_> {
             return Err(Diagnostic::new(span, Limit::Nesting.to_string()));
         }
         let (name, parameters) = parts.ok_or_else(|| {
-            Diagnostic::new(span, "a function's heading has its parameters in brackets")
+            Diagnostic::new(span, "a function's heading ends with its parameters, in brackets")
                 .help("write the likes of `fn gcd(a, b)`")
         })?;
         self.name(name)?;
@@ -167,8 +167,13 @@ impl Reader<'_> {
 fn advice(word: &str) -> String {
     let ours = match &*word.to_uppercase() {
         "JMP" | "GOTO" | "BR" => "JUMP",
-        "JZ" | "JF" | "IF" | "JUMPF" => "JUMP_IF_FALSE",
-        "JNZ" | "JT" | "JUMPT" => "JUMP_IF_TRUE",
+        "JZ" => "PUSH 0; EQ; JUMP_IF_TRUE",
+        "JNZ" => "PUSH 0; NE; JUMP_IF_TRUE",
+        "INC" => "PUSH 1; ADD",
+        "DEC" => "PUSH 1; SUB",
+        "MOV" => "STORE",
+        "JF" | "IF" | "JUMPF" => "JUMP_IF_FALSE",
+        "JT" | "JUMPT" => "JUMP_IF_TRUE",
         "RET" => "RETURN",
         "DROP" => "POP",
         "OVER" => "PICK 1",
@@ -190,7 +195,7 @@ fn advice(word: &str) -> String {
         _ => {
             let near = did_you_mean(word, Op::reference().map(|it| it.mnemonic));
             return near.unwrap_or(
-                "a label ends in `:`, and `stackcalc help instructions` lists the instructions"
+                "a comment starts with `#`, a label ends in `:`, and `stackcalc help instructions` lists the instructions"
                     .into(),
             );
         }

@@ -117,8 +117,17 @@ impl Verifier<'_> {
             } else {
                 format!("holds only {}", stack.depth)
             };
-            return Err(self.error(offset, format!("`{word}` needs {}, but the stack {holds} here", plural(needed as usize, "value")))
-                .help("an instruction takes its inputs off the stack, so `PUSH` or `LOAD` them first; `DUP` keeps a copy"));
+            let more = match self.chunk.locals[..self.chunk.parameters].first() {
+                Some(name) => format!(
+                    "arguments are in variables, so they too need the likes of `LOAD {name}`"
+                ),
+                None => "`DUP` keeps a copy".to_owned(),
+            };
+            let message = format!(
+                "`{word}` needs {}, but the stack {holds} here",
+                plural(needed as usize, "value")
+            );
+            return Err(self.error(offset, message).help(format!("an instruction takes its inputs off the stack, so `PUSH` or `LOAD` them first; {more}")));
         } else if self.chunk.is_top_level && offset + 2 == self.chunk.code.len() && stack.depth > 0
         {
             let count = plural(stack.depth as usize, "value");

@@ -9,6 +9,7 @@ use crate::value::{Args, Builtin, Host, Result, RuntimeError, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::calling("sort(xs, key:, reverse:)", sort)
+        .shortcut(Shortcut::Call)
         .doc(
             "A new list in ascending order, or descending with `reverse: true`. Equal items keep \
              their order. `key` gives what to compare.",

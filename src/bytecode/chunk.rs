@@ -36,6 +36,8 @@ pub(crate) struct Chunk {
     pub has_side_entry: bool,
     /// Where each top-level statement starts. Each has its own budget for checking floats.
     pub statements: Vec<u32>,
+    /// The names that assembly gave its labels, in order of their offsets.
+    pub label_names: Vec<(u32, Rc<str>)>,
     pub constants: Vec<Constant>,
     pub calls: Vec<CallSite>,
     pub formats: Vec<Format>,
@@ -128,6 +130,7 @@ impl Chunk {
             has_loop: false,
             has_side_entry: false,
             statements: Vec::new(),
+            label_names: Vec::new(),
             constants: Vec::new(),
             calls: Vec::new(),
             formats: Vec::new(),

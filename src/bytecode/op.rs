@@ -192,6 +192,15 @@ impl Op {
         }
     }
 
+    /// Whether all that it does is to replace its inputs with a value that it makes of them.
+    pub fn only_computes(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Pi | Unary(_) | Unit(_) | Convert(_) | List(_) | Map(_) | Range(_) | RangeBy(_)
+        ) || matches!(self, Index | Slice(_) | IndexFrom(_) | Format(_) | Join(_))
+    }
+
     pub fn variable_mut(&mut self) -> Option<&mut Variable> {
         match self {
             Self::Load(variable) | Self::Given(variable) | Self::Store(variable) => Some(variable),

@@ -58,7 +58,7 @@ impl Checker<'_> {
                 }
                 return;
             }
-            Node::Binary(Binary::Equal, ..) => "write `=` to assign",
+            Node::Binary(Binary::Equal, ..) => "write `=` to assign, or `assert(…)` to check",
             Node::Binary(..)
             | Node::ImpliedProduct(..)
             | Node::Unary(..)

@@ -63,25 +63,25 @@ pub(super) fn help(topic: Option<&str>) -> Result<String, Exit> {
 pub(super) fn man_page() -> std::io::Result<String> {
     let (grammar, mut page) = (Arguments::command(), Vec::new());
     let main = Man::new(grammar.clone());
-    let sections = [
-        Man::render_title,
-        Man::render_name_section,
-        Man::render_synopsis_section,
-        Man::render_options_section,
-    ];
-    sections.iter().try_for_each(|render| render(&main, &mut page))?;
+    main.render_title(&mut page)?;
+    main.render_name_section(&mut page)?;
+    page.extend(b".SH SYNOPSIS\n.B stackcalc\n[OPTIONS] [FILE [ARGS...]]\n.br\n.B stackcalc\nCOMMAND [OPTIONS] [ARGS...]\n");
+    main.render_options_section(&mut page)?;
     page.extend(b".SH COMMANDS\n");
     for command in grammar.get_subcommands() {
         let (name, mut section) = (format!("stackcalc {}", command.get_name()), Vec::new());
-        let man = Man::new(command.clone().bin_name(&name).disable_help_flag(true));
-        [
-            Man::render_description_section,
-            Man::render_synopsis_section,
-            Man::render_options_section,
-        ]
-        .iter()
-        .try_for_each(|render| render(&man, &mut section))?;
-        page.extend(format!(".SS {name}\n").bytes());
+        let mut command = command.clone().bin_name(name).disable_help_flag(true);
+        let usage = command.render_usage().to_string().replace('-', "\\-");
+        page.extend(
+            format!(
+                ".SS {}\n",
+                usage.lines().next().unwrap_or_default().trim_start_matches("Usage: ")
+            )
+            .bytes(),
+        );
+        let man = Man::new(command);
+        man.render_description_section(&mut section)?;
+        man.render_options_section(&mut section)?;
         for line in section.split_inclusive(|&it| it == b'\n') {
             page.extend(if line.starts_with(b".SH") { b".PP\n" } else { line });
         }

@@ -42,13 +42,12 @@ impl App {
             if !source.text.contains(testing::PREFIX) {
                 continue;
             }
-            let names = testing::find(&mut system::session(self.settings), &source).unwrap_or_else(
-                |failure| {
+            let names =
+                testing::find(system::session(self.settings), &source).unwrap_or_else(|failure| {
                     self.report(&failure.into());
                     failed += 1;
                     Vec::new()
-                },
-            );
+                });
             for name in names {
                 let (outcome, printed) =
                     testing::run(system::session(self.settings), &source, name);

@@ -33,6 +33,19 @@ impl Rounding {
         })
     }
 
+    /// Rounds `a / b`, for a positive `b`.
+    #[inline(always)]
+    pub fn of_quotient(self, a: i64, b: i64) -> i64 {
+        let (floor, rest) = (a.div_euclid(b), a.rem_euclid(b));
+        floor
+            + i64::from(match self {
+                Self::Floor => false,
+                Self::Ceiling => rest > 0,
+                Self::Truncate => rest > 0 && a < 0,
+                Self::Nearest => rest > b - rest || (rest == b - rest && a > 0),
+            })
+    }
+
     /// Rounds a fixed-point number that has `scale` bits after its point, at least one.
     pub(super) fn of_fixed(self, fixed: IBig, scale: usize) -> IBig {
         let sign = fixed.sign();

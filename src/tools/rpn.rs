@@ -18,6 +18,12 @@ use crate::value::{Args, Location, Quantity, RuntimeError, Value, print};
 /// No word takes more values than this many for each of its bytes.
 const REACH: usize = 4;
 
+#[rustfmt::skip]
+const FROM_DC: &[(&str, &str)] = &[
+    ("d", "`dup`; the unit is `days`"), ("r", "`swap`"), ("c", "`clear`"), ("v", "`sqrt`"), ("z", "`depth`"),
+    ("k", "the option `--precision`"), ("f", "nothing, since the stack is always shown"),
+];
+
 #[derive(Clone)]
 enum Word {
     Written(Arc<Source>, Span),
@@ -138,6 +144,11 @@ impl Rpn {
                 return Ok(true);
             }
             _ if !is_free(session, word) => return Ok(false),
+            // In dc `d` is `dup`, and to take it for days would give a wrong answer.
+            _ if let Some((_, ours)) = FROM_DC.iter().find(|it| it.0 == word) => {
+                return Err(RuntimeError::new(format!("`{word}` is not defined"))
+                    .help(format!("for dc's `{word}`, write {ours}")));
+            }
             "depth" => self.stack.len().into(),
             "p" => {
                 let context = session.context().unlimited();

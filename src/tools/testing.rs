@@ -17,7 +17,7 @@ pub(crate) const PREFIX: &str = "test_";
 const KEPT_OUTPUT: usize = 1 << 16;
 
 /// Where each top-level function whose name starts with `test_` has its name.
-pub(crate) fn find(session: &mut Session, source: &Arc<Source>) -> Result<Vec<Span>, Failure> {
+pub(crate) fn find(mut session: Session, source: &Arc<Source>) -> Result<Vec<Span>, Failure> {
     let ast = session.parse(source).map_err(Failure::Compile)?;
     let names = ast.statements.iter().filter_map(|&statement| match ast.node(statement) {
         Node::Define { name, .. } => Some(name),
@@ -32,6 +32,10 @@ pub(crate) fn find(session: &mut Session, source: &Arc<Source>) -> Result<Vec<Sp
         .filter(|&it| ast.is_name(it) && ast.text(it).starts_with(PREFIX))
         .map(|it| ast.span(it))
         .collect();
+    // An error in the file is reported once, and not for each test.
+    if !tests.is_empty() {
+        session.compile(source, Names::All, false)?;
+    }
     let mut seen = foldhash::HashSet::default();
     match tests.iter().find(|&&it| !seen.insert(source.slice(it))) {
         Some(&twin) => {

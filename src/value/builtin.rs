@@ -67,7 +67,8 @@ pub(crate) struct Builtin {
     pub changes: bool,
     /// Whether it deals with anything but its arguments: files, the screen, the clock or chance.
     pub reaches_out: bool,
-    /// The fast loop's own instruction for the commonest call.
+    /// The fast loop's own instruction for the commonest call. One that has this calls the script only
+    /// through an option, or an object that [has a callback](super::Object::has_callback).
     pub shortcut: Option<Shortcut>,
     /// How many operands it takes in a textbook's expression; 0 if it is not known there.
     pub textbook_operands: usize,
@@ -187,22 +188,34 @@ impl Builtin {
     /// Calls a builtin that, with these arguments, needs no VM.
     #[inline]
     pub fn run(&self, args: Args<'_>) -> Result<Value> {
-        struct Alone(Platform);
+        struct Alone(Option<Box<Platform>>);
         impl Host for Alone {
             fn call(&mut self, function: &Value, _: &[Value]) -> Result<Value> {
                 Err(Fault::NotCallable { found: function.type_name() }.into())
             }
 
             fn platform(&mut self) -> &mut Platform {
-                &mut self.0
+                self.0.get_or_insert_default()
             }
         }
         match (self.body, &self.numeric) {
             (_, Some(rules)) if let Some(result) = rules.dispatch(self, args) => result,
             (Body::Plain(body), _) => body(args),
-            (Body::Hosted(body), _) => body(&mut Alone(Platform::default()), args),
+            (Body::Hosted(body), _) => body(&mut Alone(None), args),
             _ => unreachable!("the others are read, and never called"),
         }
+    }
+
+    /// What reading its name gives; `None` for `args`, which the VM holds.
+    pub fn value(&'static self, context: &Context) -> Option<Result<Value>> {
+        Some(match self.body {
+            Body::Constant(constant) => {
+                constant.value(context).map(Value::from).map_err(Into::into)
+            }
+            Body::Made(make) => make(context),
+            Body::Arguments => return None,
+            _ => Ok(Value::Builtin(self)),
+        })
     }
 
     /// The same call, with another first argument.

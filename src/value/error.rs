@@ -190,7 +190,12 @@ impl RuntimeError {
             span: trace.first().map_or_else(Span::default, |location| location.span),
             label: matches!(fault, Fault::Number(NumberError::DivisionByZero))
                 .then(|| "the divisor here is 0".to_owned()),
-            help: help.clone().or_else(|| fault.usual_fix()),
+            help: help.clone().or_else(|| match (fault, trace.first()) {
+                (Fault::NotACondition { .. }, Some(place)) if place.source.is_assembly() => {
+                    Some("compare it first, as `PUSH 0; NE` does".to_owned())
+                }
+                _ => fault.usual_fix(),
+            }),
             calls: if trace.len() > 1 { call_stack(trace) } else { Vec::new() },
             severity: Severity::Error,
         }

@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::{Builtin, Closure, Prototype, RuntimeError, Value};
+use super::{Builtin, Closure, List, Prototype, RuntimeError, Value};
 use crate::bytecode::slots::{FastCode, Instruction};
 use crate::number::Context;
 
@@ -72,6 +72,8 @@ pub(crate) struct Surroundings<'a> {
     pub unfinished: &'a RefCell<Vec<UnfinishedCall>>,
     /// Why a chain paused with [`Reason::Failed`].
     pub error: Cell<Option<RuntimeError>>,
+    /// A short list that has been used up, for the next one that is made.
+    pub spare_list: Cell<Option<Rc<List>>>,
     /// The address on the native stack past which a call misses.
     pub floor: usize,
 }

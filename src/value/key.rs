@@ -23,6 +23,21 @@ pub(in crate::value) fn hash_key(
     match key {
         Value::Int(n) => return Ok((hash_int(*n), None)),
         Value::String(text) => return Ok((text.hash(), None)),
+        // A point such as `[x, y]` needs no walk. It gets the hash that the walk would give it.
+        Value::List(list)
+            if let items = list.items()
+                && items.iter().all(|it| matches!(it, Value::Int(_))) =>
+        {
+            context.budget.spend(items.len())?;
+            let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+            hasher.write_u8(b'[');
+            items.iter().for_each(|item| {
+                if let Value::Int(n) = *item {
+                    hasher.write_i64(n)
+                }
+            });
+            return Ok((hasher.finish() as u32, None));
+        }
         Value::Marked(_) => {
             let plain = key.unmarked();
             return Ok((hash_key(&plain, is_cache, context)?.0, Some(plain)));
@@ -108,10 +123,13 @@ impl<H: Hasher> KeyWalk<'_, H> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(in crate::value) fn same_key(a: &Value, b: &Value, depth: usize) -> bool {
+    if let (Value::Int(a), Value::Int(b)) = (a, b) { a == b } else { same_other_key(a, b, depth) }
+}
+
+fn same_other_key(a: &Value, b: &Value, depth: usize) -> bool {
     match (a, b) {
-        (Value::Int(a), Value::Int(b)) => a == b,
         (Value::String(a), Value::String(b)) => a.is_equal(b),
         (Value::Bool(a), Value::Bool(b)) => a == b,
         (Value::Object(a), Value::Object(b)) => {

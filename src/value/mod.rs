@@ -186,6 +186,15 @@ impl Value {
         }
     }
 
+    /// How many places hold a string or a list.
+    pub fn holders(&self) -> usize {
+        match self {
+            Self::String(text) => Rc::strong_count(text),
+            Self::List(list) => Rc::strong_count(list),
+            _ => 0,
+        }
+    }
+
     /// Whether two strings or lists are one and the same.
     pub fn is(&self, other: &Self) -> bool {
         match (self, other) {

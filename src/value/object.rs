@@ -109,6 +109,11 @@ pub(crate) trait Object: Any {
         None
     }
 
+    /// Whether a push calls a function of the script's.
+    fn has_callback(&self) -> bool {
+        false
+    }
+
     /// The item that comes out next, which is also taken out if `removes`. `Ok(None)` if it is empty.
     fn top(&self, removes: bool, context: &Context) -> Option<Result<Option<Value>>> {
         None

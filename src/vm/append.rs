@@ -13,7 +13,7 @@ use crate::value::{Body, Object, Prototype, Result, Value, operators};
 
 /// The `s + a` of `s = s + a + b`. It cannot grow `s` yet, since `b` may read `s` or fail. Only the
 /// next `ADD` sees this.
-struct Unfinished {
+pub(super) struct Unfinished {
     head: Value,
     tail: Value,
 }
@@ -40,7 +40,7 @@ enum Fate {
 }
 
 /// Copying anything shorter is quicker than looking ahead.
-fn is_long(value: &Value) -> bool {
+pub(super) fn is_long(value: &Value) -> bool {
     match value {
         Value::String(text) => text.len() >= 256,
         Value::List(list) => list.len() >= 16,
@@ -119,9 +119,7 @@ impl Vm {
     fn is_harmless(&self, function: &Prototype, op: Op) -> bool {
         use Op::*;
         let Call(site) = op else {
-            let is_operator = matches!(op, Binary(_) | Unary(_) | Index | Slice(_) | Range(_));
-            return is_operator
-                || matches!(op, Push(_) | Load(_) | List(_) | Map(_) | Join(_) | Format(_));
+            return op.only_computes() || matches!(op, Binary(_) | Push(_) | Load(_));
         };
         function.chunk.calls[site as usize].callee.is_some_and(|(variable, global)| {
             !self.peek(variable).is_function()

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Echo, Flow, Vm, is_behind};
 use crate::base::Binary;
-use crate::bytecode::{Globals, Op, Variable};
+use crate::bytecode::{Chunk, Globals, Op, Variable};
 use crate::number::{Constant, Context};
 use crate::value::{Map, Prototype, Quantity, Range, Result, Value, operators, print};
 
@@ -64,7 +64,7 @@ impl Vm {
     fn perform(&mut self, function: &Prototype, op: Op) -> Result<Flow> {
         match op {
             Op::Push(literal) => self.push(function.literal(literal)),
-            Op::Pi => self.push(Constant::Pi.value(&self.context)?.into()),
+
             Op::Load(variable) => self.push(self.read(variable)?),
             Op::Store(variable) => {
                 let value = self.pop();
@@ -83,19 +83,9 @@ impl Vm {
                 let right = self.pop();
                 operators::update(operator, &mut self.stack[self.top - 1], &right, &self.context)?
             }
-            Op::Unary(operator) => {
-                self.apply(1, |inputs, context| operators::unary(operator, &inputs[0], context))?
-            }
-
-            Op::Unit(unit) => self.apply(1, |inputs, context| {
-                Quantity::attach(&inputs[0], &function.chunk.units[unit as usize], context)
-            })?,
             Op::IsProduct(site) => {
                 self.push(self.is_product(&function.chunk.glued[site as usize])?.into())
             }
-            Op::Convert(target) => self.apply(1, |inputs, context| {
-                inputs[0].convert(&function.chunk.targets[target as usize], context)
-            })?,
             Op::DefineUnit(unit) => {
                 Quantity::define(&function.chunk.units[unit as usize], &self.pop(), &self.context)?;
                 self.has_changed = true;
@@ -141,31 +131,14 @@ impl Vm {
                 }
             }
 
-            Op::List(count) => self.apply(count, |inputs, _| Ok(inputs.to_vec().into()))?,
-            Op::Map(count) => self.apply(2 * count, |inputs, context| {
-                extend(Map::default().into(), inputs, context)
-            })?,
             Op::Extend(count) => self.apply(count + 1, |inputs, context| {
                 extend(inputs[0].clone(), &inputs[1..], context)
-            })?,
-            Op::Range(inclusive) => self.apply(2, |inputs, context| {
-                Range::value(&inputs[0], &inputs[1], None, inclusive, context)
-            })?,
-            Op::RangeBy(inclusive) => self.apply(3, |inputs, context| {
-                Range::value(&inputs[0], &inputs[1], Some(&inputs[2]), inclusive, context)
             })?,
             Op::Unpack(count) => self
                 .pop()
                 .unpack(count as usize, &self.context)?
                 .into_iter()
                 .for_each(|item| self.push(item)),
-            Op::Index => self.apply(2, |inputs, context| inputs[0].index(&inputs[1], context))?,
-            Op::Slice(ends) => {
-                self.apply(2, |inputs, context| inputs[0].slice_between(&inputs[1], ends, context))?
-            }
-            Op::IndexFrom(start) => {
-                self.apply(2, |inputs, context| inputs[0].index_from(&inputs[1], start, context))?
-            }
             Op::SetIndex => {
                 let index = self.pop();
                 let container = self.pop();
@@ -180,14 +153,10 @@ impl Vm {
                 container.set_index(&index, value, &self.context)?;
                 self.has_changed = true;
             }
-            Op::Format(format) => self.apply(1, |inputs, context| {
-                Ok(inputs[0].format(&function.chunk.formats[format as usize], context)?.into())
-            })?,
-            Op::Join(count) => self.apply(count, |inputs, context| {
-                Value::written(|text| {
-                    inputs.iter().try_for_each(|piece| piece.write(text, context))
-                })
-            })?,
+            _ => {
+                let (count, _) = op.stack_effect(&function.chunk);
+                self.apply(count, |inputs, context| compute(op, inputs, &function.chunk, context))?
+            }
         }
         Ok(Flow::Next)
     }
@@ -228,6 +197,31 @@ impl Vm {
             }
             _ => print(&mut self.platform, std::slice::from_ref(value), ["", "\n"], context),
         }
+    }
+}
+
+/// The result of an instruction that [only computes](Op::only_computes).
+pub(super) fn compute(op: Op, inputs: &[Value], chunk: &Chunk, context: &Context) -> Result<Value> {
+    match op {
+        Op::Pi => Ok(Constant::Pi.value(context)?.into()),
+        Op::Unary(operator) => operators::unary(operator, &inputs[0], context),
+        Op::Unit(unit) => Quantity::attach(&inputs[0], &chunk.units[unit as usize], context),
+        Op::Convert(target) => inputs[0].convert(&chunk.targets[target as usize], context),
+        Op::List(_) => Ok(inputs.to_vec().into()),
+        Op::Map(_) => extend(Map::default().into(), inputs, context),
+        Op::Range(inclusive) | Op::RangeBy(inclusive) => {
+            Range::value(&inputs[0], &inputs[1], inputs.get(2), inclusive, context)
+        }
+        Op::Index => inputs[0].index(&inputs[1], context),
+        Op::Slice(ends) => inputs[0].slice_between(&inputs[1], ends, context),
+        Op::IndexFrom(start) => inputs[0].index_from(&inputs[1], start, context),
+        Op::Format(format) => {
+            Ok(inputs[0].format(&chunk.formats[format as usize], context)?.into())
+        }
+        Op::Join(_) => {
+            Value::written(|text| inputs.iter().try_for_each(|piece| piece.write(text, context)))
+        }
+        _ => unreachable!("`perform` has the rest"),
     }
 }
 

@@ -91,12 +91,7 @@ impl Vm {
     pub(super) fn read_unassigned(&self, variable: Variable) -> Result<Value> {
         let (name, help) = match variable {
             Variable::Global(global) if let Some(builtin) = self.builtins[global as usize] => {
-                return Ok(match builtin.body {
-                    Body::Constant(constant) => constant.value(&self.context)?.into(),
-                    Body::Made(make) => make(&self.context)?,
-                    Body::Arguments => self.arguments.clone(),
-                    _ => Value::Builtin(builtin),
-                });
+                return builtin.value(&self.context).unwrap_or_else(|| Ok(self.arguments.clone()));
             }
             Variable::Global(global) if !self.globals.is_assigned(global) => {
                 let name = self.globals.name(global);
@@ -107,9 +102,11 @@ impl Vm {
                 );
                 return Err(RuntimeError::new(format!("`{name}` is not defined")).help(help));
             }
-            Variable::Global(global) => {
-                (self.globals.name(global), "assign it before this runs".to_owned())
-            }
+            Variable::Global(global) => (
+                self.globals.name(global),
+                "assign it before this runs; a function is defined above the code that calls it"
+                    .to_owned(),
+            ),
             Variable::Local(slot) | Variable::Shared(slot) => {
                 let name = &*self.frame.prototype.chunk.locals[slot as usize];
                 if (slot as usize) < self.frame.prototype.chunk.parameters {
@@ -178,8 +175,9 @@ impl Environment for Vm {
         let is_shadowed =
             self.globals.is_assigned(global) || self.shadowed & shadow_bit(global) != 0;
         let fits = (builtin.least..=builtin.most).contains(&(site.arguments as usize));
-        let own = builtin.shortcut.filter(|shortcut| shortcut.arguments() == site.arguments);
-        own.or(matches!(builtin.body, Body::Plain(_)).then_some(Shortcut::Call))
+        let own = builtin.shortcut.filter(|shortcut| shortcut.takes(site.arguments));
+        let needs_no_vm = matches!(builtin.body, Body::Plain(_)) || builtin.shortcut.is_some();
+        own.or(needs_no_vm.then_some(Shortcut::Call))
             .filter(|_| !is_shadowed && fits && site.options.is_empty())
     }
 }

@@ -134,6 +134,10 @@ impl Object for Heap {
         Some(self.add(item, host, context))
     }
 
+    fn has_callback(&self) -> bool {
+        self.key.is_function()
+    }
+
     fn top(&self, removes: bool, context: &Context) -> Option<Result<Option<Value>>> {
         Some(if removes { self.take_least(context) } else { Ok(self.parts().get(2)) })
     }

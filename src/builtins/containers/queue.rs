@@ -24,7 +24,8 @@ impl Queue {
     }
 
     fn place(&self, index: usize) -> usize {
-        (self.oldest.get() + index) % self.ring().len()
+        let place = self.oldest.get() + index;
+        place.checked_sub(self.ring().len()).unwrap_or(place)
     }
 
     fn items(&self) -> Vec<Value> {

@@ -81,12 +81,13 @@ pub(crate) enum Shortcut {
 }
 
 impl Shortcut {
-    /// How many arguments the instruction takes.
-    pub fn arguments(self) -> u32 {
+    /// Whether the instruction takes so many arguments.
+    pub fn takes(self, arguments: u32) -> bool {
         match self {
-            Self::Get => 3,
-            Self::Push | Self::Min | Self::Max => 2,
-            _ => 1,
+            Self::Get => arguments == 3,
+            Self::Push => arguments == 2,
+            Self::Min | Self::Max => matches!(arguments, 2 | 3),
+            _ => arguments == 1,
         }
     }
 }
@@ -124,6 +125,10 @@ pub(crate) enum Opcode {
 
     /// `to = a + b`, `to = a + n` or `to = n + a`, and so on.
     Calculate(Binary, Form),
+    /// `to = floor(a / b)`, and so on: a division and the `Round` after it, with no fraction made.
+    DivideAndRound(Form),
+    /// `swap(a, b)`
+    Swap,
     /// `to = -a`
     Negate,
 
@@ -144,6 +149,8 @@ pub(crate) enum Opcode {
     /// `if a in place goto target`
     JumpIfIn(bool),
 
+    /// `if the parameter a was given goto target`
+    JumpIfGiven,
     /// A range of the `b` operands from `a` up, and the `ITERATE` after it, with no range made.
     /// The `bool` says whether the end is included.
     StartCount(bool),
@@ -177,6 +184,8 @@ pub(crate) enum Opcode {
 
     /// `to = place(the b values from a up)`, then `goto target`, which is the next instruction.
     Call(CallKind),
+    /// A `Call` whose last arguments have names.
+    CallNamed(CallKind),
     /// A `Call` that is likely to be of the function that makes it.
     Recurse(CallKind),
     /// `to = builtins[n](the b values from a up)`
@@ -194,6 +203,8 @@ pub(crate) enum Opcode {
     IsEmpty,
     /// `to = push(place, b)`
     Push,
+    /// `push(place, b)`, onto the list that a comprehension is building.
+    Append,
     /// `to = pop(place)`
     Pop,
     /// `to = peek(place)`
@@ -212,10 +223,9 @@ pub(crate) enum Opcode {
     Float,
     /// `to = floor(a)`, and so on.
     Round(Rounding),
-    /// `to = min(a, b)`
-    Min,
-    /// `to = max(a, b)`
-    Max,
+    /// `to = min(a, b)`, and with `true` the slot `n` too.
+    Min(bool),
+    Max(bool),
 }
 
 impl Opcode {
@@ -223,7 +233,11 @@ impl Opcode {
     pub const fn width(self) -> usize {
         match self {
             Self::AddToEntry(_) => 3,
-            Self::IndexTwice | Self::IndexShared | Self::LengthShared | Self::SetIndexTwice => 2,
+            Self::IndexTwice
+            | Self::IndexShared
+            | Self::LengthShared
+            | Self::SetIndexTwice
+            | Self::DivideAndRound(_) => 2,
             _ => 1,
         }
     }
@@ -243,7 +257,9 @@ pub(crate) const OPCODES: [Opcode; 256] = {
         Recurse(Ordinary), Recurse(Shared), AddToEntry(Slots), AddToEntry(SlotInt),
         CallBuiltin, Return, Closure, Length, LengthShared, IsEmpty, Push, Pop, Peek,
         Get, Abs, Sqrt, Apply(Exp), Apply(Ln), Apply(Sin), Apply(Cos), Apply(Atan), Float,
-        Round(Floor), Round(Ceiling), Round(Truncate), Round(Nearest), Min, Max,
+        Round(Floor), Round(Ceiling), Round(Truncate), Round(Nearest), Min(false), Max(false), Min(true), Max(true),
+        DivideAndRound(Slots), DivideAndRound(SlotInt), Swap, JumpIfGiven, CallNamed(Ordinary), CallNamed(Shared),
+        CallNamed(FromTopLevel), Append,
     ];
     #[rustfmt::skip]
     let operators = [

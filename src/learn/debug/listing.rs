@@ -94,7 +94,13 @@ impl<'a> Namer<'a> {
     }
 
     pub fn label(&self, offset: u32) -> Option<String> {
-        self.labels.binary_search(&offset).ok().map(|index| format!("L{}", index + 1))
+        let (number, names) =
+            (self.labels.binary_search(&offset).ok()? + 1, &self.chunk.label_names);
+        Some(match names.binary_search_by_key(&offset, |it| it.0) {
+            Ok(index) => names[index].1.to_string(),
+            Err(_) if names.is_empty() => format!("L{number}"),
+            Err(_) => format!("L.{number}"),
+        })
     }
 
     pub fn variable(&self, variable: Variable) -> &'a str {

@@ -56,7 +56,8 @@ pub(super) fn indent(lines: &mut [Line], spacing: &Spacing<'_>) {
         let goes_on = |it: Token| match it.kind {
             Kind::Comma => open.holds_statements,
             Kind::Percent => false,
-            _ => spacing.is_operator(it) || it.kind.infix_precedence().is_some(),
+            Kind::Caret | Kind::Through | Kind::Until => true,
+            _ => spacing.is_operator(it),
         };
         let is_chained = first.kind == Kind::Dot;
         let continues = is_chained || (open.holds_statements && last.is_some_and(goes_on));

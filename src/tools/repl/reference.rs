@@ -14,7 +14,7 @@ const KEYWORDS: &[(&str, &str)] = &[
          is an expression too.",
     ),
     (
-        "for in by",
+        "for in by comprehension",
         "for i in 1..9 by 2 { print(i) }\n  Loops over a range, list, string, map or stack. `x in \
          xs` tests for an item.\n  `[x^2 for x in xs if x > 0]` builds a list.",
     ),
@@ -87,7 +87,7 @@ const KEYWORDS: &[(&str, &str)] = &[
         "1..5, 0..<n, 10..0 by -2\n  A range. `..` includes its end, and `..<` does not. The slices `xs[..2]` and `xs[2..]` leave out an end.",
     ),
     (
-        "=>",
+        "=> lambda",
         "map(xs, x => x^2)\n  A function with no name. With a block it is `x => { … }` or `fn(x) { … }`.",
     ),
     (

@@ -11,6 +11,7 @@ use std::rc::Rc;
 use super::release::release_all;
 use super::{growth, reserve};
 use crate::base::{Limit, limits, memory};
+use crate::value::moves::hand_over;
 use crate::value::{Result, Value};
 
 /// A growing list is packed only at such a length, so no long one goes back and forth.
@@ -115,6 +116,29 @@ impl List {
     fn with(slots: Slots) -> Rc<Self> {
         memory::add(slots.bytes());
         Rc::new(Self { slots: RefCell::new(slots), is_suspect: Cell::new(false) })
+    }
+
+    /// Lets go of the items of a short list, and says whether it is fit for [`Self::refill`].
+    #[inline(always)]
+    pub fn empty_for_reuse(&mut self) -> bool {
+        let Slots { values, flags } = self.slots.get_mut();
+        let is_fit = values.capacity() <= 4 && flags.is_none() && !self.is_suspect.get();
+        if is_fit {
+            values.iter_mut().for_each(Value::release);
+        }
+        is_fit
+    }
+
+    /// Takes these items in place of its own, if there is room.
+    #[inline(always)]
+    pub fn refill(&mut self, items: &mut [Value]) -> bool {
+        let values = &mut self.slots.get_mut().values;
+        let has_room = (items.len()..=items.len() + 1).contains(&values.capacity());
+        if has_room {
+            values.resize_with(items.len(), Value::default);
+            values.iter_mut().zip(items).for_each(|(place, item)| hand_over(place, item));
+        }
+        has_room
     }
 
     #[inline]

@@ -72,7 +72,7 @@ impl Vm {
             let (true, Value::Closure(closure)) = (may_run_fast, callee) else {
                 return Ok(Halt::NotStarted);
             };
-            match calls::run(closure, count, locals, globals, &surroundings, &in_place) {
+            match calls::run(closure, count, &[], locals, globals, &surroundings, &in_place) {
                 Some(pause) if pause.is(Reason::Return) => {}
                 Some(pause) => return Ok(Halt::Paused(pause, surroundings.error.into_inner())),
                 None => return Ok(Halt::NotStarted),

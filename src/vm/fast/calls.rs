@@ -9,15 +9,19 @@ use std::rc::Rc;
 
 use super::bounds::{self, SPAN};
 use super::cursor::{Cursor, Outcome, drive};
-use crate::bytecode::slots::{CallKind, Instruction, WINDOW};
+use crate::base::Budget;
+use crate::bytecode::slots::{CallKind, Instruction, Opcode, WINDOW};
+use crate::bytecode::{Chunk, Op};
 use crate::value::fast_code::{Machine, Pause, Reason, Surroundings, UnfinishedCall};
-use crate::value::moves::{hand_over, in_parts, store_over_plain};
-use crate::value::{Args, Body, Builtin, Closure, Value};
+use crate::value::moves::{hand_over, in_parts, store, store_over_plain};
+use crate::value::{Args, Closure, Prototype, Value};
 use crate::vm::call::prologue;
 
 /// A call lends the callee a [`Machine`], so it cannot end in a jump. It ends the chain instead.
 #[inline(always)]
-pub(super) fn call(cursor: Cursor<'_, '_>, kind: CallKind) -> Outcome {
+pub(super) fn call(cursor: Cursor<'_, '_>, kind: CallKind, has_names: bool) -> Outcome {
+    let names =
+        if has_names { names(&cursor.machine.closure.prototype, cursor.position()) } else { &[] };
     let (this, machine) = (cursor.this, cursor.machine);
     let (ours, locals) = cursor.stack.split_at_mut(this.a.into());
     let place = this.place as usize;
@@ -32,9 +36,22 @@ pub(super) fn call(cursor: Cursor<'_, '_>, kind: CallKind) -> Outcome {
     if (&raw const *machine).addr() < machine.surroundings.floor {
         return None;
     }
-    let pause = run(&callee, this.b.into(), locals, machine.below, machine.surroundings, this)?;
+    let pause =
+        run(&callee, this.b.into(), names, locals, machine.below, machine.surroundings, this)?;
     drop(callee);
     Some(go_on(pause, this, ours, locals))
+}
+
+/// The names of the last arguments of the call at a position.
+#[inline(always)]
+pub(super) fn names(function: &Prototype, position: usize) -> &[Rc<str>] {
+    let code = function.translation.expect();
+    match code.instructions[position].opcode {
+        Opcode::CallNamed(_) if let Some(Op::Call(site)) = code.plans[position].op => {
+            &function.chunk.calls[site as usize].options
+        }
+        _ => &[],
+    }
 }
 
 /// A function that calls itself is known to be fit to run, and the call can use the same [`Machine`].
@@ -53,7 +70,7 @@ pub(super) fn recurse(cursor: Cursor<'_, '_>, kind: CallKind) -> Outcome {
         || !surroundings.context.budget.quick_step(u8::MAX)
     {
         cold_path();
-        return cursor.detour(move |cursor| call(cursor, kind));
+        return cursor.detour(move |cursor| call(cursor, kind, false));
     }
     let (ours, locals) = cursor.stack.split_at_mut(this.a.into());
     let pause = drive(0, locals, cursor.machine);
@@ -67,6 +84,7 @@ pub(super) fn recurse(cursor: Cursor<'_, '_>, kind: CallKind) -> Outcome {
 #[inline(always)]
 pub(super) fn call_from_top_level(
     this: &Instruction,
+    names: &[Rc<str>],
     stack: &mut [Value],
     window: usize,
     surroundings: &Surroundings<'_>,
@@ -74,7 +92,7 @@ pub(super) fn call_from_top_level(
     let (globals, locals) = stack.split_at_mut(window + usize::from(this.a));
     let place = this.place as usize;
     let callee = as_closure(globals.get(place.checked_sub(WINDOW).unwrap_or(window + place))?)?;
-    let pause = run(&callee, this.b.into(), locals, globals, surroundings, this)?;
+    let pause = run(&callee, this.b.into(), names, locals, globals, surroundings, this)?;
     Some(go_on(pause, this, &mut globals[window..], locals))
 }
 
@@ -102,6 +120,7 @@ fn as_closure(value: &Value) -> Option<Rc<Closure>> {
 pub(super) fn run(
     closure: &Closure,
     arguments: usize,
+    names: &[Rc<str>],
     locals: &mut [Value],
     globals: &mut [Value],
     surroundings: &Surroundings<'_>,
@@ -109,13 +128,16 @@ pub(super) fn run(
 ) -> Option<Pause> {
     let (function, budget) = (&closure.prototype, &surroundings.context.budget);
     let code = function.translation.get()?;
-    if function.translation.cleared_for.get() != surroundings.stamp + arguments as u64
-        || locals.len() < SPAN
-    {
+    let parameters = function.translation.cleared_for.get().wrapping_sub(surroundings.stamp);
+    if locals.len() < SPAN {
         cold_path();
         return None;
     }
-    if !budget.quick_step(u8::MAX) {
+    if parameters != arguments as u64 || !names.is_empty() {
+        cold_path();
+        (parameters == function.chunk.parameters as u64).then_some(())?;
+        arrange(&function.chunk, arguments, names, locals, budget)?;
+    } else if !budget.quick_step(u8::MAX) {
         cold_path();
         budget.try_step().then_some(())?;
     }
@@ -130,6 +152,41 @@ pub(super) fn run(
         leave_record(&machine, locals, pause.ip(), caller);
     }
     Some(pause)
+}
+
+/// Takes the call's step, and puts each argument in its parameter's slot. A call that is wrong in any way
+/// is left as it is, for the VM to explain.
+#[inline(never)]
+fn arrange(
+    chunk: &Chunk,
+    arguments: usize,
+    names: &[Rc<str>],
+    locals: &mut [Value],
+    budget: &Budget,
+) -> Option<()> {
+    const MOST: usize = 16;
+    let parameters =
+        chunk.locals.get(..chunk.parameters).filter(|it| (arguments..=MOST).contains(&it.len()))?;
+    let (unnamed, mut slots) = (arguments - names.len(), [0; MOST]);
+    let mut given = (1_u32 << unnamed) - 1;
+    for (slot, name) in slots.iter_mut().zip(names) {
+        *slot = (unnamed..parameters.len()).find(|&it| parameters[it] == *name)? as u8;
+        given |= 1 << *slot;
+    }
+    let fits = given.count_ones() as usize == arguments
+        && given.trailing_ones() as usize >= chunk.required_parameters();
+    (fits && (budget.quick_step(u8::MAX) || budget.try_step())).then_some(())?;
+    let (own, aside) = locals.split_at_mut(MOST);
+    aside
+        .iter_mut()
+        .zip(&mut own[unnamed..arguments])
+        .for_each(|(place, value)| hand_over(place, value));
+    own[unnamed..parameters.len()].iter_mut().for_each(|it| store(it, |()| Value::Unset, ()));
+    slots
+        .iter()
+        .zip(&mut aside[..names.len()])
+        .for_each(|(&slot, value)| hand_over(&mut own[usize::from(slot)], value));
+    Some(())
 }
 
 #[cold]
@@ -185,8 +242,7 @@ fn give_any<T>(mut cursor: Cursor<'_, '_>, make: impl FnOnce(T) -> Value, part: 
 }
 
 pub(super) fn builtin(mut cursor: Cursor<'_, '_>) -> Outcome {
-    let builtin = cursor.machine.surroundings.builtins[cursor.this.n as usize];
-    let Some(builtin @ &Builtin { body: Body::Plain(_), .. }) = builtin else { return None };
+    let builtin = cursor.machine.surroundings.builtins[cursor.this.n as usize]?;
     let context = cursor.context();
     let arguments = cursor.row();
     let result = builtin.run(Args::new(arguments, &[], context));

@@ -31,6 +31,8 @@ fn execute(opcode: Opcode, cursor: Cursor<'_, '_>) -> Outcome {
         Opcode::StoreShared => variables::store_shared(cursor),
 
         Opcode::Calculate(operator, form) => numbers::calculate(cursor, operator, form),
+        Opcode::DivideAndRound(form) => numbers::divide_and_round(cursor, form),
+        Opcode::Swap => variables::swap(cursor),
         Opcode::Negate => numbers::of_one(cursor, i64::checked_neg, |x| -x),
 
         Opcode::Jump => cursor.jump(),
@@ -41,6 +43,7 @@ fn execute(opcode: Opcode, cursor: Cursor<'_, '_>) -> Outcome {
         Opcode::JumpIfNil(when) => jumps::if_nil(cursor, when),
         Opcode::JumpIfText(when) => jumps::if_text(cursor, when),
         Opcode::JumpIfIn(when) => maps::jump_if_in(cursor, when),
+        Opcode::JumpIfGiven => jumps::if_given(cursor),
         Opcode::StartCount(inclusive) => jumps::start_count(cursor, inclusive),
         Opcode::StartList => jumps::start_list(cursor),
         Opcode::Next => jumps::next(cursor),
@@ -57,8 +60,11 @@ fn execute(opcode: Opcode, cursor: Cursor<'_, '_>) -> Outcome {
         Opcode::List => cursor.call_out(lists::make),
         Opcode::Unpack => cursor.call_out(lists::unpack),
 
-        Opcode::Call(CallKind::FromTopLevel) => cursor.resume_for(Reason::Call),
-        Opcode::Call(kind) => calls::call(cursor, kind),
+        Opcode::Call(CallKind::FromTopLevel) | Opcode::CallNamed(CallKind::FromTopLevel) => {
+            cursor.resume_for(Reason::Call)
+        }
+        Opcode::Call(kind) => calls::call(cursor, kind, false),
+        Opcode::CallNamed(kind) => calls::call(cursor, kind, true),
         Opcode::Recurse(kind) => calls::recurse(cursor, kind),
         Opcode::CallBuiltin => cursor.call_out(calls::builtin),
         Opcode::Return => calls::give_result(cursor),
@@ -68,6 +74,7 @@ fn execute(opcode: Opcode, cursor: Cursor<'_, '_>) -> Outcome {
         Opcode::LengthShared => lists::measure_shared(cursor),
         Opcode::IsEmpty => lists::measure(cursor, |length| Value::Bool(length == 0)),
         Opcode::Push => lists::push(cursor),
+        Opcode::Append => lists::append(cursor),
         Opcode::Pop => lists::pop(cursor),
         Opcode::Peek => lists::peek(cursor),
         Opcode::Get => maps::get(cursor),
@@ -77,8 +84,8 @@ fn execute(opcode: Opcode, cursor: Cursor<'_, '_>) -> Outcome {
         Opcode::Apply(function) => numbers::apply(cursor, function),
         Opcode::Float => numbers::to_float(cursor),
         Opcode::Round(mode) => numbers::round(cursor, mode),
-        Opcode::Min => numbers::extreme(cursor, Binary::LessEqual),
-        Opcode::Max => numbers::extreme(cursor, Binary::GreaterEqual),
+        Opcode::Min(has_third) => numbers::extreme(cursor, Binary::LessEqual, has_third),
+        Opcode::Max(has_third) => numbers::extreme(cursor, Binary::GreaterEqual, has_third),
     }
 }
 

@@ -21,6 +21,7 @@ macro_rules! surroundings {
             stack_size: $vm.stack.len(),
             unfinished: &$vm.unfinished,
             error: None.into(),
+            spare_list: None.into(),
             floor: $vm.floor(),
         }
     };
@@ -47,6 +48,7 @@ impl Vm {
             ip = pause.ip();
             match calls::call_from_top_level(
                 &instructions[ip - 1],
+                calls::names(&closure.prototype, ip - 1),
                 &mut self.stack,
                 window,
                 &surroundings,

@@ -36,6 +36,12 @@ pub(super) fn if_nil(cursor: Cursor<'_, '_>, when: bool) -> Outcome {
 }
 
 #[inline(always)]
+pub(super) fn if_given(cursor: Cursor<'_, '_>) -> Outcome {
+    let is_given = !matches!(cursor.a(), Value::Unset);
+    cursor.jump_if(is_given)
+}
+
+#[inline(always)]
 pub(super) fn if_text(cursor: Cursor<'_, '_>, when: bool) -> Outcome {
     let is_equal = match (cursor.a(), cursor.constant()?) {
         (Value::String(a), Value::String(b)) => a.is_plainly_equal(b)?,

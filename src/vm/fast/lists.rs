@@ -137,27 +137,45 @@ pub(super) fn set_index_twice(cursor: Cursor<'_, '_>) -> Outcome {
 }
 
 pub(super) fn make(mut cursor: Cursor<'_, '_>) -> Outcome {
+    if let Some(mut list) = cursor.machine.surroundings.spare_list.take()
+        && Rc::get_mut(&mut list).is_some_and(|it| it.refill(cursor.row()))
+    {
+        return cursor.finish(Ok(List(list)));
+    }
     let mut items = Vec::with_capacity(cursor.this.b.into());
     cursor.row().iter_mut().for_each(|item| hand_over(items.push_mut(Value::Nil), item));
     cursor.finish(Ok(items.into()))
 }
 
-pub(super) fn unpack(cursor: Cursor<'_, '_>) -> Outcome {
+pub(super) fn unpack(mut cursor: Cursor<'_, '_>) -> Outcome {
     let List(list) = cursor.a() else { return None };
     let list = Rc::clone(list);
     let items = list.slots().filter(|items| items.len() == usize::from(cursor.this.b))?;
-    for (index, slot) in
-        cursor.stack[usize::from(cursor.this.to)..][..items.len()].iter_mut().enumerate()
-    {
-        transfer(slot, items.get(index)?);
+    for index in 0..cursor.this.b {
+        transfer(cursor.slot_mut(cursor.this.to + index), items.get(index.into())?);
     }
+    drop(items);
+    recycle(&cursor, list);
     cursor.pause(Reason::Resume)
+}
+
+/// Keeps a short list that nothing else holds for `make`, so that the likes of `return a, b` take no memory.
+#[inline(always)]
+pub(super) fn recycle(cursor: &Cursor<'_, '_>, mut list: Rc<crate::value::List>) {
+    if Rc::get_mut(&mut list).is_some_and(|it| it.empty_for_reuse()) {
+        cursor.machine.surroundings.spare_list.set(Some(list));
+    }
 }
 
 #[inline(always)]
 pub(super) fn measure(cursor: Cursor<'_, '_>, result: impl FnOnce(i64) -> Value) -> Outcome {
-    let length = length(cursor.place()?)?;
-    cursor.put(result, length)
+    match length(cursor.place()?) {
+        Some(length) => cursor.put(result, length),
+        None => cursor.detour(|cursor| {
+            let length = cursor.place()?.as_object()?.length()?;
+            cursor.put(result, length as i64)
+        }),
+    }
 }
 
 #[inline(always)]
@@ -193,6 +211,11 @@ pub(super) fn push(cursor: Cursor<'_, '_>) -> Outcome {
     }
     drop(items);
     cursor.put(|()| Value::Nil, ())
+}
+
+#[inline(always)]
+pub(super) fn append(cursor: Cursor<'_, '_>) -> Outcome {
+    if let List(_) = cursor.place()? { push(cursor) } else { None }
 }
 
 #[inline(always)]

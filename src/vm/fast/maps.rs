@@ -60,8 +60,33 @@ pub(super) fn add_to_entry(cursor: Cursor<'_, '_>, form: Form) -> Outcome {
 
 #[inline(always)]
 pub(super) fn jump_if_in(cursor: Cursor<'_, '_>, when: bool) -> Outcome {
-    let is_in = map(&cursor)?.position_of_simple(cursor.a())?.is_some();
-    cursor.jump_if(is_in == when)
+    match map(&cursor).and_then(|map| map.position_of_simple(cursor.a())) {
+        Some(position) => cursor.jump_if(position.is_some() == when),
+        None => cursor.call_out(move |cursor| jump_if_in_any(cursor, when)),
+    }
+}
+
+/// For a set, or a key that is a list. Slot `to` is free, so a list that lies there is used up.
+fn jump_if_in_any(mut cursor: Cursor<'_, '_>, when: bool) -> Outcome {
+    let container = cursor.place()?;
+    let keys = container.as_object().and_then(|it| it.as_keys()).unwrap_or(container);
+    let (Value::Map(keys), true) = (keys, is_plain_key(cursor.a())) else {
+        return super::fallback::apply_in_place(cursor);
+    };
+    let is_in = keys.borrow().get(cursor.a(), cursor.context()).map(|it| it.is_some());
+    if let Value::List(list) = std::mem::take(cursor.slot_mut(cursor.this.to)) {
+        super::lists::recycle(&cursor, list);
+    }
+    match is_in {
+        Ok(is_in) if is_in == when => cursor.resume_for(Reason::Resume),
+        Ok(_) => cursor.pause(Reason::Resume),
+        Err(error) => cursor.fail(error),
+    }
+}
+
+fn is_plain_key(key: &Value) -> bool {
+    let is_simple = |it: &Value| matches!(it, Value::Int(_) | Value::String(_));
+    is_simple(key) || matches!(key, Value::List(list) if list.items().iter().all(is_simple))
 }
 
 /// A key that is set has often just been read, as in `counts[word] += 1`.

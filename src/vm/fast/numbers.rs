@@ -5,7 +5,7 @@ use std::hint::cold_path;
 
 use super::cursor::{Cursor, Outcome};
 use crate::base::{Binary, Precedence};
-use crate::bytecode::slots::Form;
+use crate::bytecode::slots::{Form, Opcode};
 use crate::number::{DOUBLE_DIGITS, Elementary, Interval, Rounding, fits_double};
 use crate::value::Value::{self, Bool, Checked, Float, Int, Ratio};
 
@@ -277,6 +277,7 @@ pub(super) fn round(cursor: Cursor<'_, '_>, mode: Rounding) -> Outcome {
     match *cursor.a() {
         Int(n) => cursor.put(Int, n),
         Float(x) => cursor.put(Int, mode.of_double(x)?),
+        Ratio(d, n) => cursor.put(Int, mode.of_quotient(n, d.into())),
         Checked(ref checked) => {
             let whole = checked.interval().round(mode)?;
             cursor.put(Int, whole)
@@ -285,9 +286,32 @@ pub(super) fn round(cursor: Cursor<'_, '_>, mode: Rounding) -> Outcome {
     }
 }
 
-/// The first operand if the comparison holds, and otherwise the second.
+/// For any but ints, this only divides, and leaves the rounding to the next instruction.
 #[inline(always)]
-pub(super) fn extreme(cursor: Cursor<'_, '_>, comparison: Binary) -> Outcome {
+pub(super) fn divide_and_round(cursor: Cursor<'_, '_>, form: Form) -> Outcome {
+    match (alike(&cursor, form), cursor.following().opcode) {
+        (Some(Pair::Ints(a, b @ 1..)), Opcode::Round(mode)) if cursor.can_advance(1) => {
+            cursor.advance(1)?.put(Int, mode.of_quotient(a, b))
+        }
+        _ => calculate(cursor, Binary::Divide, form),
+    }
+}
+
+/// The first operand for which the comparison holds with the others.
+#[inline(always)]
+pub(super) fn extreme(cursor: Cursor<'_, '_>, comparison: Binary, has_third: bool) -> Outcome {
+    fn of_three<T: PartialOrd + Copy>(comparison: Binary, all: [T; 3]) -> T {
+        all[1..]
+            .iter()
+            .fold(all[0], |best, &it| if holds(comparison, best, it) { best } else { it })
+    }
+    if has_third {
+        return match (cursor.a(), cursor.b(), cursor.slot(cursor.this.n as u8)) {
+            (&Int(a), &Int(b), &Int(c)) => cursor.put(Int, of_three(comparison, [a, b, c])),
+            (&Float(a), &Float(b), &Float(c)) => cursor.put(Float, of_three(comparison, [a, b, c])),
+            _ => None,
+        };
+    }
     compare(
         cursor,
         comparison,

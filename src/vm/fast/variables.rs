@@ -21,6 +21,13 @@ pub(super) fn take(cursor: Cursor<'_, '_>) -> Outcome {
 }
 
 #[inline(always)]
+pub(super) fn swap(cursor: Cursor<'_, '_>) -> Outcome {
+    let a = usize::from(cursor.this.a);
+    cursor.stack.swap(a, a + 1);
+    cursor.next()
+}
+
+#[inline(always)]
 pub(super) fn load_constant(cursor: Cursor<'_, '_>) -> Outcome {
     in_parts!(cursor.constant()? => |make, part| cursor.put(make, part))
 }

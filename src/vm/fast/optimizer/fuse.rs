@@ -21,7 +21,7 @@ pub(super) fn spent_by_next(plans: &[Plan], at: usize) -> Option<u8> {
 fn fuse(instructions: &[Instruction], plans: &[Plan], at: usize) -> Option<Instruction> {
     let first = instructions[at].clone();
     let second = &instructions[at + 1];
-    if let O::Call(_) = first.opcode {
+    if let O::Call(_) | O::CallNamed(_) = first.opcode {
         return Some(Instruction { target: at as u32 + 1, ..first });
     }
     if first.opcode == O::Loop {
@@ -39,6 +39,12 @@ fn fuse(instructions: &[Instruction], plans: &[Plan], at: usize) -> Option<Instr
         let (held, sum) = (spent_by_next(plans, at)?, spent_by_next(plans, at + 1)?);
         let is_update = updates_one_entry(&instructions[at..], held, sum, form);
         return is_update.then(|| first.with(O::AddToEntry(form)));
+    }
+    if let (O::Calculate(Binary::Divide, form @ (Form::Slots | Form::SlotInt)), O::Round(_)) =
+        (first.opcode, second.opcode)
+    {
+        return (spent_by_next(plans, at)? == second.a)
+            .then(|| first.with(O::DivideAndRound(form)));
     }
     let held = spent_by_next(plans, at).filter(|&held| second.place == Place::from(held))?;
     let to = second.to;

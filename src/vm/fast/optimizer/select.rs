@@ -56,6 +56,15 @@ impl Selector<'_> {
             (Op::Store(Variable::Global(global)), &[Slot(a)]) => {
                 Instruction { a, n: global.into(), ..it }.with(O::StoreGlobal)
             }
+            (Op::Given(Variable::Local(slot)), _) if plan.jump_if.is_some() => {
+                Instruction { a: slot as u8, ..it }.with(O::JumpIfGiven)
+            }
+            (Op::Swap, _) => in_a_row(plan, it)?.with(O::Swap),
+            (Op::Extend(1), &[list, Slot(b)])
+                if matches!(self.chunk.code[plan.offset as usize + 1], Op::Pop(1..)) =>
+            {
+                Instruction { place: place(list)?, b, ..it }.with(O::Append)
+            }
             (Op::Jump(_), _) => it.with(O::Jump),
             (Op::Loop(_), _) => it.with(O::Loop),
             (Op::JumpIfTrue(_), &[Slot(a)]) => Instruction { a, ..it }.with(O::JumpIf(true)),
@@ -219,21 +228,20 @@ impl Selector<'_> {
     }
 
     fn call_function(&self, site: &CallSite, it: Instruction) -> Option<Instruction> {
-        if !site.options.is_empty() {
-            return None;
-        }
+        let call = if site.options.is_empty() { O::Call } else { O::CallNamed };
         let kind =
             if self.chunk.is_top_level { CallKind::FromTopLevel } else { CallKind::Ordinary };
         Some(match site.callee {
             Some((Variable::Shared(cell), _)) => {
                 Instruction { place: cell, n: self.capture(cell), ..it }
-                    .with(O::Call(CallKind::Shared))
+                    .with(call(CallKind::Shared))
             }
             Some((variable, _)) => {
-                Instruction { place: self.place_of(variable)?, ..it }.with(O::Call(kind))
+                Instruction { place: self.place_of(variable)?, ..it }.with(call(kind))
             }
-            None => Instruction { place: it.a.into(), a: it.a + 1, b: it.b - 1, ..it }
-                .with(O::Call(kind)),
+            None => {
+                Instruction { place: it.a.into(), a: it.a + 1, b: it.b - 1, ..it }.with(call(kind))
+            }
         })
     }
 
@@ -255,8 +263,11 @@ impl Selector<'_> {
             (S::Apply(function), &[x]) => (O::Apply(function), 0, slot(x)?, 0),
             (S::Float, &[x]) => (O::Float, 0, slot(x)?, 0),
             (S::Round(mode), &[x]) => (O::Round(mode), 0, slot(x)?, 0),
-            (S::Min, &[x, y]) => (O::Min, 0, slot(x)?, slot(y)?),
-            (S::Max, &[x, y]) => (O::Max, 0, slot(x)?, slot(y)?),
+            (S::Min | S::Max, &[x, y, ref third @ ..]) => {
+                let (a, b, n) = (slot(x)?, slot(y)?, slot(*third.first().unwrap_or(&y))?.into());
+                let opcode = if shortcut == S::Min { O::Min } else { O::Max };
+                return Some(Instruction { a, b, n, ..it }.with(opcode(!third.is_empty())));
+            }
             _ => {
                 let it = Instruction { n: global.into(), ..in_a_row(plan, it)? };
                 return Some(it.with(O::CallBuiltin));

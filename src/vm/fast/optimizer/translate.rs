@@ -315,7 +315,12 @@ impl Translator<'_> {
         });
         let instruction = self.select_with_spills(&mut plan, kept);
         if let Some(target) = plan.target.filter(|&target| target > self.offset) {
+            let otherwise = self.assigned;
+            if let Op::Given(Variable::Local(slot)) = op {
+                self.assigned.insert(slot as u8);
+            }
             self.note_jump(target);
+            self.assigned = otherwise;
         }
         if self.takes_sum(op) == Some(Op::UpdateIndex) {
             plan.updated = self.stack[..kept].last_chunk().copied();
@@ -342,7 +347,9 @@ impl Translator<'_> {
             Op::Store(variable) if let Some(slot) = self.selector.slot_of(variable) => {
                 plan.to = slot
             }
-            Op::JumpIfTrue(target) if is_comparison => {
+            Op::JumpIfTrue(target)
+                if is_comparison || matches!(plan.op, Some(Op::Given(Variable::Local(_)))) =>
+            {
                 (plan.jump_if, plan.target) = (Some(true), Some(target))
             }
             Op::JumpIfFalse(target) if is_comparison => {
