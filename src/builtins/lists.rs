@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::bytecode::Shortcut;
 use crate::number::Number;
-use crate::value::{Args, Builtin, List, Map, Result, Value, claim_items, operators};
+use crate::value::{Args, Builtin, List, Map, Result, Rows, Value, claim_items, operators};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("len(xs)", len)
@@ -46,10 +46,12 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("reverse(xs)", reverse)
         .doc("A new list, or string, in the opposite order.")
         .example("reverse(\"abc\")", "cba"),
-    Builtin::plain("enumerate(xs)", enumerate)
+    Builtin::plain("enumerate(xs)", |args| enumerate(args)?.into_lists(args.context))
+        .rows(enumerate)
         .doc("A pair of index and item for each item.")
         .example("enumerate([7, 8])", "[[0, 7], [1, 8]]"),
-    Builtin::plain("zip(xs, ys, more...)", zip)
+    Builtin::plain("zip(xs, ys, more...)", |args| zip(args)?.into_lists(args.context))
+        .rows(zip)
         .doc("The first items together, then the second, as far as the shortest list goes.")
         .example("zip([1, 2], [7, 8])", "[[1, 7], [2, 8]]"),
     Builtin::plain("tally(xs)", tally)
@@ -124,6 +126,10 @@ fn fill(args: Args<'_>) -> Result<Value> {
         args.context.budget.spend(count)?;
         return Ok(Value::List(crate::value::List::of_flags(vec![truth; count])));
     }
+    if !args[1].owns_heap() {
+        args.context.budget.spend(count)?;
+        return Ok(vec![args[1].clone(); count].into());
+    }
     let mut items = Vec::with_capacity(count);
     for _ in 0..count {
         args.context.budget.spend(each)?;
@@ -143,20 +149,27 @@ fn reverse(args: Args<'_>) -> Result<Value> {
     }
 }
 
-fn enumerate(args: Args<'_>) -> Result<Value> {
-    let mut indexes = 0_usize..;
-    Ok(args.items(0)?.convert(|item| Ok(vec![indexes.next().into(), item].into()))?.into())
+fn enumerate(args: Args<'_>) -> Result<Rows> {
+    let items = args.items(0)?;
+    let mut rows = Rows::new(items.length, 2)?;
+    for (index, item) in items.enumerate() {
+        rows.push(index.into());
+        rows.push(item?);
+    }
+    Ok(rows)
 }
 
-fn zip(args: Args<'_>) -> Result<Value> {
-    let mut columns = (0..args.values.len())
-        .map(|index| args[index].first_items(args.context))
-        .collect::<Result<Vec<_>>>()?;
-    let shortest = args.values.iter().filter_map(Value::length).min().unwrap_or(0);
-    claim_items(shortest)?;
-    (0..shortest)
-        .map(|_| columns.iter_mut().filter_map(Iterator::next).collect::<Result<Value>>())
-        .collect()
+fn zip(args: Args<'_>) -> Result<Rows> {
+    let mut columns =
+        args.values.iter().map(|it| it.first_items(args.context)).collect::<Result<Vec<_>>>()?;
+    let shortest = columns.iter().map(|it| it.length).min().unwrap_or(0);
+    let mut rows = Rows::new(shortest, columns.len())?;
+    for _ in 0..shortest {
+        for item in columns.iter_mut().filter_map(Iterator::next) {
+            rows.push(item?);
+        }
+    }
+    Ok(rows)
 }
 
 fn tally(args: Args<'_>) -> Result<Value> {

@@ -2,7 +2,7 @@
 
 use super::containers::Set;
 use crate::bytecode::Shortcut;
-use crate::value::{Args, Builtin, Result, RuntimeError, Value, claim_items};
+use crate::value::{Args, Builtin, Result, Rows, RuntimeError, Value, claim_items};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("keys(m)", |args| each(args, |key, _| key))
@@ -11,7 +11,8 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("values(m)", |args| each(args, |_, value| value.clone()))
         .doc("A list of a map's values.")
         .example("values({a: 1, b: 2})", "[1, 2]"),
-    Builtin::plain("items(m)", |args| each(args, |key, value| vec![key, value.clone()].into()))
+    Builtin::plain("items(m)", |args| items(args)?.into_lists(args.context))
+        .rows(items)
         .doc("A pair of key and value for each entry.")
         .example("items({a: 1})", "[[\"a\", 1]]"),
     Builtin::plain("get(m, key, default?)", get)
@@ -34,6 +35,14 @@ fn each(args: Args<'_>, make: impl Fn(Value, &Value) -> Value) -> Result<Value> 
     map.iter()
         .map(|(key, value)| Ok(args.context.budget.spend(0).map(|()| make(key, value))?))
         .collect()
+}
+
+fn items(args: Args<'_>) -> Result<Rows> {
+    let map = args[0].map()?.borrow();
+    args.context.budget.spend(map.len())?;
+    let mut rows = Rows::new(map.len(), 2)?;
+    map.iter().flat_map(|(key, value)| [key, value.clone()]).for_each(|cell| rows.push(cell));
+    Ok(rows)
 }
 
 fn merge(args: Args<'_>) -> Result<Value> {

@@ -101,6 +101,16 @@ fn exact_range(args: Args<'_>) -> Option<&Range> {
 
 fn sum_and_count(args: Args<'_>) -> Result<(Number, Number)> {
     let context = args.context;
+    if let [Value::List(list)] = args.values
+        && let Some(sum) = list
+            .items()
+            .iter()
+            .try_fold(0, |sum, it| if let Value::Int(n) = it { n.checked_add(sum) } else { None })
+        && list.len() > 0
+    {
+        context.budget.spend(list.len())?;
+        return Ok((Number::Int(sum), Number::Int(list.len() as i64)));
+    }
     let Some(range) = exact_range(args) else { return total(numbers(args)?, context) };
     let last = range.item(&range.length.subtract(&Number::Int(1), context)?, context)?;
     let middle = range.start.add(&last, context)?.divide(&Number::Int(2), context)?;

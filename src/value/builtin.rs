@@ -51,6 +51,20 @@ pub(crate) enum Body {
     Hosted(fn(&mut dyn Host, Args<'_>) -> Result<Value>),
 }
 
+/// The host of a call that is known to need none.
+#[derive(Default)]
+pub(crate) struct Alone(Option<Box<Platform>>);
+
+impl Host for Alone {
+    fn call(&mut self, function: &Value, _: &[Value]) -> Result<Value> {
+        Err(Fault::NotCallable { found: function.type_name() }.into())
+    }
+
+    fn platform(&mut self) -> &mut Platform {
+        self.0.get_or_insert_default()
+    }
+}
+
 /// The argument check, help, completion and the reference page all read this record.
 pub(crate) struct Builtin {
     /// Such as `sort(xs, key:)`. `x?` may be left out, `xs...` is any number, and `name:` is an option.
@@ -70,6 +84,8 @@ pub(crate) struct Builtin {
     /// The fast loop's own instruction for the commonest call. One that has this calls the script only
     /// through an option, or an object that [has a callback](super::Object::has_callback).
     pub shortcut: Option<Shortcut>,
+    /// If its result is a list of rows, how a loop gets them.
+    pub rows: Option<fn(Args<'_>) -> Result<super::Rows>>,
     /// How many operands it takes in a textbook's expression; 0 if it is not known there.
     pub textbook_operands: usize,
     /// What someone who calls it wrongly probably wants.
@@ -107,6 +123,7 @@ impl Builtin {
             changes: false,
             reaches_out: matches!(body, Body::Hosted(_)),
             shortcut: None,
+            rows: None,
             textbook_operands: 0,
             instead: "",
             doc: "",
@@ -181,6 +198,10 @@ impl Builtin {
         Self { shortcut: Some(shortcut), ..self }
     }
 
+    pub const fn rows(self, rows: fn(Args<'_>) -> Result<super::Rows>) -> Self {
+        Self { rows: Some(rows), ..self }
+    }
+
     pub const fn in_textbooks(self, operands: usize) -> Self {
         Self { textbook_operands: operands, ..self }
     }
@@ -188,20 +209,10 @@ impl Builtin {
     /// Calls a builtin that, with these arguments, needs no VM.
     #[inline]
     pub fn run(&self, args: Args<'_>) -> Result<Value> {
-        struct Alone(Option<Box<Platform>>);
-        impl Host for Alone {
-            fn call(&mut self, function: &Value, _: &[Value]) -> Result<Value> {
-                Err(Fault::NotCallable { found: function.type_name() }.into())
-            }
-
-            fn platform(&mut self) -> &mut Platform {
-                self.0.get_or_insert_default()
-            }
-        }
         match (self.body, &self.numeric) {
             (_, Some(rules)) if let Some(result) = rules.dispatch(self, args) => result,
             (Body::Plain(body), _) => body(args),
-            (Body::Hosted(body), _) => body(&mut Alone(None), args),
+            (Body::Hosted(body), _) => body(&mut Alone::default(), args),
             _ => unreachable!("the others are read, and never called"),
         }
     }

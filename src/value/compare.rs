@@ -69,6 +69,11 @@ impl Value {
         if let (Self::Int(a), Self::Int(b)) = (self, other) {
             return Ok(a.cmp(b));
         }
+        if let (Self::Float(a), Self::Float(b)) = (self, other)
+            && let Some(order) = a.partial_cmp(b)
+        {
+            return Ok(order);
+        }
         // A heap's entries are often lists that start with an int.
         if let (Self::List(a), Self::List(b)) = (self, other)
             && let Some(answer) = order_of_short_lists(&a.items(), &b.items())
@@ -214,6 +219,7 @@ fn order_of_short_lists(a: &[Value], b: &[Value]) -> Option<Ordering> {
         match pair {
             (Value::Int(a), Value::Int(b)) if a != b => return Some(a.cmp(b)),
             (Value::Int(_), Value::Int(_)) if index < 4 => {}
+            (Value::Float(a), Value::Float(b)) if a != b => return a.partial_cmp(b),
             (Value::String(a), Value::String(b)) if !a.is_equal(b) => return Some(str::cmp(a, b)),
             _ => return None,
         }

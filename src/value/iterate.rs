@@ -23,6 +23,38 @@ pub(crate) fn counted_loop(start: i64, end: i64, step: i64, inclusive: bool) -> 
     Some([start, step, start.checked_add(length.checked_mul(step)?)?])
 }
 
+/// The pairs that `zip` and its like make, laid end to end. A loop that unpacks them needs no list for each.
+pub(crate) struct Rows {
+    cells: Vec<Value>,
+    width: usize,
+}
+
+impl Rows {
+    pub fn new(count: usize, width: usize) -> Result<Self> {
+        claim_items(count)?;
+        crate::base::memory::claim(count.saturating_mul(width * size_of::<Value>()))?;
+        Ok(Self { cells: Vec::with_capacity(count * width), width })
+    }
+
+    #[inline]
+    pub fn push(&mut self, cell: Value) {
+        self.cells.push(cell);
+    }
+
+    pub fn into_lists(mut self, context: &Context) -> Result<Value> {
+        let row = |cells: &mut [Value]| {
+            context.budget.spend(0)?;
+            Ok(Value::from_iter(cells.iter_mut().map(std::mem::take)))
+        };
+        self.cells.chunks_mut(self.width).map(row).collect()
+    }
+
+    /// The three values of a loop over them.
+    pub fn into_loop(self) -> [Value; 3] {
+        [Value::Int(0), self.cells.into(), self.width.into()]
+    }
+}
+
 impl Value {
     /// What is looped over: the value itself, or a list of a map's keys or an object's items.
     fn sequence(&self, context: &Context) -> Result<Self> {
@@ -64,6 +96,11 @@ impl Value {
         match state {
             [Self::Int(next), Self::Int(step), Self::Int(stop)] => {
                 Ok((next != stop).then(|| Self::Int(std::mem::replace(next, *next + *step))))
+            }
+            [Self::Int(position), Self::List(cells), Self::Int(width)] => {
+                let row = *position as usize..(*position + *width) as usize;
+                *position += *width;
+                Ok(cells.items().get(row).map(|it| it.to_vec().into()))
             }
             [Self::Int(position), sequence, _] => sequence.advance(position, context),
             _ => unreachable!("`ITERATE` made this state"),

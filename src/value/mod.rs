@@ -36,14 +36,14 @@ mod range;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-pub(crate) use builtin::{Args, Body, Builtin, Host, Plain, Refill};
+pub(crate) use builtin::{Alone, Args, Body, Builtin, Host, Plain, Refill};
 pub(crate) use display::print;
 pub(crate) use error::{Fault, Location, Result, RuntimeError, io_reason};
 pub(crate) use function::{Native, Prototype};
 pub(crate) use heap::{
     Closure, FinalCollection, Interner, List, Map, Memo, SharedCell, Text, claim_items, claim_text,
 };
-pub(crate) use iterate::{Items, counted_loop};
+pub(crate) use iterate::{Items, Rows, counted_loop};
 pub(crate) use numeric::{ComplexForm, Numeric, Units};
 pub(crate) use object::{Instance, Object};
 pub use platform::Files;

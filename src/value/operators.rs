@@ -63,7 +63,7 @@ fn any_binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Resu
     match (operator, a, b) {
         (Binary::Add, Value::String(a), Value::String(b)) => {
             claim_text(a.len() + b.len())?;
-            Ok([&***a, b].concat().into())
+            Ok(a.joined(b))
         }
         (Binary::Multiply, Value::String(text), count @ Value::Int(_))
         | (Binary::Multiply, count @ Value::Int(_), Value::String(text))

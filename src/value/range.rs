@@ -92,6 +92,24 @@ impl Range {
         inclusive: bool,
         context: &Context,
     ) -> Result<Value> {
+        if let (&Value::Int(start), &Value::Int(end), None) = (start, end, step)
+            && let Some([.., stop]) = super::counted_loop(start, end, 1, inclusive)
+        {
+            let [start, end, length] = [start, end, stop - start].map(Number::Int);
+            let (has_written_step, infinite_end, lands_on_end) = Default::default();
+            let _charge = Charge::of::<Self>();
+            return Ok(Value::Range(Rc::new(Self {
+                start,
+                end,
+                step: ONE,
+                has_written_step,
+                inclusive,
+                infinite_end,
+                length,
+                lands_on_end,
+                _charge,
+            })));
+        }
         if [Some(start), Some(end), step]
             .into_iter()
             .flatten()

@@ -16,6 +16,8 @@ const SETUP: &str = "
     fn counter() { n = 0; fn next() { outer n; n += 1 }; next }
     next, total, x, p = counter(), 0, float(1), {x: 1, y: 2}
     xs, flags, counts = [1, 2, 3], [], {}
+scale(n, by = 2, plus = 0) = n * by + plus
+text, seen, waiting, index = '', set(), heap(), {}
 ";
 
 const BODIES: &[&str] = &[
@@ -28,6 +30,13 @@ const BODIES: &[&str] = &[
     "push(flags, false); flags[i // 2] = not flags[0]; if flags[-1] { total += len(flags) }",
     "total += len(f'{i}!')",
     "a, b = [i, i]",
+    "total += scale(i) + scale(i, plus: 1)",
+    "total += floor(i / 3) + min(i, 5, 9) + min(xs) + xs[-1] + min(inf, i)",
+    "text += 'ab'; t = text[0..<2] + f'{i:3}'",
+    "index[i % 9] = get(index, i % 9, []) + [i]",
+    "if [i, 1] not in seen { push(seen, [i, 1]) }; push(waiting, i); pop(waiting)",
+    "for k, v in zip(xs, 'abc') { total += k }; for c in 'ab' { t = c }",
+    "total += sum([n * i for n in xs])",
 ];
 
 fn plain_instructions(code: &str, steps: Option<u64>) -> usize {

@@ -180,6 +180,16 @@ pub fn any_statements() -> impl Strategy<Value = String> {
         "print(A, A < B)",
         "s += f\"{A}\"",
         "t = s",
+        "a = floor(A / B) + round(a / -2) + ceil(B / 3) + trunc(-7 / (i + 2)) + round(A / 2)",
+        "b = min(A, B, c) + max(a, A, i) + xs[-1]",
+        "c = pad(A) + pad(1, z: B) + pad(z: 1, x: A, y: B)",
+        "c = pad(y: A)",
+        "pad = (x, z = 5, y = 0) => x - z",
+        "m.l = get(m, 'l', list(1..20)) + [A]; t = if A > 2 { m.l } else { t }",
+        "ys = xs; xs = xs + [A]; print(ys); s = s + 'y'",
+        "for j, v in enumerate(xs) { xs[0] = v + j }; for row in zip(xs, [A, B]) { print(row) }",
+        "for k, v, w in items(m) { a = v }",
+        "q = set([[a, 1]]); push(q, [1, 1]); print([A, 1] in q, pop(q), len(q)); [a, b] = [[b], a]; [a] = a",
         "xs = [A + i for i in take(xs, 3) if i != 7 for j in 0..0] + xs[..1]",
         "c = (i => { late = A; late })(1)",
         "assert(A <= B < 10^9)",
@@ -324,7 +334,7 @@ proptest! {
         let shadow = if shadows { "abs(x) = 1; len = 4" } else { "" };
         let (_, error) = run_within(
             steps,
-            &format!("g = 1; twice(x) = 2x; fn h() {{ outer g; g += 1; g }}\n{shadow}\n{work}"),
+            &format!("g = 1; twice(x) = 2x; fn h() {{ outer g; g += 1; g }}; pad(x, y = 2, z = x) = x * y + z\n{shadow}\n{work}"),
         );
         prop_assert!(
             error.as_ref().is_none_or(|error| error.kind() != stackcalc::ErrorKind::Compile),

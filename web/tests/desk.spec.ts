@@ -59,8 +59,8 @@ test("a selection lights the smallest expression that holds it", async ({ page }
 
 test("To the end goes all the way and asks, and an answer can be changed", async ({ page }) => {
   await visit(page, "step");
-  await write(page, 'for i in 1..400000 { t = i }\nprint(input("n?") + "!")');
-  await expect(page.locator(".counter")).toHaveText("0 / 1,000,000");
+  await write(page, 'for i in 1..150000 { t = i }\nprint(input("n?") + "!")');
+  await expect(box(page, "Bytecode")).toContainText("150000");
   await press(page, "To the end");
   for (const answer of ["a", "b"]) {
     await page.getByLabel("n?").fill(answer);

@@ -25,6 +25,7 @@ test("help keeps its columns and a plot its labels, and the page its width", asy
 
 test("the stacks of Step and Learn are in sight as they move", async ({ page }) => {
   await visit(page, "step");
+  await expect(page.locator(".counter")).toContainText(/0 \/ \d\d/);
   await tap(page, "One step forward");
   await expect(box(page, "Stack").locator(".value").first()).toBeInViewport();
   await visit(page, "learn");

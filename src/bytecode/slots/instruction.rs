@@ -156,6 +156,8 @@ pub(crate) enum Opcode {
     StartCount(bool),
     /// `ITERATE` over the list `a`, with the loop's state from `to` up.
     StartList,
+    /// A `CallBuiltin` and the `ITERATE` after it. For `zip` and its like, no list is made of each row.
+    StartRows,
     /// `to = next(a) or goto target`
     Next,
     /// A `Loop` and the `Next` at its target, which ends the loop at `place`.
@@ -259,7 +261,7 @@ pub(crate) const OPCODES: [Opcode; 256] = {
         Get, Abs, Sqrt, Apply(Exp), Apply(Ln), Apply(Sin), Apply(Cos), Apply(Atan), Float,
         Round(Floor), Round(Ceiling), Round(Truncate), Round(Nearest), Min(false), Max(false), Min(true), Max(true),
         DivideAndRound(Slots), DivideAndRound(SlotInt), Swap, JumpIfGiven, CallNamed(Ordinary), CallNamed(Shared),
-        CallNamed(FromTopLevel), Append,
+        CallNamed(FromTopLevel), Append, StartRows,
     ];
     #[rustfmt::skip]
     let operators = [

@@ -88,6 +88,17 @@ impl Text {
         (index < self.characters()).then(|| shared(self.slice(index, index + 1)))
     }
 
+    pub fn joined(&self, more: &Self) -> Value {
+        let mut text = CompactString::with_capacity(self.len() + more.len());
+        text.push_str(self);
+        text.push_str(more);
+        let (characters, hash, milestones) =
+            (self.characters + more.characters, Cell::new(0), OnceCell::new());
+        let text = Self { text, characters, hash, milestones };
+        memory::add(text.bytes());
+        Value::String(Rc::new(text))
+    }
+
     /// Strings are immutable, so this is only for one that nothing else holds.
     pub fn append(&mut self, more: &Self) -> Result<()> {
         let length = self.len() + more.len();

@@ -46,6 +46,7 @@ fn execute(opcode: Opcode, cursor: Cursor<'_, '_>) -> Outcome {
         Opcode::JumpIfGiven => jumps::if_given(cursor),
         Opcode::StartCount(inclusive) => jumps::start_count(cursor, inclusive),
         Opcode::StartList => jumps::start_list(cursor),
+        Opcode::StartRows => cursor.call_out(jumps::start_rows),
         Opcode::Next => jumps::next(cursor),
         Opcode::LoopNext => jumps::repeat_with_next(cursor),
 

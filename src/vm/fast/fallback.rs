@@ -52,10 +52,20 @@ pub(super) fn apply_in_place(cursor: Cursor<'_, '_>) -> Outcome {
     }
 }
 
-/// The plan that is running, and copies of its operands, if there are no more than three.
-#[inline(always)]
-fn copies<'a>(cursor: &Cursor<'_, 'a>) -> Option<(&'a Plan, [Value; 3])> {
-    let function = &*cursor.machine.closure.prototype;
+/// For a plan that has up to three operands.
+
+#[inline(never)]
+fn apply_to_copies(cursor: Cursor<'_, '_>) -> Outcome {
+    if let Opcode::Call(_)
+    | Opcode::CallNamed(_)
+    | Opcode::Recurse(_)
+    | Opcode::CallBuiltin
+    | Opcode::StartRows = cursor.this.opcode
+    {
+        return None;
+    }
+    let (function, context) = (&*cursor.machine.closure.prototype, cursor.context());
+    let (chunk, builtins) = (&function.chunk, cursor.machine.surroundings.builtins);
     let (plan, mut values) =
         (&function.translation.expect().plans[cursor.position()], <[Value; 3]>::default());
     for (value, &operand) in values.get_mut(..plan.operands.len())?.iter_mut().zip(&plan.operands) {
@@ -64,23 +74,10 @@ fn copies<'a>(cursor: &Cursor<'_, 'a>) -> Option<(&'a Plan, [Value; 3])> {
             read(operand, function, cursor.stack, cursor.machine.below, &mut Value::Nil),
         );
     }
-    Some((plan, values))
-}
-
-#[inline(never)]
-fn apply_to_copies(cursor: Cursor<'_, '_>) -> Outcome {
-    if let Opcode::Call(_) | Opcode::CallNamed(_) | Opcode::Recurse(_) | Opcode::CallBuiltin =
-        cursor.this.opcode
-    {
-        return None;
-    }
-    let (chunk, context) = (&cursor.machine.closure.prototype.chunk, cursor.context());
-    let ((plan, values), builtins) = (copies(&cursor)?, cursor.machine.surroundings.builtins);
     let result = match (plan.op?, &values[..plan.operands.len()]) {
         (op, inputs) if op.only_computes() => compute(op, inputs, chunk, context),
         // Any other instruction for a call is a builtin's own.
-        (Op::Call(site), inputs) if cursor.this.opcode != Opcode::Plain => {
-            (!inputs[0].as_object().is_some_and(|it| it.has_callback())).then_some(())?;
+        (Op::Call(site), inputs) if !matches!(cursor.this.opcode, Opcode::Plain | Opcode::Push) => {
             builtins[chunk.calls[site as usize].callee?.1 as usize]?.run(Args::new(
                 inputs,
                 &[],

@@ -6,11 +6,11 @@ use std::rc::Rc;
 use super::cursor::{Cursor, Outcome};
 use super::numbers::{compare, compare_alike};
 use crate::base::Binary;
-use crate::bytecode::slots::Form;
+use crate::bytecode::slots::{Form, Opcode};
 use crate::value::Value::{Bool, Int, List};
-use crate::value::fast_code::Reason;
-use crate::value::moves::{in_parts, store, store_over_plain};
-use crate::value::{Value, counted_loop};
+use crate::value::fast_code::{Pause, Reason};
+use crate::value::moves::{hand_over, in_parts, store, store_over_plain};
+use crate::value::{Args, Value, counted_loop};
 
 #[inline(always)]
 pub(super) fn if_holds(cursor: Cursor<'_, '_>, operator: Binary, form: Form) -> Outcome {
@@ -105,6 +105,24 @@ pub(super) fn start_list(mut cursor: Cursor<'_, '_>) -> Outcome {
     cursor.put(Int, 0)
 }
 
+pub(super) fn start_rows(mut cursor: Cursor<'_, '_>) -> Outcome {
+    let Some(rows) = cursor.machine.surroundings.builtins[cursor.this.n as usize]?.rows else {
+        return super::calls::builtin(cursor);
+    };
+    let (context, after) = (cursor.context(), cursor.position() as u32 + 2);
+    match rows(Args::new(cursor.row(), &[], context)) {
+        Ok(rows) => {
+            cursor.row().iter_mut().for_each(Value::release);
+            loop_state(&mut cursor)
+                .iter_mut()
+                .zip(rows.into_loop())
+                .for_each(|(slot, part)| slot.set(part));
+            cursor.resume_at(after)
+        }
+        Err(error) => cursor.fail(error),
+    }
+}
+
 #[inline(always)]
 pub(super) fn next(cursor: Cursor<'_, '_>) -> Outcome {
     take_item(
@@ -154,7 +172,7 @@ fn take_item(
             let item = std::mem::replace(next, next.wrapping_add(*step));
             cursor.put_then(Int, item, more)
         }
-        [_, List(_), _] => cursor.detour(|mut cursor| {
+        [_, List(_), Value::Nil] => cursor.detour(|mut cursor| {
             let [Int(position), List(list), _] = loop_state(&mut cursor) else { return None };
             let items = list.slots()?;
             let Some(item) = items.get(*position as usize) else {
@@ -174,6 +192,21 @@ fn loop_state<'s>(cursor: &'s mut Cursor<'_, '_>) -> &'s mut [Value; 3] {
 }
 
 fn next_of_any_kind(cursor: Cursor<'_, '_>) -> Outcome {
+    // A row goes straight to where the `UNPACK` after this would put it.
+    let (unpack, state, after) =
+        (cursor.following(), usize::from(cursor.this.a), cursor.position() + 2);
+    if let ([Int(position), List(cells), Int(width)], above) =
+        cursor.stack[state..].split_first_chunk_mut()?
+        && (unpack.opcode, unpack.a, unpack.to, i64::from(unpack.b))
+            == (Opcode::Unpack, cursor.this.a + 3, cursor.this.to, *width)
+        && unpack.a == unpack.to
+        && let Some(row) =
+            cells.items_mut().get_mut(*position as usize..(*position + *width) as usize)
+    {
+        above.iter_mut().zip(row).for_each(|(slot, cell)| hand_over(slot, cell));
+        *position += *width;
+        return Some(Pause::new(Reason::Resume, after));
+    }
     let context = cursor.context();
     let target = cursor.this.target;
     match Value::next_in_loop(&mut cursor.stack[usize::from(cursor.this.a)..][..3], context)

@@ -6,6 +6,7 @@ use super::cursor::{Cursor, Outcome};
 use super::maps;
 use super::variables::{overwrite, store_by};
 use crate::base::limits;
+use crate::value::Alone;
 use crate::value::Value::{self, Int, List};
 use crate::value::fast_code::Reason;
 use crate::value::moves::{hand_over, in_parts, store_over_plain, transfer};
@@ -198,9 +199,30 @@ pub(super) fn backing_list(value: &Value) -> Option<(&Rc<crate::value::List>, us
     }
 }
 
-/// Growing the list is a miss, which doubling makes rare. So is giving it its first container.
 #[inline(always)]
 pub(super) fn push(cursor: Cursor<'_, '_>) -> Outcome {
+    match push_into_room(&cursor) {
+        Some(()) => cursor.put(|()| Value::Nil, ()),
+        None => cursor.call_out(push_onto_any),
+    }
+}
+
+fn push_onto_any(cursor: Cursor<'_, '_>) -> Outcome {
+    let item = cursor.b().clone();
+    let outcome = match cursor.place()? {
+        List(list) => list.push(item),
+        other => other.as_object().filter(|it| !it.has_callback())?.push(
+            item,
+            &mut Alone::default(),
+            cursor.context(),
+        )?,
+    };
+    cursor.finish(outcome.map(|()| Value::Nil))
+}
+
+/// Gives up if the list must grow, which doubling makes rare, or is to have its first container.
+#[inline(always)]
+fn push_into_room(cursor: &Cursor<'_, '_>) -> Option<()> {
     let (list, room) =
         backing_list(cursor.place()?).filter(|(list, _)| list.is_ready_for(cursor.b()))?;
     let mut items = list.slots()?;
@@ -209,8 +231,7 @@ pub(super) fn push(cursor: Cursor<'_, '_>) -> Outcome {
         (None, &Value::Bool(truth)) => items.push_flag(truth, room)?,
         (None, _) => return None,
     }
-    drop(items);
-    cursor.put(|()| Value::Nil, ())
+    Some(())
 }
 
 #[inline(always)]
@@ -220,12 +241,16 @@ pub(super) fn append(cursor: Cursor<'_, '_>) -> Outcome {
 
 #[inline(always)]
 pub(super) fn pop(cursor: Cursor<'_, '_>) -> Outcome {
-    if let Some(n) = cursor.place()?.backing_list()?.pop_int() {
+    if let Some(n) = cursor.place()?.backing_list().and_then(|it| it.pop_int()) {
         return cursor.put(Int, n);
     }
     cursor.call_out(|cursor| {
-        let item = cursor.place()?.backing_list()?.pop()?;
-        cursor.finish(Ok(item))
+        let container = cursor.place()?;
+        let item = match container.backing_list() {
+            Some(list) => Ok(list.pop()?),
+            None => container.as_object()?.top(true, cursor.context())?.transpose()?,
+        };
+        cursor.finish(item)
     })
 }
 

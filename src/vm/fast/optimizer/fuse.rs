@@ -24,6 +24,12 @@ fn fuse(instructions: &[Instruction], plans: &[Plan], at: usize) -> Option<Instr
     if let O::Call(_) | O::CallNamed(_) = first.opcode {
         return Some(Instruction { target: at as u32 + 1, ..first });
     }
+    let starts_loop = second.opcode == O::StartList && [second.a, second.to] == [first.to; 2];
+    match first.opcode {
+        O::CallBuiltin if starts_loop => return Some(first.with(O::StartRows)),
+        O::StartCount(_) if !starts_loop => return Some(first.with(O::Plain)),
+        _ => {}
+    }
     if first.opcode == O::Loop {
         let head = &instructions[first.target as usize];
         let both = Instruction { place: head.target, target: first.target, ..head.clone() };

@@ -9,7 +9,7 @@ use super::fuse::fuse_pairs;
 use super::runs::find_runs;
 use super::select::Selector;
 use super::{Environment, FastCode, Instruction, Opcode, Operand, Plan, WINDOW};
-use crate::base::Binary;
+use crate::base::{Binary, Unary};
 use crate::bytecode::{Chunk, Literal, Op, Variable};
 
 /// Which slots are sure to have a value.
@@ -175,6 +175,11 @@ impl Translator<'_> {
             Op::Pick(distance) => self.stack.push(self.stack[depth - 1 - distance as usize]),
             Op::Pop(count) => self.stack.truncate(depth - count as usize),
             Op::Load(variable) => self.load(variable),
+            Op::Unary(Unary::Negate)
+                if let Operand::Literal(Literal::Int(n @ 0..)) = &mut self.stack[depth - 1] =>
+            {
+                *n = -*n
+            }
             Op::IsProduct(site)
                 if let glued = &self.chunk.glued[site as usize]
                     && !glued.was_unit.get()
