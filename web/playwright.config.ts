@@ -27,7 +27,15 @@ const phone = {
 export default defineConfig({
   projects: [
     { name: "chromium", testDir: "tests", testIgnore: "touch.*", use: chromium },
-    { name: "firefox", testDir: "tests", testIgnore: "touch.*", use: firefox },
+    // Firefox's driver has no downloads, double clicks or colour schemes. Playwright is pinned,
+    // because later versions need the last of those to start at all.
+    {
+      name: "firefox",
+      testDir: "tests",
+      testIgnore: ["touch.*", "access.*"],
+      grepInvert: /@chromium/,
+      use: firefox,
+    },
     { name: "touch", testDir: "tests", testMatch: "touch.*", use: phone },
     { name: "benches", testDir: "benches", use: chromium },
   ],

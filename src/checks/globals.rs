@@ -70,7 +70,10 @@ pub(crate) fn suggest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>)
             return Some("the functions and constants need no prefix: `sqrt(2)`, `pi`".to_owned());
         }
         "console" => "print(…)",
-        "h" => return Some("assign it first; for an hour, write `1 h` or `km/h`, and for the physical constant, `planck`".to_owned()),
+        "h" => return Some(
+            "assign it first; for an hour, write `1 h`, and for the physical constant, `planck`"
+                .to_owned(),
+        ),
         "c" | "G" | "g" | "R" | "k" => {
             let constant = match name {
                 "c" => "speed_of_light",

@@ -63,7 +63,7 @@ impl Checker<'_> {
             self.error(
                 span,
                 message,
-                format!("write `{all}` with brackets, or `{one}` with the `/` last"),
+                format!("write `{all}` with brackets, or `{one}` with the slash last"),
             );
         } else if factors.iter().any(|it| it.divides && self.ast.source.slice(it.name) == "mK") {
             self.remark("`mK` is millikelvins; for metres and kelvins, write `(m K)`".into(), true);

@@ -65,11 +65,14 @@ fn any_binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Resu
             claim_text(a.len() + b.len())?;
             Ok(a.joined(b))
         }
-        (Binary::Multiply, Value::String(text), count @ Value::Int(_))
-        | (Binary::Multiply, count @ Value::Int(_), Value::String(text))
-            if !looks_numeric(text) =>
+        (Binary::Multiply, Value::String(text), Value::Int(_)) if !looks_numeric(text) => {
+            repeat(text, b, context)
+        }
+        // In `2 * cell`, a word is a cell that should have held a number.
+        (Binary::Multiply, Value::Int(_), Value::String(text))
+            if !text.is_empty() && !text.contains(char::is_alphanumeric) =>
         {
-            repeat(text, count, context)
+            repeat(text, a, context)
         }
         (Binary::Add, Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_)) => {
             claim_items(a.length().unwrap_or(0).saturating_add(b.length().unwrap_or(0)))?;

@@ -46,7 +46,7 @@ fn other_languages_spellings_get_ours() {
         ("i = 1; i--\ni", "`i -= 1`"),
         ("def f(x) { x }", "`fn name(x)"),
         ("let x = 1", "`name = value`"),
-        ("[1, 2][0:1]", "`xs[0..<3]`"),
+        ("[1, 2][0:1]", "`xs[1..<3]`"),
         ("True", "`true`"),
         ("xs = [0]; xs * 3", "`fill(3, 0)`"),
         ("$x", "currency"),

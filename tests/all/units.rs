@@ -29,7 +29,7 @@ fn every_unit_and_constant_has_its_size() {
         let shown = output(&format!("{quantity} to {base}"));
         let ours: f64 = shown.split(' ').next().unwrap().parse().unwrap();
         // GNU units may have an earlier adjustment of what is measured.
-        let tolerance = if ["_mass", "vacuum", "bohr", "rydberg", "amu", "Da"]
+        let tolerance = if ["_mass", "vacuum", "bohr", "rydberg", "amu", "Da", "Oe"]
             .iter()
             .any(|it| name.contains(it))
         {

@@ -98,6 +98,7 @@ async function start(): Promise<void> {
   addEventListener("hashchange", () => void followAddress());
   document.getElementById("share")?.addEventListener("click", () => void copyLink());
   await followAddress();
+  document.getElementById("share")?.removeAttribute("disabled");
 }
 
 start().catch((error: unknown) => {

@@ -62,7 +62,7 @@ test("two tabs keep each other's scripts", async ({ page, context }) => {
   await write(page, "# one");
   await expect(editor(other)).toHaveText("# one");
   await editor(other).press("End");
-  await other.keyboard.insertText(" two");
+  await other.keyboard.type(" two");
   await other.getByRole("combobox", { name: "Script" }).selectOption("tour.calc");
   await write(other, "# three");
   await page.reload();
@@ -185,7 +185,7 @@ test("a Learn link outlasts a reload, and leaves the reader's own alone", async 
   await expect(expression).toHaveValue("x * y");
 });
 
-test("a round outlasts a change of level, and a double click gives up one problem", async ({
+test("a round outlasts a change of level, and a double click gives up one problem @chromium", async ({
   page,
 }) => {
   await learn(page, "Practice");

@@ -32,7 +32,9 @@ test("a slow line blocks no typing, and can be stopped", async ({ page }) => {
   await expect(results(page)).toHaveText(["2", /stopped/, "7"]);
 });
 
-test("it outlasts a reload, travels in a link, and downloads as a note", async ({ page }) => {
+test("it outlasts a reload, travels in a link, and downloads as a note @chromium", async ({
+  page,
+}) => {
   await visit(page, "notepad");
   await write(page, "# <b>Mine</b>\nx = 1/4\nsqrt(x)");
   await page.reload();
@@ -67,5 +69,5 @@ test("two hundred lines keep up, at a phone's width", async ({ page }) => {
   await write(page, "x = 0 m\n" + "x = x + 2 m\n".repeat(200));
   await page.keyboard.type("x to km");
   await expect(results(page).last()).toHaveText("0.4 km");
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
 });

@@ -60,7 +60,7 @@ test("Stop ends an endless loop, and keeps its output", async ({ page }) => {
   await expect(box(page, "Output")).toHaveText("42");
 });
 
-test("opens files as people save them, and downloads them", async ({ page }) => {
+test("opens files as people save them, and downloads them @chromium", async ({ page }) => {
   const text = 'print("é")\nprint(2)\n';
   const open = (name: string, buffer: Buffer) =>
     page.locator("[type=file]").setInputFiles({ name, buffer, mimeType: "text/plain" });

@@ -28,6 +28,7 @@ export const editor = (page: Page) => page.locator(".cm-content");
 
 export async function write(page: Page, text: string) {
   await editor(page).press("ControlOrMeta+a");
+  await page.keyboard.press("Backspace");
   await page.keyboard.insertText(text);
 }
 

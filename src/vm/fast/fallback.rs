@@ -112,6 +112,12 @@ fn grow(mut cursor: Cursor<'_, '_>) -> Outcome {
     let more =
         read(plan.operands[1], function, cursor.stack, cursor.machine.below, &mut Value::Nil)
             .clone();
+    // Spent operands lie above the stack's top, and one of them may be this value.
+    for slot in plan.first..plan.first.saturating_add(6) {
+        if !plan.operands.contains(&Operand::Slot(slot)) {
+            cursor.slot_mut(slot).release();
+        }
+    }
     if let Operand::Slot(slot) = plan.operands[0]
         && [plan.to, plan.first].contains(&slot)
         && cursor.slot(slot).holders() == 1
