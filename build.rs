@@ -15,6 +15,8 @@ fn main() {
     if target == "x86_64-unknown-linux-gnu"
         && var("HOST").is_ok_and(|host| host == target)
         && !is_static
+        // Another linker, such as the packages' own, may not have gcc's libraries.
+        && var("RUSTC_LINKER").is_err()
     {
         println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
     }

@@ -43,7 +43,8 @@ impl Setter {
 
     fn upright(self, text: &str) -> String {
         self.either(
-            || format!("<mtext>{}</mtext>", self.escaped(text)),
+            // Between two `mtext`s, a sign would get no space.
+            || format!("<mi mathvariant=\"normal\">{}</mi>", self.escaped(text)),
             || format!("\\text{{{}}}", self.escaped(text)),
         )
     }
@@ -68,7 +69,11 @@ impl Setter {
         let Some([_, sign, tex]) = SIGNS.iter().find(|it| it[0] == text.trim()) else {
             return self.upright(text);
         };
-        let form = if text.starts_with(' ') { "form=\"infix\" " } else { "" };
+        let form = match text {
+            " :" => "rspace=\"1em\" ",
+            _ if text.starts_with(' ') => "form=\"infix\" ",
+            _ => "",
+        };
         self.either(
             || format!("<mo {form}stretchy=\"false\">{}</mo>", escape_xml(sign)),
             || tex.to_string(),
