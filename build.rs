@@ -19,5 +19,7 @@ fn main() {
         && var("RUSTC_LINKER").is_err()
     {
         println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
+        // Moving the program's own pointers to a random address takes another quarter.
+        println!("cargo::rustc-link-arg-bins=-no-pie");
     }
 }

@@ -11,6 +11,9 @@ use crate::syntax::{Node, NodeId};
 
 impl Compiler<'_> {
     pub(super) fn literal(&mut self, node: NodeId) {
+        if let (Node::Number, Ok(small)) = (self.ast.node(node), self.ast.text(node).parse()) {
+            return self.emit(Op::Push(Literal::Int(small)), node);
+        }
         match self.constant(node) {
             Ok(Constant::Number(number)) => self.code.push_number(number, self.ast.span(node)),
             Ok(constant) => self.code.push_constant(constant, self.ast.span(node)),

@@ -71,7 +71,7 @@ impl Resolved {
     /// The variable that a name, or the `lib.total` of an imported file, stands for.
     #[inline]
     pub fn variable(&self, node: NodeId) -> Option<Variable> {
-        self.variables[node.index()]
+        *self.variables.get(node.index())?
     }
 
     /// The `f` of `f(x)` or `x.f()`, or else the callee itself, and whether it is the second of those.
@@ -137,7 +137,7 @@ pub(crate) fn resolve(
     identify: &mut dyn FnMut(&Path) -> PathBuf,
 ) -> Result<Resolved, Diagnostic> {
     let (imports, scopes, glued, namesakes) = Default::default();
-    let variables = vec![None; ast.len()];
+    let variables = Vec::new();
     let mut resolver = Resolver {
         ast: &ast,
         options,
@@ -180,7 +180,7 @@ impl Resolver<'_> {
             // A file that is imported `as lib` has globals of its own, with names like `lib.total`.
             Node::Field(file, name) if let Some(namespace) = self.alias(file, function) => {
                 let global = self.globals.number_in(namespace, ast.text(name));
-                self.variables[node.index()] = Some(Variable::Global(global));
+                self.bind(node, Variable::Global(global));
             }
             // `x.f()` is `f(x)`.
             Node::Field(_, name) if role == Role::Callee => {
@@ -201,7 +201,7 @@ impl Resolver<'_> {
     fn name(&mut self, Visit { node, role, function, .. }: Visit) {
         let (name, span) = (self.ast.text(node), self.ast.span(node));
         let variable = self.find(name, function);
-        self.variables[node.index()] = Some(variable);
+        self.bind(node, variable);
         if !matches!(role, Role::Target(_)) {
             self.note_read(variable, span, function);
         }
@@ -219,6 +219,11 @@ impl Resolver<'_> {
             }
             _ => {}
         }
+    }
+
+    fn bind(&mut self, node: NodeId, variable: Variable) {
+        self.variables.resize(self.variables.len().max(node.index() + 1), None);
+        self.variables[node.index()] = Some(variable);
     }
 
     fn find(&mut self, name: &str, function: Option<NodeId>) -> Variable {

@@ -216,10 +216,6 @@ pub(crate) struct Ast {
 }
 
 impl Ast {
-    pub fn len(&self) -> usize {
-        self.nodes.len()
-    }
-
     pub fn text(&self, id: NodeId) -> &str {
         self.source.slice(self.span(id))
     }

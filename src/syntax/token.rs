@@ -3,7 +3,7 @@
 use logos::{Lexer, Logos};
 
 use super::dates::Numbered;
-use crate::base::{Binary, Precedence, Span, plain_spelling};
+use crate::base::{Binary, Precedence, Span, Unary, plain_spelling};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Token {
@@ -264,6 +264,19 @@ impl Kind {
             Self::GreaterEqual => Binary::GreaterEqual,
             Self::In => Binary::In,
             Self::NotIn => Binary::NotIn,
+            _ => return None,
+        })
+    }
+
+    /// The operator that a token is where it stands before an operand.
+    #[inline]
+    pub fn prefix(self) -> Option<Unary> {
+        Some(match self {
+            Self::Minus => Unary::Negate,
+            Self::Plus => Unary::Plus,
+            Self::Tilde => Unary::BitNot,
+            Self::Root => Unary::SquareRoot,
+            Self::Not => Unary::Not,
             _ => return None,
         })
     }

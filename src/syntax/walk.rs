@@ -1,4 +1,4 @@
-//! Visits every node of a tree, and says where each stands. The resolver and the checks both use it.
+//! Visits the nodes of a tree, and says where each stands. The resolver and the checks both use it.
 
 use super::ast::{Ast, Node, NodeId};
 
@@ -42,7 +42,12 @@ impl Ast {
         while let Some(visit) = waiting.pop() {
             see(visit);
             let first = waiting.len();
-            self.parts(visit, |around, node, role| waiting.push(Visit { node, role, ..around }));
+            self.parts(visit, |around, node, role| {
+                // Half of all nodes are plain numbers, about which there is nothing to say.
+                if !matches!((self.node(node), role), (Node::Number, Role::Value)) {
+                    waiting.push(Visit { node, role, ..around });
+                }
+            });
             waiting[first..].reverse();
         }
     }
@@ -52,6 +57,10 @@ impl Ast {
         let result = if this.role == Effect { Effect } else { Value };
         let in_loop = Visit { in_loop: true, ..this };
         match self.node(this.node) {
+            Node::Binary(_, left, right) => {
+                add(this, left, Value);
+                add(this, right, Value);
+            }
             Node::Assign { targets, values } => {
                 let (targets, values) = (self.list(targets), self.list(values));
                 values.iter().for_each(|&value| add(this, value, Value));

@@ -14,7 +14,7 @@ use crate::syntax::token::{Kind, Token};
 
 pub(super) type Extra = extra::Full<EmptyErr, State, ()>;
 pub(super) type Built<'a, 'b> = MapExtra<'a, 'b, &'a [Token], Extra>;
-type Cursor<'a, 'b> = InputRef<'a, 'b, &'a [Token], Extra>;
+pub(super) type Cursor<'a, 'b> = InputRef<'a, 'b, &'a [Token], Extra>;
 
 /// A parser of tokens.
 pub(super) trait Rule<'a, Output>:
@@ -62,20 +62,8 @@ pub(super) fn ahead<'a>(test: impl Fn(Kind) -> bool + Clone + 'a) -> impl Rule<'
     )
 }
 
-/// Succeeds, taking nothing, if the next token passes a test, which is also told whether the token
-/// is the `c` of `(a + b)c`.
-pub(super) fn ahead_of_product<'a>(
-    test: impl Fn(Kind, bool) -> bool + Clone + 'a,
-) -> impl Rule<'a, ()> {
-    custom(move |cursor: &mut Cursor<'a, '_>| {
-        let Token { kind, span } = peek(cursor);
-        let is_factor = cursor.state().product_at == Some(span.start) && kind.can_be_multiplied();
-        if test(kind, is_factor) { Ok(()) } else { Err(EmptyErr::default()) }
-    })
-}
-
 #[inline]
-fn peek(cursor: &mut Cursor<'_, '_>) -> Token {
+pub(super) fn peek(cursor: &mut Cursor<'_, '_>) -> Token {
     cursor.peek().unwrap_or(Token { kind: Kind::End, span: Span::default() })
 }
 

@@ -1,11 +1,10 @@
 //! The grammar of expressions. Precedence comes from the table in `base/operator.rs`.
 
-use chumsky::pratt::{infix, left, postfix, prefix, right};
 use chumsky::prelude::*;
 
 use super::combinators::{
-    Built, Rule, ahead, ahead_of_product, ast, bracketed, closer, expect, leaf, missing, name,
-    token, with_commas,
+    Cursor, Rule, ahead, ast, bracketed, closer, expect, leaf, missing, name, peek, token,
+    with_commas,
 };
 use crate::base::{Binary, Precedence, Span, Unary};
 use crate::syntax::ast::{Ast, Items, Node, NodeId};
@@ -16,59 +15,63 @@ pub(super) fn expression<'a>(
     expression: impl Rule<'a, NodeId>,
     block: impl Rule<'a, NodeId>,
 ) -> impl Rule<'a, NodeId> {
-    use Precedence::*;
-    let between = |precedence: Precedence| {
-        let associativity = if precedence.groups_right_to_left() { right } else { left };
-        let operator =
-            select! { Token { kind, .. } if kind.infix_precedence() == Some(precedence) => kind };
-        infix(
-            associativity(precedence as u16),
-            operator,
-            |a, kind, b, built: &mut Built<'a, '_>| combine(ast(built), a, kind, b),
-        )
-    };
-    let apply_prefix = |(operator, span): (Unary, Span), operand, built: &mut Built<'a, '_>| {
-        let ast = ast(built);
-        ast.add(Node::Unary(operator, operand), span.to(ast.span(operand)))
-    };
-    let sign = select! {
-        Token { kind: Kind::Minus, span } => (Unary::Negate, span),
-        Token { kind: Kind::Plus, span } => (Unary::Plus, span),
-        Token { kind: Kind::Tilde, span } => (Unary::BitNot, span),
-        Token { kind: Kind::Root, span } => (Unary::SquareRoot, span),
-    };
-    // The commonest operators come first, since they are tried in this order.
-    operand(expression.clone(), block).pratt((
-        postfix(
-            Postfix as u16,
-            suffix(expression),
-            |operand, (suffix, span), built: &mut Built<'a, '_>| {
-                attach(ast(built), operand, suffix, span)
-            },
-        ),
-        prefix(Unary::Negate.precedence() as u16, sign, apply_prefix),
-        prefix(
-            Unary::Not.precedence() as u16,
-            token(Kind::Not).map(|span| (Unary::Not, span)),
-            apply_prefix,
-        ),
-        between(Sum),
-        between(Product),
-        between(Power),
-        infix(
-            left(Product as u16),
-            ahead_of_product(|_, is_factor| is_factor),
-            |a, (), b, built: &mut Built<'a, '_>| combine(ast(built), a, Kind::ImpliedTimes, b),
-        ),
-        postfix(
-            Conversion as u16,
-            token(Kind::To).ignore_then(leaf(Kind::Unit, Node::Unit).or(missing(Expected::Unit))),
-            |value, unit, built: &mut Built<'a, '_>| {
-                ast(built).join(Node::Convert(value, unit), value, unit)
-            },
-        ),
-        [Comparison, And, Or, Range, Shift, BitAnd, BitXor, BitOr, Arrow].map(between).to_vec(),
-    ))
+    let rules =
+        Rules { operand: operand(expression.clone(), block), suffix: suffix(expression).or_not() };
+    custom(move |cursor| rules.climb(cursor, 0))
+}
+
+#[derive(Clone)]
+struct Rules<O, S> {
+    operand: O,
+    suffix: S,
+}
+
+impl<'a, O: Rule<'a, NodeId>, S: Rule<'a, Option<(Suffix, Span)>>> Rules<O, S> {
+    /// Reads an operand, and then each operator whose precedence is at least `least`. An operator's right
+    /// side is read in the same way with a higher `least`, so in `1 + 2 * 3` the `+` gets all of `2 * 3`.
+    fn climb(&self, cursor: &mut Cursor<'a, '_>, least: u8) -> Result<NodeId, EmptyErr> {
+        let first = peek(cursor);
+        let mut left = match first.kind.prefix() {
+            Some(operator) => {
+                cursor.skip();
+                let operand = self.climb(cursor, operator.precedence() as u8)?;
+                let ast = &mut cursor.state().ast;
+                ast.add(Node::Unary(operator, operand), first.span.to(ast.span(operand)))
+            }
+            None => cursor.parse(&self.operand)?,
+        };
+        loop {
+            let Token { kind, span } = peek(cursor);
+            // The `c` of `(a + b)c` has a `*` before it that is not written.
+            let is_factor =
+                cursor.state().product_at == Some(span.start) && kind.can_be_multiplied();
+            let operator = if is_factor { Kind::ImpliedTimes } else { kind };
+            left = match operator.infix_precedence() {
+                Some(precedence) if precedence as u8 >= least => {
+                    if !is_factor {
+                        cursor.skip();
+                    }
+                    let right = self.climb(
+                        cursor,
+                        precedence as u8 + u8::from(!precedence.groups_right_to_left()),
+                    )?;
+                    combine(&mut cursor.state().ast, left, operator, right)
+                }
+                None if kind == Kind::To && Precedence::Conversion as u8 >= least => {
+                    cursor.skip();
+                    let unit =
+                        cursor.parse(leaf(Kind::Unit, Node::Unit).or(missing(Expected::Unit)))?;
+                    cursor.state().ast.join(Node::Convert(left, unit), left, unit)
+                }
+                None if starts_suffix(kind)
+                    && let Some((suffix, span)) = cursor.parse(&self.suffix)? =>
+                {
+                    attach(&mut cursor.state().ast, left, suffix, span)
+                }
+                _ => return Ok(left),
+            };
+        }
+    }
 }
 
 #[inline]
@@ -320,7 +323,7 @@ fn suffix<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, (Suffix, Span)
         Token { kind: Kind::Unit, span } => (false, span),
         Token { kind: Kind::GluedUnit, span } => (true, span),
     };
-    let suffixes = choice((
+    choice((
         bracketed(
             Kind::OpenParen,
             choice((option, with_default(expression.clone()), expression.clone())),
@@ -340,26 +343,26 @@ fn suffix<'a>(expression: impl Rule<'a, NodeId>) -> impl Rule<'a, (Suffix, Span)
             .map(|(_, number, (is_glued, span))| (Suffix::SmallerPart(number, is_glued), span)),
         token(Kind::PercentSign).map(|span| (Suffix::Percent, span)),
         token(Kind::Minutes).map(|span| (Suffix::Minutes, span)),
-    ));
-    // Most operands have no suffix, and one test says so.
-    ahead_of_product(|kind, is_factor| {
-        !is_factor
-            && matches!(
-                kind,
-                Kind::OpenParen
-                    | Kind::OpenBracket
-                    | Kind::Dot
-                    | Kind::Bang
-                    | Kind::Degree
-                    | Kind::Superscript
-                    | Kind::Unit
-                    | Kind::GluedUnit
-                    | Kind::ImpliedPlus
-                    | Kind::PercentSign
-                    | Kind::Minutes
-            )
-    })
-    .ignore_then(suffixes.boxed())
+    ))
+    .boxed()
+}
+
+fn starts_suffix(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(
+        kind,
+        OpenParen
+            | OpenBracket
+            | Dot
+            | Bang
+            | Degree
+            | Superscript
+            | Unit
+            | GluedUnit
+            | ImpliedPlus
+            | PercentSign
+            | Minutes
+    )
 }
 
 fn attach(ast: &mut Ast, operand: NodeId, suffix: Suffix, span: Span) -> NodeId {
