@@ -35,9 +35,7 @@ impl Checker<'_> {
                     "a unit's power is a small whole number; for all of it, write `({written})^…`"
                 ),
             );
-        } else if (factors.len() > 1 || last.has_power)
-            && (last.joint != Joint::Sure || last.has_power)
-        {
+        } else if last.has_power || (factors.len() > 1 && last.joint != Joint::Sure) {
             self.unit_or_variable(last.name, span, false);
         }
     }

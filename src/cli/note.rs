@@ -1,23 +1,25 @@
 //! `stackcalc note`
 
-use super::arguments::NoteArguments;
+use super::arguments::{NoteArguments, Settings};
 use super::{App, Exit, read_saved, read_script, system, usage, write_back};
 use crate::base::{MOST_ERRORS, Stop};
-use crate::session::{Failure, Names};
+use crate::session::{Failure, Names, Session};
 use crate::tools::note::notebook::Notebook;
 use crate::tools::note::{Format, working, writing};
 use crate::value::{Fault, RuntimeError};
 
+fn session_for(arguments: &NoteArguments, settings: Settings) -> Session {
+    let mut session = system::session(settings);
+    session.platform().display = arguments.display.clone();
+    session.set_arguments(arguments.args.iter().cloned());
+    session
+}
+
 impl App {
     pub(super) fn note(&mut self, arguments: &NoteArguments) -> Result<(), Exit> {
         let settings = self.settings;
-        let fresh = || {
-            let mut session = system::session(settings);
-            session.platform().display = arguments.display.clone();
-            session.set_arguments(arguments.args.iter().cloned());
-            session
-        };
-        self.calc.session = fresh();
+        let fresh = || session_for(arguments, settings);
+        self.calc.session = session_for(arguments, settings);
         let (path, format) = (&arguments.file, arguments.format);
         let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
         if !["md", "markdown", "mdown", "mkd"].iter().any(|it| ending == *it) {

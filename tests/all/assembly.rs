@@ -67,14 +67,15 @@ fn balanced(choices: &[(usize, usize)]) -> String {
     let left = depths[lines.len()];
     lines.extend(vec![("PRINT", None); left]);
     depths.extend((0..left).rev());
-    let line = |(index, &(text, jump)): (usize, &(&str, Option<(usize, usize)>))| {
+    let line = |index: usize| {
+        let (text, jump) = lines[index];
         let label = jump.map(|(depth, target)| {
             let places: Vec<_> = (0..depths.len()).filter(|&it| depths[it] == depth).collect();
             format!("L{}", places.get(target % places.len().max(1)).unwrap_or(&0))
         });
         format!("L{index}:\n{text} {}\n", label.unwrap_or_default())
     };
-    lines.iter().enumerate().map(line).collect::<String>() + &format!("L{}:\n", lines.len())
+    (0..lines.len()).map(line).collect::<String>() + &format!("L{}:\n", lines.len())
 }
 
 #[test]

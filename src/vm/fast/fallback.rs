@@ -53,7 +53,6 @@ pub(super) fn apply_in_place(cursor: Cursor<'_, '_>) -> Outcome {
 }
 
 /// For a plan that has up to three operands.
-
 #[inline(never)]
 fn apply_to_copies(cursor: Cursor<'_, '_>) -> Outcome {
     if let Opcode::Call(_)
