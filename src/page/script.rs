@@ -78,7 +78,7 @@ fn listing(chunk: &Chunk, globals: &Globals, places: &Places<'_>) -> Listing {
     let labels = labels(chunk);
     let namer = Namer::new(chunk, globals, &labels);
     let row = |row: Row| {
-        let (word, span) = (namer.word(&row).map(String::from), places.of(chunk.spans[row.offset]));
+        let (word, span) = (namer.word(&row), places.of(chunk.spans[row.offset]));
         Listed { instruction: instruction(row), word, span }
     };
     Listing { heading: heading(chunk), rows: namer.rows().into_iter().map(row).collect() }
