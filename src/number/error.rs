@@ -113,7 +113,11 @@ impl fmt::Display for Verdict {
                 "there is no slope here: the function has a corner, a jump or an upright tangent",
             ),
             Self::NoExtreme(x) => {
-                write!(f, "there is no such place: the function goes ever further {}", near(x))
+                write!(
+                    f,
+                    "there is no such place: the function goes on rising or falling {}",
+                    near(x)
+                )
             }
         }
     }

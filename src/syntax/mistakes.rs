@@ -273,12 +273,11 @@ pub(super) fn unknown_unit(span: Span, name: &str) -> Diagnostic {
 
 /// `max($1,250, $3)`
 pub(super) fn comma_in_amount(span: Span, text: &str) -> Diagnostic {
-    let with = |separator| abbreviate(&text[span.range()], 40).replace(',', separator);
-    Diagnostic::new(span, "a comma between digits is ambiguous").help(format!(
-        "write `{}` to group digits, or `{}` for separate values",
-        with("_"),
-        with(", ")
-    ))
+    let amount = abbreviate(&text[span.range()], 40);
+    let currency = amount.split(|it: char| it.is_ascii_digit()).next().unwrap_or_default();
+    let [one, several] = ["_", &format!(", {currency}")].map(|it| amount.replace(',', it));
+    Diagnostic::new(span, "a comma between digits is ambiguous")
+        .help(format!("write `{one}` to group digits, or `{several}` for separate values"))
 }
 
 pub(super) fn unclosed(text: &str, opener: Span) -> Diagnostic {

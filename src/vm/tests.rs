@@ -16,8 +16,8 @@ const SETUP: &str = "
     fn counter() { n = 0; fn next() { outer n; n += 1 }; next }
     next, total, x, p = counter(), 0, float(1), {x: 1, y: 2}
     xs, flags, counts = [1, 2, 3], [], {}
-scale(n, by = 2, plus = 0) = n * by + plus
-text, seen, waiting, index = '', set(), heap(), {}
+    scale(n, by = 2, plus = 0) = n * by + plus
+    seen, waiting, index = set(), heap(), {}
 ";
 
 const BODIES: &[&str] = &[
@@ -51,7 +51,7 @@ fn plain_instructions(code: &str, steps: Option<u64>) -> usize {
 fn hot_loops_stay_fast_with_a_step_budget_and_with_many_globals() {
     let globals: String = (0..300).map(|n| format!("g{n} = {n}\n")).collect();
     for body in BODIES {
-        let hot = format!("for i in 1..{PASSES} {{ {body} }}");
+        let hot = format!("text = ''; for i in 1..{PASSES} {{ {body} }}");
         for (code, steps) in [
             (format!("{SETUP}{hot}"), None),
             (format!("{SETUP}{hot}"), Some(1_000_000)),

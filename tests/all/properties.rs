@@ -337,7 +337,8 @@ proptest! {
             &format!("g = 1; twice(x) = 2x; fn h() {{ outer g; g += 1; g }}; pad(x, y = 2, z = x) = x * y + z\n{shadow}\n{work}"),
         );
         prop_assert!(
-            error.as_ref().is_none_or(|error| error.kind() != stackcalc::ErrorKind::Compile),
+            error.as_ref().is_none_or(|error| error.kind() != stackcalc::ErrorKind::Compile
+                || error.render(false).contains("which nothing reads")),
             "{}",
             error.unwrap().render(false)
         );

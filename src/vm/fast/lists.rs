@@ -25,7 +25,8 @@ pub(super) fn index(cursor: Cursor<'_, '_>) -> Outcome {
             in_parts!(items.get(position(index))?, items => |make, part| cursor.put(make, part))
         }
         (Value::Map(_), _) => cursor.detour(maps::index),
-        _ => cursor.call_out(character),
+        (Value::String(_), Int(0..)) => cursor.call_out(character),
+        _ => None,
     }
 }
 

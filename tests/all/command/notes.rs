@@ -25,7 +25,7 @@ fn formula() -> impl Strategy<Value = String> {
         "X - Y",
         "X * Y",
         "X / (abs(Y) + 1)",
-        "-X",
+        "-(X)",
         "(X)^2",
         "(X - Y)",
         "b^2 * X",
