@@ -17,7 +17,7 @@ const SETUP: &str = "
     next, total, x, p = counter(), 0, float(1), {x: 1, y: 2}
     xs, flags, counts = [1, 2, 3], [], {}
     scale(n, by = 2, plus = 0) = n * by + plus
-    seen, waiting, index = set(), heap(), {}
+    seen, waiting = set(), heap()
 ";
 
 const BODIES: &[&str] = &[
@@ -33,7 +33,7 @@ const BODIES: &[&str] = &[
     "total += scale(i) + scale(i, plus: 1)",
     "total += floor(i / 3) + min(i, 5, 9) + min(xs) + xs[-1] + min(inf, i)",
     "text += 'ab'; t = text[0..<2] + f'{i:3}'",
-    "index[i % 9] = get(index, i % 9, []) + [i]",
+    "k = i % 9; index[k] = get(index, k, []) + [i]",
     "if [i, 1] not in seen { push(seen, [i, 1]) }; push(waiting, i); pop(waiting)",
     "for k, v in zip(xs, 'abc') { total += k }; for c in 'ab' { t = c }",
     "total += sum([n * i for n in xs])",
@@ -51,7 +51,7 @@ fn plain_instructions(code: &str, steps: Option<u64>) -> usize {
 fn hot_loops_stay_fast_with_a_step_budget_and_with_many_globals() {
     let globals: String = (0..300).map(|n| format!("g{n} = {n}\n")).collect();
     for body in BODIES {
-        let hot = format!("text = ''; for i in 1..{PASSES} {{ {body} }}");
+        let hot = format!("text, index = '', {{}}; for i in 1..{PASSES} {{ {body} }}");
         for (code, steps) in [
             (format!("{SETUP}{hot}"), None),
             (format!("{SETUP}{hot}"), Some(1_000_000)),
