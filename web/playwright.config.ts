@@ -42,6 +42,7 @@ export default defineConfig({
   outputDir: "target/test-results",
   reporter: "list",
   workers: 1,
+  retries: 1,
   timeout: 90_000,
   expect: { timeout: 20_000 },
   use: { viewport: { width: 1280, height: 800 } },

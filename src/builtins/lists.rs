@@ -38,8 +38,11 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("fill(n, item)", fill)
         .doc("A list of n copies of an item.")
         .example("fill(2, fill(2, 0))", "[[0, 0], [0, 0]]"),
-    Builtin::plain("copy(x)", |args| {
-        args[0].nested_items(args.context).and_then(|_| args[0].deep_copy(args.context))
+    Builtin::plain("copy(x)", |args| match &args[0] {
+        Value::List(list) if !list.items().iter().any(Value::may_hold_others) => {
+            claim_items(list.len()).map(|()| list.items().to_vec().into())
+        }
+        other => other.nested_items(args.context).and_then(|_| other.deep_copy(args.context)),
     })
     .doc("A copy of a value and of all the lists, maps and stacks inside it.")
     .example("a = [1]; b = copy(a); b[0] = 2; a", "[1]"),
@@ -150,11 +153,11 @@ fn reverse(args: Args<'_>) -> Result<Value> {
 }
 
 fn enumerate(args: Args<'_>) -> Result<Rows> {
-    let items = args.items(0)?;
+    let mut items = args.items(0)?;
     let mut rows = Rows::new(items.length, 2)?;
-    for (index, item) in items.enumerate() {
+    for index in 0..items.length {
         rows.push(index.into());
-        rows.push(item?);
+        rows.push_next(&mut items)?;
     }
     Ok(rows)
 }
@@ -165,9 +168,7 @@ fn zip(args: Args<'_>) -> Result<Rows> {
     let shortest = columns.iter().map(|it| it.length).min().unwrap_or(0);
     let mut rows = Rows::new(shortest, columns.len())?;
     for _ in 0..shortest {
-        for item in columns.iter_mut().filter_map(Iterator::next) {
-            rows.push(item?);
-        }
+        columns.iter_mut().try_for_each(|items| rows.push_next(items))?;
     }
     Ok(rows)
 }

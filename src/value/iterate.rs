@@ -41,6 +41,12 @@ impl Rows {
         self.cells.push(cell);
     }
 
+    /// Adds the next of some items, which must have one.
+    #[inline]
+    pub fn push_next(&mut self, items: &mut Items<'_>) -> Result<()> {
+        items.next_into(self.cells.push_mut(Value::Nil)).map(drop)
+    }
+
     pub fn into_lists(mut self, context: &Context) -> Result<Value> {
         let row = |cells: &mut [Value]| {
             context.budget.spend(0)?;

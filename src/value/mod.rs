@@ -143,13 +143,16 @@ impl Value {
     /// Lets go of any heap that the value owns, which leaves `nil`.
     #[inline(always)]
     pub fn release(&mut self) {
-        #[cold]
         #[inline(never)]
         fn release_heap(value: &mut Value) {
-            if let Value::Cell(cell) = value {
-                cell.prepare_to_drop();
+            // The commonest kinds are dropped here, which saves a second call.
+            match std::mem::take(value) {
+                Value::String(text) => drop(text),
+                Value::List(list) => drop(list),
+                Value::Map(map) => drop(map),
+                Value::Cell(cell) => cell.prepare_to_drop(),
+                _ => {}
             }
-            *value = Value::Nil;
         }
         if self.owns_heap() {
             std::hint::cold_path();

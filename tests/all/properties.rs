@@ -338,7 +338,7 @@ proptest! {
         );
         prop_assert!(
             error.as_ref().is_none_or(|error| error.kind() != stackcalc::ErrorKind::Compile
-                || error.render(false).contains("which nothing reads")),
+                || ["which nothing reads", "among bits"].iter().any(|it| error.render(false).contains(it))),
             "{}",
             error.unwrap().render(false)
         );

@@ -4,7 +4,7 @@ import { box, editor, press, test, visit, write } from "./support";
 const stack = (page: Page) => box(page, "Stack").locator(".value");
 const FACTORIAL = "fn f(n) {\nif n == 1 { return 1 }\nn * f(n - 1)\n}\nx = f(3)\nprint(x)";
 
-async function load(page: Page, text: string, first: string) {
+async function load(page: Page, text: string, first: string | RegExp) {
   await visit(page, "step");
   await write(page, text);
   await expect(page.locator(".sentence")).toContainText(first);
@@ -30,7 +30,7 @@ test("goes forwards and back by instruction", async ({ page }) => {
 });
 
 test("stops at breakpoints, and shows frames, variables and calls", async ({ page }) => {
-  await load(page, FACTORIAL, "Make the function f");
+  await load(page, FACTORIAL, /Make the function f\b/);
   await editor(page).getByText("return").click();
   await page.keyboard.press("F9");
   for (let count = 0; count < 3; count++) await press(page, "Breakpoint »");
@@ -88,7 +88,7 @@ test("values move, unless less motion is asked for", async ({ page }) => {
 });
 
 test("the keys work from anywhere, and F8 in the editor too", async ({ page }) => {
-  await load(page, FACTORIAL, "Make the function f");
+  await load(page, FACTORIAL, /Make the function f\b/);
   await editor(page).getByText("return").click();
   await page.keyboard.press("F9");
   await page.keyboard.press("F8");
