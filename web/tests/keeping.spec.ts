@@ -4,7 +4,7 @@ import { expect, type BrowserContext, type Page } from "@playwright/test";
 import { answer, box, editor, enter, learn, press, runScript, test, visit, write } from "./support";
 
 /** Takes a few seconds, so that there is time to interrupt it. */
-const SLOW = "n = 0; for i in 1..60_000_000 { n += i % 3 }; n";
+const SLOW = "n = 0; for i in 1..150_000_000 { n += i % 3 }; n";
 
 async function anotherTab(context: BrowserContext, view: string) {
   const page = await context.newPage();
@@ -73,13 +73,13 @@ test("two tabs keep each other's scripts", async ({ page, context }) => {
 
 test("Stop, Escape and a reload change nothing that is being restored", async ({ page }) => {
   await visit(page, "calculate");
-  await answer(page, SLOW, "60000000");
+  await answer(page, SLOW, "150000000");
   await answer(page, "half = n / 2", "");
-  await expect(box(page, "Variables")).toContainText("30000000");
+  await expect(box(page, "Variables")).toContainText("75000000");
   const before = await storedEntries(page);
 
   await page.reload();
-  await expect(page.locator(".answers").first()).toHaveText("60000000");
+  await expect(page.locator(".answers").first()).toHaveText("150000000");
   await expect(box(page, "Variables")).toContainText("Restoring the variables: entry 1 of 2");
   await editor(page).press("Escape");
   await page.reload();
@@ -88,7 +88,7 @@ test("Stop, Escape and a reload change nothing that is being restored", async ({
   expect((await storedEntries(page)).sort()).toEqual(before.sort());
 
   await page.reload();
-  await expect(box(page, "Variables")).toContainText("half30000000");
+  await expect(box(page, "Variables")).toContainText("half75000000");
 });
 
 test("entries that are waiting survive a reload", async ({ page }) => {
@@ -96,7 +96,7 @@ test("entries that are waiting survive a reload", async ({ page }) => {
   await enter(page, SLOW);
   await enter(page, "n + 1");
   await page.reload();
-  await expect(page.locator(".answers")).toHaveText(["60000000", "60000001"]);
+  await expect(page.locator(".answers")).toHaveText(["150000000", "60000001"]);
 });
 
 test("editing an imported script leaves past answers as they were", async ({ page }) => {

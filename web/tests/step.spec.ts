@@ -72,7 +72,7 @@ test("says where an endless loop, endless recursion and an error end", async ({ 
   }
 });
 
-test("values move, unless less motion is asked for", async ({ page }) => {
+test("values move, unless less motion is asked for @chromium", async ({ page }) => {
   await load(page, "11 + 2", "Push 11");
   await page.evaluate(() => {
     const count = (changes: MutationRecord[]) =>

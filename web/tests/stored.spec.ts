@@ -31,6 +31,11 @@ const STORAGE_V1 = {
 const LINK_V2 =
   "#v2.H4sIAAAAAAAAA02O2w6CMAyGX6XppRIDExBmfBLrBWJNmgwwYx4Ssne3MzHh7j-0X7vgS_iNFvvO9U_XBcYMA39CiqY5wBYKTf6tTKMWC-HMfCO0lWlbU2aEd3E8a7BENdx5J-zVnnU00VQSyvCYfAAiQifXXWImfYTfoRMUOWzA6wuECgkyqLDFoW3qvKnqstw360MrSIKnPWUYwhgvEeMXUNGjFdkAAAA";
 
+/** Runs in each new document. The blank one that a browser starts with has no storage. */
+function restore(saved: object) {
+  if (location.protocol === "file:") Object.assign(localStorage, saved);
+}
+
 test("links of version 1 open, and run nothing", async ({ page }) => {
   await page.goto(ADDRESS + LINKS_V1.script);
   await expect(editor(page)).toHaveText('print("你好")');
@@ -43,7 +48,7 @@ test("links of version 1 open, and run nothing", async ({ page }) => {
 });
 
 test("saved work of version 1 opens", async ({ page }) => {
-  await page.addInitScript((saved) => void Object.assign(localStorage, saved), STORAGE_V1);
+  await page.addInitScript(restore, STORAGE_V1);
   await page.goto(ADDRESS);
   await expect(page.locator(".preview")).toHaveText("= 1970-01-02");
   await editor(page).press("ArrowUp");
@@ -65,7 +70,7 @@ test("a link of version 2 opens, with its import and its earlier entry", async (
 });
 
 test("entries that are saved with their answers open", async ({ page }) => {
-  await page.addInitScript((saved) => void Object.assign(localStorage, saved), {
+  await page.addInitScript(restore, {
     "stackcalc.1.seed": "529924",
     "stackcalc.1.entry:001798608564438-803604":
       '{"text":"import \\"lib.calc\\"; cost = 10 * rate","time":1798608564438,"outcome":{"changes":[["rate","2"],["cost","20"]],"printed":0},"files":{"lib.calc":"rate = 2"},"answers":[]}',
