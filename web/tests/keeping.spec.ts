@@ -96,7 +96,7 @@ test("entries that are waiting survive a reload", async ({ page }) => {
   await enter(page, SLOW);
   await enter(page, "n + 1");
   await page.reload();
-  await expect(page.locator(".answers")).toHaveText(["150000000", "60000001"]);
+  await expect(page.locator(".answers")).toHaveText(["150000000", "150000001"]);
 });
 
 test("editing an imported script leaves past answers as they were", async ({ page }) => {
