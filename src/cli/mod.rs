@@ -386,6 +386,12 @@ impl App {
         }
     }
 
+    /// Prints a new text for a file, in the encoding that the file was saved in.
+    fn print_as(&mut self, saved: &files::Saved, text: &str) -> Result<(), Exit> {
+        let written = self.calc.session.platform().output.write_all(&saved.encode(text));
+        Ok(written.map_err(|error| RuntimeError::from(Fault::Output(error)))?)
+    }
+
     /// Reports an error and carries on, if that is wanted and the error is only one line's.
     fn survive(&mut self, exit: Exit, keeps_going: bool) -> Result<(), Exit> {
         let is_final = matches!(&exit, Exit::Program(Failure::Run(error))

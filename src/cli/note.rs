@@ -6,7 +6,7 @@ use crate::base::{MOST_ERRORS, Stop};
 use crate::session::{Failure, Names, Session};
 use crate::tools::note::notebook::Notebook;
 use crate::tools::note::{Format, working, writing};
-use crate::value::{Fault, RuntimeError};
+use crate::value::RuntimeError;
 
 fn session_for(arguments: &NoteArguments, settings: Settings) -> Session {
     let mut session = system::session(settings);
@@ -51,12 +51,7 @@ impl App {
         } else if arguments.update {
             write_back(path, &saved, &notebook.text())
         } else if !arguments.check {
-            let bytes = saved.encode(&notebook.text());
-            Ok(session
-                .platform()
-                .output
-                .write_all(&bytes)
-                .map_err(|error| RuntimeError::from(Fault::Output(error)))?)
+            self.print_as(&saved, &notebook.text())
         } else if notebook.stale.is_empty() {
             Ok(())
         } else {

@@ -8,7 +8,7 @@ use super::{
 use crate::base::{Source, printable};
 use crate::session::Failure;
 use crate::tools::{formatter, testing};
-use crate::value::{Fault, RuntimeError};
+use crate::value::RuntimeError;
 
 /// The given files, and the `.calc` files under the given folders, leaving out what is hidden.
 fn scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Exit> {
@@ -112,10 +112,7 @@ impl App {
                 self.has_failed = true;
                 Ok(self.calc.write(&format!("{} is not formatted\n", printable(&source.name)))?)
             }
-            (false, true) => {
-                let written = self.calc.session.platform().output.write_all(&saved.encode(&text));
-                Ok(written.map_err(|error| RuntimeError::from(Fault::Output(error)))?)
-            }
+            (false, true) => self.print_as(&saved, &text),
             (false, false) => write_back(path, &saved, &text),
         }
     }

@@ -13,14 +13,13 @@ impl Compiler<'_> {
         else {
             return false;
         };
+        if ast.text(callee) != "assert" || !self.file.printers.contains(&global) {
+            return false;
+        }
         let (first, links) = self.links(ast.unbracketed(condition));
         let is_plain = message.len() < 2
             && !message.iter().any(|&it| matches!(ast.node(it), Node::Option(..)));
-        if links.is_empty()
-            || !is_plain
-            || ast.text(callee) != "assert"
-            || !self.file.printers.contains(&global)
-        {
+        if links.is_empty() || !is_plain {
             return false;
         }
 

@@ -11,7 +11,7 @@ use crate::base::{Diagnostic, Limit, Source, limits};
 use crate::bytecode::Namespace;
 use crate::resolver::{self, Options, Resolved, Usage};
 use crate::syntax::{self, Ast, Declaration};
-use crate::value::RuntimeError;
+use crate::value::{Platform, RuntimeError};
 use crate::vm::Vm;
 
 type Result<T> = std::result::Result<T, Vec<Diagnostic>>;
@@ -114,7 +114,7 @@ impl Session {
                     // What cannot be read is reported when its import is followed.
                     Declaration::Import(path) => {
                         let path = source.folder().join(path);
-                        let identity = self.identify(&path);
+                        let identity = identify(&mut self.vm.platform, &path);
                         if seen.insert(identity.clone())
                             && let Ok(file) = self.read_script(&path)
                         {
@@ -125,10 +125,6 @@ impl Session {
                 }
             }
         }
-    }
-
-    fn identify(&mut self, path: &Path) -> PathBuf {
-        self.vm.platform.files().map_or(path.into(), |it| it.identify(path))
     }
 
     fn parse_in(
@@ -147,10 +143,9 @@ impl Session {
 
     fn resolve(&mut self, ast: Ast, options: Options, usage: &mut Usage) -> Result<Resolved> {
         let Vm { globals, platform, .. } = &mut self.vm;
-        // Where there are no files, following the import says so.
-        let mut identify =
-            |path: &Path| platform.files().map_or(path.into(), |it| it.identify(path));
-        resolver::resolve(ast, options, globals, usage, &mut identify).map_err(|error| vec![error])
+
+        resolver::resolve(ast, options, globals, usage, &mut |path| identify(platform, path))
+            .map_err(|error| vec![error])
     }
 
     /// The files that a script is the first to import, each with its index among the VM's modules.
@@ -221,6 +216,11 @@ impl Session {
             self.files.len() - 1
         }))
     }
+}
+
+/// Where there are no files, following the import says so.
+fn identify(platform: &mut Platform, path: &Path) -> PathBuf {
+    platform.files().map_or(path.into(), |it| it.identify(path))
 }
 
 /// Files that all exist, and hold nothing.
