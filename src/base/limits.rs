@@ -215,6 +215,15 @@ impl Budget {
         is_quick
     }
 
+    /// Takes a step unless the run must stop, and listens for Ctrl-C only now and then.
+    #[inline(always)]
+    pub fn takes_step(&self) -> bool {
+        self.quick_step(u8::MAX) || {
+            std::hint::cold_path();
+            self.try_step()
+        }
+    }
+
     /// Takes a step, unless the run must stop.
     #[inline(always)]
     pub fn try_step(&self) -> bool {

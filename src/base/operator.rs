@@ -128,6 +128,19 @@ impl Binary {
         }
     }
 
+    /// The operator that gives the same for two numbers when they change places.
+    pub fn mirrored(self) -> Option<Self> {
+        use Binary::*;
+        Some(match self {
+            Add | Multiply | BitAnd | BitOr | BitXor | Equal | NotEqual => self,
+            Less => Greater,
+            Greater => Less,
+            LessEqual => GreaterEqual,
+            GreaterEqual => LessEqual,
+            _ => return None,
+        })
+    }
+
     /// The comparison that holds just when this one does not. With no NaN, each has one.
     pub fn opposite(self) -> Option<Self> {
         use Binary::*;

@@ -19,7 +19,7 @@ pub(super) const SETTINGS: &[Builtin] = &[
     Builtin::constant("phi", Constant::Phi)
         .doc("The golden ratio.")
         .example("phi", "1.61803398874989"),
-    Builtin::new("inf", Body::Made(|_| Ok(Value::infinity(1))))
+    Builtin::new("inf", Body::Made(|_| Ok(Value::infinity(1)))).shortcut(Shortcut::Constant)
         .doc("Above every number, as `-inf` is below: for `min`, `max`, distances and open ranges.")
         .example("min(inf, 3)", "3"),
     Builtin::plain("precision(digits?)", precision)

@@ -19,7 +19,7 @@ pub(super) const ALL: &[Builtin] = &[
         .example("str(12) + \"th\"", "12th"),
     Builtin::numeric("int(x)", |args| {
         match args[0] {
-            Value::Bool(truth) => Ok(Value::Int(truth.into())),
+            Value::Bool(truth) => Ok(Value::Int(truth.get().into())),
             _ => Ok(number_or_text(args)?.round(Rounding::Truncate, 0, args.context)?.into()),
         }
     })

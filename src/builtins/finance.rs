@@ -2,7 +2,7 @@
 
 use crate::base::Binary;
 use crate::number::{Context, End, Formula, Number, Problem};
-use crate::value::{Args, Builtin, Measure, Result, RuntimeError, Value};
+use crate::value::{Args, Builtin, Measure, Result, RuntimeError, Truth, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::plain("pmt(rate, periods, present, future?, at_start?)", |args| annuity(args, PAYMENT))
@@ -44,8 +44,8 @@ fn annuity(args: Args<'_>, wanted: usize) -> Result<Value> {
     let (whole, rate) = (step.with(&periods, Number::power), step.clone() - 1);
     let each = if rate.sign()? == 0 { periods } else { (whole.clone() - 1) / rate };
     let each = match args.get(4) {
-        None | Some(Value::Int(0) | Value::Bool(false)) => each,
-        Some(Value::Int(1) | Value::Bool(true)) => each * step,
+        None | Some(Value::Int(0) | Value::Bool(Truth::False)) => each,
+        Some(Value::Int(1) | Value::Bool(Truth::True)) => each * step,
         Some(other) => {
             return Err(other.is_not("0 for payments at a period's end, or 1 for its start"));
         }

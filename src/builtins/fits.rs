@@ -100,8 +100,10 @@ fn regression(args: Args<'_>) -> Result<Value> {
 /// The equations of a fit lose most of a plain float's digits, so it takes part as the decimal that it shows.
 fn exactly(value: &Value, context: &Context) -> Result<Value> {
     match value {
-        Value::Float(x) if let Some(size) = Number::parse(&format!("{:e}", x.abs()), context)? => {
-            Ok(if *x < 0.0 { size.negate(context)? } else { size }.into())
+        Value::Float(x)
+            if let Some(size) = Number::parse(&format!("{:e}", x.get().abs()), context)? =>
+        {
+            Ok(if x.get() < 0.0 { size.negate(context)? } else { size }.into())
         }
         _ => Ok(value.clone()),
     }
@@ -128,7 +130,7 @@ fn least_squares(a: Vec<Vec<Value>>, b: Vec<Value>, context: &Context) -> Result
             "the data do not settle every unknown: there are too few different points or columns",
         )
     })?;
-    let one = if is_rough { Value::Float(1.0) } else { Value::Int(1) };
+    let one = if is_rough { Value::float(1.0) } else { Value::Int(1) };
     answer.iter().map(|row| binary(Binary::Multiply, &row[0], &one, context)).collect()
 }
 

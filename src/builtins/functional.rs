@@ -2,7 +2,6 @@
 
 use std::mem;
 
-use crate::value::moves::{hand_over, transfer};
 use crate::value::{Args, Builtin, Host, Items, Memo, Result, Value, claim_items};
 
 pub(super) const ALL: &[Builtin] = &[
@@ -56,9 +55,10 @@ pub(super) fn call_on_each(
         if mem::replace(&mut has_result, true) && !take(&mut item, &mut arguments[0])? {
             return Ok(false);
         }
-        let has_more = items.next_into(&mut item)?;
-        transfer(&mut arguments[0], &item);
-        Ok(has_more)
+        let Some(next) = items.next().transpose()? else { return Ok(false) };
+        arguments[0].set(next.share());
+        item.set(next);
+        Ok(true)
     })
 }
 
@@ -68,7 +68,7 @@ fn map(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     claim_items(length)?;
     let mut all = Vec::with_capacity(length);
     call_on_each(host, items, function, |_, result| {
-        hand_over(all.push_mut(Value::Nil), result);
+        all.push(mem::take(result));
         // The function may make the list longer.
         Ok(all.len() < length)
     })?;
@@ -80,7 +80,7 @@ fn filter(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
     call_on_each(host, args.items(0)?, args.function(1)?, |item, passes| {
         if passes.truth()? {
             claim_items(kept.len() + 1)?;
-            hand_over(kept.push_mut(Value::Nil), item);
+            kept.push(mem::take(item));
         }
         Ok(true)
     })?;
@@ -115,11 +115,12 @@ fn reduce(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
         if start.is_some() {
             arguments[0] = start.take().into();
         }
-        let has_more = items.next_into(&mut arguments[1])?;
-        if !has_more {
+        let Some(next) = items.next().transpose()? else {
             total = mem::take(&mut arguments[0]);
-        }
-        Ok(has_more)
+            return Ok(false);
+        };
+        arguments[1].set(next);
+        Ok(true)
     })?;
     Ok(total)
 }

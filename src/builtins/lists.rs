@@ -40,7 +40,7 @@ pub(super) const ALL: &[Builtin] = &[
         .example("fill(2, fill(2, 0))", "[[0, 0], [0, 0]]"),
     Builtin::plain("copy(x)", |args| match &args[0] {
         Value::List(list) if !list.items().iter().any(Value::may_hold_others) => {
-            claim_items(list.len()).map(|()| list.items().to_vec().into())
+            claim_items(list.len()).map(|()| Value::from(&*list.items()))
         }
         other => other.nested_items(args.context).and_then(|_| other.deep_copy(args.context)),
     })
@@ -99,7 +99,7 @@ pub(super) fn len(args: Args<'_>) -> Result<Value> {
 }
 
 fn same(args: Args<'_>) -> Result<Value> {
-    Ok(Value::Bool(match args[0].as_number() {
+    Ok(Value::bool(match args[0].as_number() {
         Some(_) => args[0].equals(&args[1], args.context)?,
         None => args[0].is_same(&args[1]),
     }))
@@ -127,11 +127,11 @@ fn fill(args: Args<'_>) -> Result<Value> {
     claim_items(count.saturating_mul(each))?;
     if let Value::Bool(truth) = args[1] {
         args.context.budget.spend(count)?;
-        return Ok(Value::List(crate::value::List::of_flags(vec![truth; count])));
+        return Ok(Value::List(crate::value::List::of_flags(vec![truth.get(); count])));
     }
-    if !args[1].owns_heap() {
+    if !args[1].may_hold_others() {
         args.context.budget.spend(count)?;
-        return Ok(vec![args[1].clone(); count].into());
+        return Ok(Value::List(List::of((0..count).map(|_| args[1].share()))));
     }
     let mut items = Vec::with_capacity(count);
     for _ in 0..count {
@@ -177,8 +177,8 @@ fn tally(args: Args<'_>) -> Result<Value> {
     let mut counts = Map::default();
     for item in args.items(0)?.kept()? {
         let item = item?;
-        let count = counts.get(&item, args.context)?.map_or(Ok(0), Value::integer)?;
-        counts.insert(&item, Value::Int(count + 1), args.context)?;
+        let count = counts.entry(&item, args.context)?;
+        count.set(Value::Int(if let Value::Int(before) = *count { before + 1 } else { 1 }));
     }
     Ok(counts.into())
 }

@@ -108,22 +108,22 @@ fn extreme(host: &mut dyn Host, args: Args<'_>, beats: Ordering) -> Result<Value
             false => Ok(range.written_end()),
         };
     }
-    let mut best: Option<(Value, Value)> = None;
-    let mut consider = |item: &mut Value, key: &mut Value| {
-        if best.as_ref().map_or(Ok(beats), |(best, _)| key.order(best, args.context))? == beats {
-            best = Some((take(key), take(item)));
-        }
-        Ok(true)
+    let is_better = |key: &Value, best: Option<&Value>| {
+        best.map_or(Ok(true), |best| key.order(best, args.context).map(|order| order == beats))
     };
-    match args.option("key") {
-        Some(key) => call_on_each(host, args.list_or_several()?, key, consider)?,
-        None => {
-            for item in args.list_or_several()? {
-                let mut item = item?;
-                consider(&mut item.clone(), &mut item)?;
+    let (mut best, mut best_key) = (None, None);
+    if let Some(key) = args.option("key") {
+        call_on_each(host, args.list_or_several()?, key, |item, key| {
+            if is_better(key, best_key.as_ref())? {
+                (best, best_key) = (Some(take(item)), Some(take(key)));
             }
+            Ok(true)
+        })?;
+    } else {
+        for item in args.list_or_several()? {
+            let item = item?;
+            if is_better(&item, best.as_ref())? { best = Some(item) } else { item.discard() }
         }
     }
-    best.map(|(_, item)| item)
-        .ok_or_else(|| RuntimeError::new("an empty list has no least or greatest item"))
+    best.ok_or_else(|| RuntimeError::new("an empty list has no least or greatest item"))
 }

@@ -89,14 +89,19 @@ fn split(args: Args<'_>) -> Result<Value> {
 }
 
 fn join(args: Args<'_>) -> Result<Value> {
-    let mut text = String::new();
     let separator = args.get(1).map_or(Ok(""), |_| args.text(1))?;
-    for (index, item) in args.items(0)?.kept()?.enumerate() {
-        text.push_str(if index == 0 { "" } else { separator });
-        item?.write(&mut text, args.context)?;
-        claim_text(text.len())?;
-    }
-    Ok(text.into())
+    Value::written(|text| {
+        for (index, item) in args.items(0)?.kept()?.enumerate() {
+            if index > 0 && !separator.is_empty() {
+                text.push_str(separator);
+            }
+            let item = item?;
+            item.write(text, args.context)?;
+            item.discard();
+            claim_text(text.len())?;
+        }
+        Ok(())
+    })
 }
 
 fn replace(args: Args<'_>) -> Result<Value> {

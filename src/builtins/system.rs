@@ -51,10 +51,10 @@ pub(super) const ALL: &[Builtin] = &[
         .acts()
         .doc("Raises an error unless a condition is true. The error shows `left` and `right`, which a comparison fills in by itself.")
         .example("assert(1 < 2, \"order\")", ""),
-    Builtin::hosted("clock()", |host, _| Ok(Value::Float((host.platform().clock)().as_secs_f64())))
+    Builtin::hosted("clock()", |host, _| Ok(Value::float((host.platform().clock)().as_secs_f64())))
         .doc("The seconds since the program started, as a float.")
         .example("clock() >= 0", "true"),
-    Builtin::hosted("random()", |host, _| Ok(Value::Float(host.platform().random.f64())))
+    Builtin::hosted("random()", |host, _| Ok(Value::float(host.platform().random.f64())))
         .acts()
         .doc("A float from 0 up to, but not including, 1. Not for secrets.")
         .example("0 <= random() < 1", "true"),
@@ -114,6 +114,7 @@ fn write_file(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 
 fn exit(args: Args<'_>) -> Result<Value> {
     if let Some(&Value::Bool(succeeded)) = args.get(0) {
+        let succeeded = succeeded.get();
         return Err(Fault::Exit(u8::from(!succeeded)).into());
     }
     let status = u8::try_from(args.get(0).map_or(Ok(0), Value::integer)?)

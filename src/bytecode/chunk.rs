@@ -147,6 +147,21 @@ impl Chunk {
         self.parameters - self.defaults
     }
 
+    /// The slot of each argument of a call, whose last have names; `None` if the call is wrong, or long.
+    #[inline]
+    pub fn slots_of_arguments(&self, count: usize, names: &[Rc<str>]) -> Option<[u8; 16]> {
+        let mut slots = std::array::from_fn(|slot| slot as u8);
+        (count..=slots.len()).contains(&self.parameters).then_some(())?;
+        let unnamed = count - names.len();
+        let mut given = (1_u32 << unnamed) - 1;
+        for (slot, name) in slots[unnamed..].iter_mut().zip(names) {
+            *slot = (unnamed..self.parameters).find(|&it| self.locals[it] == *name)? as u8;
+            given |= 1 << *slot;
+        }
+        let has_required = given.trailing_ones() as usize >= self.required_parameters();
+        (has_required && given.count_ones() as usize == count).then_some(slots)
+    }
+
     /// The innermost `try` block around an instruction.
     pub fn handler_at(&self, offset: u32) -> Option<&Handler> {
         let first = self.handlers.partition_point(|handler| handler.covers.end <= offset);

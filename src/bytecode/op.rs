@@ -13,7 +13,7 @@ pub(crate) enum Literal {
     Constant(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Variable {
     /// A slot in the call's frame.
     Local(u32),

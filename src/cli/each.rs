@@ -7,14 +7,14 @@ use crate::base::{Source, spreadsheet};
 use crate::builtins::lone_cell;
 use crate::number::Context;
 use crate::session::{Failure, Names};
-use crate::value::{Result, RuntimeError, Value};
+use crate::value::{List, Result, RuntimeError, Value};
 
 const VARIABLES: [&str; 3] = ["line", "fields", "line_number"];
 
 fn fields(line: &str, separator: Option<&str>, context: &Context) -> Result<Value> {
     let cell = |text: &str| lone_cell(text, separator == Some(";"), context);
-    let mut fields = Vec::with_capacity(8);
-    let mut add = |text: &str| cell(text).map(|value| fields.push(value));
+    let fields = List::of([].into_iter());
+    let mut add = |text: &str| fields.push(cell(text)?);
     match separator {
         None => line.split_whitespace().try_for_each(add)?,
         Some(separator) if let (&[byte], true) = (separator.as_bytes(), line.contains('"')) => {
@@ -25,11 +25,15 @@ fn fields(line: &str, separator: Option<&str>, context: &Context) -> Result<Valu
             })?
         }
         Some(separator) if let &[byte] = separator.as_bytes() => {
-            line.split(|it| it == char::from(byte)).try_for_each(add)?
+            let mut start = 0;
+            line.as_bytes().split(|&it| it == byte).try_for_each(|cell| {
+                start += cell.len() + 1;
+                add(&line[start - cell.len() - 1..start - 1])
+            })?
         }
         Some(separator) => line.split(separator).try_for_each(add)?,
     }
-    Ok(fields.into())
+    Ok(Value::List(fields))
 }
 
 impl App {
@@ -51,7 +55,7 @@ impl App {
             let outcome = fields(line, separator, session.context()).and_then(|fields| {
                 for (global, value) in globals.into_iter().zip([line.into(), fields, number.into()])
                 {
-                    session.replace_global(global, value);
+                    session.replace_global(global, value).discard();
                 }
                 session.run(&script)
             });

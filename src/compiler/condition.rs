@@ -82,16 +82,24 @@ impl Compiler<'_> {
     fn chain(&mut self, node: NodeId, fails: Label) {
         let (mut first, links) = self.links(node);
         let mut cleanup = None;
-        self.expression(first);
+        // A number in front can wait for the operand that is kept, and then the two need no swap.
+        let is_late = matches!(self.ast.node(first), Node::Number) && !self.ast.is_name(links[0].1);
+        if !is_late {
+            self.expression(first);
+        }
         for (index, &(operator, right)) in links.iter().enumerate() {
             let span = self.ast.span(first).to(self.ast.span(right));
             let is_middle = index + 1 < links.len();
             // A middle operand serves two links. A name can be read again; anything else is kept.
             let is_kept = is_middle && !self.ast.is_name(right);
             self.expression(right);
+            if is_late && index == 0 {
+                self.expression(first);
+            } else if is_kept {
+                self.code.emit(Op::Swap, span);
+            }
             let emitter = &mut self.code;
             if is_kept {
-                emitter.emit(Op::Swap, span);
                 emitter.emit(Op::Pick(1), span);
             }
             emitter.emit(Op::Binary(operator), span);

@@ -83,7 +83,7 @@ impl Calculator {
         let chunk = &script.prototype.chunk;
         let text = match detail {
             Detail::Optimized => render::listing::optimized(
-                optimized::listings(chunk, self.session.environment()),
+                optimized::listings(&script.prototype, self.session.environment()),
                 format,
             ),
             _ => render::listing::listings(

@@ -137,6 +137,9 @@ impl Format {
         crate::base::memory::claim(2 * self.width)?;
         check_size(self.places.unwrap_or(0) as f64 * LOG2_10)?;
         let signed = self.unpadded(number, context)?;
+        if !(self.plus || self.zeros || self.commas) {
+            return if self.width == 0 { Ok(signed) } else { self.pad(&signed, '>') };
+        }
         let body = signed.trim_start_matches('-');
         let sign = if body.len() < signed.len() {
             "-"
@@ -215,6 +218,11 @@ impl Format {
             '^' => spare / 2,
             _ => spare,
         };
-        Ok([&" ".repeat(before), text, &" ".repeat(spare - before)].concat())
+        let (mut padded, spaces) =
+            (String::with_capacity(text.len() + spare), |count| std::iter::repeat_n(' ', count));
+        padded.extend(spaces(before));
+        padded.push_str(text);
+        padded.extend(spaces(spare - before));
+        Ok(padded)
     }
 }

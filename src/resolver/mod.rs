@@ -186,8 +186,10 @@ impl Resolver<'_> {
             Node::Field(_, name) if role == Role::Callee => {
                 self.name(Visit { node: name, ..visit })
             }
-            Node::Function { .. } | Node::Comprehension(_) => {
-                _ = self.scopes.insert(node, Scope::new(ast, node, function))
+            Node::Function { .. } => _ = self.scopes.insert(node, Scope::new(ast, node, function)),
+            Node::Comprehension(_) => {
+                self.scopes.insert(node, Scope::new(ast, node, function));
+                scope::lodge(&mut self.scopes, ast, node);
             }
             Node::Quantity { unit, is_glued: true, .. } => self.glued(unit, visit),
             // The `2h` of `x / 2h` may not turn out to be a product later.
@@ -234,6 +236,7 @@ impl Resolver<'_> {
     }
 
     fn note_read(&mut self, variable: Variable, span: Span, function: Option<NodeId>) {
+        let function = function.map(|it| scope::frame(&self.scopes, it));
         match (variable, function.and_then(|it| self.scopes.get_mut(&it))) {
             (Variable::Global(global), scope) => {
                 self.usage.read(global, &self.ast.source, span, scope.map(|it| &it.own_names));

@@ -14,6 +14,9 @@ pub(crate) struct Scope {
     /// The first two of those groups.
     pub own_names: Rc<[Rc<str>]>,
     slots: HashMap<Rc<str>, u32>,
+    /// For a comprehension that needs no call of its own: the function whose frame it uses, and the slot
+    /// there of each of its variables.
+    pub host: Option<(NodeId, Vec<u32>)>,
 }
 
 pub(crate) struct Local {
@@ -26,7 +29,7 @@ pub(crate) struct Local {
 impl Scope {
     pub(super) fn new(ast: &Ast, function: NodeId, enclosing: Option<NodeId>) -> Self {
         let (locals, own_names, slots) = Default::default();
-        let mut scope = Self { enclosing, locals, own_names, slots };
+        let mut scope = Self { enclosing, locals, own_names, slots, host: None };
         if let Node::Function { parameters, .. } = ast.node(function) {
             for &parameter in ast.items(parameters) {
                 let name =
@@ -102,6 +105,40 @@ fn bindings(ast: &Ast, mut waiting: Vec<NodeId>) -> impl Iterator<Item = (&str, 
     found.into_iter().map(|(name, is_outer)| (ast.text(name), is_outer))
 }
 
+/// The function whose frame holds a scope's variables.
+pub(super) fn frame(scopes: &HashMap<NodeId, Scope>, scope: NodeId) -> NodeId {
+    scopes[&scope].host.as_ref().map_or(scope, |host| host.0)
+}
+
+/// Gives a comprehension's variables slots in the function round it, as `x′`, if it only works out values.
+pub(super) fn lodge(
+    scopes: &mut HashMap<NodeId, Scope>,
+    ast: &Ast,
+    comprehension: NodeId,
+) -> Option<()> {
+    const CROWDED: usize = 64;
+    let function = frame(scopes, scopes[&comprehension].enclosing?);
+    let mut waiting = vec![comprehension];
+    while let Some(node) = waiting.pop() {
+        let binds = matches!(ast.node(node), Node::Function { .. } | Node::Try { .. });
+        (ast.node(node).is_expression() && !binds).then_some(())?;
+        ast.each_child(node, |child| waiting.push(child));
+    }
+    let names = Rc::clone(&scopes[&comprehension].own_names);
+    let host = scopes.get_mut(&function).filter(|it| it.locals.len() + names.len() < CROWDED)?;
+    let declare = |name: &Rc<str>| {
+        let mut primed = format!("{name}′");
+        while host.slots.contains_key(&*primed) {
+            primed.push('′');
+        }
+        host.declare(&primed)
+    };
+    // Its first variable is the sequence, which it now works out itself.
+    let slots = [0].into_iter().chain(names[1..].iter().map(declare)).collect();
+    scopes.get_mut(&comprehension)?.host = Some((function, slots));
+    Some(())
+}
+
 pub(super) fn owner(
     scopes: &HashMap<NodeId, Scope>,
     from: Option<NodeId>,
@@ -121,10 +158,14 @@ pub(super) fn slot(
     let mut slot = loop {
         match scopes[&current].slots.get(name) {
             Some(&slot) => break slot,
+            None if scopes[&current].host.is_some() => {}
             None => lacking.push(current),
         }
         current = scopes[&current].enclosing?;
     };
+    if let Some((host, slots)) = &scopes[&current].host {
+        (current, slot) = (*host, slots[slot as usize]);
+    }
     while let Some(inner) = lacking.pop() {
         let outer = &mut scopes.get_mut(&current)?.locals[slot as usize];
         outer.is_read = true;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::base::{Diagnostic, Source, Span};
 use crate::session::{Failure, Names, Session};
 use crate::syntax::Node;
-use crate::value::{Fault, Value};
+use crate::value::{Fault, Truth, Value};
 
 pub(crate) const PREFIX: &str = "test_";
 
@@ -80,7 +80,7 @@ pub(crate) fn run(
         match session.global(source.slice(name)).cloned() {
             Some(Value::Closure(test)) if test.prototype.chunk.required_parameters() == 0 => {
                 match session.call(&test.prototype, &[])? {
-                    Value::Bool(false) => Err(refusal("this test returned `false`")),
+                    Value::Bool(Truth::False) => Err(refusal("this test returned `false`")),
                     _ => Ok(()),
                 }
             }

@@ -64,17 +64,24 @@ impl Value {
         self.compare(other, Question::Order, context)
     }
 
-    #[inline]
+    /// The order of two ints, two floats or two strings.
+    #[inline(always)]
+    pub fn simple_order(&self, other: &Self) -> Option<Ordering> {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => Some(a.cmp(b)),
+            (Self::Float(a), Self::Float(b)) => a.get().partial_cmp(&b.get()),
+            (Self::String(a), Self::String(b)) => Some(a.order(b)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
     fn compare(&self, other: &Self, question: Question, context: &Context) -> Result<Ordering> {
-        if let (Self::Int(a), Self::Int(b)) = (self, other) {
-            return Ok(a.cmp(b));
-        }
-        if let (Self::Float(a), Self::Float(b)) = (self, other)
-            && let Some(order) = a.partial_cmp(b)
-        {
-            return Ok(order);
-        }
-        // A heap's entries are often lists that start with an int.
+        self.simple_order(other).map_or_else(|| self.compare_any(other, question, context), Ok)
+    }
+
+    fn compare_any(&self, other: &Self, question: Question, context: &Context) -> Result<Ordering> {
+        // Keys for sorting are often short lists.
         if let (Self::List(a), Self::List(b)) = (self, other)
             && let Some(answer) = order_of_short_lists(&a.items(), &b.items())
         {
@@ -213,15 +220,13 @@ impl Value {
     }
 }
 
-/// The order of two lists, if their first few items are ints that settle it.
+/// The order of two lists, if their first few items are simple and settle it.
+#[inline(always)]
 fn order_of_short_lists(a: &[Value], b: &[Value]) -> Option<Ordering> {
-    for (index, pair) in a.iter().zip(b).enumerate() {
-        match pair {
-            (Value::Int(a), Value::Int(b)) if a != b => return Some(a.cmp(b)),
-            (Value::Int(_), Value::Int(_)) if index < 4 => {}
-            (Value::Float(a), Value::Float(b)) if a != b => return a.partial_cmp(b),
-            (Value::String(a), Value::String(b)) if !a.is_equal(b) => return Some(str::cmp(a, b)),
-            _ => return None,
+    for (index, (a, b)) in a.iter().zip(b).enumerate() {
+        match a.simple_order(b).filter(|_| index < 16)? {
+            Ordering::Equal => {}
+            unequal => return Some(unequal),
         }
     }
     Some(a.len().cmp(&b.len()))
@@ -241,7 +246,7 @@ impl Pair {
             // Nothing equals `Unset`.
             return Ok(Some((
                 value.clone(),
-                b.borrow().get(key, context)?.cloned().unwrap_or(Value::Unset),
+                b.borrow().get(&key, context)?.cloned().unwrap_or(Value::Unset),
             )));
         }
         let position = self.position;

@@ -56,7 +56,7 @@ impl Value {
 
     fn shallow_copy(&self) -> Self {
         match self {
-            Self::List(list) => list.items().to_vec().into(),
+            Self::List(list) => Self::from(&*list.items()),
             Self::Map(map) => map.borrow().clone().into(),
             _ => self.as_object().and_then(|it| it.shallow_copy()).unwrap_or_else(|| self.clone()),
         }

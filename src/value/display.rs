@@ -213,7 +213,7 @@ impl Printer<'_> {
                 claim_text(self.enough.unwrap_or(self.out.len() + text.len()).min(text.len()))?;
                 self.quoted(text)
             }
-            Value::Bool(truth) => self.out.push_str(if *truth { "true" } else { "false" }),
+            Value::Bool(truth) => self.out.push_str(if truth.get() { "true" } else { "false" }),
             Value::Range(range) => self.range(range)?,
             Value::Builtin(builtin) => self.out.extend(["<function ", builtin.name, ">"]),
             Value::Closure(closure) => {
@@ -295,7 +295,7 @@ impl Open {
             let map = map.borrow();
             let (key, value, next) = map.entry_from(self.position)?;
             (self.position, self.waiting) = (next, Some(value.clone()));
-            return Some((separator, key.clone()));
+            return Some((separator, key));
         }
         self.position += 1;
         Some((separator, self.items.backing_list()?.get(self.position - 1)?))

@@ -68,7 +68,7 @@ impl Prototype {
     pub fn literal(&self, literal: Literal) -> Value {
         match literal {
             Literal::Nil => Value::Nil,
-            Literal::Bool(truth) => Value::Bool(truth),
+            Literal::Bool(truth) => Value::bool(truth),
             Literal::Int(n) => Value::Int(n.into()),
             Literal::Constant(index) => self.constants[index as usize].clone(),
         }

@@ -158,6 +158,20 @@ impl Value {
         }
     }
 
+    /// The slice of a list or a string between two ints, if both count from its start and are in range.
+    pub fn part(
+        &self,
+        start: i64,
+        end: i64,
+        inclusive: bool,
+        context: &Context,
+    ) -> Option<Result<Self>> {
+        let length = self.length().filter(|_| matches!(self, Self::List(_) | Self::String(_)))?;
+        let stop = end.checked_add(inclusive.into())?;
+        let is_inside = end >= 0 && (0..stop).contains(&start) && stop <= length as i64;
+        is_inside.then(|| self.gather(start.into(), (stop - start).into(), 1, context))
+    }
+
     fn slice(&self, range: &Range, ends: [Negative; 2], context: &Context) -> Result<Self> {
         let start = Self::from(range.start.clone());
         let end = range.written_end();
@@ -199,7 +213,7 @@ impl Value {
                 .map(|position| text.slice(position as usize, position as usize + 1))
                 .collect::<String>()
                 .into(),
-            Self::List(list) if step == 1 => list.items()[start..start + count].to_vec().into(),
+            Self::List(list) if step == 1 => list.items()[start..start + count].into(),
             _ => positions.map(|position| self.item(position, context)).collect::<Result<_>>()?,
         })
     }

@@ -1,8 +1,8 @@
 //! Going through the items of a list, range, string, map or stack.
 
 use super::heap::KeyLoop;
-use super::moves::{store, transfer};
-use super::{Result, RuntimeError, Value, claim_items};
+
+use super::{List, Result, RuntimeError, Value, claim_items};
 use crate::base::{Limit, limits};
 use crate::number::{Context, Number};
 
@@ -42,15 +42,16 @@ impl Rows {
     }
 
     /// Adds the next of some items, which must have one.
-    #[inline]
+    #[inline(always)]
     pub fn push_next(&mut self, items: &mut Items<'_>) -> Result<()> {
-        items.next_into(self.cells.push_mut(Value::Nil)).map(drop)
+        self.cells.push(items.next().transpose()?.into());
+        Ok(())
     }
 
     pub fn into_lists(mut self, context: &Context) -> Result<Value> {
         let row = |cells: &mut [Value]| {
             context.budget.spend(0)?;
-            Ok(Value::from_iter(cells.iter_mut().map(std::mem::take)))
+            Ok(Value::List(List::of(cells.iter_mut().map(std::mem::take))))
         };
         self.cells.chunks_mut(self.width).map(row).collect()
     }
@@ -106,7 +107,7 @@ impl Value {
             [Self::Int(position), Self::List(cells), Self::Int(width)] => {
                 let row = *position as usize..(*position + *width) as usize;
                 *position += *width;
-                Ok(cells.items().get(row).map(|it| it.to_vec().into()))
+                Ok(cells.items().get(row).map(Self::from))
             }
             [Self::Int(position), sequence, _] => sequence.advance(position, context),
             _ => unreachable!("`ITERATE` made this state"),
@@ -119,6 +120,9 @@ impl Value {
         let index = *position as usize;
         let (item, width) = match self {
             Self::List(list) => (list.get(index), 1),
+            Self::String(text) if text.characters() == text.len() => {
+                (text.character(index).map(Self::String), 1)
+            }
             Self::String(text) => text[index..]
                 .chars()
                 .next()
@@ -162,7 +166,7 @@ impl Value {
         if let Self::List(list) = self {
             context.budget.spend(list.len())?;
             claim_items(list.len())?;
-            return Ok(list.items().to_vec());
+            return Ok(list.items().iter().map(Self::share).collect());
         }
         self.items(context)?.into_vec()
     }
@@ -227,16 +231,23 @@ impl Iterator for Items<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        // The commonest item comes back in registers.
-        if let [Value::Int(position), Value::List(list), _] = &mut self.state
-            && let Some(items) = list.slots()
-            && let Some(&Value::Int(n)) = items.get(*position as usize)
-            && takes_step(self.context)
-        {
-            *position += 1;
-            return Some(Ok(Value::Int(n)));
-        }
-        self.next_of_any_kind()
+        let item = match &mut self.state {
+            [Value::Int(next), Value::Int(step), Value::Int(stop)]
+                if next != stop && takes_step(self.context) =>
+            {
+                Value::Int(std::mem::replace(next, *next + *step))
+            }
+            [Value::Int(position), Value::List(list), _]
+                if let Some(items) = list.slots()
+                    && let Some(item) = items.get(*position as usize)
+                    && takes_step(self.context) =>
+            {
+                *position += 1;
+                item.share()
+            }
+            _ => return self.next_of_any_kind(),
+        };
+        Some(Ok(item))
     }
 }
 
@@ -247,32 +258,7 @@ fn takes_step(context: &Context) -> bool {
 }
 
 impl Items<'_> {
-    /// Puts the next item in a place, which is quicker than returning it. False if there is none.
-    #[inline(always)]
-    pub fn next_into(&mut self, place: &mut Value) -> Result<bool> {
-        match &mut self.state {
-            [Value::Int(next), Value::Int(step), Value::Int(stop)]
-                if next != stop && takes_step(self.context) =>
-            {
-                store(place, Value::Int, *next);
-                *next += *step;
-                return Ok(true);
-            }
-            [Value::Int(position), Value::List(list), _] => {
-                if let Some(items) = list.slots()
-                    && let Some(item) = items.get(*position as usize)
-                    && takes_step(self.context)
-                {
-                    transfer(place, item);
-                    *position += 1;
-                    return Ok(true);
-                }
-            }
-            _ => {}
-        }
-        Ok(self.next_of_any_kind().transpose()?.map(|item| place.set(item)).is_some())
-    }
-
+    #[inline(never)]
     fn next_of_any_kind(&mut self) -> Option<Result<Value>> {
         if let Some(arguments) = &mut self.arguments {
             return arguments.next().cloned().map(Ok);

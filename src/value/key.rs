@@ -2,9 +2,9 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use super::{Range, Result, RuntimeError, Value, claim_items};
+use super::{List, Range, Result, RuntimeError, Value, claim_items};
 use crate::base::{Limit, limits};
-use crate::number::Context;
+use crate::number::{Context, Number};
 
 /// An int is its own hash, as far as it fits, so that neighbouring keys lie together in memory.
 #[inline(always)]
@@ -12,8 +12,49 @@ pub(in crate::value) fn hash_int(n: i64) -> u32 {
     n as u32 ^ (((n >> 32) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
 }
 
-/// Checks a key and gives its hash. One that holds a range also comes back with the list that the
-/// range stands for. A `memo`'s cache takes floats and `nil` too.
+/// A short list of small ints, in one word: its length in four bits, and its items sharing the rest.
+/// As a key it takes no memory of its own, and is compared in one step.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Point(u64);
+
+impl Point {
+    const BITS: [u32; 16] = [0, 60, 30, 20, 15, 12, 10, 8, 7, 6, 6, 5, 5, 4, 4, 4];
+
+    #[inline(always)]
+    pub fn of(items: &[Value]) -> Option<Self> {
+        let bits = *Self::BITS.get(items.len()).filter(|&&bits| bits > 0)?;
+        let mut word = 0;
+        for item in items {
+            let n = match item {
+                Value::Int(n) => *n,
+                Value::Marked(marked) if let Number::Int(n) = marked.number => n,
+                _ => return None,
+            };
+            // Half of the range is for negative numbers.
+            let field = n.cast_unsigned().wrapping_add(1 << (bits - 1));
+            word = (field >> bits == 0).then_some(word << bits | field)?;
+        }
+        Some(Self(word | (items.len() as u64) << 60))
+    }
+
+    /// Points that differ a little in their last item lie together in memory.
+    #[inline(always)]
+    pub(in crate::value) fn hash(self) -> u32 {
+        let product = u128::from(self.0 >> 2) * 0x9e37_79b9_7f4a_7c15;
+        ((product >> 64) as u32 ^ (product >> 32) as u32) ^ (self.0 as u32 & 3)
+    }
+
+    fn to_list(self) -> Value {
+        let length = (self.0 >> 60) as u32;
+        let bits = Self::BITS[length as usize];
+        let field = |place: u32| (self.0 >> (place * bits) & ((1 << bits) - 1)).cast_signed();
+        let items = (0..length).rev().map(|place| Value::Int(field(place) - (1 << (bits - 1))));
+        Value::List(List::of(items))
+    }
+}
+
+/// Checks a key and gives its hash. One that a map keeps in another form, as it does a range, also comes
+/// back in that form. A `memo`'s cache takes floats and `nil` too.
 #[inline]
 pub(in crate::value) fn hash_key(
     key: &Value,
@@ -23,20 +64,9 @@ pub(in crate::value) fn hash_key(
     match key {
         Value::Int(n) => return Ok((hash_int(*n), None)),
         Value::String(text) => return Ok((text.hash(), None)),
-        // A point such as `[x, y]` needs no walk. It gets the hash that the walk would give it.
-        Value::List(list)
-            if let items = list.items()
-                && items.iter().all(|it| matches!(it, Value::Int(_))) =>
-        {
-            context.budget.spend(items.len())?;
-            let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-            hasher.write_u8(b'[');
-            items.iter().for_each(|item| {
-                if let Value::Int(n) = *item {
-                    hasher.write_i64(n)
-                }
-            });
-            return Ok((hasher.finish() as u32, None));
+        Value::Point(point) => return Ok((point.hash(), None)),
+        Value::List(list) if let Some(point) = Point::of(&list.items()) => {
+            return Ok((point.hash(), Some(Value::Point(point))));
         }
         Value::Marked(_) => {
             let plain = key.unmarked();
@@ -47,8 +77,12 @@ pub(in crate::value) fn hash_key(
     let hasher = foldhash::fast::FixedState::default().build_hasher();
     let mut walk = KeyWalk { hasher, is_cache, has_range: false, size: 0, context };
     walk.visit(key, 0)?;
-    let listed = walk.has_range.then(|| list_ranges(key, context, 0)).transpose()?;
-    Ok((walk.hasher.finish() as u32, listed))
+    if walk.has_range {
+        let listed = list_ranges(key, context, 0)?;
+        let (hash, point) = hash_key(&listed, is_cache, context)?;
+        return Ok((hash, point.or(Some(listed))));
+    }
+    Ok((walk.hasher.finish() as u32, None))
 }
 
 struct KeyWalk<'a, H> {
@@ -132,6 +166,7 @@ fn same_other_key(a: &Value, b: &Value, depth: usize) -> bool {
     match (a, b) {
         (Value::String(a), Value::String(b)) => a.is_equal(b),
         (Value::Bool(a), Value::Bool(b)) => a == b,
+        (Value::Point(a), Value::Point(b)) => a == b,
         (Value::Object(a), Value::Object(b)) => {
             (a.type_name(), a.key()) == (b.type_name(), b.key())
         }
@@ -166,8 +201,9 @@ fn range_parts(range: &Range) -> [Value; 6] {
 pub(in crate::value) fn copy_key(key: &Value, depth: usize) -> Value {
     match key {
         Value::List(list) => limits::recurse_lightly(depth, || {
-            list.items().iter().map(|item| copy_key(item, depth + 1)).collect()
+            Value::List(List::of(list.items().iter().map(|item| copy_key(item, depth + 1))))
         }),
+        Value::Point(point) => point.to_list(),
         _ => key.clone(),
     }
 }

@@ -25,13 +25,14 @@ mod infinity;
 mod iterate;
 mod key;
 mod marked;
-pub(crate) mod moves;
+
 mod numeric;
 mod object;
 pub(crate) mod operators;
 pub(crate) mod platform;
 mod quantity;
 mod range;
+mod words;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -50,25 +51,30 @@ pub use platform::Files;
 pub(crate) use platform::Platform;
 pub(crate) use quantity::{Measure, Quantity};
 pub(crate) use range::Range;
+pub(crate) use words::Truth;
 
 use crate::number::{Big, Checked, Context, Number, NumberError};
 
 /// The variants that own no heap come first, and those that may hold other values last, so that one
 /// comparison tells each group from the rest.
 /// [`Number`]'s variants are repeated here for the same reason: one test finds an int.
+/// Each holds one word, for the reason that `words` gives.
 #[derive(Clone, Default)]
-#[repr(u8)]
+#[repr(u32)]
 pub(crate) enum Value {
     Int(i64),
-    Float(f64),
-    Bool(bool),
-    Ratio(u32, i64),
+    Float(words::Double),
+    Bool(Truth),
+    Ratio(words::SmallRatio),
     #[default]
     Nil,
     /// What a variable holds before it is assigned. A script never sees it.
     Unset,
+    /// How a map keeps a key such as `[x, y]`. A script never sees it.
+    Point(key::Point),
     Builtin(&'static Builtin),
 
+    WideRatio(Rc<words::WideRatio>),
     Big(Rc<Big>),
     Checked(Rc<Checked>),
     Marked(Rc<marked::Marked>),
@@ -92,14 +98,15 @@ impl Value {
         match self {
             Self::Int(_)
             | Self::Float(_)
-            | Self::Ratio(..)
+            | Self::Ratio(_)
+            | Self::WideRatio(_)
             | Self::Big(_)
             | Self::Checked(_)
             | Self::Marked(_) => self.as_number().map_or("", |number| number.type_name()),
             Self::Bool(_) => "bool",
             Self::Nil | Self::Unset | Self::Cell(_) => "nil",
             Self::String(_) => "string",
-            Self::List(_) => "list",
+            Self::List(_) | Self::Point(_) => "list",
             Self::Map(_) => "map",
             Self::Range(_) => "range",
             Self::Builtin(_) | Self::Closure(_) | Self::Memo(_) | Self::Native(_) => "function",
@@ -107,57 +114,11 @@ impl Value {
         }
     }
 
-    #[inline(always)]
-    pub fn owns_heap(&self) -> bool {
-        !matches!(
-            self,
-            Self::Int(_)
-                | Self::Float(_)
-                | Self::Ratio(..)
-                | Self::Bool(_)
-                | Self::Nil
-                | Self::Unset
-                | Self::Builtin(_)
-        )
-    }
-
     /// Whether it could be part of a cycle.
     #[inline(always)]
     pub fn may_hold_others(&self) -> bool {
         use Value::*;
         matches!(self, List(_) | Map(_) | Closure(_) | Memo(_) | Object(_) | Cell(_))
-    }
-
-    #[inline(always)]
-    pub fn is_common(&self) -> bool {
-        matches!(self, Self::Int(_) | Self::Float(_) | Self::Bool(_))
-    }
-
-    /// Overwrites a value. A plain assignment would call the drop code even for an int.
-    #[inline(always)]
-    pub fn set(&mut self, value: Self) {
-        self.release();
-        std::mem::forget(std::mem::replace(self, value));
-    }
-
-    /// Lets go of any heap that the value owns, which leaves `nil`.
-    #[inline(always)]
-    pub fn release(&mut self) {
-        #[inline(never)]
-        fn release_heap(value: &mut Value) {
-            // The commonest kinds are dropped here, which saves a second call.
-            match std::mem::take(value) {
-                Value::String(text) => drop(text),
-                Value::List(list) => drop(list),
-                Value::Map(map) => drop(map),
-                Value::Cell(cell) => cell.prepare_to_drop(),
-                _ => {}
-            }
-        }
-        if self.owns_heap() {
-            std::hint::cold_path();
-            release_heap(self);
-        }
     }
 
     /// Whether it is a number of any kind, and so can have a unit.
@@ -181,21 +142,7 @@ impl Value {
 
     /// Whether it is a list, map or other object that nothing else holds.
     pub fn is_unshared(&self) -> bool {
-        match self {
-            Self::List(list) => Rc::strong_count(list) == 1,
-            Self::Map(map) => Rc::strong_count(map) == 1,
-            Self::Object(object) => Rc::strong_count(object) == 1,
-            _ => false,
-        }
-    }
-
-    /// How many places hold a string or a list.
-    pub fn holders(&self) -> usize {
-        match self {
-            Self::String(text) => Rc::strong_count(text),
-            Self::List(list) => Rc::strong_count(list),
-            _ => 0,
-        }
+        matches!(self, Self::List(_) | Self::Map(_) | Self::Object(_)) && self.holders() == 1
     }
 
     /// Whether two strings or lists are one and the same.
@@ -241,8 +188,9 @@ impl Value {
     pub fn as_number(&self) -> Option<Number> {
         match *self {
             Self::Int(n) => Some(Number::Int(n)),
-            Self::Float(x) => Some(Number::Float(x)),
-            Self::Ratio(d, n) => Some(Number::Ratio(d, n)),
+            Self::Float(x) => Some(Number::Float(x.get())),
+            Self::Ratio(it) => Some(Number::Ratio(it.denominator(), it.numerator())),
+            Self::WideRatio(ref it) => Some(Number::Ratio(it.denominator, it.numerator)),
             Self::Big(ref big) => Some(Number::Big(Rc::clone(big))),
             Self::Checked(ref checked) => Some(Number::Checked(Rc::clone(checked))),
             Self::Marked(ref marked) => Some(marked.number.clone()),
@@ -279,7 +227,7 @@ impl Value {
     #[inline]
     pub fn truth(&self) -> Result<bool> {
         if let Self::Bool(truth) = self {
-            Ok(*truth)
+            Ok(truth.get())
         } else {
             Err(Fault::NotACondition { found: self.type_name() }.into())
         }
@@ -295,22 +243,9 @@ impl Value {
     }
 }
 
-impl From<Number> for Value {
-    #[inline]
-    fn from(number: Number) -> Self {
-        match number {
-            Number::Int(n) => Self::Int(n),
-            Number::Float(x) => Self::Float(x),
-            Number::Ratio(d, n) => Self::Ratio(d, n),
-            Number::Big(big) => Self::Big(big),
-            Number::Checked(checked) => Self::Checked(checked),
-        }
-    }
-}
-
 impl From<bool> for Value {
     fn from(truth: bool) -> Self {
-        Self::Bool(truth)
+        Self::bool(truth)
     }
 }
 
@@ -324,6 +259,13 @@ impl From<Vec<Value>> for Value {
     #[inline]
     fn from(items: Vec<Self>) -> Self {
         Self::List(List::new(items))
+    }
+}
+
+impl From<&[Value]> for Value {
+    #[inline]
+    fn from(items: &[Self]) -> Self {
+        Self::List(List::of(items.iter().map(Self::share)))
     }
 }
 

@@ -144,8 +144,8 @@ pub(crate) trait Object: Any {
 /// An object in a value. The box keeps the value's pointer one word wide.
 pub(crate) struct Instance {
     body: Box<dyn Object>,
-    /// The object's backing list, where reading it takes no call; otherwise `nil`.
-    backing_list: Value,
+    /// The object's backing list or its keys, where reading them takes no call; otherwise `nil`.
+    pub backing: Value,
     room: usize,
     _charge: Charge,
 }
@@ -153,11 +153,11 @@ pub(crate) struct Instance {
 impl Instance {
     #[inline(always)]
     pub fn backing_list(&self) -> Option<(&Rc<List>, usize)> {
-        if let Value::List(list) = &self.backing_list { Some((list, self.room)) } else { None }
+        if let Value::List(list) = &self.backing { Some((list, self.room)) } else { None }
     }
 
     pub(super) fn children(&self) -> impl Iterator<Item = &Value> {
-        self.body.children().into_iter().chain([&self.backing_list])
+        self.body.children().into_iter().chain([&self.backing])
     }
 }
 
@@ -171,13 +171,13 @@ impl Deref for Instance {
 
 impl Value {
     pub fn object(body: impl Object) -> Self {
-        let (backing_list, room) = body
-            .backing_list()
-            .map(|(list, room)| (Self::List(Rc::clone(list)), room))
-            .unwrap_or_default();
+        let (backing, room) = match body.backing_list() {
+            Some((list, room)) => (Self::List(Rc::clone(list)), room),
+            None => (body.as_keys().cloned().into(), 0),
+        };
         let bytes = memory::boxed::<Instance>() + size_of_val(&body) + body.extra_bytes();
         let instance =
-            Instance { body: Box::new(body), backing_list, room, _charge: Charge::new(bytes) };
+            Instance { body: Box::new(body), backing, room, _charge: Charge::new(bytes) };
         Self::Object(Rc::new(instance))
     }
 

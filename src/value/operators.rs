@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Fault, Result, RuntimeError, Value, claim_items, claim_text, marked};
+use super::{Fault, List, Result, RuntimeError, Value, claim_items, claim_text, marked};
 use crate::base::{Binary, Precedence, Unary};
 use crate::number::{Context, Number};
 
@@ -28,7 +28,7 @@ pub(crate) fn update(operator: Binary, a: &mut Value, b: &Value, context: &Conte
         (Binary::Add, Value::List(list), Value::List(_) | Value::Range(_))
             if Rc::strong_count(list) == 1 =>
         {
-            list.extend(b.to_vec(context)?)
+            list.extend_from(b, context)
         }
         _ => binary(operator, a, b, context).map(|result| a.set(result)),
     }
@@ -52,7 +52,7 @@ fn any_binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Resu
         return result;
     }
     if is_comparison {
-        return Ok(Value::Bool(match operator {
+        return Ok(Value::bool(match operator {
             Binary::Equal => a.equals(b, context)?,
             Binary::NotEqual => !a.equals(b, context)?,
             Binary::In => contains(b, a, context)?,
@@ -76,11 +76,18 @@ fn any_binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Resu
         }
         (Binary::Add, Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_)) => {
             claim_items(a.length().unwrap_or(0).saturating_add(b.length().unwrap_or(0)))?;
-            // A list on the left costs no steps, since it may grow in place.
-            let mut items =
-                if let Value::List(list) = a { list.items().to_vec() } else { a.to_vec(context)? };
-            items.append(&mut b.to_vec(context)?);
-            Ok(items.into())
+            // Ranges are listed first. The left costs no more steps than that, since it may grow in place.
+            let (Value::List(left), Value::List(right)) = (a, b) else {
+                let listed = |it: &Value| match it {
+                    Value::List(_) => Ok(it.clone()),
+                    range => range.to_vec(context).map(Value::from),
+                };
+                return any_binary(operator, &listed(a)?, &listed(b)?, context);
+            };
+            context.budget.spend(right.len())?;
+            let (left, right) = (left.items(), right.items());
+            let item = |at: usize| left.get(at).unwrap_or_else(|| &right[at - left.len()]).share();
+            Ok(Value::List(List::of((0..left.len() + right.len()).map(item))))
         }
         _ => Err(mismatch(operator, a, b)),
     }
@@ -107,7 +114,7 @@ fn mismatch(operator: Binary, a: &Value, b: &Value) -> RuntimeError {
 
 pub(crate) fn unary(operator: Unary, operand: &Value, context: &Context) -> Result<Value> {
     match operator {
-        Unary::Not => Ok(Value::Bool(!operand.truth()?)),
+        Unary::Not => Ok(Value::bool(!operand.truth()?)),
         Unary::Percent => {
             Ok(binary(Binary::Divide, operand, &Value::Int(100), context)?.into_percentage())
         }

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use super::fast::{self, LONGEST_CALLEE, SPAN};
+use super::fast::{self, LONGEST_CALLEE};
 use super::{Flow, Frame, Vm, optimizer};
 use crate::base::{Limit, limits};
 use crate::bytecode::{CallSite, Chunk, Globals, Op, Variable};
-use crate::value::moves::store;
+
+use crate::value::fast_code::SPAN;
 use crate::value::{
     Args, Body, Builtin, Fault, Memo, Prototype, Result, RuntimeError, SharedCell, Value,
     claim_items,
@@ -20,7 +21,8 @@ impl Frame {
 
     /// The slot after the frame's last.
     pub(super) fn end(&self) -> usize {
-        self.operands() + self.prototype.chunk.max_depth
+        let plain_end = self.operands() + self.prototype.chunk.max_depth;
+        self.fast_code().map_or(plain_end, |code| self.base as usize + code.size)
     }
 }
 
@@ -37,7 +39,7 @@ pub(super) fn prologue(chunk: &Chunk, captured: &[Rc<SharedCell>], locals: &mut 
             Some(cell) => Rc::clone(cell),
             None => SharedCell::new(std::mem::take(local)),
         };
-        store(local, Value::Cell, cell);
+        local.set(Value::Cell(cell));
     }
 }
 
@@ -157,15 +159,15 @@ impl Vm {
 
     /// The VM remembers the result itself, so a memoised recursion is as deep as any other.
     fn call_memo(&mut self, memo: &Rc<Memo>, first: usize, result: usize) -> Result<Flow> {
-        let key = match &self.stack[first..self.top] {
-            [simple @ (Value::Int(_) | Value::String(_))] => simple.clone(),
-            arguments => arguments.to_vec().into(),
-        };
-        if let Some(known) = memo.results.map()?.borrow().get(&key, &self.context)? {
-            return Ok(self.deliver(known.clone(), result));
+        let arguments = &self.stack[first..self.top];
+        if let Some(known) = memo.known(arguments, &self.context)? {
+            return Ok(self.deliver(known, result));
         }
+        let mut key = Memo::key(arguments);
         // The function may change a list that it was given.
-        let key = key.deep_copy(&self.context)?;
+        if arguments.iter().any(Value::may_hold_others) {
+            key = key.deep_copy(&self.context)?;
+        }
         let flow = self.call_value(&memo.function, first, result, &[])?;
         match flow {
             Flow::Switch => self.awaited.push((self.callers.len(), Rc::clone(memo), key)),
@@ -212,7 +214,7 @@ impl Vm {
     }
 
     #[inline]
-    fn runs_fast(&mut self, function: &Prototype) -> bool {
+    fn runs_fast(&mut self, function: &Rc<Prototype>) -> bool {
         // Code that runs once is not worth translating.
         // Unoptimised, the fast loop is no quicker, and its frames are huge.
         if cfg!(unoptimized)
@@ -222,15 +224,16 @@ impl Vm {
         {
             return false;
         }
-        let translate = || optimizer::translate(&function.chunk, self).map(fast::link);
+        let translate = || optimizer::translate(function, self).map(fast::link);
         let Some(code) = function.translation.code.get_or_init(translate) else { return false };
         self.assumed |= code.assumes;
         let holds = code.assumes & self.shadowed == 0;
-        // No call has 255 arguments, so a function that is too long is cleared for none.
-        let is_short = code.instructions.len() <= LONGEST_CALLEE;
-        let stamp = self.stamp + if is_short { function.chunk.parameters as u64 } else { 255 };
+        // One that is too long gets a stamp that no VM has, so only the VM starts it.
+        let stamp = self.stamp + u64::from(code.instructions.len() > LONGEST_CALLEE);
         if holds && function.translation.cleared_for.replace(stamp) != stamp {
-            self.has_changed = self.has_changed || self.may_change_things(&function.chunk);
+            let mut all =
+                code.plans.iter().filter_map(|plan| plan.callee.as_ref()).chain([function]);
+            self.has_changed = self.has_changed || all.any(|it| self.may_change_things(&it.chunk));
         }
         holds
     }

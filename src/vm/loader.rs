@@ -16,10 +16,10 @@ pub(super) struct Loader {
     fields: HashMap<Rc<str>, Value>,
 }
 
-/// A number that has not been given out before, nor have the 255 after it.
+/// A number that has not been given out before, nor has the one after it.
 pub(super) fn new_stamp() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(256);
-    NEXT.fetch_add(256, Relaxed)
+    static NEXT: AtomicU64 = AtomicU64::new(2);
+    NEXT.fetch_add(2, Relaxed)
 }
 
 impl Loader {

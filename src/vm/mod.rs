@@ -43,7 +43,7 @@ use crate::base::{Limit, Source, Span, limits, memory};
 use crate::bytecode::{Chunk, Globals};
 use crate::number::Context;
 use crate::value::fast_code::UnfinishedCall;
-use crate::value::moves::transfer;
+
 use crate::value::{
     Builtin, Fault, FinalCollection, Host, Memo, Platform, Prototype, Refill, Result, Value,
 };
@@ -229,17 +229,13 @@ impl Vm {
         let (first, depth) = (self.top, self.callers.len());
         self.reserve(first + arguments.len() + 1)?;
         for (slot, argument) in self.stack[first..].iter_mut().zip(arguments) {
-            transfer(slot, argument);
+            slot.set(argument.share());
         }
         self.top += arguments.len();
         let outcome = start(self, first).and_then(|()| self.run_frames_above(depth));
         self.top = first;
         outcome?;
-        Ok(match self.stack[first] {
-            Value::Int(n) => Value::Int(n),
-            Value::Bool(truth) => Value::Bool(truth),
-            _ => std::mem::take(&mut self.stack[first]),
-        })
+        Ok(std::mem::take(&mut self.stack[first]))
     }
 
     /// Does work for a builtin, whose own call stays on the native stack meanwhile.

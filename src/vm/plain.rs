@@ -69,7 +69,7 @@ impl Vm {
             Op::Store(variable) => {
                 let value = self.pop();
                 self.has_changed |= !matches!(variable, Variable::Local(_));
-                self.replace(variable, value);
+                self.replace(variable, value).discard();
             }
             Op::Given(parameter) => {
                 self.push((!matches!(self.peek(parameter), Value::Unset)).into())
@@ -81,7 +81,8 @@ impl Vm {
 
             Op::Binary(operator) => {
                 let right = self.pop();
-                operators::update(operator, &mut self.stack[self.top - 1], &right, &self.context)?
+                operators::update(operator, &mut self.stack[self.top - 1], &right, &self.context)?;
+                right.discard();
             }
             Op::IsProduct(site) => {
                 self.push(self.is_product(&function.chunk.glued[site as usize])?.into())

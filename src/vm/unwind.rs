@@ -4,19 +4,19 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Frame, Vm};
-use crate::bytecode::slots::FastCode;
-use crate::value::fast_code::Linked;
+use crate::value::fast_code::FastCode;
 use crate::value::{Location, Result, RuntimeError, Value};
 
 impl Frame {
-    pub(super) fn fast_code(&self) -> Option<&FastCode<Linked>> {
+    pub(super) fn fast_code(&self) -> Option<&FastCode> {
         self.prototype.translation.get().filter(|_| self.is_fast)
     }
 
     /// The offset, in the plain code, of the instruction that is running.
     pub(super) fn offset(&self) -> u32 {
         let current = self.ip.saturating_sub(1);
-        self.fast_code().map_or(current, |code| code.plans[current as usize].offset)
+        self.fast_code()
+            .map_or(current, |code| code.outermost(&code.plans[current as usize]).offset)
     }
 }
 
@@ -33,7 +33,7 @@ impl Vm {
                 let abandoned = self.top..self.frame.end();
                 self.stack[abandoned].iter_mut().for_each(Value::release);
                 self.push(error.fault().to_string().into());
-                let translated = |code: &FastCode<Linked>| {
+                let translated = |code: &FastCode| {
                     code.handlers[code.handlers.partition_point(|entry| entry.0 < handler.target)].1
                 };
                 self.frame.ip = self.frame.fast_code().map_or(handler.target, translated);

@@ -5,7 +5,7 @@ use super::loader::new_stamp;
 use super::optimizer::Environment;
 use crate::bytecode::slots::shadow_bit;
 use crate::bytecode::{CallSite, GluedUnit, Shortcut, Variable};
-use crate::value::{Body, Result, RuntimeError, Value};
+use crate::value::{Body, Builtin, Result, RuntimeError, Value};
 
 impl Vm {
     /// Gives a slot to each global that has been named since the last run.
@@ -75,7 +75,7 @@ impl Vm {
     pub(super) fn peek(&self, variable: Variable) -> Value {
         match &self.stack[self.slot_of(variable)] {
             Value::Cell(cell) => cell.get(),
-            value => value.clone(),
+            value => value.share(),
         }
     }
 
@@ -108,7 +108,7 @@ impl Vm {
                     .to_owned(),
             ),
             Variable::Local(slot) | Variable::Shared(slot) => {
-                let name = &*self.frame.prototype.chunk.locals[slot as usize];
+                let name = self.frame.prototype.chunk.locals[slot as usize].trim_end_matches('′');
                 if (slot as usize) < self.frame.prototype.chunk.parameters {
                     return Err(RuntimeError::new(format!("`{name}` has no value yet"))
                         .hint("a default can use only the parameters before its own"));
@@ -141,6 +141,12 @@ impl Vm {
         Ok(true)
     }
 
+    fn unshadowed(&self, global: u32) -> Option<&'static Builtin> {
+        let is_shadowed =
+            self.globals.is_assigned(global) || self.shadowed & shadow_bit(global) != 0;
+        self.builtins[global as usize].filter(|_| !is_shadowed)
+    }
+
     /// Assigns a variable, and returns what it held.
     #[inline]
     pub(super) fn replace(&mut self, variable: Variable, value: Value) -> Value {
@@ -157,10 +163,6 @@ impl Environment for Vm {
         self.builtins.len()
     }
 
-    fn name(&self, global: u32) -> &str {
-        self.globals.plain_name(global)
-    }
-
     fn has_value(&self, global: u32) -> bool {
         self.global_value(global).is_some()
     }
@@ -169,15 +171,20 @@ impl Environment for Vm {
         self.builtins[global as usize].is_some()
     }
 
+    fn value(&self, global: u32) -> Option<Value> {
+        match self.unshadowed(global) {
+            Some(builtin) if builtin.shortcut == Some(Shortcut::Constant) => {
+                builtin.value(&self.context)?.ok()
+            }
+            _ => self.global_value(global).cloned(),
+        }
+    }
+
     fn sure_builtin(&self, site: &CallSite) -> Option<Shortcut> {
         let (Variable::Global(global), _) = site.callee? else { return None };
-        let builtin = self.builtins[global as usize]?;
-        let is_shadowed =
-            self.globals.is_assigned(global) || self.shadowed & shadow_bit(global) != 0;
+        let builtin = self.unshadowed(global).filter(|it| it.is_function())?;
         let fits = (builtin.least..=builtin.most).contains(&(site.arguments as usize));
-        let own = builtin.shortcut.filter(|shortcut| shortcut.takes(site.arguments));
-        let needs_no_vm = matches!(builtin.body, Body::Plain(_)) || builtin.shortcut.is_some();
-        own.or(needs_no_vm.then_some(Shortcut::Call))
-            .filter(|_| !is_shadowed && fits && site.options.is_empty())
+        let plain = matches!(builtin.body, Body::Plain(_)).then_some(Shortcut::Call);
+        builtin.shortcut.or(plain).filter(|_| fits && site.options.is_empty())
     }
 }

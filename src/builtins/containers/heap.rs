@@ -10,8 +10,9 @@ use crate::builtins::sorting::merge_sort;
 use crate::number::Context;
 use crate::value::{Host, List, Object, Result, Value, claim_items};
 
-/// What is compared, when it was pushed, and the item.
-type Entry = [Value; 3];
+/// The key's first item if it is a list, the key, when it was pushed, and the item. The first settles most
+/// comparisons, with no wait for the key's own memory.
+type Entry = [Value; 4];
 
 pub(super) struct Heap {
     /// A list of the entries' parts, one entry after another.
@@ -21,9 +22,13 @@ pub(super) struct Heap {
     pushes: Cell<i64>,
 }
 
+#[inline(always)]
 fn order(a: &Entry, b: &Entry, context: &Context) -> Result<Ordering> {
-    match a[0].order(&b[0], context)? {
-        Ordering::Equal => a[1].order(&b[1], context),
+    if let Some(unequal) = a[0].simple_order(&b[0]).filter(|order| order.is_ne()) {
+        return Ok(unequal);
+    }
+    match a[1].order(&b[1], context)? {
+        Ordering::Equal => a[2].order(&b[2], context),
         unequal => Ok(unequal),
     }
 }
@@ -55,14 +60,14 @@ impl Heap {
             function => host.call(function, std::slice::from_ref(&item))?,
         };
         // The script may change a list afterwards, which must not disturb the order.
-        let key = match &key {
+        let (first, key) = match &key {
             Value::List(list) if !list.items().iter().any(Value::may_hold_others) => {
-                list.items().to_vec().into()
+                (list.get(0).into(), Value::from(&*list.items()))
             }
-            _ if key.address().is_none() => key,
-            _ => key.nested_items(context).and_then(|_| key.deep_copy(context))?,
+            _ if key.address().is_none() => (Value::Nil, key),
+            _ => (Value::Nil, key.nested_items(context).and_then(|_| key.deep_copy(context))?),
         };
-        let entry = [key, Value::Int(self.pushes.replace(self.pushes.get() + 1)), item];
+        let entry = [first, key, Value::Int(self.pushes.replace(self.pushes.get() + 1)), item];
         let place = self.read(|entries| {
             let mut place = entries.len();
             while place > 0 && order(&entry, &entries[parent(place)], context)?.is_lt() {
@@ -105,7 +110,8 @@ impl Heap {
                 entries.swap(place, last);
             }
         });
-        let [item, ..] = std::array::from_fn::<_, 3, _>(|_| self.parts().pop());
+        let [item, others @ ..] = std::array::from_fn::<_, 4, _>(|_| self.parts().pop());
+        others.into_iter().flatten().for_each(Value::discard);
         Ok(item)
     }
 }
@@ -116,7 +122,7 @@ impl Object for Heap {
     }
 
     fn length(&self) -> Option<usize> {
-        Some(self.parts().len() / 3)
+        Some(self.parts().len() / 4)
     }
 
     fn contents(&self, context: &Context) -> Result<Value> {
@@ -126,7 +132,7 @@ impl Object for Heap {
                 context.budget.spend(0)?;
                 order(a, b, context)
             })?;
-            Ok(sorted.into_iter().map(|entry| entry[2].clone()).collect())
+            Ok(sorted.into_iter().map(|entry| entry[3].clone()).collect())
         })
     }
 
@@ -139,7 +145,7 @@ impl Object for Heap {
     }
 
     fn top(&self, removes: bool, context: &Context) -> Option<Result<Option<Value>>> {
-        Some(if removes { self.take_least(context) } else { Ok(self.parts().get(2)) })
+        Some(if removes { self.take_least(context) } else { Ok(self.parts().get(3)) })
     }
 
     fn shallow_copy(&self) -> Option<Value> {

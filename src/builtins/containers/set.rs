@@ -16,7 +16,7 @@ impl Set {
     pub fn value(items: impl Iterator<Item = Result<Value>>, context: &Context) -> Result<Value> {
         let set = Self(Map::default().into());
         for item in items {
-            set.add(&item?, context)?;
+            item.and_then(|item| set.add(&item, context).map(|()| item.discard()))?;
         }
         Ok(Value::object(set))
     }

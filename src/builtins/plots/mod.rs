@@ -8,7 +8,7 @@ use axis::Axis;
 
 use super::calculus::value_at;
 use crate::number::{Context, Number};
-use crate::value::{Args, Builtin, Host, Measure, Object, Result, RuntimeError, Value};
+use crate::value::{Args, Builtin, Host, Measure, Object, Result, RuntimeError, Truth, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::hosted("plot(f_or_xs, a_or_ys, b?, title:, log:)", plot)
@@ -50,8 +50,8 @@ impl Scale {
     /// One for x, and one for y.
     fn pair(args: Args<'_>) -> Result<[Self; 2]> {
         let axes = match args.option("log") {
-            None | Some(Value::Bool(false)) => "",
-            Some(Value::Bool(true)) => "y",
+            None | Some(Value::Bool(Truth::False)) => "",
+            Some(Value::Bool(Truth::True)) => "y",
             Some(Value::String(text)) if matches!(&***text, "x" | "y" | "xy") => text,
             Some(_) => {
                 return Err(RuntimeError::new("`log` names the axes: \"x\", \"y\" or \"xy\""));

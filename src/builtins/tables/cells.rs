@@ -263,6 +263,8 @@ pub(crate) fn lone_cell(cell: &str, among_semicolons: bool, context: &Context) -
     let cell = trimmed(cell);
     if let Some(small) = small_number(cell).filter(|_| !among_semicolons) {
         return Ok(small.into());
+    } else if cell.starts_with(char::is_alphabetic) {
+        return Ok(cell.into());
     }
     let number = match Cell::of(cell) {
         Cell::Empty => return Ok(Value::Nil),

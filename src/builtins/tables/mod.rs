@@ -16,7 +16,7 @@ use crate::base::{
     Diagnostic, Limit, Severity, Span, abbreviate, did_you_mean, limits, spreadsheet,
 };
 use crate::number::Context;
-use crate::value::{Args, Builtin, Host, Map, Result, RuntimeError, Value, claim_text};
+use crate::value::{Args, Builtin, Host, Map, Result, RuntimeError, Truth, Value, claim_text};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::hosted(
@@ -66,8 +66,8 @@ fn parse(text: &str, host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
         has_header: args.option("header").map(Value::truth).transpose()?,
         skip: args.option("skip").map(Value::count).transpose()?,
         text: match args.option("text") {
-            Some(Value::Bool(true)) => None,
-            Some(Value::Bool(false)) | None => Some(Vec::new()),
+            Some(Value::Bool(Truth::True)) => None,
+            Some(Value::Bool(Truth::False)) | None => Some(Vec::new()),
             Some(one @ (Value::String(_) | Value::Int(_))) => Some(vec![one.clone()]),
             Some(several) => Some(several.to_vec(args.context)?),
         },

@@ -2,22 +2,27 @@
 
 use std::rc::Rc;
 
-use super::listing::{Listing, Namer, heading, labels, with_functions};
-use crate::bytecode::slots::{FastCode, Operand, Plan};
-use crate::bytecode::{CallSite, Chunk, Op, Shortcut, slots};
+use foldhash::HashMap;
+
+use super::listing::{Listing, Namer, heading, labels};
+use crate::bytecode::{CallSite, Op, Shortcut, Variable};
+use crate::number::Context;
+use crate::value::fast_code::{FastCode, Operand, Plan};
+use crate::value::{Closure, Prototype, Value};
 use crate::vm::optimizer::{Environment, Run};
 use crate::vm::{Vm, optimizer};
 
-/// A function is translated at its first call, by when the globals that it uses are likely to be set.
-struct AtFirstCall<'a>(&'a Vm);
+/// A function is translated at its first call, by when the globals that it uses are likely to be set,
+/// and the script's functions defined.
+struct AtFirstCall<'a>(&'a Vm, HashMap<Variable, Rc<Prototype>>);
 
 impl Environment for AtFirstCall<'_> {
+    fn value(&self, global: u32) -> Option<Value> {
+        let closure = |it| Value::Closure(Rc::new(Closure::new(Rc::clone(it), Box::default())));
+        self.1.get(&Variable::Global(global)).map(closure).or_else(|| self.0.value(global))
+    }
     fn global_count(&self) -> usize {
         self.0.global_count()
-    }
-
-    fn name(&self, global: u32) -> &str {
-        self.0.name(global)
     }
 
     fn has_value(&self, global: u32) -> bool {
@@ -47,15 +52,20 @@ pub(crate) struct FastRow {
     pub line: usize,
 }
 
-pub(crate) fn listings(main: &Chunk, vm: &Vm) -> impl Iterator<Item = Optimized> {
-    with_functions(main).into_iter().map(|chunk| {
+pub(crate) fn listings(main: &Rc<Prototype>, vm: &Vm) -> impl Iterator<Item = Optimized> {
+    let (later, mut waiting) = (AtFirstCall(vm, optimizer::definitions(main)), vec![main]);
+    let functions = std::iter::from_fn(move || {
+        waiting.pop().inspect(|it| waiting.extend(it.children.iter().rev()))
+    });
+    functions.map(move |function| {
+        let chunk = &function.chunk;
         let labels = labels(chunk);
         let namer = Namer::new(chunk, &vm.globals, &labels);
         let plain = |reason| Optimized::Plain { listing: namer.listing(), reason };
         let code = match chunk.is_top_level {
             true if !chunk.has_loop => return plain("each instruction runs only once"),
-            true => optimizer::translate(chunk, vm),
-            false => optimizer::translate(chunk, &AtFirstCall(vm)),
+            true => optimizer::translate(function, vm),
+            false => optimizer::translate(function, &later),
         };
         let Some(code) = code else { return plain("its frame is too large") };
         Optimized::Fast {
@@ -67,31 +77,41 @@ pub(crate) fn listings(main: &Chunk, vm: &Vm) -> impl Iterator<Item = Optimized>
 }
 
 fn rows(namer: &Namer<'_>, code: &FastCode) -> Vec<FastRow> {
-    let (chunk, depths) = (namer.chunk, namer.chunk.depths());
-    let spell = |offset: u32| {
-        let op = chunk.code[offset as usize];
-        format!("{} {}", op.mnemonic(), namer.operand(op).unwrap_or_default()).trim_end().to_owned()
+    let variables = match namer.chunk.is_top_level {
+        true => &namer.globals.names()[code.windowed.clone()],
+        false => &namer.chunk.locals[..],
     };
-    let row = |(plan, instruction): (&Plan, &slots::Instruction)| FastRow {
-        op: match plan.run.map(|number| Run::numbered(number.into())) {
-            Some(run) => format!("{} +{}", instruction.opcode, run.width() - 1),
-            None => instruction.opcode.to_string(),
-        },
-        formula: describe(namer, code, plan),
-        plain: plan.covers.clone().map(spell).collect::<Vec<_>>().join(", "),
-        depth: depths[plan.covers.end as usize],
-        line: chunk.line_of(plan.offset as usize),
+    let row = |plan: &Plan, namer: &Namer<'_>, depths: &[Option<u32>]| {
+        let spell = |offset: u32| {
+            let op = namer.chunk.code[offset as usize];
+            format!("{} {}", op.mnemonic(), namer.operand(op).unwrap_or_default())
+                .trim_end()
+                .to_owned()
+        };
+        FastRow {
+            op: match plan.run.map(|number| Run::numbered(number.into())) {
+                Some(run) => format!("{} +{}", plan.opcode, run.width() - 1),
+                None => plan.opcode.to_string(),
+            },
+            formula: describe(namer, variables, code, plan),
+            plain: plan.covers.clone().map(spell).collect::<Vec<_>>().join(", "),
+            depth: depths[plan.covers.end as usize],
+            line: namer.chunk.line_of(plan.offset as usize),
+        }
     };
-    code.plans.iter().zip(&code.instructions).map(row).collect()
+    let depths = namer.chunk.depths();
+    let in_its_function = |plan| match code.call_round(plan).and_then(|call| call.callee.as_ref()) {
+        Some(inlined) => {
+            let chunk = &inlined.chunk;
+            row(plan, &Namer::new(chunk, namer.globals, &labels(chunk)), &chunk.depths())
+        }
+        None => row(plan, namer, &depths),
+    };
+    code.plans.iter().map(in_its_function).collect()
 }
 
 /// A plan as a formula. `s0`, `s1` and so on are the places of the operand stack.
-fn describe(namer: &Namer<'_>, code: &FastCode, plan: &Plan) -> String {
-    let variables = if namer.chunk.is_top_level {
-        &namer.globals.names()[code.windowed.clone()]
-    } else {
-        &namer.chunk.locals[..]
-    };
+fn describe(namer: &Namer<'_>, variables: &[Rc<str>], code: &FastCode, plan: &Plan) -> String {
     let slot = |slot: u8| {
         variables.get(usize::from(slot)).map_or_else(
             || format!("s{}", usize::from(slot) - variables.len()),
@@ -100,7 +120,9 @@ fn describe(namer: &Namer<'_>, code: &FastCode, plan: &Plan) -> String {
     };
     let name = |operand: &Operand| match *operand {
         Operand::Slot(index) => slot(index),
-        Operand::Literal(literal) => namer.literal(literal),
+        Operand::Constant(index) => {
+            code.constants[index as usize].preview(100, &Context::default())
+        }
         Operand::Global(global) => namer.globals.name(global).to_owned(),
     };
     let operands: Vec<_> = plan.operands.iter().map(name).collect();

@@ -99,7 +99,7 @@ impl FromStr for Value {
 /// Makes a plain float, which is not checked. The language has no infinity or NaN, so those become `nil`.
 impl From<f64> for Value {
     fn from(x: f64) -> Self {
-        Self::new(x.is_finite().then_some(inner::Value::Float(x)))
+        Self::new(x.is_finite().then_some(inner::Value::float(x)))
     }
 }
 

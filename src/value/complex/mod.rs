@@ -120,7 +120,8 @@ impl Object for Complex {
     }
 
     fn landmark(&self, context: &Context) -> Option<Value> {
-        let skewed = binary(Binary::Multiply, &self.im, &Value::Ratio(1009, 1_000_003), context);
+        let skewed =
+            binary(Binary::Multiply, &self.im, &Number::Ratio(1009, 1_000_003).into(), context);
         binary(Binary::Add, &self.re, &skewed.ok()?, context).ok()
     }
 
@@ -146,7 +147,9 @@ impl Object for Complex {
         Some(match operator {
             Unary::Plus => Ok(own),
             Unary::Negate => calculate(Binary::Subtract, &Value::Int(0), &own, context),
-            Unary::SquareRoot => calculate(Binary::Power, &own, &Value::Ratio(2, 1), context),
+            Unary::SquareRoot => {
+                calculate(Binary::Power, &own, &Number::Ratio(2, 1).into(), context)
+            }
             _ => own.as_real(context).and_then(|real| unary(operator, &real, context)),
         })
     }

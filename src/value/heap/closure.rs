@@ -4,9 +4,10 @@ use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
 use super::Map;
-use super::release::release_all;
+use super::release::discard_part;
 use crate::base::{Charge, memory};
-use crate::value::{Prototype, Value};
+use crate::number::Context;
+use crate::value::{Prototype, Result, Value};
 
 pub(crate) struct Closure {
     pub prototype: Rc<Prototype>,
@@ -101,7 +102,7 @@ impl SharedCell {
 impl Drop for SharedCell {
     fn drop(&mut self) {
         memory::remove(memory::boxed::<Self>());
-        release_all(std::iter::once(self.value.get_mut()));
+        discard_part(self.value.take());
     }
 }
 
@@ -117,5 +118,21 @@ impl Memo {
     pub fn of(function: Value) -> Value {
         let results = Map::cache().into();
         Value::Memo(Rc::new(Self { function, results, _charge: Charge::of::<Self>() }))
+    }
+
+    /// The key under which the result for some arguments is kept.
+    #[inline]
+    pub fn key(arguments: &[Value]) -> Value {
+        match arguments {
+            [simple @ (Value::Int(_) | Value::String(_))] => simple.share(),
+            _ => arguments.into(),
+        }
+    }
+
+    pub fn known(&self, arguments: &[Value], context: &Context) -> Result<Option<Value>> {
+        let key = Self::key(arguments);
+        let known = self.results.map()?.borrow().get(&key, context)?.map(Value::share);
+        key.discard();
+        Ok(known)
     }
 }

@@ -138,6 +138,8 @@ pub(super) fn collect() {
         garbage.values().for_each(|(value, _)| value.empty());
     }
     let _ = SUSPECTS.try_with(|suspects| suspects.borrow_mut().retain(Suspect::is_alive));
+    super::list::free_spares();
+    super::map::free_spares();
 }
 
 fn find_garbage() -> Result<Counts, TryReserveError> {

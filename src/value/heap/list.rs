@@ -8,14 +8,17 @@ use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use super::release::release_all;
-use super::{growth, reserve};
+use super::release::discard_part;
+use super::{growth, reserve, spares};
 use crate::base::{Limit, limits, memory};
-use crate::value::moves::hand_over;
-use crate::value::{Result, Value};
+
+use crate::number::Context;
+use crate::value::{Result, Truth, Value};
 
 /// A growing list is packed only at such a length, so no long one goes back and forth.
 const PACKED_AT: RangeInclusive<usize> = 16..=64;
+
+spares::spares_of!(List);
 
 pub(crate) struct List {
     slots: RefCell<Slots>,
@@ -42,12 +45,23 @@ impl Slots {
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<&Value> {
-        const TRUE: &Value = &Value::Bool(true);
-        const FALSE: &Value = &Value::Bool(false);
+        const TRUE: &Value = &Value::Bool(Truth::True);
+        const FALSE: &Value = &Value::Bool(Truth::False);
         match self.values.get(index) {
             None => Some(if *self.flags.as_ref()?.get(index)? { TRUE } else { FALSE }),
             found => found,
         }
+    }
+
+    #[inline(always)]
+    pub fn shared(&self, index: usize) -> Option<Value> {
+        Some(self.get(index)?.share())
+    }
+
+    /// The items, unless they are packed.
+    #[inline(always)]
+    pub fn values(&self) -> &[Value] {
+        &self.values
     }
 
     /// This and the next three give `None` if the list is not stored in their way.
@@ -76,8 +90,13 @@ impl Slots {
         (flags.len() < flags.capacity() && flags.len() < most).then(|| flags.push(truth))
     }
 
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Value> {
+        self.values.pop().or_else(|| self.flags.as_mut()?.pop().map(Value::bool))
+    }
+
     fn pack_if_worthwhile(&mut self) {
-        let is_true = |value: &Value| matches!(value, Value::Bool(true));
+        let is_true = |value: &Value| matches!(value, Value::Bool(Truth::True));
         if PACKED_AT.contains(&self.values.len())
             && self.values.len() == self.values.capacity()
             && self.values.iter().all(|value| matches!(value, Value::Bool(_)))
@@ -93,7 +112,7 @@ impl Slots {
         fn unpack(slots: &mut Slots) {
             let flags = slots.flags.take().unwrap_or_default();
             slots.values = Vec::with_capacity(flags.capacity());
-            slots.values.extend(flags.into_iter().map(Value::Bool));
+            slots.values.extend(flags.into_iter().map(Value::bool));
         }
         if self.flags.is_some() {
             unpack(self);
@@ -118,27 +137,43 @@ impl List {
         Rc::new(Self { slots: RefCell::new(slots), is_suspect: Cell::new(false) })
     }
 
-    /// Lets go of the items of a short list, and says whether it is fit for [`Self::refill`].
+    /// A list of some items, made from a spare if there is one.
     #[inline(always)]
-    pub fn empty_for_reuse(&mut self) -> bool {
-        let Slots { values, flags } = self.slots.get_mut();
-        let is_fit = values.capacity() <= 4 && flags.is_none() && !self.is_suspect.get();
-        if is_fit {
-            values.iter_mut().for_each(Value::release);
+    pub fn of(items: impl ExactSizeIterator<Item = Value>) -> Rc<Self> {
+        let list = Self::with_room(items.len());
+        let mut slots = list.slots.borrow_mut();
+        for item in items {
+            slots.values.push(item);
         }
-        is_fit
+        drop(slots);
+        list
     }
 
-    /// Takes these items in place of its own, if there is room.
     #[inline(always)]
-    pub fn refill(&mut self, items: &mut [Value]) -> bool {
-        let values = &mut self.slots.get_mut().values;
-        let has_room = (items.len()..=items.len() + 1).contains(&values.capacity());
-        if has_room {
-            values.resize_with(items.len(), Value::default);
-            values.iter_mut().zip(items).for_each(|(place, item)| hand_over(place, item));
+    fn with_room(room: usize) -> Rc<Self> {
+        #[inline(never)]
+        fn any_with_room(room: usize) -> Rc<List> {
+            // An empty list is likely to grow.
+            let larger = || SPARES.with(|it| [16, 8, 4].into_iter().find_map(|room| it.take(room)));
+            (room == 0)
+                .then(larger)
+                .flatten()
+                .unwrap_or_else(|| List::new(Vec::with_capacity(room)))
         }
-        has_room
+        SPARES.with(|it| it.take(room)).unwrap_or_else(|| any_with_room(room))
+    }
+
+    /// Drops a reference. If it was the last to a short list, that becomes a spare.
+    #[inline(always)]
+    pub(super) fn recycle(mut shared: Rc<Self>) {
+        if let Some(list) = Rc::get_mut(&mut shared)
+            && let Slots { values, flags: None } = list.slots.get_mut()
+            && let room @ ..spares::SIZES = values.capacity()
+            && !list.is_suspect.get()
+        {
+            empty(values);
+            keep_spare(room, shared);
+        }
     }
 
     #[inline]
@@ -148,7 +183,7 @@ impl List {
 
     #[inline]
     pub fn get(&self, index: usize) -> Option<Value> {
-        self.slots.borrow().get(index).cloned()
+        self.slots.borrow().shared(index)
     }
 
     /// Unpacks the list for good, if it is packed. [`Self::get`] does not.
@@ -186,8 +221,8 @@ impl List {
         self.will_hold(&item);
         let mut slots = self.slots.borrow_mut();
         match item {
-            Value::Bool(truth) if slots.set_flag(index, truth).is_some() => {}
-            _ => slots.unpacked()[index] = item,
+            Value::Bool(truth) if slots.set_flag(index, truth.get()).is_some() => {}
+            _ => slots.unpacked()[index].set(item),
         }
     }
 
@@ -199,6 +234,12 @@ impl List {
     }
 
     pub fn push(self: &Rc<Self>, item: Value) -> Result<()> {
+        self.will_hold(&item);
+        self.push_unwatched(item)
+    }
+
+    /// For an item that cannot close a cycle, or of which [`Value::will_hold`] has been told.
+    pub fn push_unwatched(&self, item: Value) -> Result<()> {
         if let Value::Bool(truth) = item {
             let mut slots = self.slots.borrow_mut();
             slots.pack_if_worthwhile();
@@ -208,11 +249,31 @@ impl List {
                     flags.reserve_exact(growth(flags.len(), 1, size_of::<Value>())?);
                     memory::add((flags.capacity() - flags.len()) * size_of::<Value>());
                 }
-                flags.push(truth);
+                flags.push(truth.get());
                 return Ok(());
             }
         }
-        self.insert(self.len(), item)
+        if let Some(place) = self.slots.borrow_mut().spare_value(limits::ITEMS) {
+            place.set(item);
+            return Ok(());
+        }
+        self.make_room(1)?;
+        self.slots.borrow_mut().values.push(item);
+        Ok(())
+    }
+
+    /// Adds the items of a list or a range, each of which costs a step.
+    pub fn extend_from(self: &Rc<Self>, more: &Value, context: &Context) -> Result<()> {
+        let Value::List(more) = more else {
+            return self.extend_from(&more.to_vec(context)?.into(), context);
+        };
+        context.budget.spend(more.len())?;
+        self.make_room(more.len())?;
+        for item in (0..more.len()).filter_map(|index| more.get(index)) {
+            self.will_hold(&item);
+            self.slots.borrow_mut().values.push(item);
+        }
+        Ok(())
     }
 
     pub fn extend(
@@ -225,19 +286,9 @@ impl List {
         Ok(())
     }
 
-    #[inline]
-    pub fn pop(&self) -> Option<Value> {
-        let mut slots = self.slots.borrow_mut();
-        slots.values.pop().or_else(|| slots.flags.as_mut()?.pop().map(Value::Bool))
-    }
-
-    /// Pops the last item if it is an int, which needs no dropping.
     #[inline(always)]
-    pub fn pop_int(&self) -> Option<i64> {
-        let values = &mut self.slots()?.values;
-        let Value::Int(n) = *values.last()? else { return None };
-        std::mem::forget(values.pop());
-        Some(n)
+    pub fn pop(&self) -> Option<Value> {
+        self.slots.borrow_mut().pop()
     }
 
     pub fn remove(&self, index: usize) -> Value {
@@ -262,10 +313,13 @@ impl Drop for List {
     fn drop(&mut self) {
         let slots = self.slots.get_mut();
         memory::remove(slots.bytes());
-        if slots.values.iter().any(Value::owns_heap) {
-            release_all(slots.values.iter_mut());
-        }
-        // Nothing is left to drop, so this saves another pass.
-        slots.values.drain(..).for_each(std::mem::forget);
+        empty(&mut slots.values);
+    }
+}
+
+#[inline(always)]
+fn empty(values: &mut Vec<Value>) {
+    while let Some(value) = values.pop() {
+        discard_part(value);
     }
 }

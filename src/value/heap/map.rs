@@ -8,12 +8,12 @@ use std::ptr;
 use std::rc::Rc;
 
 use super::key_history::{KeyHistory, KeyLoop};
-use super::release::release_all;
+use super::release::discard_part;
 use super::table::Table;
-use super::{Text, reserve};
+use super::{Text, reserve, spares};
 use crate::base::{Limit, limits, memory};
 use crate::number::Context;
-use crate::value::key::{copy_key, hash_int, hash_key, same_key};
+use crate::value::key::{Point, copy_key, hash_int, hash_key, same_key};
 use crate::value::{Result, Value};
 
 /// Up to this many entries are searched in order, with no table.
@@ -31,6 +31,8 @@ impl Entry {
         !matches!(self.key, Value::Unset)
     }
 }
+
+spares::spares_of!(RefCell<Map>);
 
 pub(crate) struct Map {
     entries: Vec<Entry>,
@@ -81,6 +83,43 @@ impl Map {
         }
     }
 
+    /// A record: at most [`Self::MOST_FIELDS`] keys, which are different strings, and their values.
+    #[inline(always)]
+    pub fn record(fields: impl ExactSizeIterator<Item = (Value, Value)>) -> Value {
+        let room = fields.len();
+        let new = || Rc::new(RefCell::new(Self::with_capacity(room)));
+        let map = SPARES.with(|it| it.take(room)).unwrap_or_else(new);
+        let mut filled = map.borrow_mut();
+        for (key, value) in fields {
+            filled.entries.push(Entry { key, value });
+        }
+        drop(filled);
+        Value::Map(map)
+    }
+
+    pub const MOST_FIELDS: usize = SMALL;
+
+    /// Drops a reference. If it was the last to a small map, that becomes a spare.
+    #[inline(always)]
+    pub(super) fn recycle(mut shared: Rc<RefCell<Self>>) {
+        if let Some(map) = Rc::get_mut(&mut shared).map(RefCell::get_mut)
+            && let room @ ..=SMALL = map.entries.capacity()
+            && !(map.is_cache || map.is_suspect.get())
+        {
+            map.empty();
+            keep_spare(room, shared);
+        }
+    }
+
+    #[inline(always)]
+    fn empty(&mut self) {
+        while let Some(Entry { key, value }) = self.entries.pop() {
+            key.discard();
+            discard_part(value);
+        }
+        self.removed = 0;
+    }
+
     /// Whether the map can be given this value with no call to [`Value::will_hold`].
     #[inline(always)]
     pub fn is_ready_for(&self, value: &Value) -> bool {
@@ -111,9 +150,10 @@ impl Map {
     }
 
     /// The first entry at or after a position, and the position after it.
-    pub fn entry_from(&self, position: usize) -> Option<(&Value, &Value, usize)> {
+    pub fn entry_from(&self, position: usize) -> Option<(Value, &Value, usize)> {
         let mut rest = self.entries.get(position..)?.iter().zip(position + 1..);
-        rest.find(|(entry, _)| entry.is_present()).map(|(it, next)| (&it.key, &it.value, next))
+        rest.find(|(entry, _)| entry.is_present())
+            .map(|(it, next)| (copy_key(&it.key, 0), &it.value, next))
     }
 
     /// Keys and values, in order. A list that is a key is copied, so that it cannot be changed.
@@ -152,7 +192,7 @@ impl Map {
         is_same.then_some(&mut entry.value)
     }
 
-    /// Searches for an int or a string, which need no checking. `None` for any other key.
+    /// Searches for an int, a string or a point, which need no checking. `None` for any other key.
     #[inline(always)]
     pub fn position_of_simple(&self, key: &Value) -> Option<Option<usize>> {
         Some(match key {
@@ -165,17 +205,32 @@ impl Map {
                     |it: &Text| ptr::eq(it, &**text) || (it.hash() == hash && **it == ***text);
                 self.search(|| hash, |key| matches!(key, Value::String(it) if is_text(it)))
             }
+            Value::List(list) => self.position_of_point(Point::of(list.slots()?.values())?),
             _ => return None,
         })
     }
 
     #[inline(always)]
+    fn position_of_point(&self, point: Point) -> Option<usize> {
+        self.search(|| point.hash(), |key| matches!(key, Value::Point(it) if *it == point))
+    }
+
+    #[inline(always)]
     fn search(&self, hash: impl Fn() -> u32, is_key: impl Fn(&Value) -> bool) -> Option<usize> {
-        let position = match self.table.is_unused() {
-            true => (0..self.entries.len()).find(|&position| is_key(&self.entries[position].key)),
-            false => self.table.find(hash(), |position| is_key(&self.entries[position].key)),
-        };
-        position.inspect(|&position| self.latest.set(position as u32))
+        let mut position = 0;
+        if self.table.is_unused() {
+            while !is_key(&self.entries.get(position)?.key) {
+                position += 1;
+            }
+        } else {
+            position = self.table.find(
+                hash(),
+                #[inline(always)]
+                |position| is_key(&self.entries[position].key),
+            )?;
+        }
+        self.latest.set(position as u32);
+        Some(position)
     }
 
     #[inline]
@@ -204,6 +259,9 @@ impl Map {
             (Some(None), &Value::Int(n)) => self.add(|| hash_int(n), || Value::Int(n), context),
             (Some(None), Value::String(text)) => {
                 self.add(|| text.hash(), || Value::String(Rc::clone(text)), context)
+            }
+            (Some(None), Value::List(list)) if let Some(point) = Point::of(&list.items()) => {
+                self.add(|| point.hash(), || Value::Point(point), context)
             }
             _ => self.entry_of_any_key(key, context),
         }
@@ -235,8 +293,7 @@ impl Map {
             }
             self.table.push(hash(), self.entries.len());
         }
-        let entry = self.entries.push_mut(Entry { key: Value::Nil, value: Value::Nil });
-        entry.key.set(key());
+        let entry = self.entries.push_mut(Entry { key: key(), value: Value::Nil });
         if let Some(history) = self.history.get() {
             history.add(&entry.key);
         }
@@ -296,6 +353,6 @@ impl Map {
 impl Drop for Map {
     fn drop(&mut self) {
         memory::remove(bytes(&self.entries));
-        release_all(self.values_mut());
+        self.empty();
     }
 }

@@ -6,7 +6,8 @@
 //!
 //! - Each type adds its bytes to [`crate::base::memory`] when it is made or grows, and removes them when
 //!   it is dropped.
-//! - Before a container that is already shared is given a value to hold, [`Value::will_hold`] is called.
+//! - Before a container is given a value to hold, [`Value::will_hold`] is called, unless nothing but one
+//!   variable holds the container.
 //!
 //! [`Value::will_hold`]: super::Value::will_hold
 
@@ -16,6 +17,8 @@ mod key_history;
 mod list;
 mod map;
 mod release;
+mod sharing;
+mod spares;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -13,22 +13,23 @@ thread_local! {
     static POSTPONED: RefCell<Vec<Value>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Releases the contents of a container that is being dropped.
-#[inline]
-pub(super) fn release_all<'a>(contents: impl Iterator<Item = &'a mut Value>) {
+/// Discards a part of a container that is being dropped.
+#[inline(always)]
+pub(super) fn discard_part(part: Value) {
+    if part.owns_heap() && !part.is_discarded_quickly() { free_part(part) } else { part.discard() }
+}
+
+#[inline(never)]
+fn free_part(part: Value) {
     let depth = DEPTH.get();
     if depth >= DEEPEST {
         ANY_POSTPONED.set(true);
-        // This fails only while the thread is ending, and then the values are dropped in place.
-        let _ = POSTPONED.try_with(|postponed| {
-            postponed
-                .borrow_mut()
-                .extend(contents.filter(|value| value.owns_heap()).map(std::mem::take))
-        });
+        // This fails only while the thread is ending, and then the value is dropped in place.
+        let _ = POSTPONED.try_with(|postponed| postponed.borrow_mut().push(part));
         return;
     }
     DEPTH.set(depth + 1);
-    contents.for_each(Value::release);
+    part.discard();
     if depth == 0 && ANY_POSTPONED.get() {
         while let Ok(Some(value)) = POSTPONED.try_with(|postponed| postponed.borrow_mut().pop()) {
             drop(value);

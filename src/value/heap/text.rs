@@ -1,6 +1,7 @@
 //! Strings, which are indexed by character.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::cmp::Ordering;
 use std::hash::BuildHasher;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -18,7 +19,7 @@ pub(crate) struct Text {
     /// Holds up to 24 bytes inline, so a short string is one allocation.
     text: CompactString,
     characters: u32,
-    /// Zero until a map asks.
+    /// The first byte, and above it a hash, which is zero until a map asks.
     hash: Cell<u32>,
     /// The bytes of characters 0, [`STRIDE`], twice that and so on, as far as has been needed.
     milestones: OnceCell<Box<RefCell<Vec<u32>>>>,
@@ -34,8 +35,14 @@ impl Drop for Text {
 impl Text {
     #[inline]
     fn new(text: CompactString) -> Self {
-        let characters = if text.is_ascii() { text.len() } else { text.chars().count() } as u32;
-        let text = Self { text, characters, hash: Cell::new(0), milestones: OnceCell::new() };
+        let characters = if text.is_ascii() { text.len() } else { text.chars().count() };
+        Self::counted(text, characters as u32)
+    }
+
+    #[inline]
+    fn counted(text: CompactString, characters: u32) -> Self {
+        let hash = Cell::new(unhashed(&text));
+        let text = Self { text, characters, hash, milestones: OnceCell::new() };
         memory::add(text.bytes());
         text
     }
@@ -54,12 +61,13 @@ impl Text {
     pub fn hash(&self) -> u32 {
         #[inline(never)]
         fn remember_hash(text: &Text) {
-            text.hash.set(hash_of(text));
+            text.hash.update(|first_byte| hash_of(text).max(1 << 8) & !0xff | first_byte);
         }
-        if self.hash.get() == 0 {
+        if self.hash.get() < 1 << 8 {
+            std::hint::cold_path();
             remember_hash(self);
         }
-        self.hash.get()
+        self.hash.get().rotate_right(8)
     }
 
     /// Settles most comparisons without a call: by address, length or first byte.
@@ -74,8 +82,8 @@ impl Text {
     }
 
     #[inline(always)]
-    fn first_byte(&self) -> Option<&u8> {
-        self.as_bytes().first()
+    fn first_byte(&self) -> u8 {
+        self.hash.get() as u8
     }
 
     #[inline]
@@ -83,8 +91,19 @@ impl Text {
         self.is_plainly_equal(other).unwrap_or_else(|| **self == **other)
     }
 
+    #[inline]
+    pub fn order(&self, other: &Self) -> Ordering {
+        if std::ptr::eq(self, other) {
+            return Ordering::Equal;
+        }
+        self.first_byte().cmp(&other.first_byte()).then_with(|| str::cmp(self, other))
+    }
+
     #[inline(always)]
     pub fn character(&self, index: usize) -> Option<Rc<Self>> {
+        if self.characters() == self.text.len() {
+            return self.as_bytes().get(index).map(|&byte| ascii(byte));
+        }
         (index < self.characters()).then(|| shared(self.slice(index, index + 1)))
     }
 
@@ -92,11 +111,7 @@ impl Text {
         let mut text = CompactString::with_capacity(self.len() + more.len());
         text.push_str(self);
         text.push_str(more);
-        let (characters, hash, milestones) =
-            (self.characters + more.characters, Cell::new(0), OnceCell::new());
-        let text = Self { text, characters, hash, milestones };
-        memory::add(text.bytes());
-        Value::String(Rc::new(text))
+        Value::String(Rc::new(Self::counted(text, self.characters + more.characters)))
     }
 
     /// Strings are immutable, so this is only for one that nothing else holds.
@@ -111,7 +126,7 @@ impl Text {
         }
         self.text.push_str(more);
         self.characters += more.characters;
-        self.hash.set(0);
+        self.hash.set(unhashed(&self.text));
         Ok(())
     }
 
@@ -139,6 +154,11 @@ impl Text {
     pub fn slice(&self, start: usize, end: usize) -> &str {
         &self.text[self.offset(start)..self.offset(end)]
     }
+}
+
+#[inline]
+fn unhashed(text: &str) -> u32 {
+    text.bytes().next().unwrap_or(0).into()
 }
 
 #[inline]
@@ -182,11 +202,18 @@ thread_local! {
 
 #[inline(always)]
 fn shared(text: &str) -> Rc<Text> {
-    let make = || Rc::new(Text::new(text.into()));
-    match *text.as_bytes() {
-        [byte] => ASCII.with(|table| Rc::clone(table[usize::from(byte)].get_or_init(make))),
-        _ => make(),
+    if let [byte] = *text.as_bytes() { ascii(byte) } else { Rc::new(Text::new(text.into())) }
+}
+
+#[inline(always)]
+fn ascii(byte: u8) -> Rc<Text> {
+    #[cold]
+    fn make(byte: u8) -> Rc<Text> {
+        Rc::new(Text::new(CompactString::new(char::from(byte).encode_utf8(&mut [0; 4]))))
     }
+    let known = ASCII
+        .try_with(|table| Rc::clone(table[usize::from(byte % 128)].get_or_init(|| make(byte))));
+    known.unwrap_or_else(|_| make(byte))
 }
 
 impl From<&str> for Value {

@@ -187,7 +187,8 @@ Ok(Self { form, ..Self::new(amount.unmarked(), Rc::clone(unit)) }.possible(conte
 
     /// A bare 0 fits any unit.
     fn is_bare_zero(&self) -> bool {
-        self.unit.0.is_empty() && matches!(self.amount, Value::Int(0) | Value::Float(0.0))
+        self.unit.0.is_empty()
+            && matches!(self.amount.as_number(), Some(Number::Int(0) | Number::Float(0.0)))
     }
 
     /// Both in one unit: the left one, unless that is a bare 0. `doing` is for the error.
@@ -291,7 +292,7 @@ impl Object for Quantity {
             Unary::Negate | Unary::Plus => {
                 unary(operator, &self.amount, context).map(|it| self.with(it).value())
             }
-            Unary::SquareRoot => self.raised(&Value::Ratio(2, 1), context),
+            Unary::SquareRoot => self.raised(&Number::Ratio(2, 1).into(), context),
             _ => return None,
         })
     }

@@ -4,11 +4,6 @@
 //! behind until its chain ends. So a chain goes only so far ahead, a loop ends it every so many passes,
 //! and a script's calls nest only so deep before the VM takes them over.
 
-use crate::bytecode::slots::WINDOW;
-
-/// The stack that a frame's instructions need. A loop's three values may start in the window's last slot.
-pub(in crate::vm) const SPAN: usize = WINDOW + 2;
-
 /// How far ahead of its start the VM lets a chain go.
 pub(super) const REACH: usize = BOUNDS.0;
 /// The most instructions in a function that is called without the VM.
@@ -17,28 +12,22 @@ pub(in crate::vm) const LONGEST_CALLEE: usize = BOUNDS.1;
 const REPEATED: usize = BOUNDS.2;
 /// The bytes of stack that calls may take.
 const STACK: usize = BOUNDS.3;
-const BOUNDS: (usize, usize, usize, usize) = match () {
+const BOUNDS: (usize, usize, usize, usize) = cfg_select! {
     // Small enough for the tests to meet them.
-    _ if cfg!(debug_assertions) => (8, 64, 64, 4 << 10),
+    debug_assertions => (8, 64, 64, 4 << 10),
     // A browser's stack is small, and only the part that holds each call's variables can be measured.
-    _ if cfg!(target_family = "wasm") => (128, 64, 0, 256),
+    target_family = "wasm" => (128, 64, 0, 256),
     _ => (256, 1024, 4096, 64 << 10),
 };
 
 /// More script calls than can be in progress without the VM: each takes over 32 bytes of stack.
 pub(super) const MOST_CALLS: usize = STACK / 32 + 2;
 
-/// An address in the caller's native frame, which this makes over 32 bytes long.
-#[inline(always)]
-pub(super) fn here() -> usize {
-    let marker = std::mem::MaybeUninit::<[u8; 33]>::uninit();
-    (&raw const marker).expose_provenance()
-}
-
 /// The address past which no call is made from here. The native stack grows downwards.
 #[inline(always)]
 pub(super) fn floor() -> usize {
-    here().saturating_sub(STACK)
+    let marker = 0_u8;
+    (&raw const marker).expose_provenance().saturating_sub(STACK)
 }
 
 /// For a function whose longest loop has so many instructions.

@@ -1,13 +1,13 @@
 //! Calls that a builtin makes, such as those of `map`.
 
 use std::mem;
+use std::rc::Rc;
 
-use super::bounds::SPAN;
 use super::calls;
 use super::frames::surroundings;
 use crate::base::limits;
 use crate::bytecode::slots::Instruction;
-use crate::value::fast_code::{Pause, Reason};
+use crate::value::fast_code::{Pause, SPAN};
 use crate::value::{Host, Refill, Result, RuntimeError, Value};
 use crate::vm::Vm;
 
@@ -67,14 +67,35 @@ impl Vm {
             && self.callers.len() < limits::CALL_DEPTH;
         let surroundings = surroundings!(self);
         let (globals, locals) = self.stack.split_at_mut(self.top);
-        let in_place = Instruction::default();
+        let mut machine = match callee {
+            Value::Closure(closure) if may_run_fast => {
+                calls::machine_for(closure, globals, &surroundings)
+            }
+            _ => None,
+        };
+        let unpacks = count == 1 && callee.least_arguments() > 1;
+        let mut caller = Instruction { b: count as u8, ..Instruction::default() };
         while refill(&mut locals[..count])? {
-            let (true, Value::Closure(closure)) = (may_run_fast, callee) else {
-                return Ok(Halt::NotStarted);
-            };
-            match calls::run(closure, count, &[], locals, globals, &surroundings, &in_place) {
-                Some(pause) if pause.is(Reason::Return) => {}
-                Some(pause) => return Ok(Halt::Paused(pause, surroundings.error.into_inner())),
+            let Some(machine) = &mut machine else { return Ok(Halt::NotStarted) };
+            if unpacks {
+                // A list is unpacked for a function that needs more than one argument.
+                caller.b = machine.code.parameters;
+                let list = match &locals[0] {
+                    Value::List(list) if list.len() == usize::from(caller.b) => Rc::clone(list),
+                    _ => return Ok(Halt::NotStarted),
+                };
+                locals
+                    .iter_mut()
+                    .zip(&*list.items())
+                    .for_each(|(local, item)| local.set(item.share()));
+            }
+            match calls::run(machine, &caller, &[], locals) {
+                Some(Ok(result)) => locals[0].set(result),
+                Some(Err(pause)) => return Ok(Halt::Paused(pause, surroundings.error.take())),
+                None if unpacks => {
+                    locals[0] = locals[..caller.b.into()].into();
+                    return Ok(Halt::NotStarted);
+                }
                 None => return Ok(Halt::NotStarted),
             }
         }

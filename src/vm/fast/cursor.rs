@@ -10,17 +10,15 @@
 //! - A function that calls another anywhere saves registers first, on every path. So a rare case that
 //!   needs a call is moved to a function of its own: a [`Cursor::detour`].
 //! - A function that lends out a local variable must outlive the loan, so its last call cannot be a
-//!   jump. Such work ends the chain, and [`drive`] starts another: a [`Cursor::call_out`].
+//!   jump. Such work ends the chain, and `calls` starts another: a [`Cursor::call_out`].
 
-use std::cell::RefMut;
 use std::hint::cold_path;
+use std::mem;
 
-use super::bounds::SPAN;
 use super::fallback;
 use crate::bytecode::slots::WINDOW;
 use crate::number::Context;
-use crate::value::fast_code::{Handler, Linked, Machine, Pause, Reason};
-use crate::value::moves::{store, store_over_plain};
+use crate::value::fast_code::{Handler, Linked, Machine, Pause, Plan, Reason, Window};
 use crate::value::{Result, RuntimeError, Value};
 use crate::vm::is_behind;
 
@@ -30,8 +28,7 @@ pub(super) type Outcome = Option<Pause>;
 /// The instruction that is running, and all that it may touch.
 pub(super) struct Cursor<'t, 'a> {
     pub this: &'t Linked,
-    /// The stack from the window on. It is at least [`SPAN`] long.
-    pub stack: &'t mut [Value],
+    pub stack: &'t mut Window,
     pub machine: &'t mut Machine<'a>,
     /// The end of the machine's instructions, from `this` on. There are at least two.
     code: &'t [Linked],
@@ -41,36 +38,24 @@ pub(super) struct Cursor<'t, 'a> {
 #[inline(always)]
 pub(super) fn run_first(
     code: &[Linked],
-    stack: &mut [Value],
+    stack: &mut Window,
     machine: &mut Machine<'_>,
     work: impl FnOnce(Cursor<'_, '_>) -> Outcome,
     on_miss: Handler,
 ) -> Pause {
-    let ([this, _, ..], SPAN..) = (code, stack.len()) else {
+    let [this, _, ..] = code else {
         cold_path();
         return Pause::new(Reason::Rest, machine.instructions.len() - code.len());
     };
-    match work(Cursor { this, stack, machine, code }) {
-        Some(pause) => pause,
-        None => {
-            cold_path();
-            on_miss(code, stack, machine)
-        }
-    }
+    work(Cursor { this, stack, machine, code }).unwrap_or_else(|| {
+        cold_path();
+        on_miss(code, stack, machine)
+    })
 }
 
-/// Runs a frame's instructions from `ip` on, in as many chains as it takes.
+/// Runs a chain from an instruction on.
 #[inline(always)]
-pub(super) fn drive(ip: usize, stack: &mut [Value], machine: &mut Machine<'_>) -> Pause {
-    let mut pause = go_to(ip, stack, machine);
-    while pause.is(Reason::Resume) {
-        pause = go_to(pause.ip(), stack, machine);
-    }
-    pause
-}
-
-#[inline(always)]
-fn go_to(ip: usize, stack: &mut [Value], machine: &mut Machine<'_>) -> Pause {
+pub(super) fn go_to(ip: usize, stack: &mut Window, machine: &mut Machine<'_>) -> Pause {
     let Some(next) = machine.instructions.get(ip) else {
         cold_path();
         return Pause::new(Reason::Rest, ip);
@@ -78,21 +63,50 @@ fn go_to(ip: usize, stack: &mut [Value], machine: &mut Machine<'_>) -> Pause {
     (next.handler)(&machine.instructions[ip..], stack, machine)
 }
 
-fn missed(code: &[Linked], _: &mut [Value], machine: &mut Machine<'_>) -> Pause {
+/// Discards the value that an instruction has overwritten, and runs the next.
+#[inline(never)]
+fn discard_first(code: &[Linked], stack: &mut Window, machine: &mut Machine<'_>) -> Pause {
+    #[inline(never)]
+    fn free_first(code: &[Linked], stack: &mut Window, machine: &mut Machine<'_>) -> Pause {
+        mem::take(&mut *machine.passed).discard();
+        run_next(code, stack, machine)
+    }
+    if !machine.passed.is_discarded_quickly() {
+        return free_first(code, stack, machine);
+    }
+    mem::take(&mut *machine.passed).discard();
+    run_next(code, stack, machine)
+}
+
+#[inline(always)]
+fn run_next(code: &[Linked], stack: &mut Window, machine: &mut Machine<'_>) -> Pause {
+    let Some(next) = code.first() else {
+        return Pause::new(Reason::Rest, machine.instructions.len());
+    };
+    (next.handler)(code, stack, machine)
+}
+
+/// Overwrites a value that owns no heap.
+#[inline(always)]
+pub(super) fn overwrite(place: &mut Value, value: Value) {
+    mem::forget(mem::replace(place, value));
+}
+
+fn missed(code: &[Linked], _: &mut Window, machine: &mut Machine<'_>) -> Pause {
     Pause::new(Reason::Missed, machine.instructions.len() - code.len() + 1)
 }
 
 /// A miss that may yet be settled without the VM.
 #[cold]
 #[inline(never)]
-pub(super) fn retry(code: &[Linked], stack: &mut [Value], machine: &mut Machine<'_>) -> Pause {
+pub(super) fn retry(code: &[Linked], stack: &mut Window, machine: &mut Machine<'_>) -> Pause {
     call_out(code, stack, machine, fallback::apply_in_place)
 }
 
 #[inline(never)]
 fn call_out(
     code: &[Linked],
-    stack: &mut [Value],
+    stack: &mut Window,
     machine: &mut Machine<'_>,
     work: impl FnOnce(Cursor<'_, '_>) -> Outcome,
 ) -> Pause {
@@ -107,9 +121,14 @@ fn call_out(
 #[cold]
 #[inline(never)]
 fn place_notes(machine: &Machine<'_>, position: usize) {
-    let function = &machine.closure.prototype;
-    let span = function.chunk.spans[function.translation.expect().plans[position].offset as usize];
-    machine.surroundings.context.checks.notes.place(&function.chunk.source, span);
+    let plan = &machine.code.plans[position];
+    let chunk = &machine.code.origin(plan, &machine.closure.prototype).chunk;
+    machine
+        .surroundings
+        .context
+        .checks
+        .notes
+        .place(&chunk.source, chunk.spans[plan.offset as usize]);
 }
 
 /// Reading the operands.
@@ -144,17 +163,6 @@ impl<'t, 'a> Cursor<'t, 'a> {
         }
     }
 
-    /// The value of the variable that is in the closure's `n`th cell, or in the cell in slot `b`.
-    #[inline(always)]
-    pub fn shared(&self) -> Option<RefMut<'_, Value>> {
-        self.machine.closure.cell(self.this.n, self.b())?.slot()
-    }
-
-    #[inline(always)]
-    pub fn constant(&self) -> Option<&'a Value> {
-        self.machine.closure.prototype.constants.get(self.this.n as usize)
-    }
-
     /// The `b` slots from `a` up.
     #[inline(always)]
     pub fn row(&mut self) -> &mut [Value] {
@@ -175,22 +183,18 @@ impl<'t, 'a> Cursor<'t, 'a> {
     pub fn position(&self) -> usize {
         self.machine.instructions.len() - self.code.len()
     }
+
+    #[inline(always)]
+    pub fn plan(&self) -> &'a Plan {
+        &self.machine.code.plans[self.position()]
+    }
 }
 
 /// Passing control on.
 impl Cursor<'_, '_> {
     #[inline(always)]
     pub fn next(self) -> Outcome {
-        Some((self.following().handler)(&self.code[1..], self.stack, self.machine))
-    }
-
-    /// Goes on after the following instruction, whose work this one has done.
-    #[inline(always)]
-    pub fn skip(self) -> Outcome {
-        Some(match &self.code[2..] {
-            rest @ [next, ..] => (next.handler)(rest, self.stack, self.machine),
-            [] => Pause::new(Reason::Rest, self.machine.instructions.len()),
-        })
+        Some(run_next(&self.code[1..], self.stack, self.machine))
     }
 
     /// Moves to an instruction that is so many further on.
@@ -228,44 +232,47 @@ impl Cursor<'_, '_> {
 
     /// Stores the result in slot `to`, and goes on.
     #[inline(always)]
-    pub fn put<T>(self, make: impl FnOnce(T) -> Value, part: T) -> Outcome {
-        self.put_then(
-            make,
-            part,
-            #[inline(always)]
-            |cursor| cursor.next(),
-        )
+    pub fn put(self, value: Value) -> Outcome {
+        let rest = &self.code[1..];
+        self.put_and_run(value, rest)
     }
 
     #[inline(always)]
-    pub fn put_then<T>(
-        mut self,
-        make: impl FnOnce(T) -> Value,
-        part: T,
-        then: impl FnOnce(Cursor<'_, '_>) -> Outcome,
-    ) -> Outcome {
-        let to = self.this.to;
-        if self.slot(to).owns_heap() {
+    pub fn put_and_run(self, value: Value, code: &[Linked]) -> Outcome {
+        let place = &mut self.stack[usize::from(self.this.to)];
+        if place.owns_heap() {
             cold_path();
-            return self.detour(move |mut cursor| {
-                store(cursor.slot_mut(cursor.this.to), make, part);
-                then(cursor)
-            });
+            overwrite(&mut self.machine.passed, mem::replace(place, value));
+            return Some(discard_first(code, self.stack, self.machine));
         }
-        store_over_plain(self.slot_mut(to), make, part);
-        then(self)
+        overwrite(place, value);
+        Some(run_next(code, self.stack, self.machine))
+    }
+
+    /// Goes on, having overwritten a value.
+    #[inline(always)]
+    pub fn discard(self, old: Value) -> Outcome {
+        if old.owns_heap() {
+            overwrite(&mut self.machine.passed, old);
+            return Some(discard_first(&self.code[1..], self.stack, self.machine));
+        }
+        mem::forget(old);
+        self.next()
     }
 
     /// Leaves the rest of the instruction to a function of its own.
     #[inline(always)]
     pub fn detour(self, work: impl FnOnce(Cursor<'_, '_>) -> Outcome) -> Outcome {
         #[inline(never)]
-        fn apart(
+        fn apart<Work>(
             code: &[Linked],
-            stack: &mut [Value],
+            stack: &mut Window,
             machine: &mut Machine<'_>,
-            work: impl FnOnce(Cursor<'_, '_>) -> Outcome,
-        ) -> Pause {
+            work: Work,
+        ) -> Pause
+        where
+            Work: FnOnce(Cursor<'_, '_>) -> Outcome,
+        {
             run_first(code, stack, machine, work, retry)
         }
         Some(apart(self.code, self.stack, self.machine, work))
@@ -279,21 +286,10 @@ impl Cursor<'_, '_> {
 
     /// Ends a call-out with a result for slot `to`, or with an error.
     #[inline(always)]
-    pub fn finish(self, result: Result<Value>) -> Outcome {
-        let to = self.this.to;
-        self.finish_in(to, result)
-    }
-
-    #[inline(always)]
-    pub fn finish_in(mut self, slot: u8, result: Result<Value>) -> Outcome {
+    pub fn finish(mut self, result: Result<Value>) -> Outcome {
         match result {
             Ok(value) => {
-                let to = self.slot_mut(slot);
-                match value {
-                    Value::Int(n) => store(to, Value::Int, n),
-                    Value::Float(x) => store(to, Value::Float, x),
-                    other => to.set(other),
-                }
+                self.slot_mut(self.this.to).set(value);
                 self.pause(Reason::Resume)
             }
             Err(error) => self.fail(error),
@@ -303,12 +299,6 @@ impl Cursor<'_, '_> {
     #[inline(always)]
     pub fn resume_at(self, ip: u32) -> Outcome {
         Some(Pause::new(Reason::Resume, ip as usize))
-    }
-
-    /// Ends the chain, to go on at the instruction's target.
-    #[inline(always)]
-    pub fn resume_for(self, reason: Reason) -> Outcome {
-        Some(Pause::new(reason, self.this.target as usize))
     }
 
     #[inline(always)]

@@ -1,14 +1,15 @@
 //! Starts chains of instructions, and takes over where they pause.
 
-use std::mem;
+use std::mem::{self, ManuallyDrop};
 use std::rc::Rc;
 
 use super::bounds::{self, REACH};
 use super::calls;
-use super::cursor::drive;
+use super::cursor::go_to;
 use crate::base::limits;
+use crate::bytecode::slots::WINDOW;
 use crate::value::fast_code::{Machine, Pause, Reason, UnfinishedCall};
-use crate::value::{Closure, Result, RuntimeError};
+use crate::value::{Closure, Result, RuntimeError, Value};
 use crate::vm::{Frame, Vm, is_behind};
 
 /// A macro, because a method would borrow the whole VM.
@@ -21,7 +22,7 @@ macro_rules! surroundings {
             stack_size: $vm.stack.len(),
             unfinished: &$vm.unfinished,
             error: None.into(),
-            spare_list: None.into(),
+
             floor: $vm.floor(),
         }
     };
@@ -34,33 +35,44 @@ impl Vm {
     pub(in crate::vm) fn run_fast(&mut self) -> Result<()> {
         let surroundings = surroundings!(self);
         let closure = &Closure::new(Rc::clone(&self.frame.prototype), Box::default());
-        let code = closure.prototype.translation.expect();
-        let (mut ip, window) =
-            (self.frame.ip as usize, self.frame.base as usize - code.windowed.len());
+        let code = closure.prototype.translation.get().expect("a fast frame has fast code");
+        let (mut ip, base) = (self.frame.ip as usize, self.frame.base as usize);
         let instructions = &code.instructions[..code.instructions.len().min(ip + REACH)];
+        let window = base - code.windowed.len();
         let pause = loop {
             let (below, stack) = self.stack.split_at_mut(window);
-            let mut machine = Machine { instructions, below, closure, surroundings: &surroundings };
-            let pause = drive(ip, stack, &mut machine);
-            if !pause.is(Reason::Call) {
+            let (surroundings, passed) = (&surroundings, ManuallyDrop::new(Value::Nil));
+            let mut machine = Machine { instructions, code, below, closure, surroundings, passed };
+            let mut pause = go_to(ip, calls::window(stack), &mut machine);
+            while pause.is(Reason::Resume) {
+                pause = go_to(pause.ip(), calls::window(stack), &mut machine);
+            }
+            if pause.is(Reason::Return) {
+                stack[0].set(mem::take(&mut machine.passed));
+                self.top = base + 1;
+                return self.return_to_caller().map(drop);
+            } else if !pause.is(Reason::Call) {
                 break pause;
             }
-            ip = pause.ip();
-            match calls::call_from_top_level(
-                &instructions[ip - 1],
-                calls::names(&closure.prototype, ip - 1),
-                &mut self.stack,
-                window,
-                &surroundings,
-            ) {
-                Some(pause) if pause.is(Reason::Resume) => {}
-                other => break other.unwrap_or(Pause::new(Reason::Missed, ip)),
+            // The top level has globals in its window, and the callee needs all of them.
+            let (this, position) = (&instructions[pause.ip() - 1], pause.ip() - 1);
+            let (place, names) = (this.place as usize, calls::names(this, position, code, closure));
+            let (globals, locals) = self.stack.split_at_mut(window + usize::from(this.a));
+            let callee =
+                calls::as_closure(&globals[place.checked_sub(WINDOW).unwrap_or(window + place)]);
+            let after = if let Some(callee) = callee.filter(|_| surroundings.floor != usize::MAX)
+                && let Some(mut machine) = calls::machine_for(&callee, globals, surroundings)
+                && let Some(called) = calls::run(&mut machine, this, names, locals)
+            {
+                calls::go_on(called, this, &mut globals[window..], locals)
+            } else {
+                Pause::new(Reason::Missed, pause.ip())
+            };
+            if !after.is(Reason::Resume) {
+                break after;
             }
+            ip = after.ip();
         };
-        if pause.is(Reason::Return) {
-            self.top = self.frame.base as usize + 1;
-            return self.return_to_caller().map(drop);
-        }
         self.frame.ip = pause.ip() as u32;
         let error = surroundings.error.into_inner();
         self.take_over(pause, error)
@@ -86,8 +98,11 @@ impl Vm {
             self.catch_up(&chunk, self.frame.offset() as usize)?;
         }
         match error {
-            Some(error) => Err(error),
-            None if pause.is(Reason::Missed) => self.run_plan(),
+            Some(error) => {
+                self.run_plan(true)?;
+                Err(error)
+            }
+            None if pause.is(Reason::Missed) => self.run_plan(false),
             None => Ok(()),
         }
     }

@@ -1,108 +1,94 @@
 //! Instructions that jump, and those of `for` loops.
 
 use std::hint::cold_path;
-use std::rc::Rc;
+use std::mem;
 
-use super::cursor::{Cursor, Outcome};
-use super::numbers::{compare, compare_alike};
+use super::cursor::{Cursor, Outcome, overwrite};
+use super::numbers::compare_alike;
 use crate::base::Binary;
-use crate::bytecode::slots::{Form, Opcode};
-use crate::value::Value::{Bool, Int, List};
+use crate::bytecode::slots::{Form, OPCODES, Opcode};
+use crate::value::Value::{Int, List};
 use crate::value::fast_code::{Pause, Reason};
-use crate::value::moves::{hand_over, in_parts, store, store_over_plain};
 use crate::value::{Args, Value, counted_loop};
 
 #[inline(always)]
-pub(super) fn if_holds(cursor: Cursor<'_, '_>, operator: Binary, form: Form) -> Outcome {
-    compare(
-        cursor,
-        operator,
-        form,
-        #[inline(always)]
-        |cursor, holds| cursor.jump_if(holds),
-    )
+pub(super) fn jump_if(cursor: Cursor<'_, '_>, condition: bool) -> Outcome {
+    cursor.jump_if(condition)
 }
 
 #[inline(always)]
-pub(super) fn if_truth(cursor: Cursor<'_, '_>, when: bool) -> Outcome {
-    let Bool(truth) = *cursor.a() else { return None };
-    cursor.jump_if(truth == when)
-}
-
-#[inline(always)]
-pub(super) fn if_nil(cursor: Cursor<'_, '_>, when: bool) -> Outcome {
-    let is_nil = matches!(cursor.a(), Value::Nil);
-    cursor.jump_if(is_nil == when)
-}
-
-#[inline(always)]
-pub(super) fn if_given(cursor: Cursor<'_, '_>) -> Outcome {
-    let is_given = !matches!(cursor.a(), Value::Unset);
-    cursor.jump_if(is_given)
+pub(super) fn if_a(cursor: Cursor<'_, '_>, test: impl FnOnce(&Value) -> bool) -> Outcome {
+    let passes = test(cursor.a());
+    cursor.jump_if(passes)
 }
 
 #[inline(always)]
 pub(super) fn if_text(cursor: Cursor<'_, '_>, when: bool) -> Outcome {
-    let is_equal = match (cursor.a(), cursor.constant()?) {
-        (Value::String(a), Value::String(b)) => a.is_plainly_equal(b)?,
-        _ => false,
+    let constant = cursor.machine.code.constants.get(cursor.this.n as usize)?;
+    let (Value::String(a), Value::String(b)) = (cursor.a(), constant) else {
+        return cursor.jump_if(!when);
     };
-    cursor.jump_if(is_equal == when)
+    match a.is_plainly_equal(b) {
+        Some(is_equal) => cursor.jump_if(is_equal == when),
+        None => cursor.detour(move |cursor| {
+            let constant = cursor.machine.code.constants.get(cursor.this.n as usize)?;
+            if_a(cursor, |a| a.is_same(constant) == when)
+        }),
+    }
 }
 
 #[inline(always)]
 fn takes_step(cursor: &Cursor<'_, '_>) -> bool {
-    cursor.context().budget.quick_step(cursor.this.pause_mask)
+    cursor.context().budget.quick_step(cursor.this.other)
 }
 
-/// Now and then a pass listens for Ctrl-C, and starts a new chain.
+/// Now and then a pass listens for Ctrl-C, and starts a new chain at the loop's head.
 #[inline(always)]
 fn repeat_slowly(cursor: Cursor<'_, '_>) -> Outcome {
     cold_path();
-    if cursor.context().budget.try_step() { cursor.resume_for(Reason::Resume) } else { None }
+    cursor
+        .context()
+        .budget
+        .try_step()
+        .then_some(Pause::new(Reason::Resume, cursor.this.target as usize))
 }
 
 #[inline(always)]
 pub(super) fn repeat(cursor: Cursor<'_, '_>) -> Outcome {
-    if !takes_step(&cursor) {
-        return repeat_slowly(cursor);
-    }
-    cursor.jump()
+    if takes_step(&cursor) { cursor.jump() } else { repeat_slowly(cursor) }
 }
 
 #[inline(always)]
 pub(super) fn repeat_unless(cursor: Cursor<'_, '_>, operator: Binary, form: Form) -> Outcome {
-    if !takes_step(&cursor) {
-        return repeat_slowly(cursor);
-    }
+    let (true, this) = (takes_step(&cursor), cursor.this) else { return repeat_slowly(cursor) };
     match compare_alike(&cursor, operator, form) {
-        Some(true) => to_end(cursor),
-        Some(false) => to_body(cursor),
+        Some(true) => cursor.go_to(this.place),
+        Some(false) => cursor.go_to(this.target + 1),
         None => cursor.jump(),
     }
 }
 
 #[inline(always)]
 pub(super) fn start_count(mut cursor: Cursor<'_, '_>, inclusive: bool) -> Outcome {
-    let second = cursor.this.a.wrapping_add(1);
-    let third = cursor.this.a.wrapping_add(2);
-    let step = if cursor.this.b == 3 { cursor.slot(third) } else { &Int(1) };
-    let (&Int(start), &Int(end), &Int(step)) = (cursor.a(), cursor.slot(second), step) else {
+    let has_step = cursor.this.b == 3;
+    cursor.can_advance(1).then_some(())?;
+    let [Int(start), second @ Int(_), third] = loop_state(&mut cursor) else { return None };
+    let (&Int(end), &Int(step)) = (&*second, if has_step { &*third } else { &Int(1) }) else {
         return None;
     };
-    let [_, step, stop] = counted_loop(start, end, step, inclusive)?;
-    store_over_plain(cursor.slot_mut(second), Int, step);
-    store(cursor.slot_mut(third), Int, stop);
-    cursor.skip()
+    let [_, step, stop] = counted_loop(*start, end, step, inclusive)?;
+    overwrite(second, Int(step));
+    let old = mem::replace(third, Int(stop));
+    cursor.advance(1)?.discard(old)
 }
 
 #[inline(always)]
 pub(super) fn start_list(mut cursor: Cursor<'_, '_>) -> Outcome {
-    let List(list) = cursor.a() else { return None };
-    let (list, state) = (Rc::clone(list), cursor.this.to);
-    store(cursor.slot_mut(state.wrapping_add(1)), List, list);
-    store(cursor.slot_mut(state.wrapping_add(2)), |()| Value::Nil, ());
-    cursor.put(Int, 0)
+    let (List(_) | Value::String(_), state) = (cursor.a(), cursor.this.to) else { return None };
+    let list = cursor.a().share();
+    cursor.slot_mut(state.wrapping_add(1)).set(list);
+    cursor.slot_mut(state.wrapping_add(2)).set(Value::Nil);
+    cursor.put(Int(0))
 }
 
 pub(super) fn start_rows(mut cursor: Cursor<'_, '_>) -> Outcome {
@@ -124,66 +110,50 @@ pub(super) fn start_rows(mut cursor: Cursor<'_, '_>) -> Outcome {
 }
 
 #[inline(always)]
-pub(super) fn next(cursor: Cursor<'_, '_>) -> Outcome {
-    take_item(
-        cursor,
-        #[inline(always)]
-        |cursor| cursor.next(),
-        #[inline(always)]
-        |cursor| cursor.jump(),
-        |cursor| cursor.call_out(next_of_any_kind),
-    )
-}
-
-#[inline(always)]
-pub(super) fn repeat_with_next(cursor: Cursor<'_, '_>) -> Outcome {
-    if !takes_step(&cursor) {
-        return repeat_slowly(cursor);
+pub(super) fn next(mut cursor: Cursor<'_, '_>) -> Outcome {
+    match if let found @ Some(_) = next_count(&mut cursor) { found } else { next_item(&mut cursor) }
+    {
+        Some(Some(item)) => cursor.put(item),
+        Some(None) => cursor.jump(),
+        None => cursor.call_out(next_of_any_kind),
     }
-    take_item(cursor, to_body, to_end, |cursor| cursor.jump())
 }
 
+/// A loop of another kind than was likely goes to its head.
 #[inline(always)]
-fn to_body(cursor: Cursor<'_, '_>) -> Outcome {
-    let body = cursor.this.target + 1;
-    cursor.go_to(body)
-}
-
-#[inline(always)]
-fn to_end(cursor: Cursor<'_, '_>) -> Outcome {
-    let end = cursor.this.place;
-    cursor.go_to(end)
-}
-
-/// Takes the next item of a count or a list and goes on with `more`, unless the loop is `done`.
-#[inline(always)]
-fn take_item(
-    mut cursor: Cursor<'_, '_>,
-    more: impl FnOnce(Cursor<'_, '_>) -> Outcome,
-    done: impl FnOnce(Cursor<'_, '_>) -> Outcome,
-    unusual: impl FnOnce(Cursor<'_, '_>) -> Outcome,
-) -> Outcome {
-    match loop_state(&mut cursor) {
-        [Int(next), Int(step), Int(stop)] => {
-            if next == stop {
-                cold_path();
-                return done(cursor);
-            }
-            let item = std::mem::replace(next, next.wrapping_add(*step));
-            cursor.put_then(Int, item, more)
+pub(super) fn repeat_with_next(mut cursor: Cursor<'_, '_>, is_count: bool) -> Outcome {
+    let (true, this) = (takes_step(&cursor), cursor.this) else { return repeat_slowly(cursor) };
+    let Some(body @ [_, ..]) = cursor.machine.instructions.get(this.target as usize + 1..) else {
+        return cursor.jump();
+    };
+    match if is_count { next_count(&mut cursor) } else { next_item(&mut cursor) } {
+        Some(Some(item)) => cursor.put_and_run(item, body),
+        Some(None) => cursor.go_to(this.place),
+        None => {
+            cold_path();
+            cursor.jump()
         }
-        [_, List(_), Value::Nil] => cursor.detour(|mut cursor| {
-            let [Int(position), List(list), _] = loop_state(&mut cursor) else { return None };
-            let items = list.slots()?;
-            let Some(item) = items.get(*position as usize) else {
-                drop(items);
-                return done(cursor);
-            };
-            *position += 1;
-            in_parts!(item, items => |make, part| cursor.put_then(make, part, more))
-        }),
-        _ => unusual(cursor),
     }
+}
+
+/// `None` if the loop is no count.
+#[inline(always)]
+fn next_count(cursor: &mut Cursor<'_, '_>) -> Option<Option<Value>> {
+    let [Int(next), Int(step), Int(stop)] = loop_state(cursor) else { return None };
+    if next == stop {
+        cold_path();
+        return Some(None);
+    }
+    Some(Some(Int(mem::replace(next, next.wrapping_add(*step)))))
+}
+
+/// `None` if the loop is not over a list.
+#[inline(always)]
+fn next_item(cursor: &mut Cursor<'_, '_>) -> Option<Option<Value>> {
+    let [Int(position), List(list), Value::Nil] = loop_state(cursor) else { return None };
+    let items = list.slots()?;
+    *position += 1;
+    Some(items.shared(*position as usize - 1))
 }
 
 #[inline(always)]
@@ -191,28 +161,25 @@ fn loop_state<'s>(cursor: &'s mut Cursor<'_, '_>) -> &'s mut [Value; 3] {
     cursor.stack[usize::from(cursor.this.a)..].first_chunk_mut().expect("the span has room for it")
 }
 
-fn next_of_any_kind(cursor: Cursor<'_, '_>) -> Outcome {
+fn next_of_any_kind(mut cursor: Cursor<'_, '_>) -> Outcome {
     // A row goes straight to where the `UNPACK` after this would put it.
-    let (unpack, state, after) =
-        (cursor.following(), usize::from(cursor.this.a), cursor.position() + 2);
-    if let ([Int(position), List(cells), Int(width)], above) =
-        cursor.stack[state..].split_first_chunk_mut()?
-        && (unpack.opcode, unpack.a, unpack.to, i64::from(unpack.b))
-            == (Opcode::Unpack, cursor.this.a + 3, cursor.this.to, *width)
+    let (this, unpack, context) = (cursor.this, cursor.following(), cursor.context());
+    if let [Int(position), List(cells), Int(width)] = loop_state(&mut cursor)
+        && matches!(OPCODES[usize::from(unpack.number)], Opcode::Unpack)
+        && (unpack.a, i64::from(unpack.b)) == (this.to, *width)
         && unpack.a == unpack.to
-        && let Some(row) =
-            cells.items_mut().get_mut(*position as usize..(*position + *width) as usize)
+        && (*position as usize) < cells.len()
     {
-        above.iter_mut().zip(row).for_each(|(slot, cell)| hand_over(slot, cell));
-        *position += *width;
-        return Some(Pause::new(Reason::Resume, after));
+        let (cells, start) = (cells.clone(), mem::replace(position, *position + *width) as usize);
+        for (index, cell) in
+            cells.items_mut()[start..][..unpack.b.into()].iter_mut().enumerate().rev()
+        {
+            cursor.slot_mut((unpack.n >> (8 * index)) as u8).set(mem::take(cell));
+        }
+        return cursor.resume_at(unpack.target);
     }
-    let context = cursor.context();
-    let target = cursor.this.target;
-    match Value::next_in_loop(&mut cursor.stack[usize::from(cursor.this.a)..][..3], context)
-        .transpose()
-    {
+    match Value::next_in_loop(loop_state(&mut cursor), context).transpose() {
         Some(item) => cursor.finish(item),
-        None => cursor.resume_at(target),
+        None => cursor.resume_at(this.target),
     }
 }

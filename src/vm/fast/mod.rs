@@ -32,5 +32,5 @@ pub(crate) mod optimizer;
 mod runs;
 mod variables;
 
-pub(super) use bounds::{LONGEST_CALLEE, SPAN};
+pub(super) use bounds::LONGEST_CALLEE;
 pub(super) use dispatch::link;

@@ -5,9 +5,9 @@ use std::hint::cold_path;
 
 use super::cursor::{Cursor, Outcome};
 use crate::base::{Binary, Precedence};
-use crate::bytecode::slots::{Form, Opcode};
-use crate::number::{DOUBLE_DIGITS, Elementary, Interval, Rounding, fits_double};
-use crate::value::Value::{self, Bool, Checked, Float, Int, Ratio};
+use crate::bytecode::slots::Form;
+use crate::number::{DOUBLE_DIGITS, Interval, Rounding, fits_double};
+use crate::value::Value::{self, Checked, Float, Int, Ratio};
 
 #[inline(always)]
 pub(super) fn calculate(cursor: Cursor<'_, '_>, operator: Binary, form: Form) -> Outcome {
@@ -17,34 +17,26 @@ pub(super) fn calculate(cursor: Cursor<'_, '_>, operator: Binary, form: Form) ->
             operator,
             form,
             #[inline(always)]
-            |cursor, holds| cursor.put(Bool, holds),
+            |cursor, holds| cursor.put(Value::bool(holds)),
         );
     }
     match alike(&cursor, form) {
-        Some(Pair::Ints(a, b)) => cursor.put(Int, on_ints(operator, a, b)?),
-        Some(Pair::Doubles(a, b)) => cursor.put(Float, on_doubles(operator, a, b)?),
+        Some(Pair::Ints(a, b)) => cursor.put(Int(on_ints(operator, a, b)?)),
+        // A remainder of floats takes a call. A quotient that is this small has all its digits.
+        Some(Pair::Doubles(..)) | None if operator == Binary::Modulo => {
+            cursor.detour(move |cursor| {
+                let (a, b) = unlike(&cursor, form)
+                    .filter(|&(a, b)| a > 0.0 && (1e-12..1e12).contains(&(a / b)))?;
+                cursor.put(Value::float(a % b))
+            })
+        }
+        Some(Pair::Doubles(a, b)) => cursor.put(Value::float(on_doubles(operator, a, b)?)),
         // A fraction's rounding would show in a power.
-        None if operator == Binary::Power => None,
-        // A checked constant among plain floats, as in `g * sin(angle)`, is worth an arm of its own.
-        None if let (Form::Slots, Checked(a), &Float(b)) = (form, cursor.a(), cursor.b()) => {
-            let result = on_doubles(operator, a.stored_double()?, b)?;
-            cursor.put(Float, result)
-        }
-        None if let (Form::Slots, &Float(a), Checked(b)) = (form, cursor.a(), cursor.b()) => {
-            let result = on_doubles(operator, a, b.stored_double()?)?;
-            cursor.put(Float, result)
-        }
-        // So is a decimal, as in `speed * dt`.
-        None if let (Form::Slots, &Float(a), &Ratio(d, n)) = (form, cursor.a(), cursor.b())
-            && fits_double(n) =>
-        {
-            cursor.put(Float, on_doubles(operator, a, n as f64 / f64::from(d))?)
-        }
-        None if form != Form::Slots && !matches!(cursor.a(), Checked(_)) => None,
-        None => cursor.detour(move |cursor| {
+        None if !matches!(operator.precedence(), Precedence::Sum | Precedence::Product) => None,
+        None => {
             let (a, b) = unlike(&cursor, form)?;
-            cursor.put(Float, on_doubles(operator, a, b)?)
-        }),
+            cursor.put(Value::float(on_doubles(operator, a, b)?))
+        }
     }
 }
 
@@ -58,37 +50,46 @@ pub(super) fn compare(
 ) -> Outcome {
     match compare_alike(&cursor, operator, form) {
         Some(holds) => then(cursor, holds),
+        None if let (Form::Slots, Binary::Equal | Binary::NotEqual) = (form, operator)
+            && let Some(is_equal) = is_plainly_equal(cursor.a(), cursor.b()) =>
+        {
+            then(cursor, is_equal == (operator == Binary::Equal))
+        }
         None => cursor.detour(move |cursor| {
-            let holds = match (cursor.a(), cursor.b(), operator) {
-                _ if let Some(order) = checked_order(&cursor, form) => operator.accepts(order),
-                _ if form != Form::Slots => return None,
-                (Value::String(a), Value::String(b), Binary::Equal) => a.is_equal(b),
-                (Value::String(a), Value::String(b), Binary::NotEqual) => !a.is_equal(b),
-                // An int compares with a float exactly, so a long one must not be rounded.
-                (&Int(n), ..) | (_, &Int(n), _) if !fits_double(n) => return None,
-                (a, b, _) => mixed(a, b).map(|(a, b)| holds(operator, a, b))?,
+            let holds = match (form, cursor.a(), cursor.b()) {
+                (Form::Slots, a, b) => operator.accepts(order_of_unlike(a, b)?),
+                (_, Checked(a), _) => operator
+                    .accepts(a.interval().order(Interval::around(constant(&cursor, form), 0.0))?),
+                _ => return None,
             };
             then(cursor, holds)
         }),
     }
 }
 
-/// The order of a checked float and a number that is not plain, if they are well apart.
 #[inline(always)]
-fn checked_order(cursor: &Cursor<'_, '_>, form: Form) -> Option<Ordering> {
+fn is_plainly_equal(a: &Value, b: &Value) -> Option<bool> {
+    match (a, b) {
+        (Value::String(a), Value::String(b)) => a.is_plainly_equal(b),
+        (Value::Bool(a), Value::Bool(b)) => Some(a == b),
+        _ => None,
+    }
+}
+
+/// The order of two values that are not both ints or both floats, if it is plain.
+#[inline(never)]
+fn order_of_unlike(a: &Value, b: &Value) -> Option<Ordering> {
     let interval = |value: &Value| match value {
         Checked(checked) => Some(checked.interval()),
-        Float(_) => None,
         _ => as_double(value).map(|x| Interval::around(x, 0.0)),
     };
-    let constant = Interval::around(constant(cursor, form), 0.0);
-    match (form, cursor.a(), cursor.b()) {
-        (Form::Slots, a @ Checked(_), b) | (Form::Slots, a, b @ Checked(_)) => {
-            interval(a)?.order(interval(b)?)
-        }
-        (Form::SlotInt | Form::SlotDouble, Checked(a), _) => a.interval().order(constant),
-        (Form::IntSlot | Form::DoubleSlot, Checked(a), _) => constant.order(a.interval()),
-        _ => None,
+    match (a, b) {
+        (Int(_) | Float(_), Value::Object(_)) => Some(0.cmp(&b.infinite_sign()?)),
+        // An int compares with a float exactly, so a long one must not be rounded.
+        (&Int(n), _) | (_, &Int(n)) if !fits_double(n) => None,
+        (Float(_), _) | (_, Float(_)) => as_double(a)?.partial_cmp(&as_double(b)?),
+        (Checked(_), _) | (_, Checked(_)) => interval(a)?.order(interval(b)?),
+        _ => a.simple_order(b),
     }
 }
 
@@ -131,11 +132,15 @@ fn alike(cursor: &Cursor<'_, '_>, form: Form) -> Option<Pair> {
     let n = cursor.this.n;
     Some(match (form, cursor.a()) {
         (Form::Slots, &Int(a)) if let Int(b) = *cursor.b() => Pair::Ints(a, b),
-        (Form::Slots, &Float(a)) if let Float(b) = *cursor.b() => Pair::Doubles(a, b),
+        (Form::Slots, Float(a)) if let Float(b) = cursor.b() => Pair::Doubles(a.get(), b.get()),
         (Form::SlotInt, &Int(a)) => Pair::Ints(a, n),
         (Form::IntSlot, &Int(a)) => Pair::Ints(n, a),
-        (Form::SlotInt | Form::SlotDouble, &Float(a)) => Pair::Doubles(a, constant(cursor, form)),
-        (Form::IntSlot | Form::DoubleSlot, &Float(a)) => Pair::Doubles(constant(cursor, form), a),
+        (Form::SlotInt | Form::SlotDouble, Float(a)) => {
+            Pair::Doubles(a.get(), constant(cursor, form))
+        }
+        (Form::IntSlot | Form::DoubleSlot, Float(a)) => {
+            Pair::Doubles(constant(cursor, form), a.get())
+        }
         _ => {
             cold_path();
             return None;
@@ -146,14 +151,14 @@ fn alike(cursor: &Cursor<'_, '_>, form: Form) -> Option<Pair> {
 /// The operands of arithmetic as doubles, if its result is to be a plain float.
 #[inline(always)]
 fn unlike(cursor: &Cursor<'_, '_>, form: Form) -> Option<(f64, f64)> {
-    let (a, b) = (cursor.a(), cursor.b());
-    match form {
-        Form::Slots if let Some(pair) = mixed(a, b) => Some(pair),
-        Form::Slots => {
+    match (form, cursor.a(), cursor.b()) {
+        (Form::Slots, Float(a), b) => Some((a.get(), as_double(b)?)),
+        (Form::Slots, a, Float(b)) => Some((as_double(a)?, b.get())),
+        (Form::Slots, a, b) => {
             as_plain(cursor, a).or(as_plain(cursor, b)).and(as_double(a).zip(as_double(b)))
         }
-        Form::SlotInt | Form::SlotDouble => Some((as_plain(cursor, a)?, constant(cursor, form))),
-        Form::IntSlot | Form::DoubleSlot => Some((constant(cursor, form), as_plain(cursor, a)?)),
+        (Form::SlotInt | Form::SlotDouble, ..) => Some((plain_a(cursor)?, constant(cursor, form))),
+        (Form::IntSlot | Form::DoubleSlot, ..) => Some((constant(cursor, form), plain_a(cursor)?)),
     }
 }
 
@@ -161,38 +166,32 @@ fn unlike(cursor: &Cursor<'_, '_>, form: Form) -> Option<(f64, f64)> {
 #[inline(always)]
 fn as_plain(cursor: &Cursor<'_, '_>, value: &Value) -> Option<f64> {
     match value {
-        Float(x) => Some(*x),
+        Float(x) => Some(x.get()),
         Checked(checked) if cursor.context().checks.is_stopped() => checked.stored_double(),
         _ => None,
     }
 }
 
-/// Two values as doubles, if one is a plain float.
 #[inline(always)]
-fn mixed(a: &Value, b: &Value) -> Option<(f64, f64)> {
-    match (a, b) {
-        (&Float(a), b) => Some((a, as_double(b)?)),
-        (a, &Float(b)) => Some((as_double(a)?, b)),
-        _ => None,
-    }
+pub(super) fn plain_a(cursor: &Cursor<'_, '_>) -> Option<f64> {
+    as_plain(cursor, cursor.a())
 }
 
 /// A value as the double that it becomes on meeting a float.
 #[inline(always)]
 pub(super) fn as_double(value: &Value) -> Option<f64> {
-    // Tests one after another are quicker than the jump through a table that a `match` would become.
-    if value.is_common() {
-        return if let Int(n) = *value {
-            Some(n as f64)
-        } else if let Float(x) = *value {
-            Some(x)
-        } else {
-            None
-        };
-    }
-    match *value {
-        Ratio(d, n) if fits_double(n) => Some(n as f64 / f64::from(d)),
-        Checked(ref checked) => checked.stored_double(),
+    // Tests one after another are quicker than the jump through a table that one `match` would become.
+    match value {
+        _ if !value.owns_heap() => match *value {
+            Int(n) => Some(n as f64),
+            Ratio(it) => Some(it.numerator() as f64 / f64::from(it.denominator())),
+            Float(x) => Some(x.get()),
+            _ => None,
+        },
+        Checked(checked) => checked.stored_double(),
+        Value::WideRatio(it) if fits_double(it.numerator) => {
+            Some(it.numerator as f64 / f64::from(it.denominator))
+        }
         _ => None,
     }
 }
@@ -226,6 +225,7 @@ pub(super) fn on_doubles(operator: Binary, a: f64, b: f64) -> Option<f64> {
         Binary::Subtract => return Some(a - b).filter(|sum| sum.abs() <= f64::MAX),
         Binary::Multiply => a * b,
         Binary::Divide => a / b,
+
         Binary::Power => return Some(a.powf(b)).filter(|power| power.is_normal()),
         _ => return None,
     };
@@ -239,59 +239,41 @@ pub(super) fn on_doubles(operator: Binary, a: f64, b: f64) -> Option<f64> {
 
 #[inline(always)]
 pub(super) fn of_one(
-    cursor: Cursor<'_, '_>,
-    on_int: impl Fn(i64) -> Option<i64>,
-    on_double: impl Fn(f64) -> f64,
-) -> Outcome {
-    match *cursor.a() {
-        Int(n) => cursor.put(Int, on_int(n)?),
-        Float(x) => cursor.put(Float, on_double(x)),
-        _ => {
-            cold_path();
-            let x = as_plain(&cursor, cursor.a())?;
-            cursor.put(Float, on_double(x))
-        }
+    cursor: &Cursor<'_, '_>,
+    on_int: fn(i64) -> Option<i64>,
+    on_double: fn(f64) -> f64,
+) -> Option<Value> {
+    if let Int(n) = *cursor.a() {
+        on_int(n).map(Int)
+    } else {
+        Some(Value::float(on_double(plain_a(cursor)?)))
     }
 }
 
 #[inline(always)]
-pub(super) fn square_root(cursor: Cursor<'_, '_>) -> Outcome {
-    let x = as_plain(&cursor, cursor.a()).filter(|&x| x >= 0.0)?;
-    cursor.put(Float, x.sqrt())
+pub(super) fn to_float(cursor: &Cursor<'_, '_>) -> Option<Value> {
+    as_double(cursor.a())
+        .filter(|_| cursor.context().precision() <= DOUBLE_DIGITS)
+        .map(Value::float)
 }
 
 #[inline(always)]
-pub(super) fn apply(cursor: Cursor<'_, '_>, function: Elementary) -> Outcome {
-    let y = function.of_double(as_plain(&cursor, cursor.a())?)?;
-    cursor.put(Float, y)
-}
-
-#[inline(always)]
-pub(super) fn to_float(cursor: Cursor<'_, '_>) -> Outcome {
-    let x = as_double(cursor.a()).filter(|_| cursor.context().precision() <= DOUBLE_DIGITS)?;
-    cursor.put(Float, x)
-}
-
-#[inline(always)]
-pub(super) fn round(cursor: Cursor<'_, '_>, mode: Rounding) -> Outcome {
-    match *cursor.a() {
-        Int(n) => cursor.put(Int, n),
-        Float(x) => cursor.put(Int, mode.of_double(x)?),
-        Ratio(d, n) => cursor.put(Int, mode.of_quotient(n, d.into())),
-        Checked(ref checked) => {
-            let whole = checked.interval().round(mode)?;
-            cursor.put(Int, whole)
-        }
+pub(super) fn round(value: &Value, mode: Rounding) -> Option<i64> {
+    match value {
+        Int(n) => Some(*n),
+        Float(x) => mode.of_double(x.get()),
+        Ratio(it) => Some(mode.of_quotient(it.numerator(), it.denominator().into())),
+        Checked(checked) => checked.interval().round(mode),
         _ => None,
     }
 }
 
 /// For any but ints, this only divides, and leaves the rounding to the next instruction.
 #[inline(always)]
-pub(super) fn divide_and_round(cursor: Cursor<'_, '_>, form: Form) -> Outcome {
-    match (alike(&cursor, form), cursor.following().opcode) {
-        (Some(Pair::Ints(a, b @ 1..)), Opcode::Round(mode)) if cursor.can_advance(1) => {
-            cursor.advance(1)?.put(Int, mode.of_quotient(a, b))
+pub(super) fn divide_and_round(cursor: Cursor<'_, '_>, form: Form, mode: Rounding) -> Outcome {
+    match alike(&cursor, form) {
+        Some(Pair::Ints(a, b @ 1..)) if cursor.can_advance(1) => {
+            cursor.advance(1)?.put(Int(mode.of_quotient(a, b)))
         }
         _ => calculate(cursor, Binary::Divide, form),
     }
@@ -300,27 +282,22 @@ pub(super) fn divide_and_round(cursor: Cursor<'_, '_>, form: Form) -> Outcome {
 /// The first operand for which the comparison holds with the others.
 #[inline(always)]
 pub(super) fn extreme(cursor: Cursor<'_, '_>, comparison: Binary, has_third: bool) -> Outcome {
-    fn of_three<T: PartialOrd + Copy>(comparison: Binary, all: [T; 3]) -> T {
+    fn best<T: PartialOrd + Copy>(comparison: Binary, all: [T; 3]) -> T {
         all[1..]
             .iter()
             .fold(all[0], |best, &it| if holds(comparison, best, it) { best } else { it })
     }
-    if has_third {
-        return match (cursor.a(), cursor.b(), cursor.slot(cursor.this.n as u8)) {
-            (&Int(a), &Int(b), &Int(c)) => cursor.put(Int, of_three(comparison, [a, b, c])),
-            (&Float(a), &Float(b), &Float(c)) => cursor.put(Float, of_three(comparison, [a, b, c])),
-            _ => None,
-        };
+    let third = if has_third { cursor.slot(cursor.this.n as u8) } else { cursor.b() };
+    match (cursor.a(), cursor.b(), third) {
+        (&Int(a), &Int(b), &Int(c)) => cursor.put(Int(best(comparison, [a, b, c]))),
+        (&Float(a), &Float(b), &Float(c)) => {
+            cursor.put(Value::float(best(comparison, [a.get(), b.get(), c.get()])))
+        }
+        _ if has_third => None,
+        _ => cursor.detour(move |cursor| {
+            let is_first = comparison.accepts(order_of_unlike(cursor.a(), cursor.b())?);
+            let best = if is_first { cursor.a() } else { cursor.b() }.share();
+            cursor.put(best)
+        }),
     }
-    compare(
-        cursor,
-        comparison,
-        Form::Slots,
-        #[inline(always)]
-        |cursor, holds| match *if holds { cursor.a() } else { cursor.b() } {
-            Int(n) => cursor.put(Int, n),
-            Float(x) => cursor.put(Float, x),
-            _ => None,
-        },
-    )
 }

@@ -6,13 +6,14 @@
 use std::hint::cold_path;
 use std::mem::ManuallyDrop;
 
-use super::cursor::{Cursor, Outcome};
+use super::cursor::{Cursor, Outcome, overwrite};
+use super::lists::{self, item};
 use super::numbers::{Pair, as_double, constant, holds, on_doubles, on_ints};
-use super::{calls, lists, maps};
+use super::variables::cell;
+use super::{calls, maps};
 use crate::base::{Binary, Precedence};
 use crate::bytecode::slots::{Form, Opcode};
 use crate::value::Value;
-use crate::value::moves::store_over_plain;
 use crate::vm::optimizer::{Link, Run};
 
 /// A value that fits a register.
@@ -21,7 +22,6 @@ enum Held {
     Int(i64),
     Float(f64),
     Bool(bool),
-    Nil,
 }
 
 impl Held {
@@ -32,23 +32,25 @@ impl Held {
             return Some(Self::Int(n));
         }
         match *value {
-            Value::Float(x) => Some(Self::Float(x)),
-            Value::Bool(truth) => Some(Self::Bool(truth)),
+            Value::Float(x) => Some(Self::Float(x.get())),
+            Value::Bool(truth) => Some(Self::Bool(truth.get())),
             _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn value(self) -> Value {
+        match self {
+            Self::Int(n) => Value::Int(n),
+            Self::Float(x) => Value::float(x),
+            Self::Bool(truth) => Value::bool(truth),
         }
     }
 
     /// Overwrites a value, unless that needs freeing.
     #[inline(always)]
     fn store_in(self, place: &mut Value) -> Option<()> {
-        (!place.owns_heap()).then_some(())?;
-        match self {
-            Self::Int(n) => store_over_plain(place, Value::Int, n),
-            Self::Float(x) => store_over_plain(place, Value::Float, x),
-            Self::Bool(truth) => store_over_plain(place, Value::Bool, truth),
-            Self::Nil => store_over_plain(place, nil, ()),
-        }
-        Some(())
+        (!place.owns_heap()).then(|| overwrite(place, self.value()))
     }
 }
 
@@ -59,7 +61,7 @@ pub(super) fn perform<const NUMBER: usize>(cursor: Cursor<'_, '_>) -> Outcome {
     }
     cursor.can_advance(const { Run::numbered(NUMBER).width() - 1 }).then_some(())?;
     let mut held = begin(const { Run::numbered(NUMBER).first }, &cursor)?;
-    let mut cursor = cursor.advance(const { Run::numbered(NUMBER).first.opcode.width() })?;
+    let mut cursor = cursor.advance(const { Run::numbered(NUMBER).first.width() })?;
     if const { Run::numbered(NUMBER).middle.is_some() } {
         held = pass_through(const { Run::numbered(NUMBER).second() }, held, &cursor)?;
         cursor = cursor.advance(1)?;
@@ -67,43 +69,31 @@ pub(super) fn perform<const NUMBER: usize>(cursor: Cursor<'_, '_>) -> Outcome {
     finish(const { Run::numbered(NUMBER).last }, held, cursor)
 }
 
-#[inline(always)]
-fn nil((): ()) -> Value {
-    Value::Nil
-}
-
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn begin(link: Link, cursor: &Cursor<'_, '_>) -> Option<Held> {
     match link.opcode {
         Opcode::LoadInt => Some(Held::Int(cursor.this.n)),
         Opcode::LoadBool => Some(Held::Bool(cursor.this.n != 0)),
-        Opcode::LoadNil => Some(Held::Nil),
+
         Opcode::Load => Held::of(cursor.place()?),
-        Opcode::LoadShared => Held::of(&*cursor.shared()?),
+        Opcode::LoadShared => Held::of(&*cell(cursor)?.slot()?),
         Opcode::Field => Held::of(maps::field_as_before(cursor, &mut *maps::map(cursor)?)?),
         Opcode::Index => item(cursor.place()?, cursor.a(), Held::of),
         Opcode::IndexInt => {
             item(cursor.place()?, &ManuallyDrop::new(Value::Int(cursor.this.n)), Held::of)
         }
-        Opcode::IndexShared => item(&*cursor.shared()?, cursor.a(), Held::of),
-        Opcode::IndexTwice => item(
-            cursor.place()?,
-            cursor.a(),
-            #[inline(always)]
-            |row| item(row, cursor.b(), Held::of),
-        ),
+        Opcode::IndexTwice => lists::item_twice(cursor, Held::of),
         Opcode::Length => lists::length(cursor.place()?).map(Held::Int),
-        Opcode::LengthShared => lists::length(&*cursor.shared()?).map(Held::Int),
         Opcode::IsEmpty => lists::length(cursor.place()?).map(|length| Held::Bool(length == 0)),
         Opcode::Abs => match *cursor.a() {
             Value::Int(n) => n.checked_abs().map(Held::Int),
-            Value::Float(x) => Some(Held::Float(x.abs())),
+            Value::Float(x) => Some(Held::Float(x.get().abs())),
             _ => None,
         },
         Opcode::Calculate(operator, form) => {
             let held = match (cursor.a(), cursor.b()) {
                 (&Value::Int(n), _) => Held::Int(n),
-                (&Value::Float(x), _) => Held::Float(x),
+                (Value::Float(x), _) => Held::Float(x.get()),
                 (a, Value::Float(_)) if form == Form::Slots && !is_comparison(operator) => {
                     cold_path();
                     Held::Float(as_double(a)?)
@@ -114,12 +104,6 @@ fn begin(link: Link, cursor: &Cursor<'_, '_>) -> Option<Held> {
         }
         _ => None,
     }
-}
-
-#[inline(always)]
-fn item(list: &Value, index: &Value, read: impl FnOnce(&Value) -> Option<Held>) -> Option<Held> {
-    let (Value::List(list), &Value::Int(index)) = (list, index) else { return None };
-    read(list.slots()?.get(lists::position(index))?)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -149,7 +133,7 @@ fn calculate(link: Link, held: Held, other: &Value, cursor: &Cursor<'_, '_>) -> 
         None => {
             cold_path();
             match (held, other) {
-                (Held::Int(a), &Value::Float(b)) => Pair::Doubles(a as f64, b),
+                (Held::Int(a), &Value::Float(b)) => Pair::Doubles(a as f64, b.get()),
                 (Held::Float(a), b) => Pair::Doubles(a, as_double(b)?),
                 _ => return None,
             }
@@ -170,7 +154,7 @@ fn calculate(link: Link, held: Held, other: &Value, cursor: &Cursor<'_, '_>) -> 
 fn pair(held: Held, form: Form, other: &Value, cursor: &Cursor<'_, '_>) -> Option<Pair> {
     Some(match (held, form, other) {
         (Held::Int(a), Form::Slots, &Value::Int(b)) => Pair::Ints(a, b),
-        (Held::Float(a), Form::Slots, &Value::Float(b)) => Pair::Doubles(a, b),
+        (Held::Float(a), Form::Slots, &Value::Float(b)) => Pair::Doubles(a, b.get()),
         (Held::Int(a), Form::SlotInt, _) => Pair::Ints(a, cursor.this.n),
         (Held::Float(a), Form::SlotInt | Form::SlotDouble, _) => {
             Pair::Doubles(a, constant(cursor, form))
@@ -206,7 +190,7 @@ fn finish(link: Link, held: Held, cursor: Cursor<'_, '_>) -> Outcome {
             let (Value::List(list), &Value::Int(index)) = (cursor.place()?, cursor.a()) else {
                 return None;
             };
-            let (mut items, index) = (list.slots()?, lists::position(index));
+            let (mut items, index) = (list.slots()?, usize::try_from(index.cast_unsigned()).ok()?);
             match (items.value_mut(index), held) {
                 (Some(item), _) => held.store_in(item)?,
                 (None, Held::Bool(truth)) => items.set_flag(index, truth)?,
@@ -216,35 +200,20 @@ fn finish(link: Link, held: Held, cursor: Cursor<'_, '_>) -> Outcome {
         Opcode::SetField => {
             held.store_in(maps::field_as_before(&cursor, &mut *maps::map(&cursor)?)?)?
         }
-        Opcode::StoreShared => held.store_in(&mut *cursor.shared()?)?,
+        Opcode::StoreShared => held.store_in(&mut *cell(&cursor)?.slot()?)?,
         Opcode::StoreGlobal => {
             held.store_in(cursor.machine.below.get_mut(cursor.this.n as usize)?)?
         }
         Opcode::Push => {
-            let (list, room) = lists::backing_list(cursor.place()?)?;
-            let mut items = list.slots()?;
-            match (items.spare_value(room), held) {
-                (Some(item), _) => held.store_in(item)?,
-                (None, Held::Bool(truth)) => items.push_flag(truth, room)?,
-                (None, _) => return None,
-            }
-            drop(items);
-            return cursor.put(nil, ());
+            lists::push_into_room(cursor.place()?, &ManuallyDrop::new(held.value()), |_| true)?;
+            return cursor.put(Value::Nil);
         }
-        Opcode::Return => {
-            return match held {
-                Held::Int(n) => calls::give(cursor, Value::Int, n),
-                Held::Float(x) => calls::give(cursor, Value::Float, x),
-                Held::Bool(truth) => calls::give(cursor, Value::Bool, truth),
-                Held::Nil => calls::give(cursor, nil, ()),
-            };
-        }
+        Opcode::Return => return calls::give(held.value(), cursor),
         _ => {
+            // Each type has a store and a jump of its own.
             return match pass_through(link, held, &cursor)? {
-                Held::Int(n) => cursor.put(Value::Int, n),
-                Held::Float(x) => cursor.put(Value::Float, x),
-                Held::Bool(truth) => cursor.put(Value::Bool, truth),
-                Held::Nil => None,
+                Held::Int(n) => cursor.put(Value::Int(n)),
+                other => cursor.put(other.value()),
             };
         }
     }

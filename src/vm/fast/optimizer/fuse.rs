@@ -1,13 +1,28 @@
-//! Lets an instruction do the work of the next one or two, and skip them. Those stay as they are, for
-//! when the first misses.
+//! Looks at each instruction beside its neighbours, and lets it do their work and skip them. Those stay
+//! as they are, for when the first misses.
 
-use super::{Form, Instruction, Opcode as O, Place, Plan};
 use crate::base::Binary;
+use crate::bytecode::slots::{Form, Instruction, Opcode as O};
+use crate::value::fast_code::Plan;
 
-pub(super) fn fuse_pairs(instructions: &mut [Instruction], plans: &[Plan]) {
+pub(super) fn fuse(plans: &mut [Plan]) {
+    for at in (0..plans.len()).rev() {
+        // A jump to a jump goes straight on. After a call, the place tells a stack trace where it was made.
+        if let Some(target) = plans[at].target {
+            let leads_on = |next: &&Plan| {
+                next.opcode == O::Jump && target as usize > at && plans[at].callee.is_none()
+            };
+            let target = plans
+                .get(target as usize)
+                .filter(leads_on)
+                .and_then(|next| next.target)
+                .unwrap_or(target);
+            (plans[at].target, plans[at].instruction.target) = (Some(target), target);
+        }
+    }
     for at in 0..plans.len() {
-        if let Some(fused) = fuse(instructions, plans, at) {
-            instructions[at] = fused;
+        if let Some(fused) = fused(plans, at) {
+            (plans[at].opcode, plans[at].instruction) = fused;
         }
     }
 }
@@ -18,58 +33,63 @@ pub(super) fn spent_by_next(plans: &[Plan], at: usize) -> Option<u8> {
     (plan.to == plan.first && plan.to >= next.first).then_some(plan.to)
 }
 
-fn fuse(instructions: &[Instruction], plans: &[Plan], at: usize) -> Option<Instruction> {
-    let first = instructions[at].clone();
-    let second = &instructions[at + 1];
-    if let O::Call(_) | O::CallNamed(_) = first.opcode {
-        return Some(Instruction { target: at as u32 + 1, ..first });
-    }
-    let starts_loop = second.opcode == O::StartList && [second.a, second.to] == [first.to; 2];
-    match first.opcode {
-        O::CallBuiltin if starts_loop => return Some(first.with(O::StartRows)),
-        O::StartCount(_) if !starts_loop => return Some(first.with(O::Plain)),
-        _ => {}
-    }
-    if first.opcode == O::Loop {
-        let head = &instructions[first.target as usize];
-        let both = Instruction { place: head.target, target: first.target, ..head.clone() };
-        return match head.opcode {
-            O::Next => Some(both.with(O::LoopNext)),
-            O::JumpIfHolds(operator, form) => Some(both.with(O::LoopUnless(operator, form))),
-            _ => None,
-        };
-    }
-    if let (O::Get, O::Calculate(Binary::Add, form @ (Form::Slots | Form::SlotInt))) =
-        (first.opcode, second.opcode)
-    {
-        let (held, sum) = (spent_by_next(plans, at)?, spent_by_next(plans, at + 1)?);
-        let is_update = updates_one_entry(&instructions[at..], held, sum, form);
-        return is_update.then(|| first.with(O::AddToEntry(form)));
-    }
-    if let (O::Calculate(Binary::Divide, form @ (Form::Slots | Form::SlotInt)), O::Round(_)) =
-        (first.opcode, second.opcode)
-    {
-        return (spent_by_next(plans, at)? == second.a)
-            .then(|| first.with(O::DivideAndRound(form)));
-    }
-    let held = spent_by_next(plans, at).filter(|&held| second.place == Place::from(held))?;
-    let to = second.to;
-    Some(match (first.opcode, second.opcode) {
-        (O::LoadShared, O::Length) => Instruction { to, ..first }.with(O::LengthShared),
-        _ if second.a == held => return None,
-        (O::LoadShared, O::Index) => Instruction { to, a: second.a, ..first }.with(O::IndexShared),
-        (O::Index, O::Index) => Instruction { to, b: second.a, ..first }.with(O::IndexTwice),
-        (O::Index, O::SetIndex) if second.b != held => first.with(O::SetIndexTwice),
+fn fused(plans: &[Plan], at: usize) -> Option<(O, Instruction)> {
+    let (mut first, opcode) = (plans[at].instruction.clone(), plans[at].opcode);
+    let (next, second) =
+        plans.get(at + 1).map(|it| (it.opcode, it.instruction.clone())).unwrap_or_default();
+    let starts_loop = next == O::StartList && [second.a, second.to] == [first.to; 2];
+    let held = spent_by_next(plans, at);
+    Some(match (opcode, next) {
+        (O::Call, _) => (opcode, Instruction { target: at as u32 + 1, ..first }),
+        (O::CallBuiltin, _) if starts_loop => (O::StartRows, first),
+        (O::StartCount(_), _) if !starts_loop => (O::Plain, first),
+        (O::Loop, _) => {
+            let (before, [head, ..]) = plans.split_at(first.target as usize) else { return None };
+            let both = Instruction {
+                place: head.instruction.target,
+                target: first.target,
+                ..head.instruction.clone()
+            };
+            match head.opcode {
+                O::Next => (
+                    O::LoopNext(matches!(before, [.., Plan { opcode: O::StartCount(_), .. }, _])),
+                    both,
+                ),
+                O::JumpIfHolds(operator, form) => (O::LoopUnless(operator, form), both),
+                _ => return None,
+            }
+        }
+        // Items go straight to the variables that take them off the stack.
+        (O::Unpack, _) => {
+            let (mut slots, takers) = (first.n.to_le_bytes(), &plans[at + 1..]);
+            first.target = at as u32 + 1;
+            for (slot, taker) in slots[..first.b.into()].iter_mut().rev().zip(takers) {
+                if (taker.opcode, taker.instruction.a) != (O::Take, *slot)
+                    || taker.to >= plans[at].first
+                {
+                    break;
+                }
+                (*slot, first.target) = (taker.to, first.target + 1);
+            }
+            (opcode, Instruction { n: i64::from_le_bytes(slots), ..first })
+        }
+        (O::Get, O::Calculate(Binary::Add, form @ (Form::Slots | Form::SlotInt))) => {
+            let (held, sum, store) =
+                (held?, spent_by_next(plans, at + 1)?, &plans[at + 2].instruction);
+            let adds_to_it = second.a == held && (form == Form::SlotInt || second.b != held);
+            let is_same_entry = (store.place, store.a) == (first.place, first.a)
+                && ![held, sum].iter().any(|&it| it == first.a || u32::from(it) == first.place);
+            let stores_sum = plans[at + 2].opcode == O::SetIndex && store.b == sum;
+            (adds_to_it && is_same_entry && stores_sum).then_some((O::AddToEntry(form), first))?
+        }
+        (O::Calculate(Binary::Divide, form @ (Form::Slots | Form::SlotInt)), O::Round(mode))
+            if held? == second.a =>
+        {
+            (O::DivideAndRound(form, mode), first)
+        }
+        (O::Index, O::Index) if second.place == u32::from(held?) && second.a != held? => {
+            (O::IndexTwice, Instruction { b: second.a, ..first })
+        }
         _ => return None,
     })
-}
-
-/// Whether a `get` into the slot `held`, an addition into `sum` and a store are `m[k] = get(m, k, d) + n`.
-fn updates_one_entry(code: &[Instruction], held: u8, sum: u8, form: Form) -> bool {
-    let [get, add, store, ..] = code else { return false };
-    let adds_to_it = add.a == held && (form == Form::SlotInt || add.b != held);
-    let stores_sum = store.opcode == O::SetIndex && store.b == sum;
-    let is_same_entry = (store.place, store.a) == (get.place, get.a)
-        && ![held, sum].iter().any(|&it| it == get.a || Place::from(it) == get.place);
-    adds_to_it && stores_sum && is_same_entry
 }

@@ -8,11 +8,11 @@
 //! their types without a test. It changes nothing until its last instruction. If any part meets
 //! something unusual, the instructions are run one by one instead.
 
-use super::Form::{self, DoubleSlot, IntSlot, SlotDouble, SlotInt, Slots};
-use super::Opcode::{self, *};
 use super::fuse::spent_by_next;
-use super::{Instruction, Place, Plan};
 use crate::base::Binary::{self, *};
+use crate::bytecode::slots::Form::{self, SlotDouble, SlotInt, Slots};
+use crate::bytecode::slots::Opcode::{self, *};
+use crate::value::fast_code::Plan;
 
 /// An instruction of a run. An operator's left operand is the value that it is handed, unless it
 /// `is_reversed`. The first of a run is handed slot `a`.
@@ -20,6 +20,13 @@ use crate::base::Binary::{self, *};
 pub(crate) struct Link {
     pub opcode: Opcode,
     pub is_reversed: bool,
+}
+
+impl Link {
+    /// How many instructions' work it does.
+    pub const fn width(self) -> usize {
+        1 + matches!(self.opcode, IndexTwice) as usize
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -49,7 +56,7 @@ const MINUS: Link = by(Subtract, Slots);
 const TAKEN_FROM: Link = Link { is_reversed: true, ..MINUS };
 const TIMES: Link = by(Multiply, Slots);
 const OVER: Link = by(Divide, Slots);
-const UNDER: Link = Link { is_reversed: true, ..OVER };
+
 const PLUS_INT: Link = by(Add, SlotInt);
 const MINUS_INT: Link = by(Subtract, SlotInt);
 const TIMES_INT: Link = by(Multiply, SlotInt);
@@ -61,7 +68,7 @@ const MODULO_INT: Link = by(Modulo, SlotInt);
 const FAMILIES: &[Family] = &[
     Family(
         &[TIMES, TIMES_INT, link(Field), link(Index), link(IndexTwice)],
-        &[PLUS, MINUS, TAKEN_FROM, TIMES, PLUS_INT, MODULO_INT],
+        &[PLUS, MINUS, TIMES, PLUS_INT, MODULO_INT],
         &[PLUS, TAKEN_FROM, MODULO_INT, test(Equal, SlotInt), test(Greater, SlotInt), link(SetField)],
     ),
     Family(
@@ -72,24 +79,25 @@ const FAMILIES: &[Family] = &[
     Family(
         &[
             PLUS, MINUS, TIMES, OVER, PLUS_INT, MINUS_INT, TIMES_INT, TIMES_DOUBLE, MODULO_INT,
-            link(Field), link(Index), link(IndexInt), link(IndexTwice), link(IndexShared),
+            link(Field), link(Index), link(IndexInt), link(IndexTwice),
             link(Load), link(LoadShared), link(Length),
         ],
         &[],
         &[
-            PLUS, MINUS, TAKEN_FROM, TIMES, OVER, UNDER, PLUS_INT, MINUS_INT, TIMES_INT, MODULO_INT,
+            PLUS, MINUS, TAKEN_FROM, TIMES, OVER, PLUS_INT, MINUS_INT, TIMES_INT, MODULO_INT,
             test(Equal, Slots), test(Less, Slots), test(Greater, Slots),
             test(Equal, SlotInt), test(Less, SlotInt), test(Greater, SlotInt),
-            link(Index), link(SetIndex), link(SetField), link(StoreShared), link(StoreGlobal), link(Return),
+            link(Index), link(SetIndex), link(SetField), link(Return),
         ],
     ),
+    Family(&[PLUS, PLUS_INT, MODULO_INT], &[], &[link(StoreShared), link(StoreGlobal)]),
     Family(
-        &[link(LoadInt), link(LoadBool), link(LoadNil)],
+        &[link(LoadInt), link(LoadBool)],
         &[],
         &[link(SetIndex), link(SetField), link(Push), link(Return)],
     ),
     Family(
-        &[link(LengthShared), link(Abs), by(BitAnd, SlotInt)],
+        &[link(Abs), by(BitAnd, SlotInt)],
         &[],
         &[test(Equal, Slots), test(Less, Slots), test(Greater, Slots), test(Equal, SlotInt)],
     ),
@@ -154,18 +162,20 @@ impl Run {
 
     /// How many instructions' work it does.
     pub const fn width(self) -> usize {
-        self.first.opcode.width() + self.middle.is_some() as usize + 1
+        self.first.width() + self.middle.is_some() as usize + 1
     }
 }
 
 /// Notes in each plan the longest run that starts at it.
-pub(super) fn find_runs(instructions: &mut [Instruction], plans: &mut [Plan]) {
+pub(super) fn find_runs(plans: &mut [Plan]) {
     let following: Vec<_> = (0..plans.len())
-        .map(|at| make_later_link(&mut instructions[at + 1], spent_by_next(plans, at)?))
+        .map(|at| {
+            spent_by_next(plans, at).and_then(|held| make_later_link(&mut plans[at + 1], held))
+        })
         .collect();
     for (at, plan) in plans.iter_mut().enumerate() {
-        let first = simplest(instructions[at].opcode, false);
-        let later = following[at + first.opcode.width() - 1..].iter().map_while(|it| *it);
+        let first = simplest(plan.opcode, false);
+        let later = following[at + first.width() - 1..].iter().map_while(|it| *it);
         let links: Vec<_> = std::iter::once(first).chain(later.take(2)).collect();
         let mut before = 0;
         plan.run = FAMILIES.iter().find_map(|family| {
@@ -177,9 +187,9 @@ pub(super) fn find_runs(instructions: &mut [Instruction], plans: &mut [Plan]) {
 
 /// Readies an instruction to be handed the value of a slot. Gives its link, unless it has another use
 /// for that slot.
-fn make_later_link(it: &mut Instruction, held: u8) -> Option<Link> {
-    let (is_a, is_b, is_place) = (it.a == held, it.b == held, it.place == Place::from(held));
-    let takes_it = match it.opcode {
+fn make_later_link(Plan { opcode, instruction: it, .. }: &mut Plan, held: u8) -> Option<Link> {
+    let (is_a, is_b, is_place) = (it.a == held, it.b == held, it.place == u32::from(held));
+    let takes_it = match *opcode {
         Calculate(_, Slots) | JumpIfHolds(_, Slots) => is_a != is_b,
         Calculate(..) | JumpIfHolds(..) | JumpIf(_) | Return | StoreShared | StoreGlobal => is_a,
         Index => is_a && !is_place,
@@ -187,23 +197,17 @@ fn make_later_link(it: &mut Instruction, held: u8) -> Option<Link> {
         SetField | Push => is_b && !is_place,
         _ => false,
     };
+    takes_it.then_some(())?;
     it.other = if is_a { it.b } else { it.a };
     it.jumps_when =
-        !matches!(it.opcode, JumpIfHolds(NotEqual | LessEqual | GreaterEqual, _) | JumpIf(false));
-    takes_it.then(|| simplest(it.opcode, !is_a))
+        !matches!(*opcode, JumpIfHolds(NotEqual | LessEqual | GreaterEqual, _) | JumpIf(false));
+    Some(simplest(*opcode, !is_a))
 }
 
 /// One spelling for all that do the same, since `2 * x` is `x * 2`, and `x >= y` is not `x < y`.
-fn simplest(opcode: Opcode, is_handed_b: bool) -> Link {
-    let (operator, form) = match opcode {
-        Calculate(operator, form) | JumpIfHolds(operator, form) => (operator, form),
-        JumpIf(_) => return link(JumpIf(true)),
-        _ => return link(opcode),
-    };
-    let (form, is_reversed) = match form {
-        IntSlot => (SlotInt, true),
-        DoubleSlot => (SlotDouble, true),
-        _ => (form, is_handed_b),
+fn simplest(opcode: Opcode, is_reversed: bool) -> Link {
+    let (Calculate(operator, form) | JumpIfHolds(operator, form)) = opcode else {
+        return link(if let JumpIf(_) = opcode { JumpIf(true) } else { opcode });
     };
     match (opcode, operator, is_reversed) {
         (JumpIfHolds(..), Equal | NotEqual, _) => test(Equal, form),

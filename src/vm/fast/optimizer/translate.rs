@@ -1,357 +1,295 @@
-//! One pass over the plain code, with a stack of operands in place of the stack of values.
+//! One pass over the plain code, which makes a plan for each instruction that does any work.
 //!
-//! A load pushes the variable's slot and emits nothing. It is copied to the stack's own slot only
-//! if something could change the variable first, or the code is about to jump.
+//! Its methods give `None` for code that cannot be inlined.
 
-use foldhash::{HashMap, HashSet};
+use std::rc::Rc;
 
-use super::fuse::fuse_pairs;
-use super::runs::find_runs;
-use super::select::Selector;
-use super::{Environment, FastCode, Instruction, Opcode, Operand, Plan, WINDOW};
+use super::inline::{ROOM, definitions};
+use super::stack::{Body, Translator};
+use super::{Environment, fuse, runs};
 use crate::base::{Binary, Unary};
-use crate::bytecode::{Chunk, Literal, Op, Variable};
-
-/// Which slots are sure to have a value.
-#[derive(Clone, Copy, Default)]
-struct Assigned([u64; WINDOW / 64]);
-
-impl Assigned {
-    fn insert(&mut self, slot: u8) {
-        self.0[usize::from(slot / 64)] |= 1 << (slot % 64);
-    }
-
-    fn contains(self, slot: u8) -> bool {
-        self.0[usize::from(slot / 64)] >> (slot % 64) & 1 == 1
-    }
-
-    fn keep_common(&mut self, other: Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(ours, theirs)| *ours &= theirs);
-    }
-}
-
-struct Translator<'a> {
-    chunk: &'a Chunk,
-    selector: Selector<'a>,
-    /// The slot of the bottom of the operand stack.
-    bottom: u8,
-    stack: Vec<Operand>,
-    assigned: Assigned,
-    /// What is assigned on every jump so far to each label ahead.
-    assigned_at: HashMap<u32, Assigned>,
-    targets: HashSet<u32>,
-    /// The instruction being translated, and the first that no plan has covered yet.
-    offset: u32,
-    uncovered: u32,
-    reads_unassigned: bool,
-    instructions: Vec<Instruction>,
-    plans: Vec<Plan>,
-}
+use crate::bytecode::slots::{WINDOW, shadow_bit};
+use crate::bytecode::{Op, Shortcut, Variable};
+use crate::value::fast_code::{FastCode, Operand, Plan};
+use crate::value::{Prototype, Value};
 
 /// Declines a chunk whose frame would not fit the window, or whose loops do not start at their tops.
-pub(crate) fn translate(chunk: &Chunk, environment: &dyn Environment) -> Option<FastCode> {
-    (!chunk.has_side_entry).then_some(())?;
-    let spare = (WINDOW - 1).checked_sub(chunk.locals.len() + chunk.max_depth)?;
-    // The newest globals are the ones that the newest code is likely to use.
-    let globals = if chunk.is_top_level { environment.global_count() } else { 0 };
-    let windowed = globals.saturating_sub(spare)..globals;
-    let mut assigned = Assigned::default();
-    let with_value = windowed
-        .clone()
-        .filter(|&global| environment.has_value(global as u32))
-        .map(|global| global - windowed.start);
-    with_value.chain(0..chunk.required_parameters()).for_each(|slot| assigned.insert(slot as u8));
-    let mut translator = Translator {
-        chunk,
-        bottom: (chunk.locals.len() + windowed.len()) as u8,
-        selector: Selector { chunk, environment, windowed, assumes: 0 },
-        stack: Vec::new(),
-        assigned,
-        assigned_at: HashMap::default(),
-        targets: chunk.code.iter().filter_map(|op| op.target()).collect(),
-        offset: 0,
-        uncovered: 0,
-        reads_unassigned: false,
-        instructions: Vec::new(),
-        plans: Vec::new(),
-    };
-    let labels = translator.run();
-    let Translator {
-        selector: Selector { windowed, assumes, .. },
-        mut instructions,
-        mut plans,
-        reads_unassigned,
-        ..
-    } = translator;
-    for (instruction, plan) in instructions.iter_mut().zip(&mut plans) {
-        // A loop that is a whole statement goes round without starting the statement again.
-        let is_restart = |target| {
-            matches!(plan.op, Some(Op::Loop(_))) && chunk.statements.binary_search(&target).is_ok()
-        };
-        plan.target = plan.target.map(|target| labels[&target] + u32::from(is_restart(target)));
-        instruction.target = plan.target.unwrap_or(0);
-    }
-    instructions.push(Instruction::default());
-    fuse_pairs(&mut instructions, &plans);
-    find_runs(&mut instructions, &mut plans);
-    let handlers = chunk
-        .handlers
-        .iter()
-        .filter_map(|handler| Some((handler.target, *labels.get(&handler.target)?)))
-        .collect();
-    // Only a function with functions inside it makes cells, or passes them on.
-    let needs_prologue =
-        reads_unassigned || !(chunk.shared.is_empty() || chunk.children.is_empty());
-    if !needs_prologue && !chunk.is_top_level {
-        mark_recursion(chunk, environment, &mut instructions, &plans);
-    }
-    Some(FastCode { instructions, plans, handlers, windowed, needs_prologue, assumes })
-}
-
-fn mark_recursion(
-    chunk: &Chunk,
+pub(crate) fn translate(
+    function: &Rc<Prototype>,
     environment: &dyn Environment,
-    instructions: &mut [Instruction],
-    plans: &[Plan],
-) {
-    for (instruction, plan) in instructions.iter_mut().zip(plans) {
-        if let (Opcode::Call(kind), Some(Op::Call(site))) = (instruction.opcode, plan.op)
-            && let Some((_, global)) = chunk.calls[site as usize].callee
-            && environment.name(global) == &*chunk.name
-            && usize::from(instruction.b) == chunk.parameters
-        {
-            instruction.opcode = Opcode::Recurse(kind);
-        }
+) -> Option<FastCode> {
+    let (chunk, is_top_level) = (&function.chunk, function.chunk.is_top_level);
+    let size = Some(chunk.locals.len() + chunk.max_depth)
+        .filter(|&it| it < WINDOW && !chunk.has_side_entry)?;
+    // The newest globals are the ones that the newest code is likely to use. Inlined code needs slots too.
+    let globals = if is_top_level { environment.global_count() } else { 0 };
+    let windowed = globals.saturating_sub((WINDOW - 1 - size).saturating_sub(24))..globals;
+    // Only a function with functions inside it makes cells, or passes them on.
+    let needs_prologue = !(chunk.shared.is_empty() || chunk.children.is_empty());
+    let (stack, assigned, waiting, labels) = Default::default();
+    let mut translator = Translator {
+        bottom: (chunk.locals.len() + windowed.len()) as u8,
+        code: FastCode {
+            windowed: windowed.clone(),
+            size,
+            parameters: chunk.parameters as u8,
+            needs_prologue,
+            ..FastCode::default()
+        },
+        body: Body::new(function),
+        label_count: chunk.code.len() as u32,
+        definitions: definitions(function),
+        room: ROOM,
+        environment,
+        is_top_level,
+        stack,
+        assigned,
+        waiting,
+        labels,
+    };
+    let has_value = windowed.map(|global| environment.has_value(global as u32));
+    let has_value = has_value.chain((0..chunk.required_parameters()).map(|_| true));
+    (0..).zip(has_value).for_each(|(slot, it)| translator.assigned.set(slot, it));
+    translator.run()?;
+    let Translator { mut code, labels, .. } = translator;
+    for plan in &mut code.plans {
+        // A loop that is a whole statement goes round without starting the statement again.
+        let is_restart = |label| {
+            matches!(plan.op, Some(Op::Loop(_))) && chunk.statements.binary_search(&label).is_ok()
+        };
+        plan.target = plan.target.map(|label| labels[&label] + u32::from(is_restart(label)));
     }
+    let handlers = chunk.handlers.iter().map(|handler| handler.target);
+    code.handlers = handlers.filter_map(|target| Some((target, *labels.get(&target)?))).collect();
+    fuse::fuse(&mut code.plans);
+    runs::find_runs(&mut code.plans);
+    Some(code)
 }
 
 impl Translator<'_> {
-    /// Returns where each label has ended up.
-    fn run(&mut self) -> HashMap<u32, u32> {
-        let depths = self.chunk.depths();
-        let mut labels = HashMap::default();
-        let mut falls_through = true;
-        let mut statements = self.chunk.statements.iter().copied().peekable();
-        while let Some(&op) = self.chunk.code.get(self.offset as usize) {
-            let starts_statement = statements.next_if_eq(&self.offset).is_some();
-            if let Some(depth) = depths[self.offset as usize] {
-                if self.targets.contains(&self.offset) {
-                    self.arrive_at_label(depth as usize, falls_through);
-                    labels.insert(self.offset, self.instructions.len() as u32);
-                }
-                if starts_statement {
-                    self.bookkeeping(Vec::new(), self.bottom, self.bottom, self.uncovered);
-                }
-                self.instruction(op);
-                falls_through = op.falls_through();
+    pub(super) fn run(&mut self) -> Option<()> {
+        let (chunk, mut is_reached) = (Rc::clone(&self.body.function.chunk), true);
+        while let Some(&op) = chunk.code.get(self.body.offset as usize) {
+            let (offset, label) = (self.body.offset, self.body.first_label + self.body.offset);
+            if is_reached && self.is_label(offset) {
+                self.settle(self.stack.len());
+                self.note_jump(label, self.stack.clone());
             }
-            self.offset += 1;
-        }
-        labels
-    }
-
-    fn arrive_at_label(&mut self, depth: usize, falls_through: bool) {
-        if falls_through {
-            self.spill_where(self.stack.len(), |_| true);
-            self.note_jump(self.offset);
-        }
-        self.assigned = self.assigned_at.remove(&self.offset).unwrap_or_default();
-        self.stack = (0..depth).map(|position| self.own_slot(position)).collect();
-        self.uncovered = self.offset;
-    }
-
-    fn note_jump(&mut self, target: u32) {
-        self.assigned_at.entry(target).or_insert(self.assigned).keep_common(self.assigned);
-    }
-
-    fn own_slot(&self, position: usize) -> Operand {
-        Operand::Slot(self.bottom + position as u8)
-    }
-
-    fn instruction(&mut self, op: Op) {
-        let depth = self.stack.len();
-        match op {
-            Op::Push(literal) => self.stack.push(Operand::Literal(literal)),
-            Op::Pick(distance) => self.stack.push(self.stack[depth - 1 - distance as usize]),
-            Op::Pop(count) => self.stack.truncate(depth - count as usize),
-            Op::Load(variable) => self.load(variable),
-            Op::Unary(Unary::Negate)
-                if let Operand::Literal(Literal::Int(n @ 0..)) = &mut self.stack[depth - 1] =>
-            {
-                *n = -*n
+            if let Some(state) = self.waiting.remove(&label) {
+                ((self.stack, self.assigned), is_reached, self.body.uncovered) =
+                    (state, true, offset);
+                self.labels.insert(label, self.code.plans.len() as u32);
+                self.body.loop_end =
+                    self.body.loop_end.max(*self.body.loops.get(&offset).unwrap_or(&0));
             }
-            Op::IsProduct(site)
-                if let glued = &self.chunk.glued[site as usize]
+            if is_reached && chunk.statements.binary_search(&offset).is_ok() {
+                self.emit_simple(Plan::default(), self.body.uncovered);
+            }
+            is_reached = is_reached && self.instruction(op)?;
+            self.body.offset += 1;
+        }
+        Some(())
+    }
+
+    fn is_label(&self, offset: u32) -> bool {
+        self.waiting.contains_key(&(self.body.first_label + offset))
+            || self.body.loops.contains_key(&offset)
+    }
+
+    /// Says whether the next instruction is reached from this one.
+    fn instruction(&mut self, op: Op) -> Option<bool> {
+        let (function, depth, offset) =
+            (Rc::clone(&self.body.function), self.stack.len(), self.body.offset);
+        let (top, is_inlined) =
+            (self.stack.last().and_then(|&it| self.value_of(it)), self.body.call.is_some());
+        match (op, top) {
+            (Op::Push(literal), _) => self.push_constant(function.literal(literal)),
+            (Op::Pick(distance), _) => self.stack.push(self.stack[depth - 1 - distance as usize]),
+            (Op::Pop(count), _) => self.stack.truncate(depth - count as usize),
+            (Op::Load(variable), _) => self.load(variable)?,
+            (Op::Store(variable), _) if let Some(slot) = self.slot_of(variable) => {
+                self.store(variable, slot)
+            }
+            (Op::Unary(Unary::Negate), Some(&Value::Int(n @ 0..))) => {
+                self.stack[depth - 1] = self.constant(Value::Int(-n))
+            }
+            (Op::IsProduct(site), _)
+                if let glued = &function.chunk.glued[site as usize]
                     && !glued.was_unit.get()
-                    && glued.names.iter().any(|&it| self.selector.environment.has_value(it)) =>
+                    && glued.names.iter().any(|&it| self.environment.has_value(it)) =>
             {
-                self.stack.push(Operand::Literal(Literal::Bool(true)))
+                self.push_constant(true.into())
             }
-            Op::Store(variable) if let Some(slot) = self.selector.slot_of(variable) => {
-                self.spill_where(depth - 1, |entry| entry == Operand::Slot(slot));
-                self.copy(depth - 1, slot, self.offset + 1);
-                self.stack.pop();
-                self.assigned.insert(slot);
+            (Op::Given(parameter), _) if is_inlined => {
+                self.is_given(parameter).map(|it| self.push_constant(it.into()))?
             }
-            Op::Try(handler) => {
-                self.spill_where(depth, |_| true);
-                self.note_jump(handler);
-            }
-            Op::JumpIfFalse(_)
-                if self.stack[depth - 1] == Operand::Literal(Literal::Bool(true)) =>
+            (Op::Return, _) if is_inlined => return self.leave_inlined(),
+            (Op::Closure(_) | Op::Try(_) | Op::IsProduct(_) | Op::Print | Op::DefineUnit(_), _)
+                if is_inlined =>
             {
+                return None;
+            }
+            (Op::Try(handler), _) => {
+                self.settle(depth);
+                self.note_jump(handler, [&self.stack[..], &[self.own_slot(depth)]].concat());
+            }
+            (Op::JumpIfFalse(target) | Op::JumpIfTrue(target), Some(Value::Bool(truth))) => {
+                let jumps = truth.get() == matches!(op, Op::JumpIfTrue(_));
                 self.stack.pop();
+                return if jumps { self.instruction(Op::Jump(target)) } else { Some(true) };
             }
-            // A jump to a return may as well return.
-            Op::Jump(target) if self.chunk.code[target as usize] == Op::Return => {
-                self.note_jump(target);
-                self.plan(Op::Return);
+            // What no other jump leads into is left out.
+            (Op::Jump(target), _)
+                if !(offset + 1..target)
+                    .any(|it| self.waiting.contains_key(&(self.body.first_label + it))) =>
+            {
+                self.body.offset = target - 1
             }
-            _ => self.plan(op),
+            // A jump to the end of a pass, or of the call, may as well end it.
+            (Op::Jump(target), _)
+                if let end @ (Op::Loop(_) | Op::Return) = function.chunk.code[target as usize] =>
+            {
+                let (plans, start) = (self.code.plans.len(), self.body.uncovered);
+                (self.body.offset, self.body.uncovered) = (target, target);
+                self.instruction(end)?;
+                self.body.offset = offset;
+                self.code.plans.get_mut(plans).map(|plan| plan.covers = start..offset + 1);
+                return Some(false);
+            }
+            _ => return self.plan(op).map(|()| op.falls_through()),
         }
+        Some(true)
     }
 
-    fn load(&mut self, variable: Variable) {
-        let environment = self.selector.environment;
-        match (self.selector.slot_of(variable), variable) {
+    fn push_constant(&mut self, value: Value) {
+        let constant = self.constant(value);
+        self.stack.push(constant);
+    }
+
+    fn load(&mut self, variable: Variable) -> Option<()> {
+        let environment = self.environment;
+        match (self.slot_of(variable), variable) {
+            (Some(slot), Variable::Local(index)) if self.body.call.is_some() => self
+                .assigned
+                .contains(slot)
+                .then(|| self.stack.push(self.stack[self.body.locals.start + index as usize]))?,
             (Some(slot), _) if self.assigned.contains(slot) => self.stack.push(Operand::Slot(slot)),
             (None, Variable::Global(global)) if environment.has_value(global) => {
                 self.stack.push(Operand::Global(global))
             }
+            (_, Variable::Global(global))
+                if !environment.has_value(global)
+                    && let Some(value) = environment.value(global) =>
+            {
+                self.code.assumes |= shadow_bit(global);
+                self.push_constant(value);
+            }
             (slot, _) => {
-                self.reads_unassigned |= slot.is_some();
-                self.plan(Op::Load(variable));
+                self.code.needs_prologue |= slot.is_some();
+                self.plan(Op::Load(variable))?;
                 // A load that succeeds proves that there is a value, unless a builtin stood in.
-                if let (Some(slot), false) = (
-                    slot,
-                    matches!(variable, Variable::Global(global) if environment.is_builtin(global)),
-                ) {
-                    self.assigned.insert(slot);
-                }
+                let is_proof =
+                    !matches!(variable, Variable::Global(it) if environment.is_builtin(it));
+                slot.filter(|_| is_proof).inspect(|&slot| self.assigned.set(slot, true));
             }
         }
+        Some(())
     }
 
-    /// Copies each chosen entry below a position to its own slot.
-    fn spill_where(&mut self, below: usize, is_chosen: impl Fn(Operand) -> bool) {
-        for position in 0..below {
-            if is_chosen(self.stack[position]) {
-                self.spill(position);
-            }
+    fn store(&mut self, variable: Variable, slot: u8) {
+        let top = self.stack.len() - 1;
+        self.spill_where(top, |_, entry| entry == Operand::Slot(slot));
+        // Until an inlined function branches, a constant can stand in for its local, as a default does.
+        if let (Variable::Local(index), Operand::Constant(_), Some(_), false) =
+            (variable, self.stack[top], self.body.call, self.body.has_branched)
+        {
+            self.stack[self.body.locals.start + index as usize] = self.stack[top];
+            self.assigned.set(slot, true);
+        } else {
+            self.copy(top, slot, self.body.offset + 1);
+            self.assign(slot);
         }
+        self.stack.pop();
     }
 
-    fn spill(&mut self, position: usize) {
-        if self.stack[position] != self.own_slot(position) {
-            self.copy(position, self.bottom + position as u8, self.uncovered);
-            self.stack[position] = self.own_slot(position);
-        }
-    }
-
-    fn copy(&mut self, position: usize, to: u8, covered_until: u32) {
-        self.bookkeeping(
-            vec![self.stack[position]],
-            self.bottom + position as u8,
-            to,
-            covered_until,
-        )
-    }
-
-    /// Emits a plan that stands for no plain instruction of its own.
-    fn bookkeeping(&mut self, operands: Vec<Operand>, first: u8, to: u8, covered_until: u32) {
-        let plan = Plan {
-            op: None,
-            offset: self.offset,
-            covers: self.uncovered..covered_until,
-            operands,
-            updated: None,
-            first,
-            to,
-            jump_if: None,
-            target: None,
-            run: None,
-        };
-        let instruction = self.selector.select(&plan).expect("every operand can be copied");
-        self.emit(instruction, plan);
-    }
-
-    fn emit(&mut self, instruction: Instruction, plan: Plan) {
-        self.uncovered = plan.covers.end;
-        self.instructions.push(instruction);
-        self.plans.push(plan);
-    }
-
-    fn plan(&mut self, op: Op) {
-        let (pops, pushes) = op.stack_effect(self.chunk);
+    fn plan(&mut self, op: Op) -> Option<()> {
+        let (chunk, offset) = (Rc::clone(&self.body.function.chunk), self.body.offset);
+        let (pops, pushes) = op.stack_effect(&chunk);
         let kept = self.stack.len() - pops as usize;
         let first = self.bottom + kept as u8;
-        let mut plan = Plan {
-            op: Some(op),
-            offset: self.offset,
-            covers: 0..0,
-            operands: self.stack[kept..].to_vec(),
-            updated: None,
-            first,
-            to: first,
-            jump_if: None,
-            target: op.target(),
-            run: None,
+        let mut plan =
+            Plan { op: Some(op), offset, first, to: first, target: op.target(), ..Plan::default() };
+        let next = chunk.code.get(offset as usize + 1).copied().unwrap_or(Op::Return);
+        let absorbs_next = pushes == 1 && self.absorb(next, &mut plan);
+        plan.target = plan.target.map(|target| self.body.first_label + target);
+
+        let site = if let Op::Call(site) = op { Some(&chunk.calls[site as usize]) } else { None };
+        let builtin = site.and_then(|site| self.environment.sure_builtin(site));
+        let is_sum = op == Op::Binary(Binary::Add);
+        let changes_globals = match (op, next) {
+            // A push onto a heap calls its `key`.
+            (Op::Call(_), _) => matches!(builtin, None | Some(Shortcut::Push)),
+            // A sum may grow, in place, the variable that it is about to be stored in.
+            (_, Op::Store(variable)) if is_sum => self.slot_of(variable).is_none(),
+            _ => matches!(op, Op::Store(_) | Op::Print | Op::Import(_)),
         };
-        let absorbs_next = pushes == 1 && self.absorb_next(&mut plan);
-        if let Op::Call(site) = op
-            && let Some((Variable::Local(slot), _)) = self.chunk.calls[site as usize].callee
-        {
-            self.reads_unassigned |= !self.assigned.contains(slot as u8);
+        if plan.target.is_some() {
+            self.settle(kept);
         }
-        let bottom = self.bottom;
-        let is_top_level = self.chunk.is_top_level;
-        let changes_globals = self.may_change_globals(op);
-        // A sum looks past a jump or a label for the place that it grows.
-        let ends_block = self.takes_sum(op).is_some_and(|next| {
-            matches!(next, Op::Jump(_)) || self.targets.contains(&(self.offset + 1))
+        // It also looks past a jump or a label for that place.
+        let ends_block = is_sum && (matches!(next, Op::Jump(_)) || self.is_label(offset + 1));
+        self.spill_where(kept, |this, entry| {
+            ends_block
+                || entry == Operand::Slot(plan.to)
+                || (changes_globals && this.is_global(entry))
         });
-        self.spill_where(kept, |entry| match entry {
-            _ if plan.target.is_some() || ends_block => true,
-            Operand::Slot(slot) => {
-                slot == plan.to || (changes_globals && is_top_level && slot < bottom)
-            }
-            Operand::Global(_) => changes_globals,
-            Operand::Literal(_) => false,
-        });
-        let instruction = self.select_with_spills(&mut plan, kept);
-        if let Some(target) = plan.target.filter(|&target| target > self.offset) {
-            let otherwise = self.assigned;
-            if let Op::Given(Variable::Local(slot)) = op {
-                self.assigned.insert(slot as u8);
-            }
-            self.note_jump(target);
-            self.assigned = otherwise;
+        if let Some((Variable::Local(slot), _)) = site.and_then(|site| site.callee) {
+            self.code.needs_prologue |=
+                self.body.call.is_none() && !self.assigned.contains(slot as u8);
         }
-        if self.takes_sum(op) == Some(Op::UpdateIndex) {
-            plan.updated = self.stack[..kept].last_chunk().copied();
+
+        let (to, target, end) = (plan.to, plan.target, offset + 1 + u32::from(absorbs_next));
+        let calls_function = site.filter(|_| builtin.is_none());
+        if calls_function.and_then(|site| self.inline(site, &plan, end)).is_none() {
+            (calls_function.is_none() || self.body.call.is_none()).then_some(())?;
+            self.select_with_spills(&mut plan, kept);
+            self.emit(plan, end);
         }
         self.stack.truncate(kept);
-        if absorbs_next {
-            self.offset += 1;
-        } else {
-            self.stack.extend((first..).take(pushes as usize).map(Operand::Slot));
+        if let Some(label) = target.filter(|_| !matches!(op, Op::Loop(_))) {
+            let otherwise = self.assigned;
+            if let Op::Given(Variable::Local(slot)) = op {
+                self.assigned.set(slot as u8, true);
+            }
+            self.note_jump(label, self.stack.clone());
+            self.assigned = otherwise;
         }
-        if plan.to != first {
-            self.assigned.insert(plan.to);
+        match (absorbs_next, next) {
+            (true, Op::Store(_)) => self.assign(to),
+            (true, _) => {}
+            (false, _) => self.stack.extend((to..).take(pushes as usize).map(Operand::Slot)),
         }
-        plan.covers = self.uncovered..self.offset + 1;
-        self.emit(instruction, plan);
+        self.body.offset = end - 1;
+        Some(())
     }
 
     /// Lets a plan do the store or the jump that takes its result, unless a label stands between.
-    fn absorb_next(&self, plan: &mut Plan) -> bool {
+    fn absorb(&self, next: Op, plan: &mut Plan) -> bool {
         let is_comparison =
             matches!(plan.op, Some(Op::Binary(operator)) if operator.opposite().is_some());
-        match self.chunk.code[self.offset as usize + 1] {
-            _ if self.targets.contains(&(self.offset + 1)) => return false,
-            Op::Store(variable) if let Some(slot) = self.selector.slot_of(variable) => {
-                plan.to = slot
+        let code = &self.body.function.chunk.code;
+        match next {
+            // The result of an inlined call goes straight to where the call's would.
+            _ if let Some(call) = self.body.call
+                && matches!(next, Op::Return | Op::Jump(_))
+                && next.target().is_none_or(|target| code[target as usize] == Op::Return)
+                && !self.is_label(plan.offset + 1) =>
+            {
+                plan.to = self.code.plans[call as usize].to;
+                return false;
             }
+            _ if self.is_label(plan.offset + 1) => return false,
+            Op::Store(variable) if let Some(slot) = self.slot_of(variable) => plan.to = slot,
             Op::JumpIfTrue(target)
                 if is_comparison || matches!(plan.op, Some(Op::Given(Variable::Local(_)))) =>
             {
@@ -365,45 +303,25 @@ impl Translator<'_> {
         true
     }
 
-    /// The next instruction, if this one is an `ADD`.
-    fn takes_sum(&self, op: Op) -> Option<Op> {
-        (op == Op::Binary(Binary::Add)).then(|| self.chunk.code[self.offset as usize + 1])
-    }
-
-    fn may_change_globals(&self, op: Op) -> bool {
-        match op {
-            Op::Call(site) => {
-                // A push onto a heap calls its `key`.
-                let builtin =
-                    self.selector.environment.sure_builtin(&self.chunk.calls[site as usize]);
-                matches!(builtin, None | Some(super::Shortcut::Push))
-            }
-            // A sum may grow, in place, the variable that it is about to be stored in.
-            _ if let Some(Op::Store(variable)) = self.takes_sum(op) => {
-                self.selector.slot_of(variable).is_none()
-            }
-            _ => matches!(op, Op::Store(_) | Op::Print | Op::Import(_)),
-        }
-    }
-
     /// Finds an instruction, putting as few of the operands in slots as it takes.
-    fn select_with_spills(&mut self, plan: &mut Plan, kept: usize) -> Instruction {
-        let original = plan.operands.clone();
-        let unslotted =
-            (0..original.len()).filter(|&index| !matches!(original[index], Operand::Slot(_)));
+    fn select_with_spills(&mut self, plan: &mut Plan, kept: usize) {
+        let original = self.stack[kept..].to_vec();
+        let unslotted = (0..original.len()).filter(|&it| !matches!(original[it], Operand::Slot(_)));
         let mut candidates = unslotted.chain(0..original.len());
-        loop {
-            if let Some(instruction) = self.selector.select(plan) {
-                (0..original.len())
-                    .filter(|&index| plan.operands[index] != original[index])
-                    .for_each(|index| self.spill(kept + index));
-                return instruction;
+        (plan.under, plan.operands) = (self.stack[..kept].to_vec(), original.clone());
+        (plan.opcode, plan.instruction) = loop {
+            match (self.select(plan), candidates.next()) {
+                (Some(choice), _) => break choice,
+                (None, Some(index)) => plan.operands[index] = self.own_slot(kept + index),
+                (None, None) => {
+                    plan.operands.clone_from(&original);
+                    break Default::default();
+                }
             }
-            let Some(index) = candidates.next() else {
-                plan.operands = original;
-                return Instruction::default();
-            };
-            plan.operands[index] = self.own_slot(kept + index);
-        }
+        };
+        plan.instruction.to = plan.to;
+        (0..original.len())
+            .filter(|&it| plan.operands[it] != original[it])
+            .for_each(|it| self.spill(kept + it));
     }
 }
