@@ -27,6 +27,8 @@ const OPERANDS: &[&str] = &[
     "tick()",
     "down(i % 4)",
     "abs(b)",
+    "mix(a, by: i)",
+    "(if 0 <= b - 1 < 9 { 1 } else { inf })",
 ];
 
 /// `X` is an operand and `@` an operator.
@@ -49,6 +51,11 @@ const WORK: &[&str] = &[
     "if flags[i % 20] { flags[i % 7] = false; a += len(flags) }",
     "for flag in flags { if flag == true { b += 1; break } }",
     "a = reduce(xs, a, (sum, x) => x @ X)",
+    "b = sum(map([[X, X], xs], (x, y) => x @ y))",
+    "b = sum([x @ X for x in xs for y in 0..x % 2 if y < X])",
+    "a = float(X) % X + float(X)^0.5",
+    "counts[[i % 3, X]] = get(counts, [i % 3, X], 0) + 1",
+    "a, b = xs[i % 2..X % 4]",
 ];
 
 const UPSETS: &[&str] = &[
@@ -81,6 +88,8 @@ const UPSETS: &[&str] = &[
     "down = x => x / 2",
     "old = down; down = x => if x > 1 { old(x) } else { 0.5 }",
     "abs = x => 1",
+    "mix = (by, x = 1) => x - by",
+    "mix = (x, by) => x - by",
 ];
 
 fn work() -> impl Strategy<Value = String> {
@@ -106,11 +115,12 @@ proptest! {
         let work: String =
             work.iter().map(|line| format!("try {{ {line} }} catch why {{ failures += 1 }}\n")).collect();
         let upsets: String = upsets.iter().map(|(at, it)| format!("if i == {at} {{ {it} }}\n")).collect();
-        let names = "a, b, g, k, p, q, xs, ys, grid, flags, counts, down, failures";
+        let names = "a, b, g, k, p, q, xs, ys, grid, flags, counts, down, mix, failures";
         let setup = "a, b, g, k, failures = 1, 2, 3, 4, 0
             p, q, xs, ys, grid = {x: 1, y: 2}, {x: 3, y: 4}, [1, 2, 3], [4, 5], [[1, 2], [3, 4]]
             flags, counts = fill(20, false), {}
             fn tick() { outer g; g = g * 3 % 1000003; g }
+            mix(x, plus = 1, by = plus) = if x > by { x - by } else { x * by + plus }
             down(n) = if n <= 0 { b } else { 1 + down(n - 1) }";
         // Squaring again and again would take all day.
         let trim = "fn trim(x) { if len(str(x)) > 60 { 5 } else { x } }";

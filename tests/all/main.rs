@@ -5,6 +5,7 @@ mod assembly;
 mod digits;
 mod embedding;
 mod errors;
+mod inlining;
 mod language;
 mod limits;
 mod long_loops;

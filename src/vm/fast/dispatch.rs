@@ -13,6 +13,9 @@ use crate::vm::optimizer::Run;
 /// Inlined into each handler, where the opcode is a constant, so that only its own arm is left.
 #[inline(always)]
 fn execute<const NUMBER: usize>(mut cursor: Cursor<'_, '_>) -> Outcome {
+    if const { matches!(OPCODES[NUMBER], Opcode::Calculate(..)) } {
+        return numbers::calculate::<NUMBER>(cursor);
+    }
     let n = cursor.this.n;
     let result = match const { OPCODES[NUMBER] } {
         Opcode::Plain => return None,
@@ -51,7 +54,6 @@ fn steer(opcode: Opcode, mut cursor: Cursor<'_, '_>) -> Outcome {
         Opcode::StoreShared => variables::store_shared(cursor),
         Opcode::Swap => variables::swap(cursor),
 
-        Opcode::Calculate(operator, form) => numbers::calculate(cursor, operator, form),
         Opcode::DivideAndRound(form, mode) => numbers::divide_and_round(cursor, form, mode),
         Opcode::Min(has_third) => numbers::extreme(cursor, Binary::LessEqual, has_third),
         Opcode::Max(has_third) => numbers::extreme(cursor, Binary::GreaterEqual, has_third),

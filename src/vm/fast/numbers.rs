@@ -5,12 +5,14 @@ use std::hint::cold_path;
 
 use super::cursor::{Cursor, Outcome};
 use crate::base::{Binary, Precedence};
-use crate::bytecode::slots::Form;
+use crate::bytecode::slots::{Form, OPCODES, Opcode};
 use crate::number::{DOUBLE_DIGITS, Interval, Rounding, fits_double};
 use crate::value::Value::{self, Checked, Float, Int, Ratio};
 
+/// An operator's instruction, which is the opcode of this number.
 #[inline(always)]
-pub(super) fn calculate(cursor: Cursor<'_, '_>, operator: Binary, form: Form) -> Outcome {
+pub(super) fn calculate<const NUMBER: usize>(cursor: Cursor<'_, '_>) -> Outcome {
+    let Opcode::Calculate(operator, form) = (const { OPCODES[NUMBER] }) else { return None };
     if operator.precedence() == Precedence::Comparison {
         return compare(
             cursor,
@@ -22,21 +24,22 @@ pub(super) fn calculate(cursor: Cursor<'_, '_>, operator: Binary, form: Form) ->
     }
     match alike(&cursor, form) {
         Some(Pair::Ints(a, b)) => cursor.put(Int(on_ints(operator, a, b)?)),
-        // A remainder of floats takes a call. A quotient that is this small has all its digits.
-        Some(Pair::Doubles(..)) | None if operator == Binary::Modulo => {
-            cursor.detour(move |cursor| {
-                let (a, b) = unlike(&cursor, form)
-                    .filter(|&(a, b)| a > 0.0 && (1e-12..1e12).contains(&(a / b)))?;
-                cursor.put(Value::float(a % b))
-            })
-        }
-        Some(Pair::Doubles(a, b)) => cursor.put(Value::float(on_doubles(operator, a, b)?)),
-        // A fraction's rounding would show in a power.
-        None if !matches!(operator.precedence(), Precedence::Sum | Precedence::Product) => None,
-        None => {
-            let (a, b) = unlike(&cursor, form)?;
+        Some(Pair::Doubles(a, b)) if operator != Binary::Modulo => {
             cursor.put(Value::float(on_doubles(operator, a, b)?))
         }
+        // A fraction's rounding would show in a power.
+        _ if !matches!(operator.precedence(), Precedence::Sum | Precedence::Product) => None,
+        _ => cursor.detour(|cursor| {
+            let Opcode::Calculate(operator, form) = (const { OPCODES[NUMBER] }) else {
+                return None;
+            };
+            let result = match (operator, unlike(&cursor, form)?) {
+                // A quotient of such a size has all its digits.
+                (Binary::Modulo, (a, b)) if a > 0.0 && (1e-12..1e12).contains(&(a / b)) => a % b,
+                (_, (a, b)) => on_doubles(operator, a, b)?,
+            };
+            cursor.put(Value::float(result))
+        }),
     }
 }
 
@@ -220,9 +223,9 @@ pub(super) fn on_ints(operator: Binary, a: i64, b: i64) -> Option<i64> {
 #[inline(always)]
 pub(super) fn on_doubles(operator: Binary, a: f64, b: f64) -> Option<f64> {
     let result = match operator {
-        // A sum that is too small to be normal is exact.
-        Binary::Add => return Some(a + b).filter(|sum| sum.abs() <= f64::MAX),
-        Binary::Subtract => return Some(a - b).filter(|sum| sum.abs() <= f64::MAX),
+        // A sum that is too small to be normal is exact, so only infinity is wrong, and 0 times that is NaN.
+        Binary::Add => return Some(a + b).filter(|sum| !(sum * 0.0).is_nan()),
+        Binary::Subtract => return Some(a - b).filter(|sum| !(sum * 0.0).is_nan()),
         Binary::Multiply => a * b,
         Binary::Divide => a / b,
 
@@ -275,7 +278,10 @@ pub(super) fn divide_and_round(cursor: Cursor<'_, '_>, form: Form, mode: Roundin
         Some(Pair::Ints(a, b @ 1..)) if cursor.can_advance(1) => {
             cursor.advance(1)?.put(Int(mode.of_quotient(a, b)))
         }
-        _ => calculate(cursor, Binary::Divide, form),
+        _ => {
+            let (a, b) = unlike(&cursor, form)?;
+            cursor.put(Value::float(on_doubles(Binary::Divide, a, b)?))
+        }
     }
 }
 
