@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-const GROUPS: [&str; 8] =
-    ["vm", "scripts", "habits", "exact", "shell", "data", "calculus", "native"];
+const GROUPS: [&str; 9] =
+    ["vm", "scripts", "habits", "census", "exact", "shell", "data", "calculus", "native"];
 const ROUNDS: usize = 7;
 const OURS: &str = env!("CARGO_BIN_EXE_stackcalc");
 /// The extension of a script's twin, and the command that runs it.
@@ -58,6 +58,29 @@ fn scripts(group: &str) -> Vec<Workload> {
     paths.into_iter().map(workload).collect()
 }
 
+/// Each form of the language, and each common builtin, in a hot loop beside its Lua twin.
+fn census(scratch: &Path) -> Vec<Workload> {
+    let read = |name| std::fs::read_to_string(folder("census").join(name)).unwrap();
+    let workload = |row: &str| {
+        let [name, ours, lua] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let script = |extension: &str, main: String| {
+            let path = scratch.join(name).with_extension(extension);
+            std::fs::write(&path, read(format!("setup.{extension}")) + &main).unwrap();
+            path
+        };
+        let ours = format!(
+            "fn main() {{ t, x = 0, float(0.5)\nfor i in 1..500000 {{ {ours} }}\n[t, x] }}\nlast = main()"
+        );
+        let lua = format!("local t, x = 0, 0.5\nfor i = 1, 500000 do {lua} end");
+        let commands = vec![
+            command(&[OURS], &script("calc", ours)),
+            command(&["lua5.4"], &script("lua", lua)),
+        ];
+        Workload { name: name.to_owned(), repeats: 1, commands }
+    };
+    read("forms.tsv".to_owned()).lines().skip(1).map(workload).collect()
+}
+
 fn shell(scratch: &Path) -> Vec<Workload> {
     let mut random = fastrand::Rng::with_seed(1);
     let mut n = || random.u32(1..1000);
@@ -89,9 +112,21 @@ fn data(scratch: &Path) -> Vec<Workload> {
         (1..=1_000_000).map(row).fold("id,item,amount\n".to_owned(), |all, row| all + &row),
     )
     .unwrap();
+    let people = scratch.join("people.json");
+    let person = |id| {
+        format!(
+            r#"{{"id": {id}, "name": "user {id}", "tags": ["a", "b"], "home": {{"zip": {}}}}}"#,
+            id % 9000
+        )
+    };
+    std::fs::write(
+        &people,
+        format!("[{}]", (0..200_000).map(person).collect::<Vec<_>>().join(",\n")),
+    )
+    .unwrap();
     let mut workloads = scripts("data");
     for command in workloads.iter_mut().flat_map(|workload| &mut workload.commands) {
-        command.push(table.display().to_string());
+        command.extend([&table, &people].map(|path| path.display().to_string()));
     }
     let ours = "-e t=0 --separator , --each 'if line_number > 1 { t += fields[0] }' -e t";
     let piped = |code: &str, program| {
@@ -183,6 +218,7 @@ fn main() {
     let chosen = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect::<Vec<_>>();
     for group in if chosen.is_empty() { GROUPS.map(String::from).into() } else { chosen } {
         let workloads = match group.as_str() {
+            "census" => census(scratch.path()),
             "shell" => shell(scratch.path()),
             "data" => data(scratch.path()),
             "native" => native(scratch.path()),

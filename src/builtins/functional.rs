@@ -55,10 +55,9 @@ pub(super) fn call_on_each(
         if mem::replace(&mut has_result, true) && !take(&mut item, &mut arguments[0])? {
             return Ok(false);
         }
-        let Some(next) = items.next().transpose()? else { return Ok(false) };
-        arguments[0].set(next.share());
-        item.set(next);
-        Ok(true)
+        let has_more = items.next_into(&mut item)?;
+        arguments[0].set(item.share());
+        Ok(has_more)
     })
 }
 
@@ -115,12 +114,11 @@ fn reduce(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
         if start.is_some() {
             arguments[0] = start.take().into();
         }
-        let Some(next) = items.next().transpose()? else {
+        let has_more = items.next_into(&mut arguments[1])?;
+        if !has_more {
             total = mem::take(&mut arguments[0]);
-            return Ok(false);
-        };
-        arguments[1].set(next);
-        Ok(true)
+        }
+        Ok(has_more)
     })?;
     Ok(total)
 }

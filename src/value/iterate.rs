@@ -44,7 +44,10 @@ impl Rows {
     /// Adds the next of some items, which must have one.
     #[inline(always)]
     pub fn push_next(&mut self, items: &mut Items<'_>) -> Result<()> {
-        self.cells.push(items.next().transpose()?.into());
+        match items.next_quickly() {
+            Some(item) => self.cells.push(item),
+            None => self.cells.push(items.next_of_any_kind().transpose()?.into()),
+        }
         Ok(())
     }
 
@@ -231,23 +234,7 @@ impl Iterator for Items<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let item = match &mut self.state {
-            [Value::Int(next), Value::Int(step), Value::Int(stop)]
-                if next != stop && takes_step(self.context) =>
-            {
-                Value::Int(std::mem::replace(next, *next + *step))
-            }
-            [Value::Int(position), Value::List(list), _]
-                if let Some(items) = list.slots()
-                    && let Some(item) = items.get(*position as usize)
-                    && takes_step(self.context) =>
-            {
-                *position += 1;
-                item.share()
-            }
-            _ => return self.next_of_any_kind(),
-        };
-        Some(Ok(item))
+        if let Some(item) = self.next_quickly() { Some(Ok(item)) } else { self.next_of_any_kind() }
     }
 }
 
@@ -258,6 +245,35 @@ fn takes_step(context: &Context) -> bool {
 }
 
 impl Items<'_> {
+    /// Puts the next item in a place, which is quicker than returning it. False if there is none.
+    #[inline(always)]
+    pub fn next_into(&mut self, place: &mut Value) -> Result<bool> {
+        if let Some(item) = self.next_quickly() {
+            place.set(item);
+            return Ok(true);
+        }
+        Ok(self.next_of_any_kind().transpose()?.map(|item| place.set(item)).is_some())
+    }
+
+    /// The next item of a count or a list, if nothing else needs doing first.
+    #[inline(always)]
+    fn next_quickly(&mut self) -> Option<Value> {
+        match &mut self.state {
+            [Value::Int(position), Value::List(list), _] => {
+                let items = list.slots()?;
+                let item = items.get(*position as usize).filter(|_| takes_step(self.context))?;
+                *position += 1;
+                Some(item.share())
+            }
+            [Value::Int(next), Value::Int(step), Value::Int(stop)]
+                if next != stop && takes_step(self.context) =>
+            {
+                Some(Value::Int(std::mem::replace(next, *next + *step)))
+            }
+            _ => None,
+        }
+    }
+
     #[inline(never)]
     fn next_of_any_kind(&mut self) -> Option<Result<Value>> {
         if let Some(arguments) = &mut self.arguments {

@@ -68,7 +68,7 @@ impl Numeric {
             if self.takes_lists
                 && let Ok(Value::List(list)) = value.contents(args.context)
             {
-                list.items().iter().for_each(&mut see);
+                list.items().iter().filter(|it| matches!(it, Value::Object(_))).for_each(&mut see);
             }
         }
         // A quantity's amount may be complex, so units come first.

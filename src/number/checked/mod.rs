@@ -173,6 +173,11 @@ impl Number {
 
     /// Whether two numbers are of one kind and were made in the same way, which takes no digits.
     pub fn is_twin_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => return a == b,
+            (Self::Float(a), Self::Float(b)) => return a == b,
+            _ => {}
+        }
         let same_recipe = match (self.kind(), other.kind()) {
             (Kind::Checked(a), Kind::Checked(b)) => Rc::ptr_eq(a, b) || recipe::identical(a, b),
             (Kind::Exact, Kind::Exact) | (Kind::Plain, Kind::Plain) => true,

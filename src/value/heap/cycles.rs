@@ -99,7 +99,7 @@ impl Value {
     /// A container that is being changed shows none. Its children then count as held from outside.
     pub(in crate::value) fn next_child(&self, position: &mut usize) -> Option<Self> {
         fn first<'a>(rest: impl Iterator<Item = &'a Value>, position: &mut usize) -> Option<Value> {
-            rest.inspect(|_| *position += 1).find(|child| child.may_hold_others()).cloned()
+            rest.inspect(|_| *position += 1).find(|child| child.may_hold_others()).map(Value::share)
         }
         let start = *position;
         match self {
@@ -121,7 +121,7 @@ impl Value {
     /// Lets go of all that a list, a map or a cell holds.
     fn empty(&self) {
         match self {
-            Self::List(list) => while list.pop().is_some() {},
+            Self::List(list) => std::iter::from_fn(|| list.pop()).for_each(Self::discard),
             Self::Map(map) => drop(map.take()),
             Self::Cell(cell) => drop(cell.replace(Self::Nil)),
             _ => {}

@@ -2,6 +2,7 @@
 
 use std::hint::cold_path;
 use std::mem;
+use std::rc::Rc;
 
 use super::cursor::{Cursor, Outcome, overwrite};
 use super::numbers::compare_alike;
@@ -123,11 +124,12 @@ pub(super) fn next(mut cursor: Cursor<'_, '_>) -> Outcome {
 #[inline(always)]
 pub(super) fn repeat_with_next(mut cursor: Cursor<'_, '_>, is_count: bool) -> Outcome {
     let (true, this) = (takes_step(&cursor), cursor.this) else { return repeat_slowly(cursor) };
-    let Some(body @ [_, ..]) = cursor.machine.instructions.get(this.target as usize + 1..) else {
+    let (code, body) = (cursor.machine.instructions, this.target as usize + 1);
+    if body >= code.len() {
         return cursor.jump();
-    };
+    }
     match if is_count { next_count(&mut cursor) } else { next_item(&mut cursor) } {
-        Some(Some(item)) => cursor.put_and_run(item, body),
+        Some(Some(item)) => cursor.put_and_run(item, &code[body..]),
         Some(None) => cursor.go_to(this.place),
         None => {
             cold_path();
@@ -166,15 +168,16 @@ fn next_of_any_kind(mut cursor: Cursor<'_, '_>) -> Outcome {
     let (this, unpack, context) = (cursor.this, cursor.following(), cursor.context());
     if let [Int(position), List(cells), Int(width)] = loop_state(&mut cursor)
         && matches!(OPCODES[usize::from(unpack.number)], Opcode::Unpack)
-        && (unpack.a, i64::from(unpack.b)) == (this.to, *width)
-        && unpack.a == unpack.to
-        && (*position as usize) < cells.len()
+        && (unpack.a, unpack.to, i64::from(unpack.b)) == (this.to, this.to, *width)
     {
-        let (cells, start) = (cells.clone(), mem::replace(position, *position + *width) as usize);
-        for (index, cell) in
-            cells.items_mut()[start..][..unpack.b.into()].iter_mut().enumerate().rev()
-        {
-            cursor.slot_mut((unpack.n >> (8 * index)) as u8).set(mem::take(cell));
+        let (cells, start) =
+            (Rc::clone(cells), mem::replace(position, *position + *width) as usize);
+        let mut cells = cells.slots()?;
+        for index in (0..unpack.b.into()).rev() {
+            let Some(cell) = cells.value_mut(start + index) else {
+                return cursor.resume_at(this.target);
+            };
+            cursor.slot_mut(unpack.n.to_le_bytes()[index % 8]).set(mem::take(cell));
         }
         return cursor.resume_at(unpack.target);
     }
