@@ -231,7 +231,7 @@ impl Budget {
     }
 
     #[inline(always)]
-    fn try_spend(&self, steps: u64) -> bool {
+    pub fn try_spend(&self, steps: u64) -> bool {
         let left = self.steps_left.get().checked_sub(steps);
         left.filter(|_| !self.interrupt.load(Relaxed)).map(|it| self.steps_left.set(it)).is_some()
     }

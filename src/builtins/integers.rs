@@ -1,7 +1,7 @@
 //! Divisibility, counting and primes.
 
 use crate::number::{Number, primes_up_to};
-use crate::value::{Args, Builtin, Result, Value};
+use crate::value::{Args, Builtin, List, Result, Value};
 
 pub(super) const ALL: &[Builtin] = &[
     Builtin::numeric("gcd(xs, more...)", gcd)
@@ -84,13 +84,11 @@ fn primes(args: Args<'_>) -> Result<Value> {
 }
 
 fn digits(args: Args<'_>) -> Result<Value> {
+    let list = |text: &str| List::of(text.bytes().map(|digit| Value::Int((digit - b'0').into())));
+    if let Value::Int(n) = args[0] {
+        return Ok(Value::List(list(itoa::Buffer::new().format(n.unsigned_abs()))));
+    }
     args[0].integer()?;
     crate::value::claim_items(args.number(0)?.size_in_digits())?;
-    Ok(args
-        .number(0)?
-        .abs_stored()
-        .to_text(args.context)?
-        .bytes()
-        .map(|digit| usize::from(digit - b'0'))
-        .collect())
+    Ok(Value::List(list(&args.number(0)?.abs_stored().to_text(args.context)?)))
 }

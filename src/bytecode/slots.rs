@@ -157,6 +157,12 @@ pub(crate) enum Opcode {
     SetField,
     /// `to = [the b values from a up]`
     List,
+    /// A `List` that is only looked up in a map, and so need not be built.
+    Key,
+    /// `to = place[a..b]`: a range and the index after it. The `bool` says whether the end is included.
+    Slice(bool),
+    /// `to = place[a..]`
+    SliceFrom,
     /// A map whose keys are a few different strings.
     Record,
     /// Puts the `b` items of `a` in the slots that the bytes of `n` name, and goes to `target`.
@@ -167,8 +173,8 @@ pub(crate) enum Opcode {
     Call,
     /// A `Call`, unless `place` is the function at the address `n`, whose code then follows.
     Inline,
-    /// `to = builtins[n](the b values from a up)`
-    CallBuiltin,
+    /// `to = builtins[n](the b values from a up)`. With `true` they lie on the stack, and are used up.
+    CallBuiltin(bool),
     /// `return a`
     Return,
 
@@ -219,7 +225,7 @@ pub(crate) const OPCODES: [Opcode; 192] = {
         Swap, Negate, Not, Jump, Loop, JumpIf(false), JumpIf(true), JumpIfNil(false), JumpIfNil(true),
         JumpIfText(false), JumpIfText(true), JumpIfIn(false), JumpIfIn(true), JumpIfGiven, StartCount(false),
         StartCount(true), StartList, StartRows, Next, LoopNext(false), LoopNext(true), Index, IndexInt, IndexTwice,
-        SetIndex, Field, SetField, List, Record, Unpack, Call, Inline, CallBuiltin, Return, Length, IsEmpty, Push, Append, Pop, Peek, Get,
+        SetIndex, Field, SetField, List, Key, Slice(false), Slice(true), SliceFrom, Record, Unpack, Call, Inline, CallBuiltin(false), CallBuiltin(true), Return, Length, IsEmpty, Push, Append, Pop, Peek, Get,
         AddToEntry(Slots), AddToEntry(SlotInt), Abs, Sqrt, Apply(Exp), Apply(Ln), Apply(Sin), Apply(Cos), Apply(Atan),
         Float, Round(Floor), Round(Ceiling), Round(Truncate), Round(Nearest), Min(false), Max(false), Min(true),
         Max(true), DivideAndRound(Slots, Floor), DivideAndRound(Slots, Ceiling), DivideAndRound(Slots, Truncate),

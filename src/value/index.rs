@@ -158,18 +158,21 @@ impl Value {
         }
     }
 
-    /// The slice of a list or a string between two ints, if both count from its start and are in range.
-    pub fn part(
-        &self,
-        start: i64,
-        end: i64,
-        inclusive: bool,
-        context: &Context,
-    ) -> Option<Result<Self>> {
-        let length = self.length().filter(|_| matches!(self, Self::List(_) | Self::String(_)))?;
-        let stop = end.checked_add(inclusive.into())?;
-        let is_inside = end >= 0 && (0..stop).contains(&start) && stop <= length as i64;
-        is_inside.then(|| self.gather(start.into(), (stop - start).into(), 1, context))
+    /// The slice of a list or a string from `start` up to `stop`, if it is short and in range.
+    #[inline(always)]
+    pub fn short_part(&self, start: i64, stop: i64, context: &Context) -> Option<Self> {
+        let (start, stop) = (usize::try_from(start).ok()?, usize::try_from(stop).ok()?);
+        let count = stop.checked_sub(start).filter(|&count| count < 1024)?;
+        let is_paid = || context.budget.try_spend(count as u64);
+        match self {
+            Self::String(text) if stop <= text.characters() && is_paid() => {
+                Some(text.part(start, stop))
+            }
+            Self::List(list) if stop <= list.len() && is_paid() => {
+                Some(list.items()[start..stop].into())
+            }
+            _ => None,
+        }
     }
 
     fn slice(&self, range: &Range, ends: [Negative; 2], context: &Context) -> Result<Self> {
@@ -208,7 +211,7 @@ impl Value {
         let positions = (0..count).map(|index| first + index as i128 * step);
         let start = first as usize;
         Ok(match self {
-            Self::String(text) if step == 1 => text.slice(start, start + count).into(),
+            Self::String(text) if step == 1 => text.part(start, start + count),
             Self::String(text) => positions
                 .map(|position| text.slice(position as usize, position as usize + 1))
                 .collect::<String>()

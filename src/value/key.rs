@@ -37,6 +37,15 @@ impl Point {
         Some(Self(word | (items.len() as u64) << 60))
     }
 
+    #[inline(always)]
+    pub(in crate::value) fn of_key(key: &Value) -> Option<Self> {
+        match key {
+            Value::Point(point) => Some(*point),
+            Value::List(list) => Self::of(list.slots()?.values()),
+            _ => None,
+        }
+    }
+
     /// Points that differ a little in their last item lie together in memory.
     #[inline(always)]
     pub(in crate::value) fn hash(self) -> u32 {
@@ -44,7 +53,7 @@ impl Point {
         ((product >> 64) as u32 ^ (product >> 32) as u32) ^ (self.0 as u32 & 3)
     }
 
-    fn to_list(self) -> Value {
+    pub fn to_list(self) -> Value {
         let length = (self.0 >> 60) as u32;
         let bits = Self::BITS[length as usize];
         let field = |place: u32| (self.0 >> (place * bits) & ((1 << bits) - 1)).cast_signed();

@@ -45,6 +45,7 @@ pub(crate) use heap::{
     Closure, FinalCollection, Interner, List, Map, Memo, SharedCell, Text, claim_items, claim_text,
 };
 pub(crate) use iterate::{Items, Rows, counted_loop};
+pub(crate) use key::Point;
 pub(crate) use numeric::{ComplexForm, Numeric, Units};
 pub(crate) use object::{Instance, Object};
 pub use platform::Files;
@@ -71,7 +72,7 @@ pub(crate) enum Value {
     /// What a variable holds before it is assigned. A script never sees it.
     Unset,
     /// How a map keeps a key such as `[x, y]`. A script never sees it.
-    Point(key::Point),
+    Point(Point),
     Builtin(&'static Builtin),
 
     WideRatio(Rc<words::WideRatio>),

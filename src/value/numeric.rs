@@ -50,7 +50,11 @@ impl Numeric {
     /// The result of a call that has more than plain numbers; `None` leaves the call to the body.
     #[inline]
     pub(super) fn dispatch(&self, builtin: &Builtin, args: Args<'_>) -> Option<Result<Value>> {
-        let may_hold_one = |it: &Value| matches!(it, Value::Object(_) | Value::List(_));
+        let is_object = |it: &Value| matches!(it, Value::Object(_));
+        let may_hold_one = |it: &Value| match it {
+            Value::List(list) => list.items().iter().any(is_object),
+            other => is_object(other),
+        };
         args.values.iter().any(may_hold_one).then(|| self.choose(builtin, args))?
     }
 
@@ -68,7 +72,7 @@ impl Numeric {
             if self.takes_lists
                 && let Ok(Value::List(list)) = value.contents(args.context)
             {
-                list.items().iter().filter(|it| matches!(it, Value::Object(_))).for_each(&mut see);
+                list.items().iter().for_each(&mut see);
             }
         }
         // A quantity's amount may be complex, so units come first.

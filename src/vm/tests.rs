@@ -37,6 +37,7 @@ const BODIES: &[&str] = &[
     "if [i, 1] not in seen { push(seen, [i, 1]) }; push(waiting, i); pop(waiting)",
     "for k, v in zip(xs, 'abc') { total += k }; for c in 'ab' { t = c }",
     "total += sum([n * i for n in xs])",
+    "index[[i % 9, 2]] = xs[1..] + xs[..<i % 3]; t = get(index, [i, 2], 'a' + 'b')",
     "index[[i % 9, 1]] = {x: i % 2 == 0, y: not i > 5}; x = x % 7 + x^0.5",
 ];
 

@@ -56,6 +56,9 @@ const WORK: &[&str] = &[
     "a = float(X) % X + float(X)^0.5",
     "counts[[i % 3, X]] = get(counts, [i % 3, X], 0) + 1",
     "a, b = xs[i % 2..X % 4]",
+    "b = len(xs[X % 5 - 1..]) + len('aé中d'[i % 3..<X % 6] + str(a))",
+    "if [X, i % 2] in [counts, grid, 'text', set([[3, 1]])][i % 4] { b = counts[[3, i % 2]] }",
+    "for c in str(X) + 'é' * (i % 2) { k = c }",
 ];
 
 const UPSETS: &[&str] = &[

@@ -14,7 +14,7 @@ fn explained(error: RuntimeError) -> RuntimeError {
 
 impl Set {
     pub fn value(items: impl Iterator<Item = Result<Value>>, context: &Context) -> Result<Value> {
-        let set = Self(Map::default().into());
+        let set = Self(Map::record([].into_iter()));
         for item in items {
             item.and_then(|item| set.add(&item, context).map(|()| item.discard()))?;
         }

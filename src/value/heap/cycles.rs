@@ -140,6 +140,7 @@ pub(super) fn collect() {
     let _ = SUSPECTS.try_with(|suspects| suspects.borrow_mut().retain(Suspect::is_alive));
     super::list::free_spares();
     super::map::free_spares();
+    super::text::free_spares();
 }
 
 fn find_garbage() -> Result<Counts, TryReserveError> {

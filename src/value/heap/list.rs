@@ -154,17 +154,17 @@ impl List {
         #[inline(never)]
         fn any_with_room(room: usize) -> Rc<List> {
             // An empty list is likely to grow.
-            let larger = || SPARES.with(|it| [16, 8, 4].into_iter().find_map(|room| it.take(room)));
+            let larger = || take_spare(16).or_else(|| take_spare(8)).or_else(|| take_spare(4));
             (room == 0)
                 .then(larger)
                 .flatten()
                 .unwrap_or_else(|| List::new(Vec::with_capacity(room)))
         }
-        SPARES.with(|it| it.take(room)).unwrap_or_else(|| any_with_room(room))
+        take_spare(room).unwrap_or_else(|| any_with_room(room))
     }
 
     /// Drops a reference. If it was the last to a short list, that becomes a spare.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn recycle(mut shared: Rc<Self>) {
         if let Some(list) = Rc::get_mut(&mut shared)
             && let Slots { values, flags: None } = list.slots.get_mut()

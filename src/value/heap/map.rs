@@ -87,8 +87,11 @@ impl Map {
     #[inline(always)]
     pub fn record(fields: impl ExactSizeIterator<Item = (Value, Value)>) -> Value {
         let room = fields.len();
-        let new = || Rc::new(RefCell::new(Self::with_capacity(room)));
-        let map = SPARES.with(|it| it.take(room)).unwrap_or_else(new);
+
+        // An empty map is likely to grow.
+        let spare = take_spare(room)
+            .or_else(|| (room == 0).then(|| take_spare(SMALL).or_else(|| take_spare(4)))?);
+        let map = spare.unwrap_or_else(|| Rc::new(RefCell::new(Self::with_capacity(room))));
         let mut filled = map.borrow_mut();
         for (key, value) in fields {
             filled.entries.push(Entry { key, value });
@@ -100,7 +103,7 @@ impl Map {
     pub const MOST_FIELDS: usize = SMALL;
 
     /// Drops a reference. If it was the last to a small map, that becomes a spare.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn recycle(mut shared: Rc<RefCell<Self>>) {
         if let Some(map) = Rc::get_mut(&mut shared).map(RefCell::get_mut)
             && let room @ ..=SMALL = map.entries.capacity()
@@ -205,7 +208,7 @@ impl Map {
                     |it: &Text| ptr::eq(it, &**text) || (it.hash() == hash && **it == ***text);
                 self.search(|| hash, |key| matches!(key, Value::String(it) if is_text(it)))
             }
-            Value::List(list) => self.position_of_point(Point::of(list.slots()?.values())?),
+            Value::Point(_) | Value::List(_) => self.position_of_point(Point::of_key(key)?),
             _ => return None,
         })
     }
@@ -260,7 +263,7 @@ impl Map {
             (Some(None), Value::String(text)) => {
                 self.add(|| text.hash(), || Value::String(Rc::clone(text)), context)
             }
-            (Some(None), Value::List(list)) if let Some(point) = Point::of(&list.items()) => {
+            (Some(None), _) if let Some(point) = Point::of_key(key) => {
                 self.add(|| point.hash(), || Value::Point(point), context)
             }
             _ => self.entry_of_any_key(key, context),

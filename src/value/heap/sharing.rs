@@ -6,7 +6,7 @@
 use std::mem;
 use std::rc::Rc;
 
-use super::{List, Map};
+use super::{List, Map, Text};
 use crate::value::Value;
 
 /// Evaluates `$shared` with the `Rc` of a value that has one, and its variant; otherwise `$plain`.
@@ -88,12 +88,17 @@ impl Value {
 
     #[inline(never)]
     fn free(self) {
+        #[inline(never)]
+        fn free_other(value: Value) {
+            if let Value::Cell(cell) = &value {
+                cell.prepare_to_drop();
+            }
+        }
         match self {
             Self::List(list) => List::recycle(list),
             Self::Map(map) => Map::recycle(map),
-            Self::String(text) => drop(text),
-            Self::Cell(cell) => cell.prepare_to_drop(),
-            _ => {}
+            Self::String(text) => Text::recycle(text),
+            other => free_other(other),
         }
     }
 

@@ -8,15 +8,18 @@ use std::rc::Rc;
 
 use compact_str::CompactString;
 
-use super::growth;
+use super::{growth, spares};
 use crate::base::{Limit, limits, memory};
 use crate::value::{Result, Value};
 
 /// Outside ASCII, the byte of every so many characters is noted, so that an index is quick anywhere.
 const STRIDE: usize = 16;
+const INLINE: usize = size_of::<CompactString>();
+
+spares::spares_of!(Text);
 
 pub(crate) struct Text {
-    /// Holds up to 24 bytes inline, so a short string is one allocation.
+    /// Holds up to [`INLINE`] bytes inline, so a short string is one allocation.
     text: CompactString,
     characters: u32,
     /// The first byte, and above it a hash, which is zero until a map asks.
@@ -34,17 +37,35 @@ impl Drop for Text {
 
 impl Text {
     #[inline]
-    fn new(text: CompactString) -> Self {
-        let characters = if text.is_ascii() { text.len() } else { text.chars().count() };
+    fn new(text: CompactString) -> Rc<Self> {
+        let is_ascii = text.len() <= INLINE && text.bytes().all(|byte| byte.is_ascii());
+        let characters = if is_ascii { text.len() } else { text.chars().count() };
         Self::counted(text, characters as u32)
     }
 
-    #[inline]
-    fn counted(text: CompactString, characters: u32) -> Self {
+    #[inline(always)]
+    fn counted(text: CompactString, characters: u32) -> Rc<Self> {
         let hash = Cell::new(unhashed(&text));
+        if !text.is_heap_allocated()
+            && let Some(mut spare) = take_spare(0)
+        {
+            let old = Rc::get_mut(&mut spare).expect("nothing else holds a spare");
+            (old.characters, old.hash) = (characters, hash);
+            // It owns no memory.
+            std::mem::forget(std::mem::replace(&mut old.text, text));
+            return spare;
+        }
         let text = Self { text, characters, hash, milestones: OnceCell::new() };
         memory::add(text.bytes());
-        text
+        Rc::new(text)
+    }
+
+    /// Drops a reference. If it was the last to a short string, that becomes a spare.
+    #[inline(never)]
+    pub(super) fn recycle(text: Rc<Self>) {
+        if Rc::strong_count(&text) == 1 && !text.text.is_heap_allocated() {
+            keep_spare(0, text);
+        }
     }
 
     #[inline]
@@ -107,11 +128,28 @@ impl Text {
         (index < self.characters()).then(|| shared(self.slice(index, index + 1)))
     }
 
+    /// The characters from `start` up to `end`.
+    #[inline]
+    pub fn part(&self, start: usize, end: usize) -> Value {
+        match self.slice(start, end) {
+            part if part.len() == 1 => part.into(),
+            part => Value::String(Self::counted(part.into(), (end - start) as u32)),
+        }
+    }
+
+    /// Whether joining them takes no memory but the string's own.
+    #[inline(always)]
+    pub fn is_short_with(&self, more: &Self) -> bool {
+        self.len() + more.len() <= INLINE
+    }
+
     pub fn joined(&self, more: &Self) -> Value {
-        let mut text = CompactString::with_capacity(self.len() + more.len());
-        text.push_str(self);
+        let mut text = match self.text.is_heap_allocated() || !self.is_short_with(more) {
+            true => CompactString::with_capacity(self.len() + more.len()) + &**self,
+            false => self.text.clone(),
+        };
         text.push_str(more);
-        Value::String(Rc::new(Self::counted(text, self.characters + more.characters)))
+        Value::String(Self::counted(text, self.characters + more.characters))
     }
 
     /// Strings are immutable, so this is only for one that nothing else holds.
@@ -131,11 +169,12 @@ impl Text {
     }
 
     /// The byte at which a character starts; `index` may be the count of characters.
-    #[inline]
+    #[inline(always)]
     fn offset(&self, index: usize) -> usize {
-        if self.characters() == self.text.len() {
-            return index;
-        }
+        if self.characters() == self.text.len() { index } else { self.offset_outside_ascii(index) }
+    }
+
+    fn offset_outside_ascii(&self, index: usize) -> usize {
         let after = |byte: usize, count: usize| {
             byte + self.text[byte..].chars().take(count).map(char::len_utf8).sum::<usize>()
         };
@@ -150,7 +189,7 @@ impl Text {
         after(milestones[index / STRIDE] as usize, index % STRIDE)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slice(&self, start: usize, end: usize) -> &str {
         &self.text[self.offset(start)..self.offset(end)]
     }
@@ -202,14 +241,14 @@ thread_local! {
 
 #[inline(always)]
 fn shared(text: &str) -> Rc<Text> {
-    if let [byte] = *text.as_bytes() { ascii(byte) } else { Rc::new(Text::new(text.into())) }
+    if let [byte] = *text.as_bytes() { ascii(byte) } else { Text::new(text.into()) }
 }
 
 #[inline(always)]
 fn ascii(byte: u8) -> Rc<Text> {
     #[cold]
     fn make(byte: u8) -> Rc<Text> {
-        Rc::new(Text::new(CompactString::new(char::from(byte).encode_utf8(&mut [0; 4]))))
+        Text::new(CompactString::new(char::from(byte).encode_utf8(&mut [0; 4])))
     }
     let known = ASCII
         .try_with(|table| Rc::clone(table[usize::from(byte % 128)].get_or_init(|| make(byte))));
@@ -225,7 +264,7 @@ impl From<&str> for Value {
 
 impl From<String> for Value {
     fn from(text: String) -> Self {
-        Self::String(Rc::new(Text::new(text.into())))
+        Self::String(Text::new(text.into()))
     }
 }
 

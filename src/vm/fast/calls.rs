@@ -235,11 +235,14 @@ pub(super) fn give(result: Value, cursor: Cursor<'_, '_>) -> Outcome {
     Some(Pause::new(Reason::Return, 0))
 }
 
-pub(super) fn builtin(mut cursor: Cursor<'_, '_>) -> Outcome {
+#[inline(always)]
+pub(super) fn builtin(mut cursor: Cursor<'_, '_>, uses_up: bool) -> Outcome {
     let builtin = cursor.machine.surroundings.builtins[cursor.this.n as usize]?;
     let context = cursor.context();
     let arguments = cursor.row();
     let result = builtin.run(Args::new(arguments, &[], context));
-    arguments.iter_mut().for_each(Value::release);
+    if uses_up {
+        arguments.iter_mut().for_each(Value::release);
+    }
     cursor.finish(result)
 }

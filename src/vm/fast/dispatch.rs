@@ -6,8 +6,8 @@ use super::{bounds, calls, jumps, lists, maps, numbers, runs, variables};
 use crate::base::Binary;
 use crate::bytecode::Op;
 use crate::bytecode::slots::{Instruction, OPCODES, Opcode};
-use crate::value::Value;
 use crate::value::fast_code::{FastCode, Handler, Linked, Machine, Pause, Reason, Window};
+use crate::value::{Point, Value};
 use crate::vm::optimizer::Run;
 
 /// Inlined into each handler, where the opcode is a constant, so that only its own arm is left.
@@ -81,6 +81,15 @@ fn steer(opcode: Opcode, mut cursor: Cursor<'_, '_>) -> Outcome {
         Opcode::IndexTwice => lists::index_twice(cursor),
         Opcode::SetIndex => lists::set_index(cursor),
         Opcode::List => cursor.call_out(lists::make),
+        Opcode::Key
+            if !cursor.row().iter().any(Value::owns_heap)
+                && let Some(point) = Point::of(cursor.row()) =>
+        {
+            cursor.put(Value::Point(point))
+        }
+        Opcode::Key => cursor.call_out(lists::make),
+        Opcode::Slice(inclusive) => cursor.call_out(move |cursor| lists::slice(cursor, inclusive)),
+        Opcode::SliceFrom => cursor.call_out(lists::slice_from),
         Opcode::Unpack => lists::unpack(cursor),
         Opcode::Length => lists::measure(cursor, Value::Int),
         Opcode::IsEmpty => lists::measure(cursor, |length| Value::bool(length == 0)),
@@ -94,7 +103,9 @@ fn steer(opcode: Opcode, mut cursor: Cursor<'_, '_>) -> Outcome {
 
         Opcode::Call => cursor.pause(Reason::Call),
         Opcode::Inline => calls::enter_inlined(cursor),
-        Opcode::CallBuiltin => cursor.call_out(calls::builtin),
+        Opcode::CallBuiltin(uses_up) => {
+            cursor.call_out(move |cursor| calls::builtin(cursor, uses_up))
+        }
         Opcode::Return => calls::give(variables::take_a(&mut cursor), cursor),
         _ => None,
     }

@@ -26,7 +26,11 @@ pub(super) fn read<'v>(cursor: &'v Cursor<'_, '_>, operand: Operand) -> &'v Valu
 }
 
 /// Fractions, big numbers and strings come this way at every use, so they read their operands where they lie.
-pub(super) fn apply_in_place(cursor: Cursor<'_, '_>) -> Outcome {
+pub(super) fn apply_in_place(mut cursor: Cursor<'_, '_>) -> Outcome {
+    // A key that was left unbuilt is needed after all.
+    if let Value::Point(point) = *cursor.a() {
+        *cursor.slot_mut(cursor.this.a) = point.to_list();
+    }
     let (plan, context) = (cursor.plan(), cursor.context());
     let read = |operand| read(&cursor, operand);
     let result = match (plan.op?, &plan.operands[..]) {
@@ -47,19 +51,6 @@ pub(super) fn apply_in_place(cursor: Cursor<'_, '_>) -> Outcome {
         }
         (Op::Join(_), pieces) => {
             Value::written(|text| pieces.iter().try_for_each(|&it| read(it).write(text, context)))
-        }
-        // A slice of ints that are in range needs no range made.
-        (Op::Range(inclusive), &[start, end])
-            if let (&Value::Int(start), &Value::Int(end)) = (read(start), read(end))
-                && let next = &cursor.machine.code.plans[cursor.position() + 1]
-                && let (Some(Op::Index | Op::Slice(_)), &[whole, range]) =
-                    (next.op, &next.operands[..])
-                && (range, plan.to, next.first + 1)
-                    == (Operand::Slot(plan.first), plan.first, plan.first)
-                && cursor.can_advance(1)
-                && let Some(slice) = read(whole).part(start, end, inclusive, context) =>
-        {
-            return cursor.advance(1)?.finish(slice);
         }
         (Op::Closure(child), _) => {
             Ok(cursor.machine.closure.prototype.close_child(child as usize, cursor.stack))

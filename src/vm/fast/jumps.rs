@@ -93,14 +93,15 @@ pub(super) fn start_list(mut cursor: Cursor<'_, '_>) -> Outcome {
 }
 
 pub(super) fn start_rows(mut cursor: Cursor<'_, '_>) -> Outcome {
-    let Some(rows) = cursor.machine.surroundings.builtins[cursor.this.n as usize]?.rows else {
-        return super::calls::builtin(cursor);
+    let (this, is_on_stack) = (cursor.this, cursor.this.a == cursor.this.to);
+    let Some(rows) = cursor.machine.surroundings.builtins[this.n as usize]?.rows else {
+        return super::calls::builtin(cursor, is_on_stack);
     };
     let (context, after) = (cursor.context(), cursor.position() as u32 + 2);
     match rows(Args::new(cursor.row(), &[], context)) {
         Ok(rows) => {
-            cursor.row().iter_mut().for_each(Value::release);
-            loop_state(&mut cursor)
+            cursor.row().iter_mut().filter(|_| is_on_stack).for_each(Value::release);
+            cursor.stack[this.to.into()..]
                 .iter_mut()
                 .zip(rows.into_loop())
                 .for_each(|(slot, part)| slot.set(part));
@@ -116,6 +117,7 @@ pub(super) fn next(mut cursor: Cursor<'_, '_>) -> Outcome {
     {
         Some(Some(item)) => cursor.put(item),
         Some(None) => cursor.jump(),
+        None if let Value::String(_) = loop_state(&mut cursor)[1] => cursor.detour(next_character),
         None => cursor.call_out(next_of_any_kind),
     }
 }
@@ -163,6 +165,20 @@ fn loop_state<'s>(cursor: &'s mut Cursor<'_, '_>) -> &'s mut [Value; 3] {
     cursor.stack[usize::from(cursor.this.a)..].first_chunk_mut().expect("the span has room for it")
 }
 
+/// In ASCII a position counts characters, and each has its string already.
+#[inline(always)]
+fn next_character(mut cursor: Cursor<'_, '_>) -> Outcome {
+    match loop_state(&mut cursor) {
+        [Int(position), Value::String(text), _] if text.characters() == text.len() => {
+            let Some(character) = text.character(*position as usize) else { return cursor.jump() };
+            *position += 1;
+            cursor.put(Value::String(character))
+        }
+        _ => cursor.call_out(next_of_any_kind),
+    }
+}
+
+#[inline(always)]
 fn next_of_any_kind(mut cursor: Cursor<'_, '_>) -> Outcome {
     // A row goes straight to where the `UNPACK` after this would put it.
     let (this, unpack, context) = (cursor.this, cursor.following(), cursor.context());

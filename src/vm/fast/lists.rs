@@ -4,6 +4,7 @@ use std::mem;
 use std::rc::Rc;
 
 use super::cursor::{Cursor, Outcome, overwrite};
+use super::fallback::apply_in_place;
 use super::maps;
 use crate::base::limits;
 use crate::value::Value::{self, Int};
@@ -105,6 +106,31 @@ pub(super) fn set_index(cursor: Cursor<'_, '_>) -> Outcome {
     cursor.discard(old)
 }
 
+#[inline(always)]
+pub(super) fn slice(cursor: Cursor<'_, '_>, inclusive: bool) -> Outcome {
+    if let (&Int(start), &Int(end @ 0..), true) = (cursor.a(), cursor.b(), cursor.can_advance(1))
+        && let Some(part) = cursor.place()?.short_part(
+            start,
+            end.saturating_add(inclusive.into()),
+            cursor.context(),
+        )
+    {
+        return cursor.advance(1)?.finish(Ok(part));
+    }
+    apply_in_place(cursor)
+}
+
+#[inline(always)]
+pub(super) fn slice_from(cursor: Cursor<'_, '_>) -> Outcome {
+    if let (&Int(start), Some(stop)) = (cursor.a(), length(cursor.place()?))
+        && let Some(part) = cursor.place()?.short_part(start, stop, cursor.context())
+    {
+        return cursor.finish(Ok(part));
+    }
+    apply_in_place(cursor)
+}
+
+#[inline(always)]
 pub(super) fn make(mut cursor: Cursor<'_, '_>) -> Outcome {
     let list = List::of(cursor.row().iter_mut().map(mem::take));
     cursor.finish(Ok(Value::List(list)))

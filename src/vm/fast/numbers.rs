@@ -27,6 +27,9 @@ pub(super) fn calculate<const NUMBER: usize>(cursor: Cursor<'_, '_>) -> Outcome 
         Some(Pair::Doubles(a, b)) if operator != Binary::Modulo => {
             cursor.put(Value::float(on_doubles(operator, a, b)?))
         }
+        _ if let (Binary::Add, Form::Slots, Value::String(_)) = (operator, form, cursor.a()) => {
+            cursor.call_out(join)
+        }
         // A fraction's rounding would show in a power.
         _ if !matches!(operator.precedence(), Precedence::Sum | Precedence::Product) => None,
         _ => cursor.detour(|cursor| {
@@ -40,6 +43,17 @@ pub(super) fn calculate<const NUMBER: usize>(cursor: Cursor<'_, '_>) -> Outcome 
             };
             cursor.put(Value::float(result))
         }),
+    }
+}
+
+#[inline(always)]
+fn join(cursor: Cursor<'_, '_>) -> Outcome {
+    match (cursor.a(), cursor.b()) {
+        (Value::String(a), Value::String(b)) if a.is_short_with(b) => {
+            let joined = a.joined(b);
+            cursor.finish(Ok(joined))
+        }
+        _ => super::fallback::apply_in_place(cursor),
     }
 }
 

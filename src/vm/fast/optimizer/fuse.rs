@@ -3,7 +3,7 @@
 
 use crate::base::Binary;
 use crate::bytecode::slots::{Form, Instruction, Opcode as O};
-use crate::value::fast_code::Plan;
+use crate::value::fast_code::{Operand, Plan};
 
 pub(super) fn fuse(plans: &mut [Plan]) {
     for at in (0..plans.len()).rev() {
@@ -41,7 +41,23 @@ fn fused(plans: &[Plan], at: usize) -> Option<(O, Instruction)> {
     let held = spent_by_next(plans, at);
     Some(match (opcode, next) {
         (O::Call, _) => (opcode, Instruction { target: at as u32 + 1, ..first }),
-        (O::CallBuiltin, _) if starts_loop => (O::StartRows, first),
+        (O::CallBuiltin(_), _) if starts_loop && held.is_some() => (O::StartRows, first),
+        (O::Slice(_), O::Index)
+            if held == Some(second.a) && second.place != u32::from(second.a) =>
+        {
+            (opcode, Instruction { place: second.place, ..first })
+        }
+        (O::Slice(_), _) => (O::Plain, first),
+        // Only copies, which cannot miss, may come between a key and its use.
+        (O::List, _) if first.to == plans[at].first => {
+            let key = Operand::Slot(first.to);
+            let user =
+                plans[at + 1..].iter().find(|it| it.op.is_some() || it.operands.contains(&key))?;
+            let is_search = matches!(user.opcode, O::Index | O::Get | O::SetIndex | O::JumpIfIn(_));
+            let is_only_key = user.instruction.a == first.to
+                && user.operands.iter().filter(|&&it| it == key).count() == 1;
+            (is_search && is_only_key && user.first <= first.to).then_some((O::Key, first))?
+        }
         (O::StartCount(_), _) if !starts_loop => (O::Plain, first),
         (O::Loop, _) => {
             let (before, [head, ..]) = plans.split_at(first.target as usize) else { return None };

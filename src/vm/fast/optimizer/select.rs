@@ -78,7 +78,13 @@ impl Translator<'_> {
             (Op::Range(inclusive) | Op::RangeBy(inclusive), _) if next == Some(&Op::Iterate) => {
                 (O::StartCount(inclusive), in_a_row(plan, it)?)
             }
-            (Op::Index, &[container, key]) => {
+            (Op::Range(inclusive), &[start, end]) if let Some(Op::Index | Op::Slice(_)) = next => {
+                (O::Slice(inclusive), Instruction { a: slot(start)?, b: slot(end)?, ..it })
+            }
+            (Op::IndexFrom(_), &[whole, Slot(a)]) => {
+                (O::SliceFrom, Instruction { place: place(whole)?, a, ..it })
+            }
+            (Op::Index | Op::Slice(_), &[container, key]) => {
                 let it = Instruction { place: place(container)?, ..it };
                 match key {
                     Slot(a) => (O::Index, Instruction { a, ..it }),
@@ -292,9 +298,15 @@ impl Translator<'_> {
                 let opcode = if shortcut == S::Min { O::Min } else { O::Max };
                 return Some((opcode(!third.is_empty()), Instruction { a, b, n, ..it }));
             }
+            (_, &[Slot(a)]) if a != plan.first => {
+                return Some((
+                    O::CallBuiltin(false),
+                    Instruction { a, b: 1, n: global.into(), ..it },
+                ));
+            }
             _ => {
                 return Some((
-                    O::CallBuiltin,
+                    O::CallBuiltin(true),
                     Instruction { n: global.into(), ..in_a_row(plan, it)? },
                 ));
             }
