@@ -177,6 +177,8 @@ pub(crate) enum Opcode {
     CallBuiltin(bool),
     /// `return a`
     Return,
+    /// `to = children[n]`, with what it captures.
+    Closure,
 
     /// `to = len(place)`
     Length,
@@ -225,7 +227,7 @@ pub(crate) const OPCODES: [Opcode; 192] = {
         Swap, Negate, Not, Jump, Loop, JumpIf(false), JumpIf(true), JumpIfNil(false), JumpIfNil(true),
         JumpIfText(false), JumpIfText(true), JumpIfIn(false), JumpIfIn(true), JumpIfGiven, StartCount(false),
         StartCount(true), StartList, StartRows, Next, LoopNext(false), LoopNext(true), Index, IndexInt, IndexTwice,
-        SetIndex, Field, SetField, List, Key, Slice(false), Slice(true), SliceFrom, Record, Unpack, Call, Inline, CallBuiltin(false), CallBuiltin(true), Return, Length, IsEmpty, Push, Append, Pop, Peek, Get,
+        SetIndex, Field, SetField, List, Key, Slice(false), Slice(true), SliceFrom, Record, Unpack, Call, Inline, CallBuiltin(false), CallBuiltin(true), Return, Closure, Length, IsEmpty, Push, Append, Pop, Peek, Get,
         AddToEntry(Slots), AddToEntry(SlotInt), Abs, Sqrt, Apply(Exp), Apply(Ln), Apply(Sin), Apply(Cos), Apply(Atan),
         Float, Round(Floor), Round(Ceiling), Round(Truncate), Round(Nearest), Min(false), Max(false), Min(true),
         Max(true), DivideAndRound(Slots, Floor), DivideAndRound(Slots, Ceiling), DivideAndRound(Slots, Truncate),

@@ -251,9 +251,15 @@ impl Builtin {
     }
 
     fn options(&self) -> impl Iterator<Item = &'static str> {
-        self.signature
-            .split(['(', ',', ' ', ')'])
-            .filter_map(|parameter| parameter.strip_suffix(':'))
+        // Each call that has an option comes here, so this goes by bytes.
+        let signature = self.signature;
+        let colons =
+            (self.name.len()..signature.len()).filter(move |&at| signature.as_bytes()[at] == b':');
+        colons.map(move |end| {
+            let gap =
+                signature.as_bytes()[..end].iter().rposition(|byte| matches!(byte, b' ' | b'('));
+            &signature[gap.map_or(0, |it| it + 1)..end]
+        })
     }
 
     /// Checks a call. `count` leaves out the options.

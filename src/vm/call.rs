@@ -142,8 +142,10 @@ impl Vm {
                 };
                 match &self.stack[first..self.top] {
                     [a, b] => {
-                        let pair = [a.clone(), b.clone()];
-                        call(self, &pair)
+                        let pair = [a.share(), b.share()];
+                        let result = call(self, &pair);
+                        pair.into_iter().for_each(Value::discard);
+                        result
                     }
                     others => {
                         let all = others.to_vec();

@@ -106,6 +106,11 @@ fn steer(opcode: Opcode, mut cursor: Cursor<'_, '_>) -> Outcome {
         Opcode::CallBuiltin(uses_up) => {
             cursor.call_out(move |cursor| calls::builtin(cursor, uses_up))
         }
+        Opcode::Closure => cursor.call_out(|cursor| {
+            let closure =
+                cursor.machine.closure.prototype.close_child(cursor.this.n as usize, cursor.stack);
+            cursor.finish(Ok(closure))
+        }),
         Opcode::Return => calls::give(variables::take_a(&mut cursor), cursor),
         _ => None,
     }

@@ -52,8 +52,12 @@ pub(super) fn apply_in_place(mut cursor: Cursor<'_, '_>) -> Outcome {
         (Op::Join(_), pieces) => {
             Value::written(|text| pieces.iter().try_for_each(|&it| read(it).write(text, context)))
         }
-        (Op::Closure(child), _) => {
-            Ok(cursor.machine.closure.prototype.close_child(child as usize, cursor.stack))
+        // The VM makes any other call that comes here.
+        (Op::Call(_), _)
+            if matches!(plan.opcode, Opcode::Call | Opcode::Inline)
+                && !matches!(cursor.place(), Some(Value::Memo(_))) =>
+        {
+            return None;
         }
         _ => return apply_to_copies(cursor),
     };
@@ -196,8 +200,11 @@ impl Vm {
 
     /// Makes the stack what it would be on the plain loop.
     fn push_operands(&mut self, code: &FastCode, plan: &Plan, window: usize) {
-        self.top = window + usize::from(plan.first) - plan.under.len();
-        for &operand in plan.under.iter().chain(&plan.operands) {
+        // Only a sum, which looks for the place that it grows, reads what lies under its operands.
+        let is_whole = plan.within.is_some() || plan.op == Some(Op::Binary(Binary::Add));
+        let under = if is_whole { &plan.under[..] } else { &[] };
+        self.top = window + usize::from(plan.first) - under.len();
+        for &operand in under.iter().chain(&plan.operands) {
             let value = match operand {
                 Operand::Slot(slot) if window + usize::from(slot) == self.top => {
                     self.top += 1;

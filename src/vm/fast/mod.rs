@@ -2,7 +2,7 @@
 //!
 //! Each instruction is a small function that ends by calling the next one's. Read `dispatch` for the
 //! list of them, then [`cursor::Cursor`] for how they pass control on. `frames` starts such a chain, and
-//! makes the calls between chains.
+//! `calls` makes the calls between chains.
 //!
 //! An instruction handles its common case. On any other it *misses*, having changed nothing, and
 //! `fallback` runs the plain instruction that it stands for. So errors, big numbers and budgets are

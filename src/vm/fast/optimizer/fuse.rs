@@ -48,11 +48,12 @@ fn fused(plans: &[Plan], at: usize) -> Option<(O, Instruction)> {
             (opcode, Instruction { place: second.place, ..first })
         }
         (O::Slice(_), _) => (O::Plain, first),
-        // Only copies, which cannot miss, may come between a key and its use.
+        // Only copies, after which the plain loop never takes over, may come between a key and its use.
         (O::List, _) if first.to == plans[at].first => {
             let key = Operand::Slot(first.to);
-            let user =
-                plans[at + 1..].iter().find(|it| it.op.is_some() || it.operands.contains(&key))?;
+            let user = plans[at + 1..].iter().find(|it| {
+                (it.op.is_some() && it.opcode != O::LoadShared) || it.operands.contains(&key)
+            })?;
             let is_search = matches!(user.opcode, O::Index | O::Get | O::SetIndex | O::JumpIfIn(_));
             let is_only_key = user.instruction.a == first.to
                 && user.operands.iter().filter(|&&it| it == key).count() == 1;

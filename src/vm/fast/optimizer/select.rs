@@ -110,6 +110,7 @@ impl Translator<'_> {
                 (O::Unpack, Instruction { a, b: count as u8, n, ..it })
             }
             (Op::Call(site), _) => self.call(&chunk.calls[site as usize], plan, it)?,
+            (Op::Closure(child), _) => (O::Closure, Instruction { n: child.into(), ..it }),
             (Op::Return, &[Slot(a)]) if !self.is_top_level => (O::Return, Instruction { a, ..it }),
             _ => return None,
         })
