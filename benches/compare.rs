@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-const GROUPS: [&str; 9] =
-    ["vm", "scripts", "habits", "census", "exact", "shell", "data", "calculus", "native"];
+const GROUPS: [&str; 10] =
+    ["vm", "scripts", "habits", "fresh", "census", "exact", "shell", "data", "calculus", "native"];
 const ROUNDS: usize = 7;
 const OURS: &str = env!("CARGO_BIN_EXE_stackcalc");
 /// The extension of a script's twin, and the command that runs it.

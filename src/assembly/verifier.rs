@@ -151,6 +151,13 @@ impl Verifier<'_> {
                 ));
             }
             Op::Next(_) => {}
+            // It may reach past them, as a comprehension does for its list.
+            Op::Pick(_)
+                if std::iter::successors(iteration, |&it| self.stacks[it]?.iteration)
+                    .map(|it| self.floor(Some(it)))
+                    .take_while(|&floor| floor > lowest)
+                    .enumerate()
+                    .all(|(loops, floor)| lowest + 3 < floor && loops < limits::NESTING) => {}
             _ if lowest < self.floor(iteration) => {
                 return Err(self
                     .error(offset, format!("`{word}` reaches into the three values of a loop"))

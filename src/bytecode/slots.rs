@@ -99,6 +99,8 @@ pub(crate) enum Opcode {
     LoadShared,
     /// `*cell = a`
     StoreShared,
+    /// Lets go of the `b` values from `a` up, at the end of an inlined call.
+    Release,
     /// `swap(a, a + 1)`
     Swap,
 
@@ -224,7 +226,7 @@ pub(crate) const OPCODES: [Opcode; 192] = {
     #[rustfmt::skip]
     let singles = [
         Plain, Statement, Copy, Take, LoadInt, LoadBool, LoadConstant, Load, StoreGlobal, LoadShared, StoreShared,
-        Swap, Negate, Not, Jump, Loop, JumpIf(false), JumpIf(true), JumpIfNil(false), JumpIfNil(true),
+        Release, Swap, Negate, Not, Jump, Loop, JumpIf(false), JumpIf(true), JumpIfNil(false), JumpIfNil(true),
         JumpIfText(false), JumpIfText(true), JumpIfIn(false), JumpIfIn(true), JumpIfGiven, StartCount(false),
         StartCount(true), StartList, StartRows, Next, LoopNext(false), LoopNext(true), Index, IndexInt, IndexTwice,
         SetIndex, Field, SetField, List, Key, Slice(false), Slice(true), SliceFrom, Record, Unpack, Call, Inline, CallBuiltin(false), CallBuiltin(true), Return, Closure, Length, IsEmpty, Push, Append, Pop, Peek, Get,

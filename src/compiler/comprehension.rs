@@ -4,16 +4,22 @@
 //! Otherwise it is a function itself, which is called at once with `xs`.
 
 use super::Compiler;
-use crate::bytecode::{CallSite, Op, Variable};
+use crate::bytecode::{CallSite, Literal, Op, Variable};
 use crate::syntax::{Items, Node, NodeId};
 
 impl Compiler<'_> {
     pub(super) fn comprehension(&mut self, node: NodeId, parts: Items) {
         let (ast, span) = (self.ast, self.ast.span(node));
         let (item, clauses) = (ast.items(parts)[0], &ast.items(parts)[1..]);
-        if self.file.scopes[&node].host.is_some() {
+        if let Some((_, slots)) = &self.file.scopes[&node].host {
             self.emit(Op::List(0), node);
-            return self.clauses(clauses, item, self.code.depth, false);
+            self.clauses(clauses, item, self.code.depth, false);
+            // Its variables let go of the last items, as they would at the end of a call.
+            for &slot in slots {
+                self.emit(Op::Push(Literal::Nil), node);
+                self.emit(Op::Store(self.access(Variable::Local(slot))), node);
+            }
+            return;
         }
         let child = self.child(node, "comprehension", 1, |compiler| {
             compiler.emit(Op::List(0), node);

@@ -187,9 +187,10 @@ impl Resolver<'_> {
                 self.name(Visit { node: name, ..visit })
             }
             Node::Function { .. } => _ = self.scopes.insert(node, Scope::new(ast, node, function)),
-            Node::Comprehension(_) => {
-                self.scopes.insert(node, Scope::new(ast, node, function));
-                scope::lodge(&mut self.scopes, ast, node);
+            Node::Comprehension(parts) => {
+                let mut scope = Scope::new(ast, node, function);
+                scope.host = scope::lodge(&mut self.scopes, ast, parts, &scope);
+                self.scopes.insert(node, scope);
             }
             Node::Quantity { unit, is_glued: true, .. } => self.glued(unit, visit),
             // The `2h` of `x / 2h` may not turn out to be a product later.

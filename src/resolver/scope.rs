@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use crate::bytecode::{Shared, Variable};
-use crate::syntax::{Ast, Node, NodeId};
+use crate::syntax::{Ast, Items, Node, NodeId};
 
 pub(crate) struct Scope {
     pub enclosing: Option<NodeId>,
@@ -15,7 +15,7 @@ pub(crate) struct Scope {
     pub own_names: Rc<[Rc<str>]>,
     slots: HashMap<Rc<str>, u32>,
     /// For a comprehension that needs no call of its own: the function whose frame it uses, and the slot
-    /// there of each of its variables.
+    /// there of each of its variables after the first.
     pub host: Option<(NodeId, Vec<u32>)>,
 }
 
@@ -110,21 +110,42 @@ pub(super) fn frame(scopes: &HashMap<NodeId, Scope>, scope: NodeId) -> NodeId {
     scopes[&scope].host.as_ref().map_or(scope, |host| host.0)
 }
 
-/// Gives a comprehension's variables slots in the function round it, as `x′`, if it only works out values.
+/// Whether a comprehension only works out values, and gives each of its variables one before reading it.
+/// Then no closure or later run of it can tell where those variables are kept.
+fn is_simple(ast: &Ast, parts: Items, own: &Scope) -> bool {
+    let (item, clauses) = ast.items(parts).split_first().expect("it has an item");
+    let mut given = HashSet::default();
+    for &part in clauses.iter().chain([item]) {
+        let mut waiting = match ast.node(part) {
+            Node::Each { sequence, .. } if sequence == ast.first_sequence(parts) => Vec::new(),
+            Node::Each { sequence, .. } => vec![sequence],
+            _ => vec![part],
+        };
+        while let Some(node) = waiting.pop() {
+            let is_early = ast.is_name(node)
+                && own.own(ast.text(node)).is_some()
+                && !given.contains(ast.text(node));
+            let binds = matches!(ast.node(node), Node::Function { .. } | Node::Try { .. });
+            if is_early || binds || !ast.node(node).is_expression() {
+                return false;
+            }
+            ast.each_child(node, |child| waiting.push(child));
+        }
+        given.extend(bindings(ast, vec![part]).map(|(name, _)| name));
+    }
+    true
+}
+
+/// Gives a simple comprehension's variables slots in the function round it, as `x′`. Says which.
 pub(super) fn lodge(
     scopes: &mut HashMap<NodeId, Scope>,
     ast: &Ast,
-    comprehension: NodeId,
-) -> Option<()> {
+    parts: Items,
+    scope: &Scope,
+) -> Option<(NodeId, Vec<u32>)> {
     const CROWDED: usize = 64;
-    let function = frame(scopes, scopes[&comprehension].enclosing?);
-    let mut waiting = vec![comprehension];
-    while let Some(node) = waiting.pop() {
-        let binds = matches!(ast.node(node), Node::Function { .. } | Node::Try { .. });
-        (ast.node(node).is_expression() && !binds).then_some(())?;
-        ast.each_child(node, |child| waiting.push(child));
-    }
-    let names = Rc::clone(&scopes[&comprehension].own_names);
+    let function = frame(scopes, scope.enclosing.filter(|_| is_simple(ast, parts, scope))?);
+    let names = &scope.own_names;
     let host = scopes.get_mut(&function).filter(|it| it.locals.len() + names.len() < CROWDED)?;
     let declare = |name: &Rc<str>| {
         let mut primed = format!("{name}′");
@@ -134,9 +155,7 @@ pub(super) fn lodge(
         host.declare(&primed)
     };
     // Its first variable is the sequence, which it now works out itself.
-    let slots = [0].into_iter().chain(names[1..].iter().map(declare)).collect();
-    scopes.get_mut(&comprehension)?.host = Some((function, slots));
-    Some(())
+    Some((function, names[1..].iter().map(declare).collect()))
 }
 
 pub(super) fn owner(
@@ -164,7 +183,7 @@ pub(super) fn slot(
         current = scopes[&current].enclosing?;
     };
     if let Some((host, slots)) = &scopes[&current].host {
-        (current, slot) = (*host, slots[slot as usize]);
+        (current, slot) = (*host, slots[slot as usize - 1]);
     }
     while let Some(inner) = lacking.pop() {
         let outer = &mut scopes.get_mut(&current)?.locals[slot as usize];

@@ -9,6 +9,7 @@ use super::Vm;
 use crate::base::Binary;
 use crate::bytecode::{Op, Variable};
 use crate::number::Context;
+use crate::value::fast_code::SPAN;
 use crate::value::{Body, Object, Prototype, Result, Value, operators};
 
 /// The `s + a` of `s = s + a + b`. It cannot grow `s` yet, since `b` may read `s` or fail. Only the
@@ -73,10 +74,11 @@ impl Vm {
             fate => Some(fate).filter(|fate| self.holds_top(fate)),
         };
         if let Some(holder) = &holder {
-            // The fast loop leaves spent operands where they lie.
-            let end = self.frame.end();
-            self.stack[self.top..end].iter_mut().for_each(Value::release);
             self.put_in(holder, Value::Nil)?;
+            // The fast loop leaves spent operands where they lie, and so may this call's callers have.
+            if self.stack[left].holders() > 1 {
+                self.stack[self.top..].iter_mut().take(SPAN).for_each(Value::release);
+            }
         }
         let outcome = operators::update(Binary::Add, &mut self.stack[left], &right, &self.context);
         // After a failure this is the old value, and otherwise the one that is stored next.

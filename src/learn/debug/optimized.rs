@@ -5,6 +5,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::listing::{Listing, Namer, heading, labels};
+use crate::bytecode::slots::Opcode;
 use crate::bytecode::{CallSite, Op, Shortcut, Variable};
 use crate::number::Context;
 use crate::value::fast_code::{FastCode, Operand, Plan};
@@ -127,6 +128,7 @@ fn describe(namer: &Namer<'_>, variables: &[Rc<str>], code: &FastCode, plan: &Pl
     };
     let operands: Vec<_> = plan.operands.iter().map(name).collect();
     let formula = match plan.op {
+        None if plan.opcode == Opcode::Release => return "free the call's variables".to_owned(),
         None if operands.is_empty() => return "new checking budget".to_owned(),
         None => operands.concat(),
         Some(op) if let Some(operator) = op.operator() => {

@@ -102,7 +102,7 @@ impl Map {
 
     pub const MOST_FIELDS: usize = SMALL;
 
-    /// Drops a reference. If it was the last to a small map, that becomes a spare.
+    /// Drops a reference. If it was the last to a small map, which has no table or history, that becomes a spare.
     #[inline(never)]
     pub(super) fn recycle(mut shared: Rc<RefCell<Self>>) {
         if let Some(map) = Rc::get_mut(&mut shared).map(RefCell::get_mut)

@@ -52,6 +52,11 @@ fn steer(opcode: Opcode, mut cursor: Cursor<'_, '_>) -> Outcome {
         }),
         Opcode::StoreGlobal => variables::store_global(cursor),
         Opcode::StoreShared => variables::store_shared(cursor),
+        Opcode::Release if !cursor.row().iter().any(Value::owns_heap) => cursor.next(),
+        Opcode::Release => cursor.call_out(|mut cursor| {
+            cursor.row().iter_mut().for_each(Value::release);
+            cursor.pause(Reason::Resume)
+        }),
         Opcode::Swap => variables::swap(cursor),
 
         Opcode::DivideAndRound(form, mode) => numbers::divide_and_round(cursor, form, mode),

@@ -27,7 +27,7 @@ pub(super) fn read<'v>(cursor: &'v Cursor<'_, '_>, operand: Operand) -> &'v Valu
 
 /// Fractions, big numbers and strings come this way at every use, so they read their operands where they lie.
 pub(super) fn apply_in_place(mut cursor: Cursor<'_, '_>) -> Outcome {
-    // A key that was left unbuilt is needed after all.
+    // A key that `Opcode::Key` left unbuilt is needed after all. Only a search is ever given one.
     if let Value::Point(point) = *cursor.a() {
         *cursor.slot_mut(cursor.this.a) = point.to_list();
     }
@@ -157,7 +157,7 @@ impl Vm {
         let code = function.translation.get().expect("a fast frame has fast code");
         let plan = &code.plans[self.frame.ip as usize - 1];
         let window = self.frame.base as usize - code.windowed.len();
-        self.leave_inlined(code, plan, window);
+        self.make_inlined_frames(code, plan, window);
         if has_failed {
             self.frame.ip += u32::from(!self.frame.is_fast);
             return Ok(());
@@ -184,9 +184,9 @@ impl Vm {
     }
 
     /// Gives a frame to each inlined call that a plan is part of. The plain loop then finishes those.
-    fn leave_inlined(&mut self, code: &FastCode, plan: &Plan, window: usize) {
+    fn make_inlined_frames(&mut self, code: &FastCode, plan: &Plan, window: usize) {
         let Some(call @ Plan { callee: Some(callee), .. }) = code.call_round(plan) else { return };
-        self.leave_inlined(code, call, window);
+        self.make_inlined_frames(code, call, window);
         let (after, result) = match self.frame.is_fast {
             true => (call.instruction.target, call.to),
             false => (call.offset + 1, call.first),

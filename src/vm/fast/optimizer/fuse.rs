@@ -48,7 +48,7 @@ fn fused(plans: &[Plan], at: usize) -> Option<(O, Instruction)> {
             (opcode, Instruction { place: second.place, ..first })
         }
         (O::Slice(_), _) => (O::Plain, first),
-        // Only copies, after which the plain loop never takes over, may come between a key and its use.
+        // If the search misses, `fallback` builds the list. Only copies, after which the plain loop never takes over, may come between a key and its use.
         (O::List, _) if first.to == plans[at].first => {
             let key = Operand::Slot(first.to);
             let user = plans[at + 1..].iter().find(|it| {

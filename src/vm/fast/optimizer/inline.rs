@@ -15,7 +15,10 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::stack::{Body, Translator};
-use crate::bytecode::slots::{Opcode, WINDOW};
+use crate::bytecode::slots::Opcode::{
+    CallBuiltin, Jump, List, Plain, Record, Release, Slice, SliceFrom,
+};
+use crate::bytecode::slots::{Instruction, WINDOW};
 use crate::bytecode::{CallSite, Op, Variable};
 use crate::value::fast_code::{Operand, Plan};
 use crate::value::{Prototype, Value};
@@ -138,8 +141,26 @@ impl Translator<'_> {
         let outer = replace(&mut self.body, body);
         let outcome = self.run();
         self.body = outer;
-        self.code.plans.pop_if(|last| last.opcode == Opcode::Jump && last.target == Some(end));
+        self.code.plans.pop_if(|last| last.opcode == Jump && last.target == Some(end));
         self.labels.insert(end, self.code.plans.len() as u32);
+        // What it has built and kept in a variable ends with it. Other locals hold what is held elsewhere too.
+        let builds = |plan: &Plan| {
+            matches!(plan.opcode, Plain | CallBuiltin(_) | List | Record | Slice(_) | SliceFrom)
+        };
+        if chunk.code.iter().any(|op| matches!(op, Op::Store(Variable::Local(_))))
+            && self.code.plans[at as usize..].iter().any(builds)
+        {
+            let a = call.first + u8::from(call.to == call.first);
+            let instruction = Instruction {
+                a,
+                b: call.first + chunk.locals.len() as u8 - a,
+                ..Instruction::default()
+            };
+            self.emit(
+                Plan { offset: call.offset, opcode: Release, instruction, ..Plan::default() },
+                covered_until,
+            );
+        }
         outcome
     }
 
@@ -177,7 +198,7 @@ impl Translator<'_> {
     }
 
     /// A `RETURN`.
-    pub(super) fn leave_inlined(&mut self) -> Option<bool> {
+    pub(super) fn return_from_inlined(&mut self) -> Option<bool> {
         let call = &self.code.plans[self.body.call? as usize];
         let (to, target, end) = (call.to, call.target, self.body.offset + 1);
         self.copy(self.stack.len() - 1, to, end);

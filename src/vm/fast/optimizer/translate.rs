@@ -123,7 +123,7 @@ impl Translator<'_> {
             (Op::Given(parameter), _) if is_inlined => {
                 self.is_given(parameter).map(|it| self.push_constant(it.into()))?
             }
-            (Op::Return, _) if is_inlined => return self.leave_inlined(),
+            (Op::Return, _) if is_inlined => return self.return_from_inlined(),
             (Op::Closure(_) | Op::Try(_) | Op::IsProduct(_) | Op::Print | Op::DefineUnit(_), _)
                 if is_inlined =>
             {
@@ -153,7 +153,7 @@ impl Translator<'_> {
                 (self.body.offset, self.body.uncovered) = (target, target);
                 self.instruction(end)?;
                 self.body.offset = offset;
-                self.code.plans.get_mut(plans).map(|plan| plan.covers = start..offset + 1);
+                self.code.plans[plans].covers = start..offset + 1;
                 return Some(false);
             }
             _ => return self.plan(op).map(|()| op.falls_through()),
@@ -264,16 +264,17 @@ impl Translator<'_> {
             self.note_jump(label, self.stack.clone());
             self.assigned = otherwise;
         }
-        match (absorbs_next, next) {
-            (true, Op::Store(_)) => self.assign(to),
-            (true, _) => {}
-            (false, _) => self.stack.extend((to..).take(pushes as usize).map(Operand::Slot)),
+        if !absorbs_next {
+            self.stack.extend((to..).take(pushes as usize).map(Operand::Slot));
+        } else if let Op::Store(_) = next {
+            self.assign(to);
         }
         self.body.offset = end - 1;
         Some(())
     }
 
-    /// Lets a plan do the store or the jump that takes its result, unless a label stands between.
+    /// Sends a plan's result straight to the store, jump or inlined return that takes it, unless a label
+    /// stands between. Says whether the next instruction then has nothing left to do.
     fn absorb(&self, next: Op, plan: &mut Plan) -> bool {
         let is_comparison =
             matches!(plan.op, Some(Op::Binary(operator)) if operator.opposite().is_some());
