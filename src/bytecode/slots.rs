@@ -173,6 +173,8 @@ pub(crate) enum Opcode {
     /// `to = place(the b values from a up)`, then `goto target`. The function may be in the closure's
     /// `n`th cell.
     Call,
+    /// A `Call` that may be of the function that makes it, since it has as many arguments.
+    CallOrRecurse,
     /// A `Call`, unless `place` is the function at the address `n`, whose code then follows.
     Inline,
     /// `to = builtins[n](the b values from a up)`. With `true` they lie on the stack, and are used up.
@@ -229,7 +231,7 @@ pub(crate) const OPCODES: [Opcode; 192] = {
         Release, Swap, Negate, Not, Jump, Loop, JumpIf(false), JumpIf(true), JumpIfNil(false), JumpIfNil(true),
         JumpIfText(false), JumpIfText(true), JumpIfIn(false), JumpIfIn(true), JumpIfGiven, StartCount(false),
         StartCount(true), StartList, StartRows, Next, LoopNext(false), LoopNext(true), Index, IndexInt, IndexTwice,
-        SetIndex, Field, SetField, List, Key, Slice(false), Slice(true), SliceFrom, Record, Unpack, Call, Inline, CallBuiltin(false), CallBuiltin(true), Return, Closure, Length, IsEmpty, Push, Append, Pop, Peek, Get,
+        SetIndex, Field, SetField, List, Key, Slice(false), Slice(true), SliceFrom, Record, Unpack, Call, CallOrRecurse, Inline, CallBuiltin(false), CallBuiltin(true), Return, Closure, Length, IsEmpty, Push, Append, Pop, Peek, Get,
         AddToEntry(Slots), AddToEntry(SlotInt), Abs, Sqrt, Apply(Exp), Apply(Ln), Apply(Sin), Apply(Cos), Apply(Atan),
         Float, Round(Floor), Round(Ceiling), Round(Truncate), Round(Nearest), Min(false), Max(false), Min(true),
         Max(true), DivideAndRound(Slots, Floor), DivideAndRound(Slots, Ceiling), DivideAndRound(Slots, Truncate),

@@ -194,5 +194,7 @@ pub(crate) enum Reason {
     Missed,
     Failed,
     Call,
+    /// A function calls itself, and only the room for that is still to be checked.
+    Recursion,
     Return,
 }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
 use super::Map;
-use super::release::discard_part;
+use super::release::release_part;
 use crate::base::{Charge, memory};
 use crate::number::Context;
 use crate::value::{Prototype, Result, Value};
@@ -102,7 +102,7 @@ impl SharedCell {
 impl Drop for SharedCell {
     fn drop(&mut self) {
         memory::remove(memory::boxed::<Self>());
-        discard_part(self.value.take());
+        release_part(self.value.get_mut());
     }
 }
 

@@ -8,7 +8,7 @@ use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use super::release::discard_part;
+use super::release::{forget_all, release_part};
 use super::{growth, reserve, spares};
 use crate::base::{Limit, limits, memory};
 
@@ -319,7 +319,6 @@ impl Drop for List {
 
 #[inline(always)]
 fn empty(values: &mut Vec<Value>) {
-    while let Some(value) = values.pop() {
-        discard_part(value);
-    }
+    values.iter_mut().for_each(release_part);
+    forget_all(values);
 }

@@ -8,7 +8,7 @@ use std::ptr;
 use std::rc::Rc;
 
 use super::key_history::{KeyHistory, KeyLoop};
-use super::release::discard_part;
+use super::release::{forget_all, release_part};
 use super::table::Table;
 use super::{Text, reserve, spares};
 use crate::base::{Limit, limits, memory};
@@ -116,10 +116,11 @@ impl Map {
 
     #[inline(always)]
     fn empty(&mut self) {
-        while let Some(Entry { key, value }) = self.entries.pop() {
-            key.discard();
-            discard_part(value);
+        for Entry { key, value } in &mut self.entries {
+            key.release();
+            release_part(value);
         }
+        forget_all(&mut self.entries);
         self.removed = 0;
     }
 

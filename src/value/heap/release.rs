@@ -13,10 +13,22 @@ thread_local! {
     static POSTPONED: RefCell<Vec<Value>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Discards a part of a container that is being dropped.
+/// Lets go of a part of a container that is being dropped. Parts go in the order in which they were
+/// made, so that what is made next lies together in memory.
 #[inline(always)]
-pub(super) fn discard_part(part: Value) {
-    if part.owns_heap() && !part.is_discarded_quickly() { free_part(part) } else { part.discard() }
+pub(super) fn release_part(part: &mut Value) {
+    if part.owns_heap() {
+        let part = std::mem::take(part);
+        if part.is_discarded_quickly() { part.discard() } else { free_part(part) }
+    }
+}
+
+/// Empties a buffer whose items own nothing any more, which saves the pass that would drop them.
+#[inline(always)]
+pub(super) fn forget_all<T>(released: &mut Vec<T>) {
+    while let Some(item) = released.pop() {
+        std::mem::forget(item);
+    }
 }
 
 #[inline(never)]

@@ -23,11 +23,17 @@ const BOUNDS: (usize, usize, usize, usize) = cfg_select! {
 /// More script calls than can be in progress without the VM: each takes over 32 bytes of stack.
 pub(super) const MOST_CALLS: usize = STACK / 32 + 2;
 
+/// An address in the caller's native frame, which this makes over 32 bytes long.
+#[inline(always)]
+pub(super) fn here() -> usize {
+    let marker = std::mem::MaybeUninit::<[u8; 33]>::uninit();
+    (&raw const marker).expose_provenance()
+}
+
 /// The address past which no call is made from here. The native stack grows downwards.
 #[inline(always)]
 pub(super) fn floor() -> usize {
-    let marker = 0_u8;
-    (&raw const marker).expose_provenance().saturating_sub(STACK)
+    here().saturating_sub(STACK)
 }
 
 /// For a function whose longest loop has so many instructions.

@@ -8,6 +8,7 @@ use std::hint::cold_path;
 use std::mem::{self, ManuallyDrop};
 use std::rc::Rc;
 
+use super::bounds;
 use super::cursor::{Cursor, Outcome, go_to, overwrite, retry};
 use super::fallback::read;
 use crate::bytecode::slots::{Instruction, WINDOW};
@@ -25,7 +26,16 @@ type Called = Result<Value, Pause>;
 #[inline(never)]
 fn drive(mut pause: Pause, stack: &mut [Value], machine: &mut Machine<'_>) -> Pause {
     loop {
-        if pause.is(Reason::Call) {
+        if pause.is(Reason::Recursion) {
+            let this = &machine.instructions[pause.ip() - 1];
+            let (ours, locals) = stack.split_at_mut(this.a.into());
+            let surroundings = machine.surroundings;
+            let has_room = locals.len() >= SPAN && bounds::here() >= surroundings.floor;
+            pause = match has_room && surroundings.context.budget.takes_step() {
+                true => go_on(start(machine, this, locals), this, ours, locals),
+                false => Pause::new(Reason::Missed, pause.ip()),
+            };
+        } else if pause.is(Reason::Call) {
             pause = match call(pause.ip() - 1, stack, machine) {
                 Some(pause) => pause,
                 None => retry(&machine.instructions[pause.ip() - 1..], window(stack), machine),
@@ -53,14 +63,23 @@ fn call(position: usize, stack: &mut [Value], machine: &mut Machine<'_>) -> Opti
         None if place < WINDOW => as_closure(ours.get(place)?)?,
         None => as_closure(machine.below.get(place - WINDOW)?)?,
     };
-    ((&raw const callee).addr() >= surroundings.floor).then_some(())?;
+    (bounds::here() >= surroundings.floor).then_some(())?;
     let names = names(this, position, machine.code, machine.closure);
-    // A function that calls itself can use the same machine.
-    let called = match std::ptr::eq(&*callee, machine.closure) {
-        true => run(machine, this, names, locals)?,
-        false => run(&mut machine_for(&callee, machine.below, surroundings)?, this, names, locals)?,
-    };
+    let called = run(&mut machine_for(&callee, machine.below, surroundings)?, this, names, locals)?;
     Some(go_on(called, this, ours, locals))
+}
+
+/// A function that calls itself is known to be fit to run, and the call can use the same [`Machine`].
+#[inline(always)]
+pub(super) fn recurse(cursor: Cursor<'_, '_>) -> Outcome {
+    let ourselves = cursor.machine.closure;
+    let is_ourselves =
+        |it: &Value| matches!(it, Value::Closure(it) if std::ptr::eq(&**it, ourselves));
+    let is_recursion = match ourselves.cells().get(cursor.this.n as usize) {
+        Some(cell) => is_ourselves(&*cell.slot()?),
+        None => is_ourselves(cursor.place()?),
+    };
+    cursor.pause(if is_recursion { Reason::Recursion } else { Reason::Call })
 }
 
 #[inline(always)]
@@ -142,12 +161,17 @@ pub(super) fn run(
         cold_path();
         prologue(&closure.prototype.chunk, closure.cells(), locals);
     }
+    Some(start(machine, caller, locals))
+}
+
+#[inline(always)]
+fn start(machine: &mut Machine<'_>, caller: &Instruction, locals: &mut [Value]) -> Called {
     let mut pause = go_to(0, window(locals), machine);
     if !pause.is(Reason::Return) {
         pause = drive(pause, locals, machine);
         if !pause.is(Reason::Return) {
             leave_record(machine, locals, pause.ip(), caller);
-            return Some(Err(pause));
+            return Err(pause);
         }
     }
     // Four slots are tested at once, and no harm comes of looking past the end of the frame.
@@ -161,7 +185,7 @@ pub(super) fn run(
             break;
         }
     }
-    Some(Ok(mem::take(&mut machine.passed)))
+    Ok(mem::take(&mut machine.passed))
 }
 
 /// Goes on into the inlined code if the name still holds that function, and otherwise makes the call.

@@ -107,6 +107,7 @@ fn steer(opcode: Opcode, mut cursor: Cursor<'_, '_>) -> Outcome {
         Opcode::AddToEntry(form) => maps::add_to_entry(cursor, form),
 
         Opcode::Call => cursor.pause(Reason::Call),
+        Opcode::CallOrRecurse => calls::recurse(cursor),
         Opcode::Inline => calls::enter_inlined(cursor),
         Opcode::CallBuiltin(uses_up) => {
             cursor.call_out(move |cursor| calls::builtin(cursor, uses_up))

@@ -54,7 +54,7 @@ pub(super) fn apply_in_place(mut cursor: Cursor<'_, '_>) -> Outcome {
         }
         // The VM makes any other call that comes here.
         (Op::Call(_), _)
-            if matches!(plan.opcode, Opcode::Call | Opcode::Inline)
+            if matches!(plan.opcode, Opcode::Call | Opcode::CallOrRecurse | Opcode::Inline)
                 && !matches!(cursor.place(), Some(Value::Memo(_))) =>
         {
             return None;
@@ -85,7 +85,7 @@ fn apply_to_copies(cursor: Cursor<'_, '_>) -> Outcome {
         .for_each(|(it, &operand)| it.set(read(&cursor, operand).share()));
     let result = match (plan.op?, plan.opcode) {
         (op, _) if op.only_computes() => Some(compute(op, inputs, chunk, context)),
-        (_, Call)
+        (_, Call | CallOrRecurse)
             if let Some(Value::Memo(memo)) = cursor.place()
                 && !cursor.this.has_names
                 && cursor.this.n < 0
@@ -93,7 +93,7 @@ fn apply_to_copies(cursor: Cursor<'_, '_>) -> Outcome {
         {
             memo.known(inputs, context).transpose()
         }
-        (_, Plain | Push | Call | Inline) if let Op::Call(_) = plan.op? => None,
+        (_, Plain | Push | Call | CallOrRecurse | Inline) if let Op::Call(_) = plan.op? => None,
         (Op::Call(site), _) => chunk.calls[site as usize].callee.and_then(|(_, global)| {
             Some(builtins[global as usize]?.run(Args::new(inputs, &[], context)))
         }),

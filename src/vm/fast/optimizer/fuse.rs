@@ -5,7 +5,8 @@ use crate::base::Binary;
 use crate::bytecode::slots::{Form, Instruction, Opcode as O};
 use crate::value::fast_code::{Operand, Plan};
 
-pub(super) fn fuse(plans: &mut [Plan]) {
+/// A function that needs no prologue `restarts_with` so many arguments.
+pub(super) fn fuse(plans: &mut [Plan], restarts_with: Option<u8>) {
     for at in (0..plans.len()).rev() {
         // A jump to a jump goes straight on. After a call, the place tells a stack trace where it was made.
         if let Some(target) = plans[at].target {
@@ -21,7 +22,7 @@ pub(super) fn fuse(plans: &mut [Plan]) {
         }
     }
     for at in 0..plans.len() {
-        if let Some(fused) = fused(plans, at) {
+        if let Some(fused) = fused(plans, at, restarts_with) {
             (plans[at].opcode, plans[at].instruction) = fused;
         }
     }
@@ -33,14 +34,20 @@ pub(super) fn spent_by_next(plans: &[Plan], at: usize) -> Option<u8> {
     (plan.to == plan.first && plan.to >= next.first).then_some(plan.to)
 }
 
-fn fused(plans: &[Plan], at: usize) -> Option<(O, Instruction)> {
+fn fused(plans: &[Plan], at: usize, restarts_with: Option<u8>) -> Option<(O, Instruction)> {
     let (mut first, opcode) = (plans[at].instruction.clone(), plans[at].opcode);
     let (next, second) =
         plans.get(at + 1).map(|it| (it.opcode, it.instruction.clone())).unwrap_or_default();
     let starts_loop = next == O::StartList && [second.a, second.to] == [first.to; 2];
     let held = spent_by_next(plans, at);
     Some(match (opcode, next) {
-        (O::Call, _) => (opcode, Instruction { target: at as u32 + 1, ..first }),
+        (O::Call, _) => {
+            let may_recurse = Some(first.b) == restarts_with && !first.has_names;
+            (
+                if may_recurse { O::CallOrRecurse } else { opcode },
+                Instruction { target: at as u32 + 1, ..first },
+            )
+        }
         (O::CallBuiltin(_), _) if starts_loop && held.is_some() => (O::StartRows, first),
         (O::Slice(_), O::Index)
             if held == Some(second.a) && second.place != u32::from(second.a) =>

@@ -61,7 +61,7 @@ pub(crate) fn translate(
     }
     let handlers = chunk.handlers.iter().map(|handler| handler.target);
     code.handlers = handlers.filter_map(|target| Some((target, *labels.get(&target)?))).collect();
-    fuse::fuse(&mut code.plans);
+    fuse::fuse(&mut code.plans, (!code.needs_prologue && !is_top_level).then_some(code.parameters));
     runs::find_runs(&mut code.plans);
     Some(code)
 }
