@@ -47,8 +47,12 @@ pub(super) struct Amount<'a> {
 const MISSING: [&str; 11] =
     ["NA", "N/A", "#N/A", "n.a.", "null", "NaN", "None", "\\N", "-", "–", "—"];
 const CURRENCY_SIGNS: &str = "$€£¥￥₹₩₽₺₪₫฿₴₦₱元";
-const CURRENCY_WORDS: &str = "USD EUR GBP JPY CNY INR CHF CAD AUD NZD SEK NOK DKK PLN CZK HUF BRL MXN \
-                              ZAR US$ A$ AU$ C$ CA$ NZ$ HK$ S$ R$ kr kr. zł Kč Ft Fr. Rs Rs.";
+#[rustfmt::skip]
+const CURRENCY_WORDS: &[&str] = &[
+    "USD", "EUR", "GBP", "JPY", "CNY", "INR", "CHF", "CAD", "AUD", "NZD", "SEK", "NOK", "DKK",
+    "PLN", "CZK", "HUF", "BRL", "MXN", "ZAR", "US$", "A$", "AU$", "C$", "CA$", "NZ$", "HK$",
+    "S$", "R$", "kr", "kr.", "zł", "Kč", "Ft", "Fr.", "Rs", "Rs.",
+];
 
 fn are_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
@@ -194,8 +198,7 @@ impl<'a> Amount<'a> {
 }
 
 pub(super) fn is_currency(sign: &str) -> bool {
-    sign.parse().is_ok_and(|it: char| CURRENCY_SIGNS.contains(it))
-        || CURRENCY_WORDS.split(' ').any(|word| word == sign)
+    sign.parse().is_ok_and(|it: char| CURRENCY_SIGNS.contains(it)) || CURRENCY_WORDS.contains(&sign)
 }
 
 /// Whether a cell that is no number has digits in the way that postcodes, versions and ids do.

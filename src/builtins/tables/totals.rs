@@ -9,23 +9,28 @@ use crate::base::abbreviate;
 use crate::number::Context;
 use crate::value::{Result, RuntimeError};
 
-const TOTALS: &str = "total totals subtotal sum all overall summe gesamt insgesamt zwischensumme ergebnis \
-                      gesamtergebnis gesamtsumme totaal totale totalt suma summa razem celkem toplam yhteensä \
-                      итого всего 合计 总计 小计 合計 总和";
-const MEANS: &str = "mean average avg mittelwert durchschnitt moyenne 平均";
+#[rustfmt::skip]
+const TOTALS: &[&str] = &[
+    "total", "totals", "subtotal", "sum", "all", "overall", "summe", "gesamt", "insgesamt",
+    "zwischensumme", "ergebnis", "gesamtergebnis", "gesamtsumme", "totaal", "totale", "totalt",
+    "suma", "summa", "razem", "celkem", "toplam", "yhteensä", "итого", "всего", "合计", "总计", "小计",
+    "合計", "总和",
+];
+const MEANS: &[&str] = &["mean", "average", "avg", "mittelwert", "durchschnitt", "moyenne", "平均"];
 /// These are known only by coming after one of the others.
-const STATISTICS: &str = "median sd stdev std variance min minimum max maximum count";
+const STATISTICS: &[&str] =
+    &["median", "sd", "stdev", "std", "variance", "min", "minimum", "max", "maximum", "count"];
 
-fn is_one_of(labels: &str, word: &str) -> bool {
+fn is_one_of(labels: &[&str], word: &str) -> bool {
     let word = word.trim_matches(|it: char| !it.is_alphanumeric());
     match word.is_ascii() {
-        true => labels.split(' ').any(|label| label.eq_ignore_ascii_case(word)),
-        false => labels.split(' ').any(|label| label == word.to_lowercase()),
+        true => labels.iter().any(|label| label.eq_ignore_ascii_case(word)),
+        false => labels.contains(&&*word.to_lowercase()),
     }
 }
 
 /// Which cell of a row has one of some labels in it, as `Total:` and `Grand total` do.
-fn label(labels: &str, grid: &Grid, row: usize) -> Option<usize> {
+fn label(labels: &[&str], grid: &Grid, row: usize) -> Option<usize> {
     let (place, cell) = grid
         .row(row)
         .enumerate()
