@@ -17,7 +17,6 @@ mod json;
 mod lists;
 mod maps;
 mod matrices;
-
 mod mazes;
 mod patterns;
 mod physics;

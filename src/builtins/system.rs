@@ -114,8 +114,7 @@ fn write_file(host: &mut dyn Host, args: Args<'_>) -> Result<Value> {
 
 fn exit(args: Args<'_>) -> Result<Value> {
     if let Some(&Value::Bool(succeeded)) = args.get(0) {
-        let succeeded = succeeded.get();
-        return Err(Fault::Exit(u8::from(!succeeded)).into());
+        return Err(Fault::Exit(u8::from(!succeeded.get())).into());
     }
     let status = u8::try_from(args.get(0).map_or(Ok(0), Value::integer)?)
         .map_err(|_| RuntimeError::new("an exit status must be between 0 and 255"))?;

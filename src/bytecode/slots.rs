@@ -231,8 +231,10 @@ pub(crate) const OPCODES: [Opcode; 192] = {
         Release, Swap, Negate, Not, Jump, Loop, JumpIf(false), JumpIf(true), JumpIfNil(false), JumpIfNil(true),
         JumpIfText(false), JumpIfText(true), JumpIfIn(false), JumpIfIn(true), JumpIfGiven, StartCount(false),
         StartCount(true), StartList, StartRows, Next, LoopNext(false), LoopNext(true), Index, IndexInt, IndexTwice,
-        SetIndex, Field, SetField, List, Key, Slice(false), Slice(true), SliceFrom, Record, Unpack, Call, CallOrRecurse, Inline, CallBuiltin(false), CallBuiltin(true), Return, Closure, Length, IsEmpty, Push, Append, Pop, Peek, Get,
-        AddToEntry(Slots), AddToEntry(SlotInt), Abs, Sqrt, Apply(Exp), Apply(Ln), Apply(Sin), Apply(Cos), Apply(Atan),
+        SetIndex, Field, SetField, List, Key, Slice(false), Slice(true), SliceFrom, Record, Unpack, Call,
+        CallOrRecurse, Inline, CallBuiltin(false), CallBuiltin(true), Return, Closure, Length, IsEmpty, Push, Append,
+        Pop, Peek, Get, AddToEntry(Slots), AddToEntry(SlotInt),
+        Abs, Sqrt, Apply(Exp), Apply(Ln), Apply(Sin), Apply(Cos), Apply(Atan),
         Float, Round(Floor), Round(Ceiling), Round(Truncate), Round(Nearest), Min(false), Max(false), Min(true),
         Max(true), DivideAndRound(Slots, Floor), DivideAndRound(Slots, Ceiling), DivideAndRound(Slots, Truncate),
         DivideAndRound(Slots, Nearest), DivideAndRound(SlotInt, Floor), DivideAndRound(SlotInt, Ceiling),
@@ -244,8 +246,8 @@ pub(crate) const OPCODES: [Opcode; 192] = {
     let operators: [(Binary, &[Form]); 18] = [
         (Equal, symmetric), (NotEqual, symmetric), (Less, symmetric), (LessEqual, symmetric), (Greater, symmetric),
         (GreaterEqual, symmetric), (Add, symmetric), (Multiply, symmetric), (Subtract, &ordered), (Divide, &ordered),
-        (FloorDivide, on_ints), (Modulo, &ordered), (Power, ordered.split_at(4).0), (ShiftLeft, on_ints), (ShiftRight, on_ints),
-        (BitAnd, &[Slots, SlotInt]), (BitOr, &[Slots, SlotInt]), (BitXor, &[Slots, SlotInt]),
+        (FloorDivide, on_ints), (Modulo, &ordered), (Power, ordered.split_at(4).0), (ShiftLeft, on_ints),
+        (ShiftRight, on_ints), (BitAnd, &[Slots, SlotInt]), (BitOr, &[Slots, SlotInt]), (BitXor, &[Slots, SlotInt]),
     ];
     let (mut all, mut count, mut row) = ([Plain; 192], singles.len(), 0);
     all.split_at_mut(count).0.copy_from_slice(&singles);

@@ -1,7 +1,6 @@
 //! Going through the items of a list, range, string, map or stack.
 
 use super::heap::KeyLoop;
-
 use super::{List, Result, RuntimeError, Value, claim_items};
 use crate::base::{Limit, limits};
 use crate::number::{Context, Number};
@@ -123,7 +122,7 @@ impl Value {
         let index = *position as usize;
         let (item, width) = match self {
             Self::List(list) => (list.get(index), 1),
-            Self::String(text) if text.characters() == text.len() => {
+            Self::String(text) if text.is_all_ascii() => {
                 (text.character(index).map(Self::String), 1)
             }
             Self::String(text) => text[index..]

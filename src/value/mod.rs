@@ -25,7 +25,6 @@ mod infinity;
 mod iterate;
 mod key;
 mod marked;
-
 mod numeric;
 mod object;
 pub(crate) mod operators;

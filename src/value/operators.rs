@@ -76,15 +76,13 @@ fn any_binary(operator: Binary, a: &Value, b: &Value, context: &Context) -> Resu
         }
         (Binary::Add, Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_)) => {
             claim_items(a.length().unwrap_or(0).saturating_add(b.length().unwrap_or(0)))?;
-            // Ranges are listed first. The left costs no more steps than that, since it may grow in place.
-            let (Value::List(left), Value::List(right)) = (a, b) else {
-                let listed = |it: &Value| match it {
-                    Value::List(_) => Ok(it.clone()),
-                    range => range.to_vec(context).map(Value::from),
-                };
-                return any_binary(operator, &listed(a)?, &listed(b)?, context);
+            // An item costs one step. A list on the left costs none, since it may grow in place.
+            let listed = |it: &Value| match it {
+                Value::List(list) => Ok(Rc::clone(list)),
+                range => range.to_vec(context).map(|items| List::of(items.into_iter())),
             };
-            context.budget.spend(right.len())?;
+            let (left, right) = (listed(a)?, listed(b)?);
+            context.budget.spend(if let Value::List(_) = b { right.len() } else { 0 })?;
             let (left, right) = (left.items(), right.items());
             let item = |at: usize| left.get(at).unwrap_or_else(|| &right[at - left.len()]).share();
             Ok(Value::List(List::of((0..left.len() + right.len()).map(item))))

@@ -75,7 +75,7 @@ impl Vm {
         };
         if let Some(holder) = &holder {
             self.put_in(holder, Value::Nil)?;
-            // The fast loop leaves spent operands where they lie, and so may this call's callers have.
+            // The fast loop leaves spent operands above the top, and one of them may be this value.
             if self.stack[left].holders() > 1 {
                 self.stack[self.top..].iter_mut().take(SPAN).for_each(Value::release);
             }

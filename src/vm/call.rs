@@ -6,7 +6,6 @@ use super::fast::{self, LONGEST_CALLEE};
 use super::{Flow, Frame, Vm, optimizer};
 use crate::base::{Limit, limits};
 use crate::bytecode::{CallSite, Chunk, Globals, Op, Variable};
-
 use crate::value::fast_code::SPAN;
 use crate::value::{
     Args, Body, Builtin, Fault, Memo, Prototype, Result, RuntimeError, SharedCell, Value,

@@ -7,7 +7,6 @@ use foldhash::HashMap;
 
 use crate::base::limits;
 use crate::bytecode::{Chunk, Constant};
-
 use crate::value::{Prototype, Value};
 
 pub(super) struct Loader {

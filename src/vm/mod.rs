@@ -43,7 +43,6 @@ use crate::base::{Limit, Source, Span, limits, memory};
 use crate::bytecode::{Chunk, Globals};
 use crate::number::Context;
 use crate::value::fast_code::UnfinishedCall;
-
 use crate::value::{
     Builtin, Fault, FinalCollection, Host, Memo, Platform, Prototype, Refill, Result, Value,
 };

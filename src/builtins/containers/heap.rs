@@ -6,13 +6,19 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
+use crate::base::{Limit, limits};
 use crate::builtins::sorting::merge_sort;
 use crate::number::Context;
 use crate::value::{Host, List, Object, Result, Value, claim_items};
 
-/// The key's first item if it is a list, the key, when it was pushed, and the item. The first settles most
-/// comparisons, with no wait for the key's own memory.
-type Entry = [Value; 4];
+type Entry = [Value; PARTS];
+/// The key's first item, if it is a list. This settles most comparisons, with no wait for the key's memory.
+const FIRST: usize = 0;
+const KEY: usize = 1;
+/// How many pushes came before, so that equal keys come out in order.
+const AGE: usize = 2;
+const ITEM: usize = 3;
+const PARTS: usize = 4;
 
 pub(super) struct Heap {
     /// A list of the entries' parts, one entry after another.
@@ -24,11 +30,11 @@ pub(super) struct Heap {
 
 #[inline(always)]
 fn order(a: &Entry, b: &Entry, context: &Context) -> Result<Ordering> {
-    if let Some(unequal) = a[0].simple_order(&b[0]).filter(|order| order.is_ne()) {
+    if let Some(unequal) = a[FIRST].simple_order(&b[FIRST]).filter(|order| order.is_ne()) {
         return Ok(unequal);
     }
-    match a[1].order(&b[1], context)? {
-        Ordering::Equal => a[2].order(&b[2], context),
+    match a[KEY].order(&b[KEY], context)? {
+        Ordering::Equal => a[AGE].order(&b[AGE], context),
         unequal => Ok(unequal),
     }
 }
@@ -75,6 +81,7 @@ impl Heap {
             }
             Result::Ok(place)
         })?;
+        Limit::Items.check(self.read(<[Entry]>::len) + 1, limits::ITEMS)?;
         self.parts().extend(entry)?;
         self.rearrange(|entries| {
             let mut index = entries.len() - 1;
@@ -110,7 +117,7 @@ impl Heap {
                 entries.swap(place, last);
             }
         });
-        let [item, others @ ..] = std::array::from_fn::<_, 4, _>(|_| self.parts().pop());
+        let [item, others @ ..] = std::array::from_fn::<_, PARTS, _>(|_| self.parts().pop());
         others.into_iter().flatten().for_each(Value::discard);
         Ok(item)
     }
@@ -122,17 +129,17 @@ impl Object for Heap {
     }
 
     fn length(&self) -> Option<usize> {
-        Some(self.parts().len() / 4)
+        Some(self.parts().len() / PARTS)
     }
 
     fn contents(&self, context: &Context) -> Result<Value> {
-        claim_items(self.parts().len())?;
+        claim_items(self.read(<[Entry]>::len))?;
         self.read(|entries| {
             let sorted = merge_sort(entries.iter().collect(), &mut |a, b| {
                 context.budget.spend(0)?;
                 order(a, b, context)
             })?;
-            Ok(sorted.into_iter().map(|entry| entry[3].clone()).collect())
+            Ok(sorted.into_iter().map(|entry| entry[ITEM].clone()).collect())
         })
     }
 
@@ -145,7 +152,7 @@ impl Object for Heap {
     }
 
     fn top(&self, removes: bool, context: &Context) -> Option<Result<Option<Value>>> {
-        Some(if removes { self.take_least(context) } else { Ok(self.parts().get(3)) })
+        Some(if removes { self.take_least(context) } else { Ok(self.parts().get(ITEM)) })
     }
 
     fn shallow_copy(&self) -> Option<Value> {

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use crate::base::{Limit, limits};
 use crate::number::Context;
 use crate::value::{Host, List, Object, Result, Value, claim_items};
 
@@ -36,7 +37,8 @@ impl Queue {
     fn grow(&self) -> Result<()> {
         let length = self.length.get();
         if length == self.ring().len() {
-            let more = length.min(crate::base::limits::ITEMS - length).max(4);
+            Limit::Items.check(length + 1, limits::ITEMS)?;
+            let more = length.max(4).min(limits::ITEMS - length);
             claim_items(more)?;
             self.ring().items_mut().rotate_left(self.oldest.take());
             self.ring().extend(vec![Value::Nil; more])?;

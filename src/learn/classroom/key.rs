@@ -1,6 +1,7 @@
 //! Marks a problem of any topic, given as a worksheet's JSON gives it.
 
-use super::problems::{Topic, answer_in_words, calls_made};
+use super::calls::calls_made;
+use super::problems::{Topic, answer_in_words};
 use super::{Exercise, Mark, Target, instructions};
 use crate::base::{Diagnostic, Span, abbreviate, plain_spelling};
 use crate::learn::notation::{self, Method, Notation, Request};

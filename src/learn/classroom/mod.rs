@@ -6,6 +6,7 @@
 
 mod answer;
 pub(crate) mod batch;
+mod calls;
 mod instructions;
 mod key;
 mod mark;

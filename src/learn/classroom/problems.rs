@@ -1,18 +1,14 @@
 //! Makes exercises from a seed. Each key comes from the same code that `explain` and the VM run.
 
-use std::cell::RefCell;
 use std::ops::Range;
-use std::rc::Rc;
 
 use foldhash::HashSet;
 
+use super::calls::calls_made;
 use super::{Exercise, Slip, Target, instructions};
-use crate::base::Source;
-use crate::learn::debug::trace::{self, Event};
 use crate::learn::notation::{Explanation, Method, Notation, Request};
 use crate::learn::{Language, notation, say};
 use crate::number::Context;
-use crate::session::{Names, Session};
 
 #[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -488,31 +484,6 @@ impl Iterator for Generator {
 
 fn blank_row(step: &str, token: &str, width: usize) -> Vec<String> {
     [step, token].into_iter().chain(std::iter::repeat("")).take(width).map(String::from).collect()
-}
-
-/// Runs a program, and gives a row for each call: its number, the call, its depth and its result.
-pub(super) fn calls_made(code: &str, most: usize) -> Option<Vec<Vec<String>>> {
-    let mut session = Session::default();
-    session.set_budget(&Default::default(), Some(1_000_000));
-    let script = session.compile(&Source::new("", code), Names::All, false).ok()?;
-    let rows = Rc::new(RefCell::new(Vec::<Vec<String>>::new()));
-    let (kept, mut open) = (Rc::clone(&rows), Vec::new());
-    let sink: trace::Sink = Box::new(move |event, _| {
-        let mut rows = kept.borrow_mut();
-        match event {
-            Event::Call { function, arguments, .. } => {
-                open.push(rows.len());
-                let (step, call) =
-                    (rows.len() + 1, format!("{function}({})", arguments.join(", ")));
-                rows.push(vec![step.to_string(), call, open.len().to_string()]);
-            }
-            Event::Return(result) if let Some(row) = open.pop() => rows[row].extend(result),
-            _ => {}
-        }
-        Ok(())
-    });
-    let options = trace::Options { calls: true, limit: most + 1, is_for_reading: false };
-    trace::trace(&mut session, &script, options, sink).0.ok().map(|()| rows.take())
 }
 
 /// An answer such as `balanced` in a language. Any other is the same in all.

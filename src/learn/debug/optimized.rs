@@ -22,6 +22,7 @@ impl Environment for AtFirstCall<'_> {
         let closure = |it| Value::Closure(Rc::new(Closure::new(Rc::clone(it), Box::default())));
         self.1.get(&Variable::Global(global)).map(closure).or_else(|| self.0.value(global))
     }
+
     fn global_count(&self) -> usize {
         self.0.global_count()
     }

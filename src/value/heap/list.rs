@@ -11,7 +11,6 @@ use std::rc::Rc;
 use super::release::{forget_all, release_part};
 use super::{growth, reserve, spares};
 use crate::base::{Limit, limits, memory};
-
 use crate::number::Context;
 use crate::value::{Result, Truth, Value};
 
@@ -265,7 +264,9 @@ impl List {
     /// Adds the items of a list or a range, each of which costs a step.
     pub fn extend_from(self: &Rc<Self>, more: &Value, context: &Context) -> Result<()> {
         let Value::List(more) = more else {
-            return self.extend_from(&more.to_vec(context)?.into(), context);
+            Limit::Items
+                .check(self.len().saturating_add(more.length().unwrap_or(0)), limits::ITEMS)?;
+            return self.extend(more.to_vec(context)?);
         };
         context.budget.spend(more.len())?;
         self.make_room(more.len())?;
@@ -276,11 +277,12 @@ impl List {
         Ok(())
     }
 
+    /// The caller checks the limit on items, since several of these may make up one of a container's.
     pub fn extend(
         self: &Rc<Self>,
         more: impl AsRef<[Value]> + IntoIterator<Item = Value>,
     ) -> Result<()> {
-        self.make_room(more.as_ref().len())?;
+        reserve(self.slots.borrow_mut().unpacked(), more.as_ref().len())?;
         more.as_ref().iter().for_each(|item| self.will_hold(item));
         self.slots.borrow_mut().values.extend(more);
         Ok(())

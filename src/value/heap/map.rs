@@ -87,7 +87,6 @@ impl Map {
     #[inline(always)]
     pub fn record(fields: impl ExactSizeIterator<Item = (Value, Value)>) -> Value {
         let room = fields.len();
-
         // An empty map is likely to grow.
         let spare = take_spare(room)
             .or_else(|| (room == 0).then(|| take_spare(SMALL).or_else(|| take_spare(4)))?);

@@ -78,6 +78,12 @@ impl Text {
         self.characters as usize
     }
 
+    /// Unlike `is_ascii`, this reads no text.
+    #[inline(always)]
+    pub fn is_all_ascii(&self) -> bool {
+        self.characters() == self.len()
+    }
+
     #[inline(always)]
     pub fn hash(&self) -> u32 {
         #[inline(never)]
@@ -122,7 +128,7 @@ impl Text {
 
     #[inline(always)]
     pub fn character(&self, index: usize) -> Option<Rc<Self>> {
-        if self.characters() == self.text.len() {
+        if self.is_all_ascii() {
             return self.as_bytes().get(index).map(|&byte| ascii(byte));
         }
         (index < self.characters()).then(|| shared(self.slice(index, index + 1)))
@@ -171,7 +177,7 @@ impl Text {
     /// The byte at which a character starts; `index` may be the count of characters.
     #[inline(always)]
     fn offset(&self, index: usize) -> usize {
-        if self.characters() == self.text.len() { index } else { self.offset_outside_ascii(index) }
+        if self.is_all_ascii() { index } else { self.offset_outside_ascii(index) }
     }
 
     fn offset_outside_ascii(&self, index: usize) -> usize {

@@ -67,7 +67,7 @@ fn steer(opcode: Opcode, mut cursor: Cursor<'_, '_>) -> Outcome {
         Opcode::Loop => jumps::repeat(cursor),
         Opcode::LoopUnless(operator, form) => jumps::repeat_unless(cursor, operator, form),
         Opcode::JumpIfHolds(operator, form) => {
-            numbers::compare(cursor, operator, form, jumps::jump_if)
+            numbers::compare(cursor, operator, form, |cursor, holds| cursor.jump_if(holds))
         }
         Opcode::JumpIf(when) if let Value::Bool(truth) = *cursor.a() => {
             cursor.jump_if(truth.get() == when)

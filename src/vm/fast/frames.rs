@@ -22,7 +22,6 @@ macro_rules! surroundings {
             stack_size: $vm.stack.len(),
             unfinished: &$vm.unfinished,
             error: None.into(),
-
             floor: $vm.floor(),
         }
     };

@@ -13,11 +13,6 @@ use crate::value::fast_code::{Pause, Reason};
 use crate::value::{Args, Value, counted_loop};
 
 #[inline(always)]
-pub(super) fn jump_if(cursor: Cursor<'_, '_>, condition: bool) -> Outcome {
-    cursor.jump_if(condition)
-}
-
-#[inline(always)]
 pub(super) fn if_a(cursor: Cursor<'_, '_>, test: impl FnOnce(&Value) -> bool) -> Outcome {
     let passes = test(cursor.a());
     cursor.jump_if(passes)
@@ -169,7 +164,7 @@ fn loop_state<'s>(cursor: &'s mut Cursor<'_, '_>) -> &'s mut [Value; 3] {
 #[inline(always)]
 fn next_character(mut cursor: Cursor<'_, '_>) -> Outcome {
     match loop_state(&mut cursor) {
-        [Int(position), Value::String(text), _] if text.characters() == text.len() => {
+        [Int(position), Value::String(text), _] if text.is_all_ascii() => {
             let Some(character) = text.character(*position as usize) else { return cursor.jump() };
             *position += 1;
             cursor.put(Value::String(character))

@@ -242,7 +242,6 @@ pub(super) fn on_doubles(operator: Binary, a: f64, b: f64) -> Option<f64> {
         Binary::Subtract => return Some(a - b).filter(|sum| !(sum * 0.0).is_nan()),
         Binary::Multiply => a * b,
         Binary::Divide => a / b,
-
         Binary::Power => return Some(a.powf(b)).filter(|power| power.is_normal()),
         _ => return None,
     };

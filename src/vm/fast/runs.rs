@@ -74,7 +74,6 @@ fn begin(link: Link, cursor: &Cursor<'_, '_>) -> Option<Held> {
     match link.opcode {
         Opcode::LoadInt => Some(Held::Int(cursor.this.n)),
         Opcode::LoadBool => Some(Held::Bool(cursor.this.n != 0)),
-
         Opcode::Load => Held::of(cursor.place()?),
         Opcode::LoadShared => Held::of(&*cell(cursor)?.slot()?),
         Opcode::Field => Held::of(maps::field_as_before(cursor, &mut *maps::map(cursor)?)?),

@@ -55,7 +55,8 @@ fn fused(plans: &[Plan], at: usize, restarts_with: Option<u8>) -> Option<(O, Ins
             (opcode, Instruction { place: second.place, ..first })
         }
         (O::Slice(_), _) => (O::Plain, first),
-        // If the search misses, `fallback` builds the list. Only copies, after which the plain loop never takes over, may come between a key and its use.
+        // If the search misses, `fallback` builds the list. Only copies may come between a key and
+        // its use, since the plain loop never takes over after one.
         (O::List, _) if first.to == plans[at].first => {
             let key = Operand::Slot(first.to);
             let user = plans[at + 1..].iter().find(|it| {

@@ -56,7 +56,6 @@ const MINUS: Link = by(Subtract, Slots);
 const TAKEN_FROM: Link = Link { is_reversed: true, ..MINUS };
 const TIMES: Link = by(Multiply, Slots);
 const OVER: Link = by(Divide, Slots);
-
 const PLUS_INT: Link = by(Add, SlotInt);
 const MINUS_INT: Link = by(Subtract, SlotInt);
 const TIMES_INT: Link = by(Multiply, SlotInt);
