@@ -187,9 +187,13 @@ impl Checks {
         }
     }
 
+    pub(super) fn has_recipes_left(&self) -> bool {
+        self.recipes_made.get() < self.recipes_allowed.get()
+    }
+
     /// Says whether one more recipe may be kept, and counts it if so.
     pub(super) fn count_recipe(&self) -> bool {
-        let is_allowed = self.recipes_made.get() < self.recipes_allowed.get();
+        let is_allowed = self.has_recipes_left();
         self.recipes_made.update(|count| count + usize::from(is_allowed));
         is_allowed
     }

@@ -91,6 +91,7 @@ impl Operation {
             (Kind::Checked(_), _) | (_, Kind::Checked(_)) if context.checks.is_stopped() => {
                 stored()
             }
+            _ if let Some(late) = self.on_late_result(a, b, context) => Ok(late),
             (Kind::Checked(_), _) | (_, Kind::Checked(_)) => {
                 let recipe = domain::admit(self, a, b, context)?;
                 let stored = match stored() {

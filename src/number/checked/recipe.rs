@@ -100,6 +100,11 @@ impl Recipe {
         {
             return Ok(Number::Checked(known));
         }
+        if let Some(late) =
+            self.operation.late_result(&self.operands[0], &self.operands[1], &stored, checks)
+        {
+            return Ok(late);
+        }
         let checked = self.with_stored(stored);
         checked.trust_stored_digits();
         if !checks.count_recipe() || !checked.fits(context) {
@@ -114,24 +119,38 @@ impl Recipe {
     pub(super) fn with_stored(self, stored: Number) -> Checked {
         let [a, b] = &self.operands;
         let is_rational = self.operation == Operation::Same && a.is_exact();
-        Checked {
-            stored,
-            estimate: Cell::new(self.operation.estimate(a, b)),
-            enclosure: RefCell::new(None),
-            exact: if is_rational { OnceCell::from(a.clone()) } else { OnceCell::new() },
-            facts: OnceCell::new(),
-            fingerprint: self.fingerprint(),
-            size: Cell::new(1),
-            counted_in: Cell::new(0),
-            refiner: None,
-            nesting: a.nesting().max(b.nesting()),
-            _charge: Charge::of::<Checked>(),
-            recipe: self,
-        }
+        let exact = if is_rational { OnceCell::from(a.clone()) } else { OnceCell::new() };
+        let (estimate, nesting) = (self.operation.estimate(a, b), a.nesting().max(b.nesting()));
+        let mut checked = Checked::new(self.fingerprint(), self, stored, estimate);
+        (checked.exact, checked.nesting) = (exact, nesting);
+        checked
     }
 }
 
 impl Checked {
+    #[inline(always)]
+    pub(super) fn new(
+        fingerprint: u64,
+        recipe: Recipe,
+        stored: Number,
+        estimate: Estimate,
+    ) -> Self {
+        Self {
+            recipe,
+            stored,
+            estimate: Cell::new(estimate),
+            enclosure: RefCell::new(None),
+            exact: OnceCell::new(),
+            facts: OnceCell::new(),
+            fingerprint,
+            size: Cell::new(1),
+            counted_in: Cell::new(0),
+            refiner: None,
+            nesting: 0,
+            _charge: Charge::of::<Self>(),
+        }
+    }
+
     /// Works out the size of a new recipe, and says whether it is within the limit. Without that
     /// limit, a pipe that adds to a total would keep every line's recipe.
     fn fits(&self, context: &Context) -> bool {
@@ -203,6 +222,9 @@ pub(super) fn identical(a: &Checked, b: &Checked) -> bool {
 /// A long chain of recipes is taken apart in a loop, or dropping it would overflow the stack.
 impl Drop for Checked {
     fn drop(&mut self) {
+        if self.recipe.operation == Operation::Known {
+            return;
+        }
         let mut orphans = Vec::new();
         let mut detach = |checked: &mut Self| {
             // Facts refer to recipes further down, which must not be freed from here.
