@@ -134,7 +134,11 @@ impl Builder<'_> {
                 .filter(|&it| it <= MOST_VALUES)
                 .ok_or_else(|| needs("a count, of at most a million,"))
         };
-        let unit = || unit::read(text, self.names).map(Rc::new).ok_or_else(|| needs("a unit"));
+        let no_unit = || match text {
+            "" => needs("a unit"),
+            _ => Diagnostic::new(operand, format!("`{}` is not a unit", abbreviate(text, 30))),
+        };
+        let unit = || unit::read(text, self.names).map(Rc::new).ok_or_else(no_unit);
         let ends = |words: [&str; 2]| {
             words.map(|it| {
                 if [it, "both"].contains(&text) {
@@ -219,7 +223,7 @@ impl Builder<'_> {
             Op::Unit(_) => Op::Unit(append(&mut self.chunk.units, unit()?)),
             Op::Convert(_) => Op::Convert(append(
                 &mut self.chunk.targets,
-                unit::read_target(text, self.names).ok_or_else(|| needs("a unit"))?,
+                unit::read_target(text, self.names).ok_or_else(no_unit)?,
             )),
             Op::IsProduct(_) => {
                 let words = text

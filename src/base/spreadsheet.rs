@@ -1,5 +1,7 @@
 //! Rows of cells, from and to text as spreadsheets save it. This is the only user of the csv crate.
 
+use std::borrow::Cow;
+
 use super::is_space;
 
 /// The separators that are tried when none is named.
@@ -51,7 +53,8 @@ pub(crate) fn read<E>(
 ) -> Result<(), E> {
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(separator);
-    let (mut record, mut rest, mut line) = (csv::StringRecord::new(), text, 1);
+    let text = without_spaces_before_quotes(text, separator);
+    let (mut record, mut rest, mut line) = (csv::StringRecord::new(), &*text, 1);
     'restart: loop {
         let (mut reader, mut end) = (builder.from_reader(rest.as_bytes()), 0);
         while reader.read_record(&mut record).expect("text in memory can always be read") {
@@ -75,6 +78,38 @@ pub(crate) fn read<E>(
         }
         return Ok(());
     }
+}
+
+/// People type `1, "x, y"`, but the csv crate sees a quote only at the very start of a cell.
+fn without_spaces_before_quotes(text: &str, separator: u8) -> Cow<'_, str> {
+    if separator == b' ' || !text.contains(" \"") {
+        return text.into();
+    }
+    let (mut out, mut rest, ends) = (String::new(), text, [char::from(separator), '\n']);
+    while !rest.is_empty() {
+        let (cell, mut taken) = (rest.trim_start_matches(' '), 0);
+        if let Some(length) = quoted_length(cell) {
+            let after = cell[length..].trim_start_matches(' ');
+            let is_whole =
+                !cell[..length].contains('\n') && (after.is_empty() || after.starts_with(ends));
+            if is_whole || cell.len() == rest.len() {
+                (rest, taken) = (cell, length);
+            }
+        }
+        let end = rest[taken..].find(ends).map_or(rest.len(), |at| taken + at + 1);
+        out.push_str(&rest[..end]);
+        rest = &rest[end..];
+    }
+    out.into()
+}
+
+/// The length of the quotation that starts a text, if it is closed. Inside it, a quote is doubled.
+fn quoted_length(text: &str) -> Option<usize> {
+    let mut rest = text.strip_prefix('"')?.split_once('"')?.1;
+    while let Some(more) = rest.strip_prefix('"') {
+        rest = more.split_once('"')?.1;
+    }
+    Some(text.len() - rest.len())
 }
 
 /// The first line of a row in which a quoted cell does not end where a cell should. The csv crate

@@ -32,7 +32,7 @@ fn flatten(args: Args<'_>) -> Result<Value> {
     let mut all = Vec::new();
     for item in args.items(0)?.kept()? {
         match item? {
-            inner @ (Value::List(_) | Value::Range(_)) => all.extend(inner.to_vec(args.context)?),
+            inner if inner.is_row() => all.extend(inner.to_vec(args.context)?),
             other => all.push(other),
         }
         claim_items(all.len())?;

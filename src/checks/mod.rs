@@ -4,6 +4,7 @@
 //! meant, as with `6/2(1+2)`. `globals` has the checks that need only the names, so they also serve code
 //! that has no tree.
 
+mod angles;
 mod bits;
 mod effects;
 pub(crate) mod globals;

@@ -1,7 +1,7 @@
 //! Arithmetic that could be given a meaning, but probably not the one that was meant.
 
 use super::Checker;
-use crate::base::{Binary, Span, Unary};
+use crate::base::{Binary, Span, Unary, abbreviate};
 use crate::bytecode::Variable;
 use crate::syntax::{Node, NodeId, Role, Visit};
 
@@ -23,7 +23,12 @@ impl Checker<'_> {
                 self.quantity(node, unit, is_glued);
                 self.clock(amount, unit);
             }
-            (Node::Convert(_, unit), _) => {
+            (Node::Call(callee, arguments), _) => {
+                self.radians_of_degrees(callee, self.ast.items(arguments));
+                self.python_join(callee, node);
+            }
+            (Node::Convert(value, unit), _) => {
+                self.degrees_to_scale(value, unit);
                 self.slashes(unit);
                 self.split(unit);
             }
@@ -37,6 +42,7 @@ impl Checker<'_> {
     fn operation(&mut self, operator: Binary, left: NodeId, right: NodeId) {
         use Binary::*;
         self.carets(operator, left, right);
+        self.degrees_and_number(operator, left, right);
         // A variable or a call may give a matrix, which can multiply a list.
         let is_literal = |side| matches!(self.ast.node(side), Node::List(_) | Node::Number);
         let is_list = |side| {
@@ -52,6 +58,27 @@ impl Checker<'_> {
             Multiply | Divide | FloorDivide | Power => [left, right].into_iter().for_each(|it| self.factor(it)),
             AddShare | SubtractShare => self.share(operator.written(), left, right),
             _ => {}
+        }
+    }
+
+    /// `"-".join(xs)`, which here would join the characters of `"-"`.
+    fn python_join(&mut self, callee: NodeId, call: NodeId) {
+        let ast = self.ast;
+        if let (Node::Field(separator, name), Node::Call(_, arguments)) =
+            (ast.node(callee), ast.node(call))
+            && let (Node::String, "join", &[items]) =
+                (ast.node(separator), ast.text(name), ast.items(arguments))
+            && (!matches!(ast.node(items), Node::String)
+                || !ast.text(separator).contains(char::is_alphanumeric))
+            && !self.is_variable("join", self.function)
+        {
+            let [items, separator] = [items, separator].map(|it| abbreviate(ast.text(it), 40));
+            let help = format!("write `join({items}, {separator})`");
+            self.error(
+                ast.span(call),
+                "`join` takes the items first, and then the separator",
+                help,
+            );
         }
     }
 

@@ -123,11 +123,15 @@ impl Checker<'_> {
         let (ast, span) = (self.ast, self.ast.span(operation));
         let Node::Quantity { amount, unit, is_glued } = ast.node(quantity) else { return };
         let middle = ast.span(quantity).start;
+        let last_factor = |it| match ast.node(it) {
+            Node::Binary(crate::base::Binary::Multiply, _, last) => last,
+            _ => it,
+        };
         let is_clear = match ast.node(operation) {
             Node::Binary(_, left, _) => {
                 ast.between(left, quantity).contains(is_space)
                     || middle < ast.span(amount).start
-                    || matches!(ast.node(left), Node::Quantity { .. })
+                    || matches!(ast.node(last_factor(left)), Node::Quantity { .. })
             }
             _ => self.excerpt(span.start, middle).contains(is_space),
         };

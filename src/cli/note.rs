@@ -30,6 +30,12 @@ impl App {
                 ));
             }
             let source = read_script(path)?;
+            if source.is_assembly() {
+                return Err(usage(
+                    &format!("{} is assembly, which has no formulas to show", source.name),
+                    None,
+                ));
+            }
             let worked = working::work(&mut self.calc.session, &source, Names::All);
             if !worked.items.is_empty() {
                 self.calc.write(&writing::note(&worked, &source.name, format))?;

@@ -13,11 +13,24 @@ pub(crate) const VULGAR_FRACTIONS: &[(char, &str)] = &[
 pub(crate) const MULTIPLIERS: &[(&str, u32)] =
     &[("thousand", 3), ("million", 6), ("billion", 9), ("trillion", 12)];
 
-/// The parts whose sum is a number such as `2½`, `1,250k` or `3 million`, and the power of ten that scales it.
+pub(crate) const MONEY_SUFFIXES: &[(&str, u32)] = &[("k", 3), ("K", 3), ("M", 6), ("bn", 9)];
+
+/// The parts whose sum is a number such as `2½`, `1,250k`, `10^8` or `3 million`, and the power of ten that scales it.
 pub(crate) fn number_parts(text: &str) -> (String, u32) {
+    if let Some(rest) =
+        text.strip_prefix("10").filter(|it| it.starts_with(|it| it == '^' || lowered(it).is_some()))
+    {
+        return (
+            format!(
+                "1e{}",
+                rest.strip_prefix('^').map_or_else(|| superscript_digits(rest), String::from)
+            ),
+            0,
+        );
+    }
     let word = MULTIPLIERS
         .iter()
-        .chain(&[("k", 3), ("K", 3)])
+        .chain(MONEY_SUFFIXES)
         .find_map(|it| Some((text.strip_suffix(it.0)?, it.1)));
     let (digits, power) = word.unwrap_or((text, 0));
     let plain = |text: String, &(sign, fraction): &(char, &str)| {

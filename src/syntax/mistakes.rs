@@ -271,6 +271,14 @@ pub(super) fn unknown_unit(span: Span, name: &str) -> Diagnostic {
     Diagnostic::new(span, format!("`{}` {problem}", abbreviate(name, 30))).help(help)
 }
 
+/// `10' - 6"`
+pub(super) fn feet_and_inches(span: Span, feet: &str, inches: &str) -> Diagnostic {
+    let [feet, inches] = [feet, inches].map(|it| abbreviate(it, 30));
+    Diagnostic::new(span, "this is ambiguous: it could be one length, or a subtraction").help(
+        format!("write `{feet}{inches}` for one length, or `{feet} - ({inches})` to subtract"),
+    )
+}
+
 /// `max($1,250, $3)`
 pub(super) fn comma_in_amount(span: Span, text: &str) -> Diagnostic {
     let amount = abbreviate(&text[span.range()], 40);

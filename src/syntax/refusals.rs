@@ -6,6 +6,8 @@ use super::dates::{Numbered, YEARS};
 use super::token::{Kind, Token};
 use crate::base::{Diagnostic, MOST_ERRORS, Span, abbreviate, is_space, plain_spelling};
 
+const PERCENT_OR_REMAINDER: &str = "this is ambiguous: `%` could be a percent sign, or a remainder";
+
 /// A line that starts with `+ ` or `- `, after a line that ends in an expression. In a block, where
 /// no stray value would be printed, so is a sign that is indented under the line before.
 pub(super) fn false_continuation(token: Token, text: &str, in_block: bool) -> Option<Diagnostic> {
@@ -90,7 +92,8 @@ fn check(tokens: &[Token], text: &str, errors: &mut Vec<Diagnostic>) {
             Kind::Plus if statement.kind(index + 1) == Kind::Minus => {
                 statement.plus_or_minus(index)
             }
-            Kind::PercentSign => statement.percent_before_sign(index),
+            Kind::PercentSign => statement.percent_sign(index),
+            Kind::Percent => statement.remainder(index),
             Kind::Number | Kind::Through => statement.glued(index),
             Kind::Comma => statement.comma(index, &mut commas),
             kind if kind.opens() => {
@@ -237,6 +240,7 @@ impl Statement<'_> {
             (Number, Minus | Slash) if self.kind(index + 3) == self.kind(index + 1) => {
                 self.date(index)
             }
+            (Number, Unit) if self.spelling(index + 1).starts_with('€') => self.euros(index),
             (Number, And | Or | Xor | In | Not | NotIn | If | Else | By)
                 if self.is_glued(index) =>
             {
@@ -279,6 +283,71 @@ impl Statement<'_> {
         )
     }
 
+    /// `€1.200`. A price with three places does not end in 0.
+    fn euros(&self, number: usize) -> Option<Diagnostic> {
+        let (whole, places) = self.spelling(number).split_once('.')?;
+        let is_group = places.len() == 3 && places.ends_with('0') && places.parse::<u16>().is_ok();
+        (is_group && whole.len() <= 3 && whole.starts_with(|it| matches!(it, '1'..='9'))).then(
+            || {
+                Diagnostic::new(
+                    self.tokens[number].span,
+                    "this is ambiguous: the point could group digits",
+                )
+                .help(format!(
+                    "write `{whole}_{places}` to group digits, or `{whole}.{}` for a decimal",
+                    &places[..2]
+                ))
+            },
+        )
+    }
+
+    /// `250 * 19 % - 5` and `5% (30/365)`, which are spaced as percentages are.
+    fn remainder(&self, sign: usize) -> Option<Diagnostic> {
+        let is_doubtful = self.kind_before(sign) == Kind::Number
+            && self.spelling(sign) != "mod"
+            && !self.is_glued(sign)
+            && match self.kind(sign + 1) {
+                Kind::Minus => !self.is_glued(sign + 1),
+                next => next == Kind::OpenParen && self.is_glued(sign - 1),
+            };
+        is_doubtful.then(|| {
+            let number = abbreviate(self.spelling(sign - 1), 20);
+            let times = if self.kind(sign + 1) == Kind::Minus { "" } else { " *" };
+            Diagnostic::new(
+                self.tokens[sign - 1].span.to(self.tokens[sign].span),
+                PERCENT_OR_REMAINDER,
+            )
+            .help(format!(
+                "write `{number}%{times}` for the percentage, or `{number} mod` for the remainder"
+            ))
+        })
+    }
+
+    fn percent_sign(&self, percent: usize) -> Option<Diagnostic> {
+        if matches!(self.kind_before(percent), Kind::Unit) && self.spelling(percent - 1) == "as" {
+            let span = self.tokens[percent - 1].span.to(self.tokens[percent].span);
+            let error = Diagnostic::new(span, "`as` is attoseconds, which make no percentage");
+            return Some(
+                error.help("for one number as a percentage of another, write `50 / 200 to %`"),
+            );
+        }
+        self.fraction_of_percent(percent).or_else(|| self.percent_before_sign(percent))
+    }
+
+    /// `3/4%`
+    fn fraction_of_percent(&self, percent: usize) -> Option<Diagnostic> {
+        let first = percent.checked_sub(3).filter(|&it| self.kind(it + 1) == Kind::Slash)?;
+        let [above, below] = [first, first + 2].map(|it| self.spelling(it).parse::<u8>().ok());
+        let (above, below) = above.zip(below).filter(|it| it.0 < it.1)?;
+        (self.is_glued(first) && self.is_glued(first + 1)).then(|| {
+            Diagnostic::new(
+                self.tokens[first].span.to(self.tokens[percent].span),
+                "this is ambiguous: the `%` could belong to the fraction, or to the last number",
+            )
+            .help(format!("write `({above}/{below})%` or `{above}/({below}%)`"))
+        })
+    }
+
     /// `x%-3`
     fn percent_before_sign(&self, percent: usize) -> Option<Diagnostic> {
         let is_sign = matches!(self.kind(percent + 1), Kind::Plus | Kind::Minus);
@@ -287,7 +356,7 @@ impl Statement<'_> {
         let sign = self.spelling(percent + 1);
         self.refuse_pair(
             percent,
-            "this is ambiguous: `%` could be a percent sign, or a remainder",
+            PERCENT_OR_REMAINDER,
             &format!("write `a % {sign}b` for the remainder, or `a% {sign} b` for the percentage"),
         )
     }

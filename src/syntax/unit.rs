@@ -322,11 +322,10 @@ impl<'a> Scanner<'a> {
         };
         self.position += usize::from(power > 1);
         if joint == Joint::Space && self.kind(0) == Kind::In {
-            // At the end of a line, it could go on to a list on the next.
             let is_torque = [table::FORCE, table::MASS]
                 .contains(&self.factors.last()?.term.definition.dimension);
             let is_split = self.factors.last()?.term.definition.dimension == table::LENGTH;
-            ((is_torque || is_split) && is_inch(self.text, self.tokens[self.position], false))
+            ((is_torque || is_split) && is_inch(self.text, self.tokens[self.position], true))
                 .then_some(())?;
         }
         let (mut terms, length, word) = self.phrase(divides)?;

@@ -24,6 +24,9 @@ const FROM_DC: &[(&str, &str)] = &[
     ("k", "the option `--precision`"), ("f", "nothing, since the stack is always shown"),
 ];
 
+/// These take the whole stack, unless a list is on top.
+const OF_THE_STACK: [&str; 7] = ["sum", "product", "mean", "median", "mode", "stdev", "variance"];
+
 #[derive(Clone)]
 enum Word {
     Written(Arc<Source>, Span),
@@ -53,6 +56,19 @@ fn words(source: &Source) -> impl Iterator<Item = Span> {
         let start = word.as_ptr().addr() - code.as_ptr().addr();
         Span::new(start..start + word.len())
     })
+}
+
+/// The fixes for `1/3` and `15%`, which postfix with no spaces would take apart.
+fn two_readings(word: &str) -> Option<String> {
+    match word.split_once(['/', '%']).filter(|it| Number::is_well_formed(it.0))? {
+        (number, "") if word.ends_with('%') => Some(format!(
+            "write `{number} 100 /` for the percentage, or `{number} %` for a remainder"
+        )),
+        (above, below) if word.contains('/') && Number::is_well_formed(below) => {
+            Some(format!("write `{above} {below} /` for the fraction, or `{above} / {below}`"))
+        }
+        _ => None,
+    }
 }
 
 impl Rpn {
@@ -160,7 +176,16 @@ impl Rpn {
                 )
                 .map(|()| true);
             }
-            "sum" | "mean" if self.stack.last().is_none_or(|it| it.length().is_none()) => {
+            _ if let Some(fixes) = two_readings(word) => {
+                let message = format!(
+                    "`{}` is ambiguous: it could be one number, or several words",
+                    abbreviate(word, 30)
+                );
+                return Err(RuntimeError::new(message).help(fixes));
+            }
+            _ if OF_THE_STACK.contains(&word)
+                && self.stack.last().is_none_or(|it| it.length().is_none()) =>
+            {
                 let all = [Value::from(self.stack.clone())];
                 let result = builtins::find(word).expect("it is a builtin").run(Args::new(
                     &all,

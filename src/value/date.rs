@@ -134,6 +134,14 @@ impl Moment {
         let in_hours = self.zone.is_some() || self.shown == Shown::Time;
         let (length, name) = if in_hours { (HOUR, "h") } else { (DAY, "day") };
         let amount = Number::from(self.since(earlier)?).divide(&length.into(), context)?;
+        let (end, start) = (self.civil, earlier.civil);
+        if let (false, &Number::Int(days)) = (in_hours, &amount)
+            && (end.month(), end.day()) == (start.month(), start.day())
+        {
+            let mut time = Quantity::new(amount.into(), unit(name));
+            time.anniversary = Some((days as i32, end.year() - start.year()));
+            return Ok(time.value());
+        }
         let style = if self.shown == Shown::Time { Style::Clock(1) } else { Style::Decimal };
         Quantity::attach(&Value::styled(amount, style), &unit(name), context)
     }

@@ -97,6 +97,7 @@ impl Value {
             (Self::Range(range), _) if let Number::Int(length) = range.length => Ok(length.into()),
             (Self::Range(_), _) => Err(Limit::Items.into()),
             (Self::List(_) | Self::String(_), Some(length)) => Ok(length as i128),
+            (_, Some(length)) if self.is_row() => Ok(length as i128),
             _ => Err(self.is_not("a list, string or range")),
         }
     }
@@ -251,8 +252,8 @@ impl Value {
     pub fn unpack(&self, count: usize, context: &Context) -> Result<Vec<Self>> {
         match (self, self.length()) {
             (Self::List(list), Some(length)) if length == count => Ok(list.items().to_vec()),
-            (Self::Range(_), Some(length)) if length == count => self.to_vec(context),
-            (Self::List(_) | Self::Range(_), Some(length)) => Err(RuntimeError::new(format!(
+            (_, Some(length)) if self.is_row() && length == count => self.to_vec(context),
+            (_, Some(length)) if self.is_row() => Err(RuntimeError::new(format!(
                 "cannot unpack {} of length {length} into {count} names",
                 with_article(self.type_name())
             ))),

@@ -51,6 +51,11 @@ pub(crate) trait Object: Any {
         Ok(Value::Nil)
     }
 
+    /// Whether its items have places, so that it unpacks and flattens as a list does.
+    fn is_row(&self) -> bool {
+        false
+    }
+
     /// The list that `for` goes through, which later changes must leave as it is.
     fn sequence(&self, context: &Context) -> Result<Value> {
         self.contents(context)
@@ -184,6 +189,12 @@ impl Value {
     #[inline]
     pub fn as_object(&self) -> Option<&dyn Object> {
         if let Self::Object(object) = self { Some(&***object) } else { None }
+    }
+
+    /// Whether it is a list, or can stand for one.
+    pub fn is_row(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Range(_))
+            || self.as_object().is_some_and(Object::is_row)
     }
 
     /// The object, if it is a `T`.

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Matrix, Rows, dot, identity, inverse, is_row, rows, square};
+use super::{Matrix, Rows, dot, identity, inverse, rows, shaped, square};
 use crate::base::{Binary, Unary};
 use crate::number::Context;
 use crate::value::operators::{binary, unary};
@@ -23,9 +23,10 @@ impl Matrix {
     }
 
     fn each(&self, change: impl Fn(&Value) -> Result<Value>, context: &Context) -> Result<Value> {
+        let (rows, is_vector) = rows(&self.0, context)?;
         let changed =
-            rows(&self.0, context)?.0.into_iter().map(|row| row.iter().map(&change).collect());
-        changed.collect::<Result<_>>().map(Self::of)
+            rows.iter().map(|row| row.iter().map(&change).collect()).collect::<Result<_>>()?;
+        Ok(Value::object(Self(shaped(changed, is_vector))))
     }
 
     fn power(&self, exponent: &Value, context: &Context) -> Result<Value> {
@@ -70,7 +71,7 @@ impl Matrix {
 }
 
 fn sum(operator: Binary, a: &Value, b: &Value, context: &Context) -> Result<Value> {
-    let (a, b) = (rows(a, context)?.0, rows(b, context)?.0);
+    let ((a, is_left_vector), (b, is_right_vector)) = (rows(a, context)?, rows(b, context)?);
     let [left, right] = [&a, &b].map(|rows| format!("{} by {}", rows.len(), rows[0].len()));
     if left != right {
         return Err(RuntimeError::new(format!(
@@ -80,16 +81,24 @@ fn sum(operator: Binary, a: &Value, b: &Value, context: &Context) -> Result<Valu
     let row = |(a, b): (&Vec<_>, &Vec<_>)| {
         a.iter().zip(b).map(|(a, b)| binary(operator, a, b, context)).collect()
     };
-    a.iter().zip(&b).map(row).collect::<Result<_>>().map(Matrix::of)
+    let rows = a.iter().zip(&b).map(row).collect::<Result<_>>()?;
+    Ok(Value::object(Matrix(shaped(rows, is_left_vector && is_right_vector))))
 }
 
 impl Object for Matrix {
     fn type_name(&self) -> &'static str {
-        "matrix"
+        if self.is_row() { "vector" } else { "matrix" }
     }
 
     fn picture(&self, _: bool, context: &Context) -> Option<Result<String>> {
-        Some(self.grid(context))
+        Some(if self.is_row() { self.0.to_text(context) } else { self.grid(context) })
+    }
+
+    fn is_row(&self) -> bool {
+        self.0
+            .backing_list()
+            .and_then(|list| list.get(0))
+            .is_some_and(|first| first.length().is_none())
     }
 
     fn length(&self) -> Option<usize> {
@@ -102,7 +111,8 @@ impl Object for Matrix {
 
     fn equals(&self, other: &Value, context: &Context) -> Option<Result<bool>> {
         // Going by the rows refuses one that holds the matrix itself.
-        is_row(other).then(|| rows(&self.0, context).and_then(|_| self.0.equals(other, context)))
+        matches!(other, Value::List(_) | Value::Range(_))
+            .then(|| rows(&self.0, context).and_then(|_| self.0.equals(other, context)))
     }
 
     fn index(&self, index: &Value, context: &Context) -> Option<Result<Value>> {

@@ -37,15 +37,12 @@ pub(super) const ALL: &[Builtin] = &[
 
 type Rows = Vec<Vec<Value>>;
 
-/// A list of rows for which the operators are those of linear algebra.
+/// A list of rows for which the operators are those of linear algebra. A vector that comes of one is a
+/// flat list in the same wrapper, so that the `+` of `a * x + b` adds, and does not join.
 pub(super) struct Matrix(Value);
 
-fn is_row(value: &Value) -> bool {
-    matches!(value, Value::List(_) | Value::Range(_))
-}
-
 fn vector(value: &Value, context: &Context) -> Result<Vec<Value>> {
-    let items = if is_row(value) {
+    let items = if value.is_row() {
         value.to_vec(context)?
     } else {
         return Err(value.is_not("a list of numbers"));
@@ -60,11 +57,16 @@ fn vector(value: &Value, context: &Context) -> Result<Vec<Value>> {
 /// A matrix's rows, or a vector as a column; and whether it is a vector.
 pub(super) fn rows(value: &Value, context: &Context) -> Result<(Rows, bool)> {
     let value = value.downcast::<Matrix>().map_or(value, |matrix| &matrix.0);
-    if !value.backing_list().and_then(|list| list.get(0)).is_some_and(|first| is_row(&first)) {
+    if !value.backing_list().and_then(|list| list.get(0)).is_some_and(|first| first.is_row()) {
         return Ok((vector(value, context)?.into_iter().map(|item| vec![item]).collect(), true));
     }
     let rows = value.items(context)?.convert(|row| vector(&row, context))?;
     width(&rows).map(|_| (rows, false))
+}
+
+/// Undoes [`rows`].
+fn shaped(rows: Rows, is_vector: bool) -> Value {
+    if is_vector { rows.concat().into() } else { rows.into_iter().collect() }
 }
 
 pub(super) fn width(rows: &[Vec<Value>]) -> Result<usize> {
@@ -125,13 +127,12 @@ pub(super) fn dot(a: &Value, b: &Value, context: &Context) -> Result<Value> {
             (0..right[0].len()).map(|column| entry(row, column)).collect()
         }
     };
-    match (is_left_vector, is_right_vector) {
-        (true, _) => line(&left[0]),
-        (_, true) => left.iter().map(line).collect(),
-        _ => {
-            Ok(Matrix::like(&[a.clone(), b.clone()], left.iter().map(line).collect::<Result<_>>()?))
-        }
-    }
+    let product = match is_left_vector {
+        true => line(&left[0])?,
+        false => left.iter().map(line).collect::<Result<_>>()?,
+    };
+    let is_number = is_left_vector && is_right_vector;
+    Ok(if is_number { product } else { Matrix::like(&[a.clone(), b.clone()], product) })
 }
 
 fn cross(args: Args<'_>) -> Result<Value> {
@@ -140,7 +141,8 @@ fn cross(args: Args<'_>) -> Result<Value> {
         return Err(RuntimeError::new("a cross product needs two vectors of three items"));
     }
     let term = |i: usize, j: usize| binary(Multiply, &a[i % 3], &b[j % 3], args.context);
-    (1..=3).map(|i| binary(Subtract, &term(i, i + 1)?, &term(i + 1, i)?, args.context)).collect()
+    let part = |i| binary(Subtract, &term(i, i + 1)?, &term(i + 1, i)?, args.context);
+    Ok(Matrix::like(args.values, (1..=3).map(part).collect::<Result<_>>()?))
 }
 
 /// Roughly how large an entry is. Dividing by the largest loses least, where floats are plain.
@@ -204,9 +206,5 @@ pub(super) fn solved(mut rows: Rows, right: Rows, context: &Context) -> Result<R
 fn linear_solve(args: Args<'_>) -> Result<Value> {
     let (right, is_vector) = rows(&args[1], args.context)?;
     let solution = solved(square(&args[0], args.context)?, right, args.context)?;
-    Ok(if is_vector {
-        solution.concat().into()
-    } else {
-        Matrix::like(args.values, solution.into_iter().collect())
-    })
+    Ok(Matrix::like(args.values, shaped(solution, is_vector)))
 }

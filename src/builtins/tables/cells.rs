@@ -165,6 +165,16 @@ impl<'a> Amount<'a> {
         Some(Self { digits, is_negative, is_percentage, currency, shape })
     }
 
+    /// Whether it is the likes of `1.200`, which does not need its last place.
+    pub fn ends_in_zero(&self) -> bool {
+        self.digits.ends_with('0')
+    }
+
+    /// For a whole number, whether it has so few digits that nobody would group them.
+    pub fn is_short(&self) -> bool {
+        self.digits.len() <= 3
+    }
+
     pub fn has_comma(&self) -> bool {
         self.digits.contains(',')
     }
@@ -250,15 +260,13 @@ pub(super) fn small_number(cell: &str) -> Option<Number> {
         .then(|| cell.parse().ok().map(Number::Int).or_else(|| parse_short_decimal(cell)))?
 }
 
-/// A cell without the space around it. The csv crate keeps the quotes of `a, "b"`.
+/// A cell without the space around it.
 #[inline]
 pub(super) fn trimmed(cell: &str) -> &str {
     if matches!(cell.as_bytes(), [b'!'..=b'~', .., b'!'..=b'~']) {
         return cell;
     }
-    let inner = cell.trim_matches(is_space);
-    let unquoted = inner.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    unquoted.filter(|_| cell.starts_with(' ')).unwrap_or(inner)
+    cell.trim_matches(is_space)
 }
 
 /// A cell that has no column to go by. It stays text unless it is a bare number with one reading.

@@ -23,6 +23,10 @@ pub(super) struct Survey<'a> {
     /// One such as `1.200`, and one such as `1,200`.
     either_point: Witness<'a>,
     either_comma: Witness<'a>,
+    /// A decimal is saved with all its places, or with no last zero. So `1.200` beside `350` may be grouped.
+    has_last_zero: bool,
+    has_short_whole: bool,
+    has_long_whole: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,12 +56,16 @@ impl<'a> Survey<'a> {
             self.is_text = *self.currency.get_or_insert(amount.currency) != amount.currency;
         }
         let witness = match amount.shape {
-            Shape::Whole => return,
+            Shape::Whole if amount.is_short() => return self.has_short_whole |= cell != "0",
+            Shape::Whole => return self.has_long_whole = true,
             Shape::DottedGroups => return self.has_dotted_groups = true,
             Shape::Only(Decimal::Point) => &mut self.point,
             Shape::Only(Decimal::Comma) => &mut self.comma,
             Shape::Either if amount.has_comma() => &mut self.either_comma,
-            Shape::Either => &mut self.either_point,
+            Shape::Either => {
+                self.has_last_zero |= amount.ends_in_zero();
+                &mut self.either_point
+            }
         };
         witness.get_or_insert((cell, line));
     }
@@ -71,7 +79,10 @@ impl<'a> Survey<'a> {
     }
 
     /// `marks` says whether a decimal point, and a decimal comma, is shown anywhere in the table.
-    fn settle(&self, marks: (bool, bool), among_semicolons: bool) -> Result<Column> {
+    /// The separator is `None` for a lone column.
+    fn settle(&self, marks: (bool, bool), separator: Option<u8>) -> Result<Column> {
+        let among_semicolons = separator == Some(b';');
+        let looks_grouped = self.has_last_zero && self.has_short_whole && !self.has_long_whole;
         let shown =
             |(cell, line): (&str, usize)| format!("`{}`, on line {line}", abbreviate(cell, 30));
         Ok(Column::Numbers(match (self.point, self.comma, marks) {
@@ -80,6 +91,12 @@ impl<'a> Survey<'a> {
             }
             (Some(a), Some(b), _) => {
                 return Err(self.unclear(&format!("both {}, and {}", shown(a), shown(b))));
+            }
+            (None, None, (_, false))
+                if let Some(cell) =
+                    self.either_point.filter(|_| looks_grouped && separator != Some(b',')) =>
+            {
+                return Err(self.unclear(&(shown(cell) + ", which can be read two ways")));
             }
             (Some(_), ..) | (_, None, (true, false)) => Decimal::Point,
             (_, Some(_), _) | (.., (false, true)) => Decimal::Comma,
@@ -110,7 +127,7 @@ pub(super) fn settle(
         _ if !is_numeric(&survey) => Ok(Column::Text),
         Some(Decimal::Point) if survey.has_dotted_groups => Ok(Column::Text),
         Some(decimal) => Ok(Column::Numbers(decimal)),
-        None => survey.settle(marks, separator == b';'),
+        None => survey.settle(marks, Some(separator).filter(|&it| it != b',' || surveys.len() > 1)),
     };
     surveys.iter().map(column).collect()
 }

@@ -118,7 +118,7 @@ fn to_csv(args: Args<'_>) -> Result<Value> {
             context.budget.spend(header.len())?;
             header.iter().map(|name| Ok(map.borrow().get(name, context)?.cloned().into())).collect()
         }
-        Value::List(_) | Value::Range(_) => row.to_vec(context),
+        _ if row.is_row() => row.to_vec(context),
         _ => Err(row.is_not("a row: a map or a list")),
     };
     let first = (!header.is_empty()).then(|| Ok(header.clone()));

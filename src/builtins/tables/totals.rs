@@ -14,7 +14,7 @@ const TOTALS: &[&str] = &[
     "total", "totals", "subtotal", "sum", "all", "overall", "summe", "gesamt", "insgesamt",
     "zwischensumme", "ergebnis", "gesamtergebnis", "gesamtsumme", "totaal", "totale", "totalt",
     "suma", "summa", "razem", "celkem", "toplam", "yhteensä", "итого", "всего", "合计", "总计", "小计",
-    "合計", "总和",
+    "合計", "总和", "gesamtbetrag", "gesamtkosten", "endsumme", "endbetrag", "somme", "soma",
 ];
 const MEANS: &[&str] = &["mean", "average", "avg", "mittelwert", "durchschnitt", "moyenne", "平均"];
 /// These are known only by coming after one of the others.

@@ -164,8 +164,9 @@ impl Layout {
             }
             Kind::Name | Kind::Currency if !after_operand && self.take_first_word(token, text) => {}
             Kind::Mark => self.take_mark(token, text),
+            Kind::Minus if self.previous.kind == Kind::Unit && self.take_hyphen(token, text) => {}
             Kind::Slash
-                if self.previous.kind == Kind::Number
+                if matches!(self.previous.kind, Kind::Number | Kind::PercentSign)
                     && self.previous.touches(token)
                     && text[token.span.range().end..]
                         .starts_with(|it: char| it.is_alphabetic() || it == '°')

@@ -3,7 +3,7 @@
 use super::Layout;
 use crate::base::Span;
 use crate::calendar::extent;
-use crate::syntax::literal::{MULTIPLIERS, VULGAR_FRACTIONS};
+use crate::syntax::literal::{MONEY_SUFFIXES, MULTIPLIERS, VULGAR_FRACTIONS};
 use crate::syntax::mistakes;
 use crate::syntax::token::{Kind, Token, lex, number_length};
 use crate::syntax::unit::{Factor, Place, Scanner};
@@ -38,11 +38,57 @@ fn multiplier(text: &str) -> usize {
     if MULTIPLIERS.iter().any(|it| it.0 == word) { word.len() } else { 0 }
 }
 
+/// The length of the likes of `10^8` or `10⁻³` at the start of a text, or 0.
+fn power_of_ten(text: &str) -> usize {
+    let Some(rest) = text.strip_prefix("10") else { return 0 };
+    let exponent = rest.strip_prefix('^').map(|it| it.strip_prefix('-').unwrap_or(it));
+    match (exponent, lex(rest, 0).next()) {
+        (Some(exponent), _) if digits(exponent) > 0 => {
+            text.len() - exponent.len() + digits(exponent)
+        }
+        (_, Some(Token { kind: Kind::Superscript, span })) if span.start == 0 => {
+            2 + span.range().end
+        }
+        _ => 0,
+    }
+}
+
 impl Layout {
+    /// Leaves out the hyphen of `5'-11"`, as drawings write it. Says whether it is one.
+    pub(super) fn take_hyphen(&mut self, hyphen: Token, text: &str) -> bool {
+        let ([.., feet, mark], true) =
+            (&self.output.tokens[..], text[self.previous.span.range()].ends_with(['\'', '′']))
+        else {
+            return false;
+        };
+        let after = &text[hyphen.span.range().end..];
+        let inches = after.trim_start_matches(' ');
+        let whole = number_length(inches);
+        let length = match extent::spaced(&inches[whole..], proper_fraction) {
+            0 => proper_fraction(inches).max(whole),
+            fraction => whole + fraction,
+        };
+        if digits(inches) == 0 || !inches[length..].starts_with(['"', '″']) {
+            return false;
+        }
+        if !mark.touches(hyphen) || inches.len() < after.len() {
+            let inches = &inches[..inches.ceil_char_boundary(length + 1)];
+            let span = Span::new(
+                feet.span.range().start
+                    ..text.len() - after.trim_start_matches(' ').len() + inches.len(),
+            );
+            self.output.fail(mistakes::feet_and_inches(
+                span,
+                &text[feet.span.to(mark.span).range()],
+                inches,
+            ));
+        }
+        true
+    }
     #[inline]
     pub(super) fn take_number(&mut self, mut token: Token, text: &str) {
         // Most numbers are followed by none of these, and one test says so.
-        if let [b':' | b'/' | b'a' | b'p' | b'A' | b'P' | 0x80.., ..]
+        if let [b':' | b'/' | b'^' | b'a' | b'p' | b'A' | b'P' | 0x80.., ..]
         | [b' ', b'1'..=b'9' | b'A'.., ..] = text.as_bytes()[token.span.range().end..]
         {
             token = self.whole_number(token, text);
@@ -83,6 +129,13 @@ impl Layout {
             with(Kind::Clock, clock)
         } else if mixed > 0 && digits(rest) == length {
             with(Kind::Number, length + mixed)
+        } else if let power @ 1.. = power_of_ten(rest)
+            && !matches!(self.previous.kind, Kind::Caret | Kind::Root)
+            && rest[power..].starts_with(' ')
+            && !self.scan(first.span.start + power as u32, Place::Apart, text).is_empty()
+            && lex(rest, power).next().is_some_and(|it| it.kind != Kind::In)
+        {
+            with(Kind::Number, power)
         } else if fraction > 0 && self.is_before_customary(with(Kind::Number, fraction), text) {
             with(Kind::Number, fraction)
         } else {
@@ -109,8 +162,21 @@ impl Layout {
             }
             _ => extent::spaced(&text[end..], extent::zone) > 0,
         };
-        let is_hour =
-            !self.names.variables.contains(&half.start) && (near.any(is_time) || is_moved());
+        // `11pm - 5pm`
+        let is_in_span = || {
+            let later = text[end..].trim_start_matches(' ').strip_prefix('-');
+            let is_hour = |it: &str| {
+                extent::time_of_day(it) > 0 && matches!(it[..digits(it)].parse(), Ok(1..=12))
+            };
+            (is_hour(&text[number.span.range().start..])
+                && later.is_some_and(|it| is_hour(it.trim_start_matches(' '))))
+                || matches!(
+                    self.output.tokens[..],
+                    [.., Token { kind: Kind::Date, .. }, Token { kind: Kind::Minus, .. }]
+                )
+        };
+        let is_hour = !self.names.variables.contains(&half.start)
+            && (near.any(is_time) || is_moved() || is_in_span());
         self.output.guesses.extend((is_hour && number.span.end == half.start).then_some(half));
         is_hour
     }
@@ -152,13 +218,13 @@ impl Layout {
             last.span = Span::new(start..start + number_length(group));
         }
         number.span.end = last.span.end;
-
         if last.span != number.span && self.brackets.level.has_items {
             self.output.fail(mistakes::comma_in_amount(sign.span.to(number.span), text));
         }
         // `$65k` and `$3 million`
         if let Some(word) = lex(text, last.span.range().end).next().filter(|it| {
-            matches!(&text[it.span.range()], "k" | "K") || multiplier(&text[it.span.range()]) > 0
+            MONEY_SUFFIXES.iter().any(|suffix| suffix.0 == &text[it.span.range()])
+                || multiplier(&text[it.span.range()]) > 0
         }) {
             (last, number.span.end) = (word, word.span.end);
         }

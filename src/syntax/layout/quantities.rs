@@ -116,7 +116,7 @@ impl Layout {
                 || [table::TIME, table::TEMPERATURE, table::AMOUNT]
                     .contains(&first.term.definition.dimension)
         };
-        self.previous.kind == Kind::Number
+        matches!(self.previous.kind, Kind::Number | Kind::PercentSign)
             && factors.first().is_some_and(is_rate)
             && self.push_unit(Kind::Unit, number.end, factors)
     }
@@ -157,10 +157,11 @@ impl Layout {
         let factors = self.scan(start, Place::Apart, text);
         let zone = &text[token.span.range().start..];
         let city = &zone[..extent::zone_or_city(zone)];
+        let is_of_date = matches!(self.output.tokens[..], [.., Token { kind: Kind::Date, .. }, _]);
         let is_city = factors.is_empty()
             && !city.is_empty()
             && Target::named(word).is_none()
-            && !zones::of_city(city).is_empty();
+            && (is_of_date || !zones::of_city(city).is_empty());
         let zone = if is_city { city } else { &zone[..extent::zone(zone)] };
         let (target, length) = match Target::named(word) {
             _ if !factors.is_empty() && !zone.contains('/') => {
@@ -217,6 +218,7 @@ impl Layout {
                         after.kind,
                         Kind::Currency | Kind::Number | Kind::Name | Kind::Pi | Kind::Root
                     ) || (after.kind == Kind::OpenParen && !next.touches(after))
+                        || (after.kind == Kind::Percent && self.previous.touches(sign))
                 })
             }
             kind => !kind.starts_operand(),

@@ -51,7 +51,7 @@ pub(crate) fn format(
 fn write(lines: &[Line], spacing: &Spacing<'_>, kept: &BTreeSet<usize>, is_final: bool) -> String {
     let source = &spacing.ast.source;
     let code = |line: &Line| {
-        let mut code = "    ".repeat(line.level);
+        let mut code = "    ".repeat(if line.is_blank() { 0 } else { line.level });
         for (index, &token) in line.tokens.iter().enumerate() {
             if let Some(&before) = line.tokens[..index].last() {
                 let is_kept =
@@ -63,27 +63,31 @@ fn write(lines: &[Line], spacing: &Spacing<'_>, kept: &BTreeSet<usize>, is_final
         code
     };
     let width = |code: &str| code.rsplit('\n').next().unwrap_or_default().width();
-    let (mut text, mut follows_opener, mut has_gap) = (String::new(), true, false);
+    let mut text = String::new();
+    let lines = if is_final { without_spare_blanks(lines) } else { lines.iter().collect() };
     for run in lines.chunk_by(|a, b| a.has_trailing_comment() && b.has_trailing_comment()) {
-        if is_final && run[0].is_blank() {
-            has_gap = true;
-            continue;
-        }
-        let closes = run[0].tokens.first().is_some_and(|it| it.kind.closes());
-        if std::mem::take(&mut has_gap) && !follows_opener && !closes {
-            text.push('\n');
-        }
         // The comments of neighbouring lines stand in one column.
-        let codes: Vec<_> = run.iter().map(code).collect();
+        let codes: Vec<_> = run.iter().map(|line| code(line)).collect();
         let column = codes.iter().map(|it| width(it) + 2).max().unwrap_or(0);
         for (line, code) in run.iter().zip(codes) {
             let gap = if line.has_trailing_comment() { column - width(&code) } else { 0 };
             let comment = line.comment.map_or("", |it| source.slice(it).trim_end());
             text.extend([&code, &" ".repeat(gap), comment, "\n"]);
-            follows_opener = line.tokens.last().is_some_and(|it| it.kind.opens());
         }
     }
     text
+}
+
+/// A gap is one blank line, and there is none at the ends of a file or just inside brackets.
+fn without_spare_blanks(lines: &[Line]) -> Vec<&Line> {
+    let is_kept = |&(index, line): &(usize, &Line)| {
+        let opens = |it: &Line| it.tokens.last().is_some_and(|it| it.kind.opens());
+        let closes = |it: &Line| it.tokens.first().is_some_and(|it| it.kind.closes());
+        !line.is_blank()
+            || (lines.get(index + 1).is_some_and(|next| !next.is_blank() && !closes(next))
+                && lines[..index].iter().rfind(|it| !it.is_blank()).is_some_and(|it| !opens(it)))
+    };
+    lines.iter().enumerate().filter(is_kept).map(|it| it.1).collect()
 }
 
 /// The places in the second tree where it is not the same as the first.

@@ -122,7 +122,7 @@ impl Format {
         // The elements that are open, each with what has been written inside it.
         let (mut open, mut out) = (Vec::new(), String::new());
         let mut cells = Vec::<Vec<String>>::new();
-        for event in parser(markdown) {
+        for (event, place) in parser(markdown).into_offset_iter() {
             let is_raw = open
                 .iter()
                 .rev()
@@ -147,11 +147,23 @@ impl Format {
                         {
                             out += &block
                         }
+                        TagEnd::Emphasis | TagEnd::Strong
+                            if ends_in_factor(&markdown[..place.start]) =>
+                        {
+                            let stars = if end == TagEnd::Strong { "**" } else { "*" };
+                            let stars = if is_raw { stars.to_owned() } else { self.escape(stars) };
+                            out.extend([&stars, &inside, &stars].map(String::as_str))
+                        }
                         // Deeper than this, each level would copy all that is inside it.
                         _ if is_raw && !matches!(tag, Tag::CodeBlock(_)) || open.len() > 16 => {
                             out += &inside
                         }
                         _ => out += &self.element(&tag, open.last().map(|it| &it.0), &inside),
+                    }
+                    if let (TagEnd::Item, Some((Tag::List(Some(number)), _))) =
+                        (end, open.last_mut())
+                    {
+                        *number += 1;
                     }
                 }
                 Event::Text(text) | Event::Code(text) | Event::InlineHtml(text) if is_raw => {
@@ -203,13 +215,12 @@ impl Format {
             Tag::List(_) if is_plain => {
                 format!("{}{inside}\n", if parent.is_some() { "\n" } else { "" })
             }
-            Tag::Item
-                if is_plain
-                    && matches!(parent, Some(Tag::List(Some(_))))
-                    && self == Self::Markdown =>
-            {
-                indented("1. ", "   ")
-            }
+            // Steps keep their numbers, though formulas stand between them.
+            Tag::Item if let Some(Tag::List(Some(number))) = parent => match self {
+                Self::Html => format!("<li value=\"{number}\">{inside}</li>\n"),
+                Self::Latex => format!("\\item[{number}.] {inside}\n"),
+                _ => indented(&format!("{number}. "), &" ".repeat(number.to_string().len() + 2)),
+            },
             Tag::Item if is_plain => indented("- ", "  "),
             Tag::Item => around([("", ""), ("", ""), ("<li>", "</li>\n"), ("\\item ", "\n")]),
             Tag::BlockQuote(_) | Tag::List(_) => {
@@ -242,6 +253,11 @@ impl Format {
             _ => inside.to_owned(),
         }
     }
+}
+
+/// Whether a `*` after this text multiplies, as in `2*w*L`. Chinese has no spaces before its emphasis.
+fn ends_in_factor(text: &str) -> bool {
+    text.ends_with(|it: char| it == ')' || (it.is_alphanumeric() && it < '\u{2e80}'))
 }
 
 /// More backticks than the text has in a row.

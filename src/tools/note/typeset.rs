@@ -16,6 +16,13 @@ const SIGNS: &[[&str; 3]] = &[
     ["[", "[", "\\lbrack "], ["]", "]", "\\rbrack "], ["", "\u{2062}", "\\,"], ["×", "×", "\\times "],
 ];
 
+/// The characters that Markdown or TeX would obey, and TeX's commands for them.
+#[rustfmt::skip]
+const MARKUP: [(char, &str); 9] = [
+    ('\\', "backslash"), ('<', "lt"), ('>', "gt"), ('`', "grave{}"), ('[', "lbrack"), (']', "rbrack"),
+    ('*', "ast"), ('~', "sim"), ('^', "hat{}"),
+];
+
 /// The pieces from which a formula is built, in one of the two markups.
 #[derive(Clone, Copy)]
 pub(super) struct Setter(pub Format);
@@ -34,7 +41,9 @@ impl Setter {
                 .chars()
                 .map(|it| match it {
                     '_' | '%' | '$' | '&' | '#' | '{' | '}' => format!("}}\\{it}\\text{{"),
-                    '\\' | '<' | '>' | '`' | '[' | ']' | '*' | '~' | '^' => String::new(),
+                    _ if let Some((_, command)) = MARKUP.iter().find(|sign| sign.0 == it) => {
+                        format!("}}\\{command}\\text{{")
+                    }
                     _ => it.to_string(),
                 })
                 .collect(),

@@ -7,6 +7,7 @@ use std::f64::consts::PI;
 
 use super::{Origin, Quantity};
 use crate::base::Binary;
+use crate::number::Context;
 use crate::units::{Role, Unit, table};
 use crate::value::{Result, RuntimeError, Value};
 
@@ -77,6 +78,21 @@ fn has_pi(amount: &Value) -> bool {
 impl Quantity {
     fn turns(&self) -> i32 {
         self.unit.power_of(Role::Turns)
+    }
+
+    /// Refuses the `90` of `90 - angle`. A float, such as `pi / 2` or `45°`, is in radians.
+    pub(super) fn check_bare_angle(&self, angle: &Self, context: &Context) -> Result<()> {
+        let is_typed =
+            self.unit.0.is_empty() && self.amount.as_number().is_some_and(|it| it.is_exact());
+        if is_typed && angle.unit.is_angle() && angle.unit.to_string() != "rad" {
+            let (number, unit) = (self.amount.preview(30, context), &angle.unit);
+            let message = format!(
+                "this is ambiguous: beside an angle in {unit}, {number} could be in {unit} or in radians"
+            );
+            return Err(RuntimeError::new(message)
+                .help(format!("give it a unit: `{number} {unit}` or `{number} rad`")));
+        }
+        Ok(())
     }
 
     pub(super) fn has_turns(&self) -> bool {

@@ -45,9 +45,9 @@ impl Value {
     pub fn convert(&self, target: &Target, context: &Context) -> Result<Self> {
         let quantity = || Quantity::of(self).ok_or_else(|| self.is_not("a quantity"));
         match target {
-            Target::Unit(unit) => Ok(quantity()?.convert(unit, context)?.value()),
+            Target::Unit(unit) => Ok(quantity()?.beside(unit).convert(unit, context)?.value()),
             Target::Split(units) => {
-                let whole = quantity()?.convert(&units[0], context)?;
+                let whole = quantity()?.beside(&units[0]).convert(&units[0], context)?;
                 Ok(Quantity { form: Form::Split(Rc::clone(units)), ..whole }.value())
             }
             Target::Style(style) => quantity()?.styled(*style, context),

@@ -28,6 +28,8 @@ pub(crate) struct Quantity {
     is_difference: bool,
     /// Set for a sum of months and days, which no calendar can follow.
     pub mixes_calendar: bool,
+    /// For the time from a date to its anniversary, how many days and how many years that is.
+    pub anniversary: Option<(i32, i16)>,
     origin: Origin,
     form: Form,
 }
@@ -100,6 +102,7 @@ impl Quantity {
             unit,
             is_difference,
             mixes_calendar: false,
+            anniversary: None,
             origin: Origin::Given,
             form: Form::Plain,
         }
@@ -129,6 +132,20 @@ impl Quantity {
         Self { amount, ..self.clone() }
     }
 
+    /// Beside years, an anniversary is a whole number of them, though a year is otherwise 365.25 days.
+    fn beside(self, other: &Unit) -> Self {
+        match (self.anniversary, &self.amount) {
+            (Some((days, years)), &Value::Int(amount))
+                if amount == i64::from(days)
+                    && other.has(Role::Calendar)
+                    && self.unit.to_string() == "day" =>
+            {
+                Self::new(Value::Int(years.into()), Rc::new(Unit::of(&[("year", 1)])))
+            }
+            _ => self,
+        }
+    }
+
     pub fn value(self) -> Value {
         if self.unit.0.is_empty() { self.amount } else { Value::object(self) }
     }
@@ -140,8 +157,10 @@ impl Quantity {
                 .quoting(&format!("write `‹operand› to {unit}` to convert it, or `(‹operand›) * 1 {unit}` to multiply"))),
             None if amount.is_numeric() => {
                 own::check_defined(unit)?;
-let form = amount.style().filter(|it| matches!(it, Style::Clock(_))).map_or(Form::Plain, Form::Styled);
-Ok(Self { form, ..Self::new(amount.unmarked(), Rc::clone(unit)) }.possible(context)?.value())
+                let clock = amount.style().filter(|it| matches!(it, Style::Clock(_)));
+                let form = clock.map_or(Form::Plain, Form::Styled);
+                let quantity = Self { form, ..Self::new(amount.unmarked(), Rc::clone(unit)) };
+                Ok(quantity.possible(context)?.value())
             }
             None => Err(amount.is_not("a number")),
         }
@@ -212,6 +231,7 @@ Ok(Self { form, ..Self::new(amount.unmarked(), Rc::clone(unit)) }.possible(conte
         } else if self.may_be_rise() && other.zero().is_some() {
             return Err(rise_or_point(&other.unit).unquoted());
         }
+        self.check_bare_angle(other, context).and(other.check_bare_angle(self, context))?;
         Ok((self.clone(), other.converted(&self.unit, context)?))
     }
 
@@ -221,6 +241,10 @@ Ok(Self { form, ..Self::new(amount.unmarked(), Rc::clone(unit)) }.possible(conte
 
     /// Both in one unit, for a comparison, in which a level is the power that it stands for.
     fn comparable(&self, other: &Self, context: &Context) -> Result<(Self, Self)> {
+        if self.anniversary.is_some() != other.anniversary.is_some() {
+            let [a, b] = [(self, other), (other, self)].map(|it| it.0.clone().beside(&it.1.unit));
+            return a.aligned(&b, "compare", context);
+        }
         match self.unit.dimension() == other.unit.dimension() || other.is_bare_zero() {
             true => self.aligned(other, "compare", context),
             false => self.as_power(context)?.aligned(&other.as_power(context)?, "compare", context),
@@ -283,7 +307,9 @@ impl Object for Quantity {
         b: &Value,
         context: &Context,
     ) -> Option<Result<Value>> {
-        Self::of(a)?.combine(operator, &Self::of(b)?, context).transpose()
+        let (a, b) = (Self::of(a)?, Self::of(b)?);
+        let b = b.beside(&a.unit);
+        a.beside(&b.unit).combine(operator, &b, context).transpose()
     }
 
     fn operate_alone(&self, operator: Unary, context: &Context) -> Option<Result<Value>> {

@@ -288,8 +288,8 @@ impl Exercise {
                 mark.fault = match self.expected.contains('/') {
                     true => say!(
                         language,
-                        "The value is {}; a decimal needs two places or more.",
-                        "正确的值是 {}；写成小数至少要保留两位。",
+                        "The value is {}; a decimal must be rightly rounded, to two places or more.",
+                        "正确的值是 {}；写成小数要正确舍入，至少保留两位。",
                         self.expected
                     ),
                     false => say!(language, "The value is {}.", "正确的值是 {}。", self.expected),

@@ -9,11 +9,13 @@ use crate::base::{Binary, Span};
 use crate::builtins;
 use crate::bytecode::Variable;
 use crate::compiler::Part;
+use crate::number::Style;
 use crate::resolver::Glued;
 use crate::syntax::{Node, NodeId};
 use crate::tools::note::Math;
 use crate::tools::note::formula::Formula;
 use crate::tools::note::numbers::{DIGITS, Shown, show};
+use crate::units::Target;
 use crate::value::{Prototype, Value};
 
 /// A variable that a formula reads, or an item of one.
@@ -120,9 +122,10 @@ impl Worker<'_> {
         inputs: &[Input],
         check: Option<(&Rc<Prototype>, &Value)>,
     ) -> Result<Math> {
-        let mut shown = Vec::new();
+        let (mut shown, mut agrees) = (Vec::new(), true);
         for digits in [DIGITS, 7, 8, 10, 12, 15, 20, 30] {
             let context = self.session.context();
+            agrees = true;
             shown = inputs
                 .iter()
                 .map(|it| show(&it.value.unmarked(), digits, None, context))
@@ -153,13 +156,35 @@ impl Worker<'_> {
                     break;
                 }
                 Err(error) if !error.is_catchable() => return Err(error.into()),
-                _ => {}
+                _ => agrees = false,
             }
+        }
+        if !agrees {
+            return self.with_fractions(node, inputs);
         }
         let place = |(input, shown): (&Input, Shown)| {
             ((input.span.start, input.span.end), as_math(&input.value, shown.text))
         };
         Ok(self.with_values(node, &inputs.iter().zip(shown).map(place).collect()))
+    }
+
+    /// No decimal gives `floor(a * 3)` where `a` is a third. So this puts in exact values, and leaves other names.
+    fn with_fractions(&mut self, node: NodeId, inputs: &[Input]) -> Result<Math> {
+        let mut values = HashMap::default();
+        for Input { span, value, .. } in inputs {
+            let fraction = Target::Style(Style::Fraction);
+            if value.as_number().is_some_and(|it| it.is_exact()) {
+                let context = self.session.context();
+                let text = value.convert(&fraction, context)?.to_text(context)?;
+                let is_whole = !text.contains('/');
+                let math = Math::Value(text);
+                values.insert(
+                    (span.start, span.end),
+                    if is_whole { math } else { Math::Bracket(math.into()) },
+                );
+            }
+        }
+        Ok(self.with_values(node, &values))
     }
 
     /// A formula and the same with its values, and its result.
@@ -169,8 +194,17 @@ impl Worker<'_> {
         let early = (!is_repeatable).then(|| self.substituted(node, &inputs, None)).transpose()?;
         let code = self.session.piece(self.pieces, Part::Value(node))?;
         let value = self.session.call(&code, &[])?;
-        let middle =
-            early.map_or_else(|| self.substituted(node, &inputs, Some((&code, &value))), Ok)?;
+        let middle = match early {
+            None => self.substituted(node, &inputs, Some((&code, &value)))?,
+            Some(early) => {
+                let now = self.inputs(node).0;
+                let is_one_step =
+                    inputs.len() == 1 && matches!(self.ast.node(node), Node::Call(..));
+                // If a call has changed a variable, its uses may each have seen another value.
+                let is_true = is_one_step || self.substituted(node, &now, None)? == early;
+                if is_true { early } else { self.formula(node) }
+            }
+        };
         Ok(([self.formula(node), middle], value))
     }
 }

@@ -1,0 +1,62 @@
+//! `60°` is a plain number of radians, so nothing at run time can tell that it was written in degrees.
+
+use super::Checker;
+use crate::base::{Binary, Precedence, Unary, abbreviate};
+use crate::syntax::{Node, NodeId};
+
+impl Checker<'_> {
+    /// Whether a node is written with `°`, or is a sum or a multiple that ends in one.
+    fn is_in_degrees(&self, mut node: NodeId) -> bool {
+        loop {
+            node = match self.ast.node(self.ast.unbracketed(node)) {
+                Node::Unary(Unary::Degrees, _) | Node::Angle(..) => return true,
+                Node::Unary(Unary::Negate, last)
+                | Node::Binary(Binary::Add | Binary::Subtract | Binary::Multiply, _, last) => last,
+                _ => return false,
+            };
+        }
+    }
+
+    /// `180 - 60°` and `100° > 90`
+    pub(super) fn degrees_and_number(&mut self, operator: Binary, left: NodeId, right: NodeId) {
+        let is_alike = matches!(operator.precedence(), Precedence::Sum | Precedence::Comparison);
+        for (number, angle) in [(left, right), (right, left)] {
+            if let Node::Number = self.ast.node(number)
+                && (is_alike || operator == Binary::Modulo)
+                && self.is_in_degrees(angle)
+                && self.ast.text(number).parse() != Ok(0.0)
+            {
+                let text = abbreviate(self.ast.text(number), 30);
+                self.error(
+                    self.ast.span(number),
+                    "this is ambiguous: beside an angle in degrees, a number could be degrees or radians",
+                    format!("write `{text}°` or `{text} rad`"),
+                );
+            }
+        }
+    }
+
+    /// `radians(30°)`
+    pub(super) fn radians_of_degrees(&mut self, callee: NodeId, arguments: &[NodeId]) {
+        if let &[angle] = arguments
+            && self.ast.text(callee) == "radians"
+            && self.is_in_degrees(angle)
+            && !self.is_variable("radians", self.function)
+        {
+            let span = self.ast.span(angle);
+            self.error(span, "`°` has turned this into radians already", "leave out `radians`");
+        }
+    }
+
+    /// `72° to C`
+    pub(super) fn degrees_to_scale(&mut self, value: NodeId, unit: NodeId) {
+        let ast = self.ast;
+        if let Node::Unary(Unary::Degrees, amount) = ast.node(value)
+            && let scale @ ("C" | "F") = ast.text(unit).trim_start_matches('°')
+        {
+            let other = if scale == "C" { "F" } else { "C" };
+            let help = format!("write `{} °{other}`", abbreviate(ast.text(amount), 30));
+            self.error(ast.span(value), "`°` by itself is an angle, and no temperature", help);
+        }
+    }
+}
