@@ -32,7 +32,7 @@ impl App {
             let source = read_script(path)?;
             if source.is_assembly() {
                 return Err(usage(
-                    &format!("{} is assembly, which has no formulas to show", source.name),
+                    format!("{} is assembly, which has no formulas to show", source.name),
                     None,
                 ));
             }

@@ -2,11 +2,14 @@
 //!
 //! The refusals that need the tree, such as `6/2(1+2)`, are in `checks`.
 
+mod grouping;
+mod percent;
+
+use grouping::Commas;
+
 use super::dates::{Numbered, YEARS};
 use super::token::{Kind, Token};
-use crate::base::{Diagnostic, MOST_ERRORS, Span, abbreviate, is_space, plain_spelling};
-
-const PERCENT_OR_REMAINDER: &str = "this is ambiguous: `%` could be a percent sign, or a remainder";
+use crate::base::{Diagnostic, MOST_ERRORS, Span, abbreviate, is_space};
 
 /// A line that starts with `+ ` or `- `, after a line that ends in an expression. In a block, where
 /// no stray value would be printed, so is a sign that is indented under the line before.
@@ -36,14 +39,6 @@ fn is_indented_further(text: &str) -> bool {
         && indent.starts_with(earlier_indent)
         && !code.starts_with('#')
         && code.matches('{').count() <= code.matches('}').count()
-}
-
-/// The commas of one bracket, or of a statement outside every bracket.
-#[derive(Default)]
-struct Commas {
-    in_brackets: bool,
-    any_spaced: bool,
-    before_three_digits: Option<usize>,
 }
 
 struct Statement<'a> {
@@ -281,147 +276,5 @@ impl Statement<'_> {
             "`+-` is ambiguous: it could mean \"plus or minus\"",
             "write `[a - b, a + b]` for both values, or `a + (-b)` to add a negative number",
         )
-    }
-
-    /// `€1.200`. A price with three places does not end in 0.
-    fn euros(&self, number: usize) -> Option<Diagnostic> {
-        let (whole, places) = self.spelling(number).split_once('.')?;
-        let is_group = places.len() == 3 && places.ends_with('0') && places.parse::<u16>().is_ok();
-        (is_group && whole.len() <= 3 && whole.starts_with(|it| matches!(it, '1'..='9'))).then(
-            || {
-                Diagnostic::new(
-                    self.tokens[number].span,
-                    "this is ambiguous: the point could group digits",
-                )
-                .help(format!(
-                    "write `{whole}_{places}` to group digits, or `{whole}.{}` for a decimal",
-                    &places[..2]
-                ))
-            },
-        )
-    }
-
-    /// `250 * 19 % - 5` and `5% (30/365)`, which are spaced as percentages are.
-    fn remainder(&self, sign: usize) -> Option<Diagnostic> {
-        let is_doubtful = self.kind_before(sign) == Kind::Number
-            && self.spelling(sign) != "mod"
-            && !self.is_glued(sign)
-            && match self.kind(sign + 1) {
-                Kind::Minus => !self.is_glued(sign + 1),
-                next => next == Kind::OpenParen && self.is_glued(sign - 1),
-            };
-        is_doubtful.then(|| {
-            let number = abbreviate(self.spelling(sign - 1), 20);
-            let times = if self.kind(sign + 1) == Kind::Minus { "" } else { " *" };
-            Diagnostic::new(
-                self.tokens[sign - 1].span.to(self.tokens[sign].span),
-                PERCENT_OR_REMAINDER,
-            )
-            .help(format!(
-                "write `{number}%{times}` for the percentage, or `{number} mod` for the remainder"
-            ))
-        })
-    }
-
-    fn percent_sign(&self, percent: usize) -> Option<Diagnostic> {
-        if matches!(self.kind_before(percent), Kind::Unit) && self.spelling(percent - 1) == "as" {
-            let span = self.tokens[percent - 1].span.to(self.tokens[percent].span);
-            let error = Diagnostic::new(span, "`as` is attoseconds, which make no percentage");
-            return Some(
-                error.help("for one number as a percentage of another, write `50 / 200 to %`"),
-            );
-        }
-        self.fraction_of_percent(percent).or_else(|| self.percent_before_sign(percent))
-    }
-
-    /// `3/4%`
-    fn fraction_of_percent(&self, percent: usize) -> Option<Diagnostic> {
-        let first = percent.checked_sub(3).filter(|&it| self.kind(it + 1) == Kind::Slash)?;
-        let [above, below] = [first, first + 2].map(|it| self.spelling(it).parse::<u8>().ok());
-        let (above, below) = above.zip(below).filter(|it| it.0 < it.1)?;
-        (self.is_glued(first) && self.is_glued(first + 1)).then(|| {
-            Diagnostic::new(
-                self.tokens[first].span.to(self.tokens[percent].span),
-                "this is ambiguous: the `%` could belong to the fraction, or to the last number",
-            )
-            .help(format!("write `({above}/{below})%` or `{above}/({below}%)`"))
-        })
-    }
-
-    /// `x%-3`
-    fn percent_before_sign(&self, percent: usize) -> Option<Diagnostic> {
-        let is_sign = matches!(self.kind(percent + 1), Kind::Plus | Kind::Minus);
-        (is_sign && self.is_glued(percent + 1) && self.kind(percent + 3) != Kind::PercentSign)
-            .then_some(())?;
-        let sign = self.spelling(percent + 1);
-        self.refuse_pair(
-            percent,
-            PERCENT_OR_REMAINDER,
-            &format!("write `a % {sign}b` for the remainder, or `a% {sign} b` for the percentage"),
-        )
-    }
-
-    fn is_between_digits(&self, comma: usize) -> bool {
-        let is_digit = |character| plain_spelling(character).is_ascii_digit();
-        (self.kind_before(comma), self.kind(comma), self.kind(comma + 1))
-            == (Kind::Number, Kind::Comma, Kind::Number)
-            && self.is_glued(comma - 1)
-            && self.is_glued(comma)
-            && self.spelling(comma - 1).ends_with(is_digit)
-            && self.spelling(comma + 1).starts_with(is_digit)
-    }
-
-    fn digits_after(&self, comma: usize) -> usize {
-        self.spelling(comma + 1)
-            .chars()
-            .map(plain_spelling)
-            .take_while(char::is_ascii_digit)
-            .count()
-    }
-
-    fn comma(&self, index: usize, commas: &mut Commas) -> Option<Diagnostic> {
-        commas.any_spaced |= !self.is_glued(index);
-        if !self.is_between_digits(index) {
-            return None;
-        }
-        let is_thousands = self.digits_after(index) == 3;
-        if !commas.in_brackets
-            || (is_thousands && self.spelling(index + 1).starts_with(['0', '０']))
-        {
-            return Some(self.comma_in_number(index));
-        }
-        commas.before_three_digits = commas.before_three_digits.or(is_thousands.then_some(index));
-        None
-    }
-
-    fn comma_in_number(&self, mut comma: usize) -> Diagnostic {
-        while comma > 2 && self.is_between_digits(comma - 2) && self.digits_after(comma - 2) == 3 {
-            comma -= 2;
-        }
-        let last = (comma..)
-            .step_by(2)
-            .take(10)
-            .take_while(|&index| self.is_between_digits(index))
-            .last()
-            .unwrap_or(comma);
-        let span = self.tokens[comma - 1].span.to(self.tokens[last + 1].span);
-        let with =
-            |separator| abbreviate(&self.text[span.range()], 40).replace([',', '，'], separator);
-        let fix = match (
-            self.digits_after(comma) == 3 || last > comma,
-            last == comma && !with("").contains('.'),
-        ) {
-            // In `1.234,56` the point groups digits.
-            _ if last == comma && self.spelling(comma - 1).contains('.') => {
-                format!("`{}` for a decimal", with(":").replace('.', "").replace(':', "."))
-            }
-            (true, true) => {
-                format!("`{}` to group digits, `{}` for a decimal", with("_"), with("."))
-            }
-            (false, true) => format!("`{}` for a decimal", with(".")),
-            _ => format!("`{}` to group digits", with("_")),
-        };
-        Diagnostic::new(span, "a comma between digits is ambiguous")
-            .help(format!("write {fix}, or `{}` for separate values", with(", ")))
     }
 }
