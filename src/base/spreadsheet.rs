@@ -89,7 +89,7 @@ fn without_spaces_before_quotes(text: &str, separator: u8) -> Cow<'_, str> {
     while !rest.is_empty() {
         let (cell, mut taken) = (rest.trim_start_matches(' '), 0);
         if let Some(length) = quoted_length(cell) {
-            let after = cell[length..].trim_start_matches(' ');
+            let after = cell[length..].trim_start_matches(|it| is_space(it) && !ends.contains(&it));
             let is_whole =
                 !cell[..length].contains('\n') && (after.is_empty() || after.starts_with(ends));
             if is_whole || cell.len() == rest.len() {

@@ -75,6 +75,14 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Builtin> {
     TOPICS.iter().flat_map(|(_, builtins)| *builtins)
 }
 
+/// As textbooks and spreadsheets spell some builtins.
+#[rustfmt::skip]
+const SPELLINGS: &[(&str, &str)] = &[
+    ("arcsin", "asin"), ("arccos", "acos"), ("arctan", "atan"), ("average", "mean"), ("AVERAGE", "mean"),
+    ("PMT", "pmt"), ("PV", "pv"), ("FV", "fv"), ("NPV", "npv"), ("IRR", "irr"),
+];
+
 pub(crate) fn find(name: &str) -> Option<&'static Builtin> {
+    let name = SPELLINGS.iter().find(|it| it.0 == name).map_or(name, |it| it.1);
     all().find(|builtin| builtin.name == name)
 }

@@ -11,20 +11,31 @@ impl Checker<'_> {
             node = match self.ast.node(self.ast.unbracketed(node)) {
                 Node::Unary(Unary::Degrees, _) | Node::Angle(..) => return true,
                 Node::Unary(Unary::Negate, last)
-                | Node::Binary(Binary::Add | Binary::Subtract | Binary::Multiply, _, last) => last,
+                | Node::Binary(Binary::Add | Binary::Subtract, _, last) => last,
+                // Any other factor may be a radius.
+                Node::Binary(Binary::Multiply, count, last)
+                    if self.ast.text(count).parse::<u8>().is_ok() =>
+                {
+                    last
+                }
                 _ => return false,
             };
         }
     }
 
-    /// `180 - 60°` and `100° > 90`
+    /// `180 - 60°` and `100° > 90`. A tiny number is a tolerance.
     pub(super) fn degrees_and_number(&mut self, operator: Binary, left: NodeId, right: NodeId) {
         let is_alike = matches!(operator.precedence(), Precedence::Sum | Precedence::Comparison);
         for (number, angle) in [(left, right), (right, left)] {
+            let number = if let Node::Unary(Unary::Negate, it) = self.ast.node(number) {
+                it
+            } else {
+                number
+            };
             if let Node::Number = self.ast.node(number)
                 && (is_alike || operator == Binary::Modulo)
                 && self.is_in_degrees(angle)
-                && self.ast.text(number).parse() != Ok(0.0)
+                && !self.ast.text(number).parse().is_ok_and(|it: f64| it < 0.1)
             {
                 let text = abbreviate(self.ast.text(number), 30);
                 self.error(

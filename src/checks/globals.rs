@@ -51,8 +51,7 @@ pub(crate) fn suggest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>)
         "pow" => "a^b",
         "mod" => "a % b",
         "comb" | "binomial" => "choose",
-        "avg" | "average" => "mean",
-        "arcsin" | "arccos" | "arctan" => &name.replacen("arc", "a", 1),
+        "avg" => "mean",
         "std" | "sd" | "stddev" | "std_dev" => "stdev",
         "var" => "variance",
         "fact" | "factorial" => "n!",
@@ -77,7 +76,6 @@ pub(crate) fn suggest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>)
         "c" | "G" | "g" | "R" | "k" => {
             let constant = match name {
                 "c" => "speed_of_light",
-
                 "G" => "gravitational_constant",
                 "g" => "standard_gravity",
                 "R" => "gas_constant",

@@ -43,6 +43,7 @@ impl Checker<'_> {
         use Binary::*;
         self.carets(operator, left, right);
         self.degrees_and_number(operator, left, right);
+        self.scientific_divisor(operator, left, right);
         // A variable or a call may give a matrix, which can multiply a list.
         let is_literal = |side| matches!(self.ast.node(side), Node::List(_) | Node::Number);
         let is_list = |side| {

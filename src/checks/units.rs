@@ -3,9 +3,10 @@
 use std::f64::consts::PI;
 
 use super::Checker;
-use crate::base::{Span, Unary, abbreviate, is_space};
+use crate::base::{Binary, Span, Unary, abbreviate, is_space};
 use crate::number::Context;
 use crate::resolver::Glued;
+use crate::syntax::literal::power_of_ten;
 use crate::syntax::token::{Kind, lex};
 use crate::syntax::unit::{Factor, Joint, is_ambiguous, meaning};
 use crate::syntax::{Node, NodeId};
@@ -118,13 +119,31 @@ impl Checker<'_> {
         }
     }
 
+    /// `d / 3 * 10^8 m/s`, which textbooks write for a division by all of it.
+    pub(super) fn scientific_divisor(&mut self, operator: Binary, left: NodeId, right: NodeId) {
+        let ast = self.ast;
+        if let (Binary::Multiply, Node::Binary(Binary::Divide, _, first)) =
+            (operator, ast.node(left))
+            && let (Node::Number, Node::Quantity { amount, .. }) =
+                (ast.node(first), ast.node(right))
+            && let (Node::Number, Some(_)) = (ast.node(amount), power_of_ten(ast.text(amount)))
+        {
+            let [a, b] = [first, right].map(|it| abbreviate(ast.text(it), 30));
+            self.error(
+                ast.span(first).to(ast.span(right)),
+                "this is ambiguous: the power of ten could be part of the divisor",
+                format!("write `({a} * {b})` to divide by it, or `{a} * ({b})` to multiply"),
+            );
+        }
+    }
+
     /// `1/2 cup` and `6 / 2m`
     pub(super) fn quantity_after_operator(&mut self, operation: NodeId, quantity: NodeId) {
         let (ast, span) = (self.ast, self.ast.span(operation));
         let Node::Quantity { amount, unit, is_glued } = ast.node(quantity) else { return };
         let middle = ast.span(quantity).start;
         let last_factor = |it| match ast.node(it) {
-            Node::Binary(crate::base::Binary::Multiply, _, last) => last,
+            Node::Binary(Binary::Multiply, _, last) => last,
             _ => it,
         };
         let is_clear = match ast.node(operation) {
@@ -142,7 +161,7 @@ impl Checker<'_> {
             let amount = abbreviate(ast.text(amount), 30);
             let other = match ast.node(operation) {
                 // An exponent can have no unit.
-                Node::Binary(crate::base::Binary::Power, ..) => String::new(),
+                Node::Binary(Binary::Power, ..) => String::new(),
                 _ => format!(" or `{before}({amount} {unit})`"),
             };
             self.error(

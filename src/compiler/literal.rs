@@ -60,13 +60,13 @@ impl Compiler<'_> {
         if text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'.') {
             return Number::parse(text, context);
         }
-        let (parts, power) = number_parts(text);
+        let (parts, scale) = number_parts(text);
         let mut sum = Number::Int(0);
         for part in parts.split_whitespace() {
             let Some(part) = Number::parse(part, context)? else { return Ok(None) };
             sum = sum.add(&part, context)?;
         }
-        sum.multiply(&Number::Int(10_i64.pow(power)), context).map(Some)
+        sum.multiply(&Number::Int(scale), context).map(Some)
     }
 
     /// Formats the value on the stack, for the `:.2` of an f-string's hole.

@@ -9,34 +9,40 @@ pub(crate) const VULGAR_FRACTIONS: &[(char, &str)] = &[
     ('⅝', "5/8"), ('⅞', "7/8"),
 ];
 
-/// Each word, and its power of ten.
-pub(crate) const MULTIPLIERS: &[(&str, u32)] =
-    &[("thousand", 3), ("million", 6), ("billion", 9), ("trillion", 12)];
+/// Each word, and its size.
+pub(crate) const MULTIPLIERS: &[(&str, i64)] = &[
+    ("dozen", 12),
+    ("thousand", 1000),
+    ("million", 1_000_000),
+    ("billion", 1_000_000_000),
+    ("trillion", 1_000_000_000_000),
+];
 
-pub(crate) const MONEY_SUFFIXES: &[(&str, u32)] = &[("k", 3), ("K", 3), ("M", 6), ("bn", 9)];
+pub(crate) const MONEY_SUFFIXES: &[(&str, i64)] =
+    &[("k", 1000), ("K", 1000), ("M", 1_000_000), ("bn", 1_000_000_000)];
 
-/// The parts whose sum is a number such as `2½`, `1,250k`, `10^8` or `3 million`, and the power of ten that scales it.
-pub(crate) fn number_parts(text: &str) -> (String, u32) {
-    if let Some(rest) =
-        text.strip_prefix("10").filter(|it| it.starts_with(|it| it == '^' || lowered(it).is_some()))
-    {
-        return (
-            format!(
-                "1e{}",
-                rest.strip_prefix('^').map_or_else(|| superscript_digits(rest), String::from)
-            ),
-            0,
-        );
+/// The exponent of a number that is written `10^8` or `10⁻³`.
+pub(crate) fn power_of_ten(number: &str) -> Option<String> {
+    let rest = number.strip_prefix("10")?;
+    rest.strip_prefix('^')
+        .map(String::from)
+        .or(Some(superscript_digits(rest)).filter(|it| !it.is_empty()))
+}
+
+/// The parts whose sum is a number such as `2½`, `1,250k`, `10^8` or `3 million`, and what scales it.
+pub(crate) fn number_parts(text: &str) -> (String, i64) {
+    if let Some(exponent) = power_of_ten(text) {
+        return (format!("1e{exponent}"), 1);
     }
     let word = MULTIPLIERS
         .iter()
         .chain(MONEY_SUFFIXES)
         .find_map(|it| Some((text.strip_suffix(it.0)?, it.1)));
-    let (digits, power) = word.unwrap_or((text, 0));
+    let (digits, scale) = word.unwrap_or((text, 1));
     let plain = |text: String, &(sign, fraction): &(char, &str)| {
         text.replace(sign, &format!(" {fraction}"))
     };
-    (VULGAR_FRACTIONS.iter().fold(digits.replace(',', ""), plain), power)
+    (VULGAR_FRACTIONS.iter().fold(digits.replace(',', ""), plain), scale)
 }
 
 /// Whether a number starts with `0x`, `0b` or `0o`.

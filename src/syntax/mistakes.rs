@@ -20,7 +20,7 @@ pub(super) enum Expected {
 }
 
 /// The builtins that people write without brackets.
-const COMMON_FUNCTIONS: &[&str] = &[
+pub(super) const COMMON_FUNCTIONS: &[&str] = &[
     "sqrt", "cbrt", "abs", "exp", "ln", "log10", "log2", "sin", "cos", "tan", "asin", "acos",
     "atan", "floor", "ceil", "round", "len", "hex",
 ];
@@ -177,10 +177,14 @@ impl Mistake {
                 "put a comma between items, or `*` to multiply".to_owned()
             }
             _ if COMMON_FUNCTIONS.contains(&left) => {
-                format!("a call needs brackets: `{left}({right})`")
+                let is_all = matches!(tokens[index + 1].kind, Kind::End | Kind::Newline | Kind::Semicolon);
+                format!("a call needs brackets: `{left}({right}{})`", if is_all { "" } else { " …" })
             }
             _ if before.kind == Kind::Name && self.found.kind == Kind::Number => {
                 format!("write `{left}({right})` to call, or `{left} * {right}` to multiply")
+            }
+            _ if (before.kind, self.found.kind) == (Kind::Number, Kind::Name) && right.len() > 1 => {
+                format!("write `*` to multiply; for a unit of your own, put the line `unit {right}` first")
             }
             _ => "write `*` to multiply, or `;` between two statements".to_owned(),
         };
@@ -272,8 +276,9 @@ pub(super) fn unknown_unit(span: Span, name: &str) -> Diagnostic {
 }
 
 /// `10' - 6"`
-pub(super) fn feet_and_inches(span: Span, feet: &str, inches: &str) -> Diagnostic {
-    let [feet, inches] = [feet, inches].map(|it| abbreviate(it, 30));
+pub(super) fn feet_and_inches(feet: Span, inches: Span, text: &str) -> Diagnostic {
+    let span = feet.to(inches);
+    let [feet, inches] = [feet, inches].map(|it| abbreviate(&text[it.range()], 30));
     Diagnostic::new(span, "this is ambiguous: it could be one length, or a subtraction").help(
         format!("write `{feet}{inches}` for one length, or `{feet} - ({inches})` to subtract"),
     )

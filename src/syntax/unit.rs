@@ -135,6 +135,8 @@ pub(super) struct Scanner<'a> {
     factors: Vec<Factor>,
     /// Whether what has been read could be nothing but a unit.
     is_sure: bool,
+    /// Whether a newline would end the statement.
+    pub ends_lines: bool,
 }
 
 impl<'a> Scanner<'a> {
@@ -150,7 +152,16 @@ impl<'a> Scanner<'a> {
                 break;
             }
         }
-        Self { text, names, place, tokens, position: 0, factors: Vec::new(), is_sure: false }
+        Self {
+            text,
+            names,
+            place,
+            tokens,
+            position: 0,
+            factors: Vec::new(),
+            is_sure: false,
+            ends_lines: true,
+        }
     }
 
     /// The factors of the unit that starts here; none if no unit does.
@@ -216,11 +227,15 @@ impl<'a> Scanner<'a> {
                 (Joint::Doubtful, true, 1)
             }
             (Minus, [false, false]) => (Joint::Doubtful, is_below, 1),
+            // `to feet and inches`
+            (And, _) if self.is_split_by(self.spelling(1)) => (Joint::Space, false, 1),
             // `W/m²K`
             (Name | Degree, [false, _]) if self.tokens[self.position - 1].kind == Superscript => {
                 (Joint::Space, is_below, 0)
             }
-            (Name | Degree | In, [true, _]) => (Joint::Space, is_below, 0),
+            (Name | Degree | In, [true, _]) if self.spelling(0) != "as" => {
+                (Joint::Space, is_below, 0)
+            }
             _ => return None,
         };
         self.position += length;
@@ -247,6 +262,13 @@ impl<'a> Scanner<'a> {
             }
         }
         Some(())
+    }
+
+    /// Whether a word ends the statement, and measures what the last name does.
+    fn is_split_by(&self, word: &str) -> bool {
+        let pair = self.factors.last().zip(Term::named(word));
+        matches!(self.kind(2), Kind::End | Kind::Newline | Kind::Semicolon | Kind::Comment)
+            && pair.is_some_and(|(last, term)| last.term.dimension() == term.dimension())
     }
 
     /// The `(m*K)` or `(kg K)` after a `/`.
@@ -325,8 +347,9 @@ impl<'a> Scanner<'a> {
             let is_torque = [table::FORCE, table::MASS]
                 .contains(&self.factors.last()?.term.definition.dimension);
             let is_split = self.factors.last()?.term.definition.dimension == table::LENGTH;
-            ((is_torque || is_split) && is_inch(self.text, self.tokens[self.position], true))
-                .then_some(())?;
+            ((is_torque || is_split)
+                && is_inch(self.text, self.tokens[self.position], self.ends_lines))
+            .then_some(())?;
         }
         let (mut terms, length, word) = self.phrase(divides)?;
         let is_everyday = power == 1 && Term::everyday(&word).is_some();

@@ -16,6 +16,7 @@ pub(crate) const SPELLINGS: &[(&str, &str)] = &[
     ("sec secs", "s"), ("msec", "ms"), ("usec µsec", "µs"), ("d", "day"), ("wk wks", "week"),
     ("mo mos", "month"), ("yr yrs", "year"), ("hz", "Hz"), ("khz KHz", "kHz"), ("Mhz", "MHz"), ("ghz Ghz", "GHz"),
     ("kts", "knot"), ("MPH", "mph"), ("rads", "rad"), ("revs", "rev"), ("KN", "kN"), ("pounds_force", "lbf"),
+    ("decimal_degrees", "deg"),
     ("ton_of_refrigeration tons_of_refrigeration", "ton_refrigeration"),
     ("Nm", "N m"), ("kNm KNm", "kN m"), ("MNm", "MN m"), ("mNm", "mN m"), ("Nmm", "N mm"), ("Ncm", "N cm"),
     ("Ns", "N s"), ("ftlb ftlbs ftlbf", "ft lbf"), ("lbft", "lbf ft"), ("inlb", "inch lbf"),

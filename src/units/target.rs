@@ -28,7 +28,7 @@ pub(crate) const TARGET_WORDS: &[(&[&str], Target)] = &[
     (&["octal", "oct"], Target::Style(Style::Radix(8))),
     (&["decimal", "dec"], Target::Style(Style::Decimal)),
     (&["fraction"], Target::Style(Style::Fraction)),
-    (&["%", "％", "percent"], Target::Style(Style::Percent)),
+    (&["%", "％", "percent", "percentage"], Target::Style(Style::Percent)),
     (&["unix"], Target::Unix),
     (&["date"], Target::Date),
 ];

@@ -305,8 +305,8 @@ impl Fault {
                     "`number(text)` reads a number, and `str(x)` or `f\"{x}\"` makes text"
                 }
                 (_, ["function", _] | [_, "function"]) => {
-                    "a function is called with brackets, as in `sqrt(2)`; if this is meant to be a \
-                     variable, assign it first"
+                    "a function is called with brackets, as in `sqrt(2)` or `today()`; if this is \
+                     meant to be a variable, assign it first"
                 }
                 _ => return None,
             },

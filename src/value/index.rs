@@ -97,7 +97,6 @@ impl Value {
             (Self::Range(range), _) if let Number::Int(length) = range.length => Ok(length.into()),
             (Self::Range(_), _) => Err(Limit::Items.into()),
             (Self::List(_) | Self::String(_), Some(length)) => Ok(length as i128),
-            (_, Some(length)) if self.is_row() => Ok(length as i128),
             _ => Err(self.is_not("a list, string or range")),
         }
     }
@@ -130,7 +129,9 @@ impl Value {
 
     /// `a[start..]`
     pub fn index_from(&self, start: &Self, negative: Negative, context: &Context) -> Result<Self> {
-        if negative == Negative::BeforeStart && start.integer()? < 0 {
+        if let Some(row) = self.as_object().filter(|it| it.is_row()) {
+            return row.contents(context)?.index_from(start, negative, context);
+        } else if negative == Negative::BeforeStart && start.integer()? < 0 {
             return Err(self.before_start(start, context));
         }
         let first = self.resolve(start, 1, context)?;
@@ -154,6 +155,9 @@ impl Value {
         match (self, index) {
             (Self::List(_) | Self::String(_) | Self::Range(_), Self::Range(range)) => {
                 self.slice(range, ends, context)
+            }
+            (Self::Object(row), _) if row.is_row() => {
+                row.contents(context)?.slice_between(index, ends, context)
             }
             _ => self.index(index, context),
         }

@@ -232,7 +232,7 @@ fn extend(collection: Value, items: &[Value], context: &Context) -> Result<Value
         Value::Map(map) if items.len().is_multiple_of(2) => items
             .chunks(2)
             .try_for_each(|entry| map.borrow_mut().insert(&entry[0], entry[1].clone(), context))?,
-        Value::List(list) => list.extend(items.to_vec())?,
+        Value::List(list) => items.iter().try_for_each(|item| list.push(item.clone()))?,
         other => return Err(other.is_not("a list, or a map and pairs of keys and values")),
     }
     Ok(collection)

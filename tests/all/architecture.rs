@@ -112,7 +112,7 @@ fn the_languages_diagnostics_are_worded_only_in_their_homes() {
     let homes = column("**A diagnostic**", 1).concat();
     for (path, code) in sources() {
         let is_in_a_stage = path.starts_with("syntax/") || path.starts_with("compiler/");
-        let is_home = homes.contains(&&*format!("src/{path}"));
+        let is_home = homes.iter().any(|home| format!("src/{path}").starts_with(home));
         assert!(!is_in_a_stage || is_home || !code.contains("Diagnostic::new"), "{path}");
     }
 }

@@ -45,6 +45,15 @@ impl Set {
         Ok(kept)
     }
 
+    fn union(&self, other: &Self, context: &Context) -> Result<Value> {
+        let (ours, theirs) = (self.members().borrow(), other.members().borrow());
+        context.budget.spend(ours.len() + theirs.len())?;
+        claim_items(ours.len())?;
+        let all = Self(ours.clone().into());
+        theirs.iter().try_for_each(|(item, _)| all.add(&item, context))?;
+        Ok(Value::object(all))
+    }
+
     fn is_within(&self, other: &Self, context: &Context) -> Result<bool> {
         Ok(self.length() <= other.length() && self.those(false, other, context)?.is_empty())
     }
@@ -58,7 +67,7 @@ impl Set {
             Binary::Greater => return other.combine(Binary::Less, self, context),
             Binary::BitAnd => (self.those(true, other, context)?, Vec::new()),
             Binary::Subtract => (self.those(false, other, context)?, Vec::new()),
-            Binary::BitOr => (self.those(true, self, context)?, other.those(false, self, context)?),
+            Binary::BitOr => return self.union(other, context).map(Some),
             Binary::BitXor => {
                 (self.those(false, other, context)?, other.those(false, self, context)?)
             }

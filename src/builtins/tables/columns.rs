@@ -92,9 +92,11 @@ impl<'a> Survey<'a> {
             (Some(a), Some(b), _) => {
                 return Err(self.unclear(&format!("both {}, and {}", shown(a), shown(b))));
             }
-            (None, None, (_, false))
-                if let Some(cell) =
-                    self.either_point.filter(|_| looks_grouped && separator != Some(b',')) =>
+            // Among semicolons, another column's point may be that of a date, as in `15.03`.
+            (None, None, (has_point, false))
+                if (among_semicolons || !has_point)
+                    && let Some(cell) =
+                        self.either_point.filter(|_| looks_grouped && separator != Some(b',')) =>
             {
                 return Err(self.unclear(&(shown(cell) + ", which can be read two ways")));
             }

@@ -1,7 +1,7 @@
 //! Numbers that the lexer has cut into several tokens: `2 1/2`, `1:30`, `9:15 am`, `4 July 2026` and `$1,250`.
 
 use super::Layout;
-use crate::base::Span;
+use crate::base::{Span, plain_spelling};
 use crate::calendar::extent;
 use crate::syntax::literal::{MONEY_SUFFIXES, MULTIPLIERS, VULGAR_FRACTIONS};
 use crate::syntax::mistakes;
@@ -38,6 +38,19 @@ fn multiplier(text: &str) -> usize {
     if MULTIPLIERS.iter().any(|it| it.0 == word) { word.len() } else { 0 }
 }
 
+/// The likes of `6 1/2"` after a token, if that is less than a foot.
+fn inches_after(token: Token, text: &str) -> Option<Span> {
+    let first = lex(text, token.span.range().end).next().filter(|it| it.kind == Kind::Number)?;
+    let (start, whole) = (first.span.range().start, first.span.range().end);
+    let end = (start + proper_fraction(&text[start..]))
+        .max(whole + extent::spaced(&text[whole..], proper_fraction));
+    let unit = lex(text, first.span.range().start).find(|it| it.span.range().start >= end)?;
+    let is_inch = unit.kind == Kind::Mark && text[end..].starts_with(['"', '″'])
+        || matches!(&text[unit.span.range()], "in" | "inch" | "inches");
+    let size: String = text[start..whole].chars().map(plain_spelling).collect();
+    (is_inch && !size.parse().is_ok_and(|it: f64| it >= 12.0)).then_some(first.span.to(unit.span))
+}
+
 /// The length of the likes of `10^8` or `10⁻³` at the start of a text, or 0.
 fn power_of_ten(text: &str) -> usize {
     let Some(rest) = text.strip_prefix("10") else { return 0 };
@@ -56,39 +69,23 @@ fn power_of_ten(text: &str) -> usize {
 impl Layout {
     /// Leaves out the hyphen of `5'-11"`, as drawings write it. Says whether it is one.
     pub(super) fn take_hyphen(&mut self, hyphen: Token, text: &str) -> bool {
-        let ([.., feet, mark], true) =
-            (&self.output.tokens[..], text[self.previous.span.range()].ends_with(['\'', '′']))
+        let [.., feet, mark] = self.output.tokens[..] else { return false };
+        let Some(inches) = text[mark.span.range()]
+            .ends_with(['\'', '′'])
+            .then(|| inches_after(hyphen, text))
+            .flatten()
         else {
             return false;
         };
-        let after = &text[hyphen.span.range().end..];
-        let inches = after.trim_start_matches(' ');
-        let whole = number_length(inches);
-        let length = match extent::spaced(&inches[whole..], proper_fraction) {
-            0 => proper_fraction(inches).max(whole),
-            fraction => whole + fraction,
-        };
-        if digits(inches) == 0 || !inches[length..].starts_with(['"', '″']) {
-            return false;
-        }
-        if !mark.touches(hyphen) || inches.len() < after.len() {
-            let inches = &inches[..inches.ceil_char_boundary(length + 1)];
-            let span = Span::new(
-                feet.span.range().start
-                    ..text.len() - after.trim_start_matches(' ').len() + inches.len(),
-            );
-            self.output.fail(mistakes::feet_and_inches(
-                span,
-                &text[feet.span.to(mark.span).range()],
-                inches,
-            ));
+        if !mark.touches(hyphen) || hyphen.span.end < inches.start {
+            self.output.fail(mistakes::feet_and_inches(feet.span.to(mark.span), inches, text));
         }
         true
     }
     #[inline]
     pub(super) fn take_number(&mut self, mut token: Token, text: &str) {
         // Most numbers are followed by none of these, and one test says so.
-        if let [b':' | b'/' | b'^' | b'a' | b'p' | b'A' | b'P' | 0x80.., ..]
+        if let [b':' | b'/' | b'^' | b'k' | b'a' | b'p' | b'A' | b'P' | 0x80.., ..]
         | [b' ', b'1'..=b'9' | b'A'.., ..] = text.as_bytes()[token.span.range().end..]
         {
             token = self.whole_number(token, text);
@@ -131,11 +128,13 @@ impl Layout {
             with(Kind::Number, length + mixed)
         } else if let power @ 1.. = power_of_ten(rest)
             && !matches!(self.previous.kind, Kind::Caret | Kind::Root)
-            && rest[power..].starts_with(' ')
-            && !self.scan(first.span.start + power as u32, Place::Apart, text).is_empty()
-            && lex(rest, power).next().is_some_and(|it| it.kind != Kind::In)
+            && self.is_before_unit(with(Kind::Number, power), text)
         {
             with(Kind::Number, power)
+        } else if rest[length..].starts_with('k')
+            && self.is_before_unit(with(Kind::Number, length + 1), text)
+        {
+            with(Kind::Number, length + 1)
         } else if fraction > 0 && self.is_before_customary(with(Kind::Number, fraction), text) {
             with(Kind::Number, fraction)
         } else {
@@ -179,6 +178,14 @@ impl Layout {
             && (near.any(is_time) || is_moved() || is_in_span());
         self.output.guesses.extend((is_hour && number.span.end == half.start).then_some(half));
         is_hour
+    }
+
+    /// Whether a space and a unit follow, as in `10^8 m/s` and `4.7k ohm`. An `in` may be an operator.
+    fn is_before_unit(&self, number: Token, text: &str) -> bool {
+        let end = number.span.range().end;
+        text[end..].starts_with(' ')
+            && lex(text, end).next().is_some_and(|it| it.kind != Kind::In)
+            && !self.scan(number.span.end, Place::Apart, text).is_empty()
     }
 
     fn is_before_customary(&self, fraction: Token, text: &str) -> bool {

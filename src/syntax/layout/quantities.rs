@@ -24,10 +24,14 @@ impl Layout {
             (PercentSign, "of") => Star,
             (PercentSign, "off") => Off,
             (_, "to") if !is_glued => To,
+            (_, "as") if !is_glued && let Some(end) = style_after_as(token, text) => {
+                self.taken_end = end;
+                To
+            }
             (_, "mod") if !is_glued => Percent,
             (Number | Unit | GluedUnit, "x") if !is_glued && is_before_number(token, text) => Star,
             (Number, "percent") if !is_glued => PercentSign,
-            (Number, "pi" | "π" | "tau") if !is_glued && takes_unit => {
+            _ if !is_glued && self.is_spaced_factor(token, text) => {
                 self.operator(
                     Token {
                         kind: ImpliedTimes,
@@ -51,6 +55,10 @@ impl Layout {
             (Number, _) if has_radix_prefix(&text[previous.span.range()]) && is_glued => {
                 return false;
             }
+            (Number, "m") if self.follows_hours() => {
+                self.push_named_unit(token, "min");
+                return true;
+            }
             (Number | Clock, _) if is_glued && token.kind == Name => {
                 return self.take_glued_unit(token, text);
             }
@@ -66,8 +74,33 @@ impl Layout {
         true
     }
 
+    /// The `pi` of `2 pi`, or the call in `2 sqrt(3)` or `2pi sqrt(3)`.
+    fn is_spaced_factor(&self, word: Token, text: &str) -> bool {
+        let is_pi = |it: Token| matches!(&text[it.span.range()], "pi" | "π" | "tau");
+        // In `[1 sqrt(2)]` a comma is missing.
+        let is_function = self.brackets.level.enclosure != Enclosure::Bracket(Kind::CloseBracket)
+            && mistakes::COMMON_FUNCTIONS.contains(&&text[word.span.range()])
+            && text[word.span.range().end..].starts_with('(');
+        let after_number = self.previous.kind == Kind::Number;
+        !text[self.previous.span.range().end..word.span.range().start].contains('\n')
+            && ((after_number && is_pi(word))
+                || (is_function && (after_number || is_pi(self.previous))))
+    }
+
     pub(super) fn scan(&self, start: u32, place: Place, text: &str) -> Vec<Factor> {
-        Scanner::new(text, &self.names, start, place).unit()
+        let mut scanner = Scanner::new(text, &self.names, start, place);
+        scanner.ends_lines = self.brackets.level.newlines_matter;
+        scanner.unit()
+    }
+
+    /// Whether the last number is the `50` of `3h 50m`.
+    fn follows_hours(&self) -> bool {
+        matches!(self.output.tokens[..], [.., Token { kind: Kind::ImpliedPlus, .. }, _])
+            && self
+                .output
+                .factors
+                .last()
+                .is_some_and(|it| it.term.power == 1 && it.term.symbol() == "h")
     }
 
     fn take_unit(&mut self, first: Token, place: Place, text: &str) -> bool {
@@ -193,7 +226,11 @@ impl Layout {
     pub(super) fn continues_quantity(&self, number: Token, text: &str) -> bool {
         let [.., before, _] = self.output.tokens[..] else { return false };
         let is_marked = text[number.span.range().end..].starts_with(['"', '″']);
+        let next = lex(text, number.span.range().end).next();
         before.kind != Kind::To
+            && next.is_none_or(|it| {
+                it.kind != Kind::In || unit::is_inch(text, it, self.brackets.level.newlines_matter)
+            })
             && (is_marked || !self.scan(number.span.end, Place::Apart, text).is_empty())
     }
 
@@ -242,6 +279,15 @@ fn is_everyday(factors: &[Factor], text: &str) -> bool {
         .iter()
         .all(|it| it.joint != Joint::Space && Term::everyday(&text[it.name.range()]).is_some())
         && factors.iter().skip(1).all(|it| it.joint == Joint::Sign)
+}
+
+/// Where the `as` or `as a` ends, if the likes of `%` or `fraction` is all that follows it.
+fn style_after_as(word: Token, text: &str) -> Option<u32> {
+    let mut rest = lex(text, word.span.range().end).peekable();
+    let end = rest.next_if(|it| &text[it.span.range()] == "a").unwrap_or(word).span.end;
+    let is_style =
+        matches!(Target::named(&text[rest.next()?.span.range()]), Some(Target::Style(_)));
+    (is_style && rest.next().is_none_or(|it| !it.kind.starts_operand())).then_some(end)
 }
 
 /// The `x` of `4 m x 3 m`.

@@ -148,7 +148,8 @@ impl Format {
                             out += &block
                         }
                         TagEnd::Emphasis | TagEnd::Strong
-                            if ends_in_factor(&markdown[..place.start]) =>
+                            if markdown[place.start..].starts_with('*')
+                                && ends_in_factor(&markdown[..place.start]) =>
                         {
                             let stars = if end == TagEnd::Strong { "**" } else { "*" };
                             let stars = if is_raw { stars.to_owned() } else { self.escape(stars) };
@@ -257,7 +258,7 @@ impl Format {
 
 /// Whether a `*` after this text multiplies, as in `2*w*L`. Chinese has no spaces before its emphasis.
 fn ends_in_factor(text: &str) -> bool {
-    text.ends_with(|it: char| it == ')' || (it.is_alphanumeric() && it < '\u{2e80}'))
+    text.ends_with(|it: char| ")]%°".contains(it) || (it.is_alphanumeric() && it < '\u{2e80}'))
 }
 
 /// More backticks than the text has in a row.

@@ -184,7 +184,9 @@ impl Text {
         let after = |byte: usize, count: usize| {
             byte + self.text[byte..].chars().take(count).map(char::len_utf8).sum::<usize>()
         };
-        if index < 2 * STRIDE {
+        if index == self.characters() {
+            return self.len();
+        } else if index < 2 * STRIDE {
             return after(0, index);
         }
         let mut milestones = self.milestones.get_or_init(|| Box::new(vec![0].into())).borrow_mut();

@@ -80,10 +80,13 @@ impl Quantity {
         self.unit.power_of(Role::Turns)
     }
 
-    /// Refuses the `90` of `90 - angle`. A float, such as `pi / 2` or `45°`, is in radians.
+    /// Refuses the `90` of `90 - angle`. A float, such as `pi / 2` or `45°`, is in radians, and a tiny
+    /// number is a tolerance.
     pub(super) fn check_bare_angle(&self, angle: &Self, context: &Context) -> Result<()> {
-        let is_typed =
-            self.unit.0.is_empty() && self.amount.as_number().is_some_and(|it| it.is_exact());
+        let is_typed = self.unit.0.is_empty()
+            && self.amount.as_number().is_some_and(|it| {
+                it.is_exact() && it.stored_f64().is_none_or(|it| it.abs() >= 0.1)
+            });
         if is_typed && angle.unit.is_angle() && angle.unit.to_string() != "rad" {
             let (number, unit) = (self.amount.preview(30, context), &angle.unit);
             let message = format!(

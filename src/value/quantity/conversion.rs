@@ -132,6 +132,9 @@ impl Quantity {
             _ if as_temperature(&self.unit).is_some() && matches!(&*to.to_string(), "C" | "F") => {
                 error.hint("a temperature is in °C or °F, which are also typed degC and degF")
             }
+            _ if from.to_string() == "oz" && to.dimension() == table::VOLUME => {
+                error.hint("a fluid ounce is written `fl oz`")
+            }
             _ if is_ratio(from, table::of(-1, 0, 2, 0)) => error.quoting(&format!(
                 "a pound or a kilogram is a mass; for its weight, write `(‹operand›) * standard_gravity to {to}`"
             )),

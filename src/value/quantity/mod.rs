@@ -136,11 +136,15 @@ impl Quantity {
     fn beside(self, other: &Unit) -> Self {
         match (self.anniversary, &self.amount) {
             (Some((days, years)), &Value::Int(amount))
-                if amount == i64::from(days)
+                if amount.unsigned_abs() == u64::from(days.unsigned_abs())
+                    && other.only().is_some()
                     && other.has(Role::Calendar)
                     && self.unit.to_string() == "day" =>
             {
-                Self::new(Value::Int(years.into()), Rc::new(Unit::of(&[("year", 1)])))
+                Self::new(
+                    Value::Int(i64::from(years.abs()) * amount.signum()),
+                    Rc::new(Unit::of(&[("year", 1)])),
+                )
             }
             _ => self,
         }
@@ -241,7 +245,12 @@ impl Quantity {
 
     /// Both in one unit, for a comparison, in which a level is the power that it stands for.
     fn comparable(&self, other: &Self, context: &Context) -> Result<(Self, Self)> {
-        if self.anniversary.is_some() != other.anniversary.is_some() {
+        let is_age = |age: &Self, years: &Self| {
+            age.anniversary.is_some()
+                && years.anniversary.is_none()
+                && matches!(years.amount, Value::Int(_))
+        };
+        if is_age(self, other) || is_age(other, self) {
             let [a, b] = [(self, other), (other, self)].map(|it| it.0.clone().beside(&it.1.unit));
             return a.aligned(&b, "compare", context);
         }
@@ -308,8 +317,8 @@ impl Object for Quantity {
         context: &Context,
     ) -> Option<Result<Value>> {
         let (a, b) = (Self::of(a)?, Self::of(b)?);
-        let b = b.beside(&a.unit);
-        a.beside(&b.unit).combine(operator, &b, context).transpose()
+        let converts = matches!(operator, Binary::Divide | Binary::FloorDivide);
+        if converts { a.beside(&b.unit) } else { a }.combine(operator, &b, context).transpose()
     }
 
     fn operate_alone(&self, operator: Unary, context: &Context) -> Option<Result<Value>> {

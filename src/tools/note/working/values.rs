@@ -16,7 +16,7 @@ use crate::tools::note::Math;
 use crate::tools::note::formula::Formula;
 use crate::tools::note::numbers::{DIGITS, Shown, show};
 use crate::units::Target;
-use crate::value::{Prototype, Value};
+use crate::value::{Prototype, Quantity, Value};
 
 /// A variable that a formula reads, or an item of one.
 pub(super) struct Input {
@@ -105,6 +105,7 @@ impl Worker<'_> {
         inputs.retain(|it| {
             !it.value.is_function()
                 && !matches!(it.value, Value::Map(_))
+                && it.value.downcast::<Quantity>().is_none_or(|it| it.anniversary.is_none())
                 && it.value.length().is_none_or(|it| it <= 8)
         });
         (inputs, is_repeatable)
