@@ -23,8 +23,9 @@ impl Checker<'_> {
         }
     }
 
-    /// `180 - 60°` and `100° > 90`. A tiny number is a tolerance.
+    /// `180 - 60°` and `100° > 90`. In a comparison, a tiny number is a tolerance.
     pub(super) fn degrees_and_number(&mut self, operator: Binary, left: NodeId, right: NodeId) {
+        let least = if operator.precedence() == Precedence::Comparison { 1e-4 } else { 0.0 };
         let is_alike = matches!(operator.precedence(), Precedence::Sum | Precedence::Comparison);
         for (number, angle) in [(left, right), (right, left)] {
             let number = if let Node::Unary(Unary::Negate, it) = self.ast.node(number) {
@@ -35,7 +36,7 @@ impl Checker<'_> {
             if let Node::Number = self.ast.node(number)
                 && (is_alike || operator == Binary::Modulo)
                 && self.is_in_degrees(angle)
-                && !self.ast.text(number).parse().is_ok_and(|it: f64| it < 0.1)
+                && !self.ast.text(number).parse().is_ok_and(|it: f64| it <= least)
             {
                 let text = abbreviate(self.ast.text(number), 30);
                 self.error(

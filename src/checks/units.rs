@@ -142,15 +142,15 @@ impl Checker<'_> {
         let (ast, span) = (self.ast, self.ast.span(operation));
         let Node::Quantity { amount, unit, is_glued } = ast.node(quantity) else { return };
         let middle = ast.span(quantity).start;
-        let last_factor = |it| match ast.node(it) {
-            Node::Binary(Binary::Multiply, _, last) => last,
+        let last_part = |it| match ast.node(ast.unbracketed(it)) {
+            Node::Binary(Binary::Multiply | Binary::Add | Binary::Subtract, _, last) => last,
             _ => it,
         };
         let is_clear = match ast.node(operation) {
             Node::Binary(_, left, _) => {
                 ast.between(left, quantity).contains(is_space)
                     || middle < ast.span(amount).start
-                    || matches!(ast.node(last_factor(left)), Node::Quantity { .. })
+                    || matches!(ast.node(last_part(left)), Node::Quantity { .. })
             }
             _ => self.excerpt(span.start, middle).contains(is_space),
         };

@@ -11,7 +11,6 @@ pub(crate) const VULGAR_FRACTIONS: &[(char, &str)] = &[
 
 /// Each word, and its size.
 pub(crate) const MULTIPLIERS: &[(&str, i64)] = &[
-    ("dozen", 12),
     ("thousand", 1000),
     ("million", 1_000_000),
     ("billion", 1_000_000_000),

@@ -53,6 +53,8 @@ pub(crate) enum Joint {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Place {
     Apart,
+    /// After `to`.
+    Target,
     /// After `in`, which could look for an item, or glued to a number that could multiply it.
     Doubtful,
     /// Glued, and with only what would group in the same way if its names were variables.
@@ -107,8 +109,10 @@ pub(super) fn is_inch(text: &str, word: Token, ends_lines: bool) -> bool {
         // In `5 cm in in`, the first converts.
         In => kinds.next().is_some_and(|it| matches!(it, Name | In | Degree)),
         Name => {
-            matches!(&text[next.span.range()], "to" | "by" | "per" | "mod" | "squared" | "cubed")
-                && kinds.next().is_some_and(|it| matches!(it, Name | Number | In | Degree))
+            matches!(
+                &text[next.span.range()],
+                "to" | "as" | "by" | "per" | "mod" | "squared" | "cubed"
+            ) && kinds.next().is_some_and(|it| matches!(it, Name | Number | In | Degree))
         }
         // Of all that starts with a sign, only a range has items.
         Plus | Minus => {
@@ -218,6 +222,8 @@ impl<'a> Scanner<'a> {
         let is_below = self.factors.last().is_some_and(|last| last.divides);
         let (operator, spaces) = (self.kind(0), [0, 1].map(|ahead| !self.is_glued(ahead)));
         let (joint, divides, length) = match (operator, spaces) {
+            // `mPa.s`
+            (Dot, [false, false]) if self.place != Place::Product => (Joint::Space, is_below, 1),
             (Slash, [false, false]) if self.factors.is_empty() => (Joint::Doubtful, true, 1),
             (Slash | Star, [false, false]) => (Joint::Sign, operator == Slash, 1),
             _ if self.place == Place::Product => return None,
@@ -228,7 +234,9 @@ impl<'a> Scanner<'a> {
             }
             (Minus, [false, false]) => (Joint::Doubtful, is_below, 1),
             // `to feet and inches`
-            (And, _) if self.is_split_by(self.spelling(1)) => (Joint::Space, false, 1),
+            (And, _) if self.place == Place::Target && self.is_split_by(self.spelling(1)) => {
+                (Joint::Space, false, 1)
+            }
             // `W/m²K`
             (Name | Degree, [false, _]) if self.tokens[self.position - 1].kind == Superscript => {
                 (Joint::Space, is_below, 0)
@@ -264,11 +272,10 @@ impl<'a> Scanner<'a> {
         Some(())
     }
 
-    /// Whether a word ends the statement, and measures what the last name does.
+    /// Whether a word measures what the last name does.
     fn is_split_by(&self, word: &str) -> bool {
         let pair = self.factors.last().zip(Term::named(word));
-        matches!(self.kind(2), Kind::End | Kind::Newline | Kind::Semicolon | Kind::Comment)
-            && pair.is_some_and(|(last, term)| last.term.dimension() == term.dimension())
+        pair.is_some_and(|(last, term)| last.term.dimension() == term.dimension())
     }
 
     /// The `(m*K)` or `(kg K)` after a `/`.

@@ -183,15 +183,12 @@ impl Rpn {
                 );
                 return Err(RuntimeError::new(message).help(fixes));
             }
-            _ if OF_THE_STACK.contains(&word)
+            _ if let Some(builtin) =
+                builtins::find(word).filter(|it| OF_THE_STACK.contains(&it.name))
                 && self.stack.last().is_none_or(|it| it.length().is_none()) =>
             {
                 let all = [Value::from(self.stack.clone())];
-                let result = builtins::find(word).expect("it is a builtin").run(Args::new(
-                    &all,
-                    &[],
-                    session.context(),
-                ))?;
+                let result = builtin.run(Args::new(&all, &[], session.context()))?;
                 self.stack.clear();
                 result
             }

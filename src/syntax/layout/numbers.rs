@@ -48,7 +48,8 @@ fn inches_after(token: Token, text: &str) -> Option<Span> {
     let is_inch = unit.kind == Kind::Mark && text[end..].starts_with(['"', '″'])
         || matches!(&text[unit.span.range()], "in" | "inch" | "inches");
     let size: String = text[start..whole].chars().map(plain_spelling).collect();
-    (is_inch && !size.parse().is_ok_and(|it: f64| it >= 12.0)).then_some(first.span.to(unit.span))
+    let is_a_foot = !text[whole..].starts_with('/') && size.parse().is_ok_and(|it: f64| it >= 12.0);
+    (is_inch && !is_a_foot).then_some(first.span.to(unit.span))
 }
 
 /// The length of the likes of `10^8` or `10⁻³` at the start of a text, or 0.
@@ -132,8 +133,10 @@ impl Layout {
         {
             with(Kind::Number, power)
         } else if rest[length..].starts_with('k')
+            && !self.names.variables.contains(&first.span.end)
             && self.is_before_unit(with(Kind::Number, length + 1), text)
         {
+            self.output.guesses.push(Span { start: first.span.end, end: first.span.end + 1 });
             with(Kind::Number, length + 1)
         } else if fraction > 0 && self.is_before_customary(with(Kind::Number, fraction), text) {
             with(Kind::Number, fraction)
@@ -180,11 +183,13 @@ impl Layout {
         is_hour
     }
 
-    /// Whether a space and a unit follow, as in `10^8 m/s` and `4.7k ohm`. An `in` may be an operator.
+    /// Whether a space and a unit follow, as in `10^8 m/s` and `4.7k ohm`. `in` and `as` may be operators.
     fn is_before_unit(&self, number: Token, text: &str) -> bool {
         let end = number.span.range().end;
         text[end..].starts_with(' ')
-            && lex(text, end).next().is_some_and(|it| it.kind != Kind::In)
+            && lex(text, end)
+                .next()
+                .is_some_and(|it| !matches!(&text[it.span.range()], "in" | "as"))
             && !self.scan(number.span.end, Place::Apart, text).is_empty()
     }
 

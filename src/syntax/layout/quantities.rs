@@ -55,7 +55,7 @@ impl Layout {
             (Number, _) if has_radix_prefix(&text[previous.span.range()]) && is_glued => {
                 return false;
             }
-            (Number, "m") if self.follows_hours() => {
+            (Number, "m") if self.is_minutes(token, text) => {
                 self.push_named_unit(token, "min");
                 return true;
             }
@@ -77,8 +77,8 @@ impl Layout {
     /// The `pi` of `2 pi`, or the call in `2 sqrt(3)` or `2pi sqrt(3)`.
     fn is_spaced_factor(&self, word: Token, text: &str) -> bool {
         let is_pi = |it: Token| matches!(&text[it.span.range()], "pi" | "π" | "tau");
-        // In `[1 sqrt(2)]` a comma is missing.
-        let is_function = self.brackets.level.enclosure != Enclosure::Bracket(Kind::CloseBracket)
+        // In `[1 sqrt(2)]` a comma may be missing.
+        let is_function = !self.brackets.level.has_items
             && mistakes::COMMON_FUNCTIONS.contains(&&text[word.span.range()])
             && text[word.span.range().end..].starts_with('(');
         let after_number = self.previous.kind == Kind::Number;
@@ -93,14 +93,18 @@ impl Layout {
         scanner.unit()
     }
 
-    /// Whether the last number is the `50` of `3h 50m`.
-    fn follows_hours(&self) -> bool {
+    /// Whether an `m` is that of `3h 50m`.
+    fn is_minutes(&self, word: Token, text: &str) -> bool {
         matches!(self.output.tokens[..], [.., Token { kind: Kind::ImpliedPlus, .. }, _])
             && self
                 .output
                 .factors
                 .last()
                 .is_some_and(|it| it.term.power == 1 && it.term.symbol() == "h")
+            && matches!(
+                self.scan(word.span.start, Place::Apart, text)[..],
+                [Factor { has_power: false, .. }]
+            )
     }
 
     fn take_unit(&mut self, first: Token, place: Place, text: &str) -> bool {
@@ -187,7 +191,7 @@ impl Layout {
     /// Takes what follows `to`.
     pub(super) fn take_target(&mut self, token: Token, text: &str) {
         let (start, word) = (token.span.start, &text[token.span.range()]);
-        let factors = self.scan(start, Place::Apart, text);
+        let factors = self.scan(start, Place::Target, text);
         let zone = &text[token.span.range().start..];
         let city = &zone[..extent::zone_or_city(zone)];
         let is_of_date = matches!(self.output.tokens[..], [.., Token { kind: Kind::Date, .. }, _]);
@@ -249,7 +253,7 @@ impl Layout {
             Kind::OpenBrace => self.brackets.is_in_header(),
             Kind::FormatString | Kind::Currency => false,
             Kind::Not => rest.next().is_some_and(|after| after.kind == Kind::In),
-            Kind::Name if matches!(&text[next.span.range()], "of" | "off" | "to") => {
+            Kind::Name if matches!(&text[next.span.range()], "of" | "off" | "to" | "as") => {
                 rest.next().is_some_and(|after| {
                     matches!(
                         after.kind,

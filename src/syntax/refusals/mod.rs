@@ -90,6 +90,7 @@ fn check(tokens: &[Token], text: &str, errors: &mut Vec<Diagnostic>) {
             Kind::PercentSign => statement.percent_sign(index),
             Kind::Percent => statement.remainder(index),
             Kind::Number | Kind::Through => statement.glued(index),
+            Kind::Slash => statement.fraction_of_million(index),
             Kind::Comma => statement.comma(index, &mut commas),
             kind if kind.opens() => {
                 let in_brackets = !matches!(kind, Kind::OpenBlock | Kind::OpenHole);
@@ -264,6 +265,21 @@ impl Statement<'_> {
             let span = Span::new(start..start + written.len());
             Diagnostic::new(span, "this is ambiguous: it could be a date, or arithmetic")
                 .help(format!("write {} for the date, or `{arithmetic}`", dates.join(" or ")))
+        })
+    }
+
+    /// `1/2 million`
+    fn fraction_of_million(&self, slash: usize) -> Option<Diagnostic> {
+        (self.kind(slash + 1) == Kind::Number && self.is_glued(slash)).then_some(())?;
+        let (below, word) = self.spelling(slash + 1).rsplit_once(' ')?;
+        let before = &self.text[..self.tokens[slash].span.range().start];
+        (word.ends_with(char::is_alphabetic) && before.ends_with(|it: char| it.is_ascii_digit())).then(|| {
+            let [below, word] = [below, word].map(|it| abbreviate(it, 20));
+            Diagnostic::new(
+                self.tokens[slash + 1].span,
+                format!("this is ambiguous: `{word}` could belong to the fraction, or to the last number"),
+            )
+            .help(format!("write `{below} * 1 {word}` or `({below} {word})`"))
         })
     }
 

@@ -5,7 +5,6 @@ use foldhash::HashMap;
 use super::Math;
 use crate::base::{Binary, Precedence, Unary};
 use crate::resolver::{Glued, Resolved};
-use crate::syntax::literal::lowered;
 use crate::syntax::{Node, NodeId};
 
 pub(super) struct Formula<'a> {
@@ -29,18 +28,6 @@ enum Hold {
 
 fn sign(text: &str) -> Math {
     Math::Sign(text.into())
-}
-
-/// `10⁻³` as `10^-3`, which every format can raise.
-fn with_carets(text: &str) -> String {
-    let characters: Vec<_> = text.chars().collect();
-    let runs = characters.chunk_by(|&a, &b| lowered(a).is_some() == lowered(b).is_some());
-    let spelled = |run: &[char]| match run.iter().map(|&it| lowered(it)).collect::<Option<String>>()
-    {
-        Some(power) => format!("^{power}"),
-        None => run.iter().collect(),
-    };
-    runs.map(spelled).collect()
 }
 
 fn held(value: &Math, hold: Hold) -> Math {
@@ -130,7 +117,7 @@ impl Formula<'_> {
             Node::Quantity { amount, unit, .. } if let Node::Group(_) = ast.node(amount) => {
                 Math::Row(vec![self.of(amount), Math::Value(format!(" {}", ast.text(unit)))])
             }
-            Node::Quantity { .. } => Math::Value(with_carets(text)),
+            Node::Quantity { .. } => Math::Value(text.into()),
             Node::Convert(a, unit) if !ast.between(a, unit).trim().is_empty() => {
                 Math::Row(vec![self.of(a), sign(" to "), Math::Value(ast.text(unit).into())])
             }

@@ -3,6 +3,7 @@
 use super::{Format, Math};
 use crate::base::escape_xml;
 use crate::learn::render::latex;
+use crate::syntax::literal::lowered;
 
 const GREEK: &str = "αalpha βbeta γgamma δdelta εepsilon ζzeta ηeta θtheta κkappa λlambda μmu νnu ξxi πpi \
     ρrho σsigma τtau φphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΣSigma ΦPhi ΨPsi ΩOmega";
@@ -26,6 +27,18 @@ const MARKUP: [(char, &str); 9] = [
 /// The pieces from which a formula is built, in one of the two markups.
 #[derive(Clone, Copy)]
 pub(super) struct Setter(pub Format);
+
+/// `10⁻³` as `10^-3`, which is then raised as any other power is.
+fn with_carets(text: &str) -> String {
+    let characters: Vec<_> = text.chars().collect();
+    let runs = characters.chunk_by(|&a, &b| lowered(a).is_some() == lowered(b).is_some());
+    let spelled = |run: &[char]| match run.iter().map(|&it| lowered(it)).collect::<Option<String>>()
+    {
+        Some(power) => format!("^{power}"),
+        None => run.iter().collect(),
+    };
+    runs.map(spelled).collect()
+}
 
 impl Setter {
     fn either(self, mathml: impl FnOnce() -> String, tex: impl FnOnce() -> String) -> String {
@@ -168,7 +181,7 @@ impl Setter {
 
     pub fn math(self, math: &Math) -> String {
         match math {
-            Math::Value(text) => self.value(text),
+            Math::Value(text) => self.value(&with_carets(text)),
             Math::Name(name) => self.name(name),
             Math::Code(code) => self.either(
                 || format!("<mtext class=\"code\">{}</mtext>", self.escaped(code)),

@@ -80,15 +80,21 @@ impl Quantity {
         self.unit.power_of(Role::Turns)
     }
 
-    /// Refuses the `90` of `90 - angle`. A float, such as `pi / 2` or `45°`, is in radians, and a tiny
-    /// number is a tolerance.
-    pub(super) fn check_bare_angle(&self, angle: &Self, context: &Context) -> Result<()> {
-        let is_typed = self.unit.0.is_empty()
-            && self.amount.as_number().is_some_and(|it| {
-                it.is_exact() && it.stored_f64().is_none_or(|it| it.abs() >= 0.1)
+    /// Refuses the `90` of `90 - angle`. A float, such as `pi / 2` or `45°`, is in radians. A
+    /// number up to `least` passes, as a tolerance.
+    pub(super) fn check_bare_angle(
+        &self,
+        other: &Self,
+        least: f64,
+        context: &Context,
+    ) -> Result<()> {
+        let (bare, angle) = if self.unit.0.is_empty() { (self, other) } else { (other, self) };
+        let is_typed = bare.unit.0.is_empty()
+            && bare.amount.as_number().is_some_and(|it| {
+                it.is_exact() && it.stored_f64().is_none_or(|it| it.abs() > least)
             });
         if is_typed && angle.unit.is_angle() && angle.unit.to_string() != "rad" {
-            let (number, unit) = (self.amount.preview(30, context), &angle.unit);
+            let (number, unit) = (bare.amount.preview(30, context), &angle.unit);
             let message = format!(
                 "this is ambiguous: beside an angle in {unit}, {number} could be in {unit} or in radians"
             );

@@ -94,6 +94,7 @@ impl Quantity {
                 self.with(binary(operator, &self.amount, &other.amount, context)?).value()
             }
             _ => {
+                self.check_bare_angle(other, 0.0, context)?;
                 let (mut a, b) = self.aligned(other, doing, context)?;
                 let is_calendar = |it: &Self| it.unit.role() == Role::Calendar;
                 a.mixes_calendar |= b.mixes_calendar

@@ -235,7 +235,7 @@ impl Quantity {
         } else if self.may_be_rise() && other.zero().is_some() {
             return Err(rise_or_point(&other.unit).unquoted());
         }
-        self.check_bare_angle(other, context).and(other.check_bare_angle(self, context))?;
+        self.check_bare_angle(other, 1e-4, context)?;
         Ok((self.clone(), other.converted(&self.unit, context)?))
     }
 
@@ -245,12 +245,7 @@ impl Quantity {
 
     /// Both in one unit, for a comparison, in which a level is the power that it stands for.
     fn comparable(&self, other: &Self, context: &Context) -> Result<(Self, Self)> {
-        let is_age = |age: &Self, years: &Self| {
-            age.anniversary.is_some()
-                && years.anniversary.is_none()
-                && matches!(years.amount, Value::Int(_))
-        };
-        if is_age(self, other) || is_age(other, self) {
+        if self.anniversary.is_some() != other.anniversary.is_some() {
             let [a, b] = [(self, other), (other, self)].map(|it| it.0.clone().beside(&it.1.unit));
             return a.aligned(&b, "compare", context);
         }
@@ -317,7 +312,7 @@ impl Object for Quantity {
         context: &Context,
     ) -> Option<Result<Value>> {
         let (a, b) = (Self::of(a)?, Self::of(b)?);
-        let converts = matches!(operator, Binary::Divide | Binary::FloorDivide);
+        let converts = matches!(operator, Binary::Divide | Binary::FloorDivide | Binary::Modulo);
         if converts { a.beside(&b.unit) } else { a }.combine(operator, &b, context).transpose()
     }
 
