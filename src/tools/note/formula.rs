@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::Math;
 use crate::base::{Binary, Precedence, Unary};
 use crate::resolver::{Glued, Resolved};
+use crate::syntax::token::{Kind, lex};
 use crate::syntax::{Node, NodeId};
 
 pub(super) struct Formula<'a> {
@@ -87,7 +88,7 @@ impl Formula<'_> {
             }
             // `5 ft 3 inch` and `5'-3"`
             Node::Binary(Binary::Add, a, b)
-                if matches!(ast.between(a, b).trim(), "" | "-" | "−" | "–") =>
+                if lex(ast.between(a, b), 0).all(|it| it.kind == Kind::Minus) =>
             {
                 Math::Value(text.into())
             }
