@@ -115,27 +115,20 @@ fn quoted_length(text: &str) -> Option<usize> {
 /// The first line of a row in which a quoted cell does not end where a cell should. The csv crate
 /// would let such a cell swallow the rows after it.
 fn unclosed_line(raw: &str, separator: u8) -> Option<&str> {
-    let (mut bytes, mut at_start) = (raw.bytes().peekable(), true);
-    while let Some(byte) = bytes.next() {
-        if at_start && byte == b'"' {
-            let mut spans_lines = false;
-            let is_closed = loop {
-                match bytes.next() {
-                    Some(b'"') if bytes.next_if_eq(&b'"').is_none() => {
-                        break !spans_lines
-                            || bytes.peek().is_none_or(|&next| next == separator || next == b'\n');
-                    }
-                    Some(other) => spans_lines |= other == b'\n',
-                    None => break false,
-                }
+    let (mut rest, separator) = (raw, char::from(separator));
+    loop {
+        if rest.starts_with('"') {
+            let is_closed = |&length: &usize| {
+                let (cell, after) = rest.split_at(length);
+                !cell.contains('\n') || after.is_empty() || after.starts_with([separator, '\n'])
             };
-            if !is_closed {
+            let Some(length) = quoted_length(rest).filter(is_closed) else {
                 return raw.split('\n').next();
-            }
+            };
+            rest = &rest[length..];
         }
-        at_start = byte == separator;
+        rest = rest.split_once(separator)?.1;
     }
-    None
 }
 
 /// All the rows that are not empty, up to `most`.

@@ -3,6 +3,7 @@
 use super::Checker;
 use crate::base::{Binary, Precedence, Unary, abbreviate};
 use crate::syntax::{Node, NodeId};
+use crate::units::ANGLE_TOLERANCE;
 
 impl Checker<'_> {
     /// Whether a node is written with `°`, or is a sum or a multiple that ends in one.
@@ -25,7 +26,8 @@ impl Checker<'_> {
 
     /// `180 - 60°` and `100° > 90`. In a comparison, a tiny number is a tolerance.
     pub(super) fn degrees_and_number(&mut self, operator: Binary, left: NodeId, right: NodeId) {
-        let least = if operator.precedence() == Precedence::Comparison { 1e-4 } else { 0.0 };
+        let least =
+            if operator.precedence() == Precedence::Comparison { ANGLE_TOLERANCE } else { 0.0 };
         let is_alike = matches!(operator.precedence(), Precedence::Sum | Precedence::Comparison);
         for (number, angle) in [(left, right), (right, left)] {
             let number = if let Node::Unary(Unary::Negate, it) = self.ast.node(number) {

@@ -25,7 +25,7 @@ impl Checker<'_> {
             }
             (Node::Call(callee, arguments), _) => {
                 self.radians_of_degrees(callee, self.ast.items(arguments));
-                self.python_join(callee, node);
+                self.python_join(node, callee, self.ast.items(arguments));
             }
             (Node::Convert(value, unit), _) => {
                 self.degrees_to_scale(value, unit);
@@ -63,12 +63,10 @@ impl Checker<'_> {
     }
 
     /// `"-".join(xs)`, which here would join the characters of `"-"`.
-    fn python_join(&mut self, callee: NodeId, call: NodeId) {
+    fn python_join(&mut self, call: NodeId, callee: NodeId, arguments: &[NodeId]) {
         let ast = self.ast;
-        if let (Node::Field(separator, name), Node::Call(_, arguments)) =
-            (ast.node(callee), ast.node(call))
-            && let (Node::String, "join", &[items]) =
-                (ast.node(separator), ast.text(name), ast.items(arguments))
+        if let (Node::Field(separator, name), &[items]) = (ast.node(callee), arguments)
+            && let (Node::String, "join") = (ast.node(separator), ast.text(name))
             && (!matches!(ast.node(items), Node::String)
                 || !ast.text(separator).contains(char::is_alphanumeric))
             && !self.is_variable("join", self.function)

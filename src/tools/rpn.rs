@@ -183,8 +183,9 @@ impl Rpn {
                 );
                 return Err(RuntimeError::new(message).help(fixes));
             }
-            _ if let Some(builtin) =
-                builtins::find(word).filter(|it| OF_THE_STACK.contains(&it.name))
+            _ if word.starts_with(char::is_alphabetic)
+                && let Some(builtin) =
+                    builtins::find(word).filter(|it| OF_THE_STACK.contains(&it.name))
                 && self.stack.last().is_none_or(|it| it.length().is_none()) =>
             {
                 let all = [Value::from(self.stack.clone())];

@@ -158,6 +158,9 @@ impl PartialEq for Term {
     }
 }
 
+/// A bare number up to this may be compared with an angle in degrees, since it can only be a tolerance.
+pub(crate) const ANGLE_TOLERANCE: f64 = 1e-4;
+
 impl Term {
     pub fn named(name: &str) -> Option<Self> {
         Self::everyday(name).or_else(|| Self::find(name, trades::UNITS))

@@ -52,6 +52,10 @@ impl Heap {
         self.parts.backing_list().expect("it is a list")
     }
 
+    fn len(&self) -> usize {
+        self.parts().len() / PARTS
+    }
+
     fn read<T>(&self, work: impl FnOnce(&[Entry]) -> T) -> T {
         work(self.parts().items().as_chunks().0)
     }
@@ -81,7 +85,7 @@ impl Heap {
             }
             Result::Ok(place)
         })?;
-        Limit::Items.check(self.read(<[Entry]>::len) + 1, limits::ITEMS)?;
+        Limit::Items.check(self.len() + 1, limits::ITEMS)?;
         self.parts().extend(entry)?;
         self.rearrange(|entries| {
             let mut index = entries.len() - 1;
@@ -129,11 +133,11 @@ impl Object for Heap {
     }
 
     fn length(&self) -> Option<usize> {
-        Some(self.parts().len() / PARTS)
+        Some(self.len())
     }
 
     fn contents(&self, context: &Context) -> Result<Value> {
-        claim_items(self.read(<[Entry]>::len))?;
+        claim_items(self.len())?;
         self.read(|entries| {
             let sorted = merge_sort(entries.iter().collect(), &mut |a, b| {
                 context.budget.spend(0)?;

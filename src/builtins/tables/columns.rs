@@ -85,6 +85,7 @@ impl<'a> Survey<'a> {
         let looks_grouped = self.has_last_zero && self.has_short_whole && !self.has_long_whole;
         let shown =
             |(cell, line): (&str, usize)| format!("`{}`, on line {line}", abbreviate(cell, 30));
+        let two_ways = |cell| Err(self.unclear(&(shown(cell) + ", which can be read two ways")));
         Ok(Column::Numbers(match (self.point, self.comma, marks) {
             _ if self.has_dotted_groups && (self.point.is_some() || !marks.1) => {
                 return Ok(Column::Text);
@@ -98,7 +99,7 @@ impl<'a> Survey<'a> {
                     && let Some(cell) =
                         self.either_point.filter(|_| looks_grouped && separator != Some(b',')) =>
             {
-                return Err(self.unclear(&(shown(cell) + ", which can be read two ways")));
+                return two_ways(cell);
             }
             (Some(_), ..) | (_, None, (true, false)) => Decimal::Point,
             (_, Some(_), _) | (.., (false, true)) => Decimal::Comma,
@@ -108,7 +109,7 @@ impl<'a> Survey<'a> {
                 among_semicolons || marks.1 || self.currency.is_some_and(|it| it != "$")
             })) {
                 Some(cell) => {
-                    return Err(self.unclear(&(shown(cell) + ", which can be read two ways")));
+                    return two_ways(cell);
                 }
                 None => Decimal::Point,
             },

@@ -83,6 +83,7 @@ impl Layout {
         }
         true
     }
+
     #[inline]
     pub(super) fn take_number(&mut self, mut token: Token, text: &str) {
         // Most numbers are followed by none of these, and one test says so.

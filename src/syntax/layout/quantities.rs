@@ -18,8 +18,9 @@ impl Layout {
         use Kind::*;
         let (previous, word) = (self.previous, &text[token.span.range()]);
         let is_glued = previous.touches(token);
-        let takes_unit = matches!(previous.kind, Number | Clock | CloseParen)
-            && !text[previous.span.range().end..token.span.range().start].contains('\n');
+        let is_on_same_line =
+            !text[previous.span.range().end..token.span.range().start].contains('\n');
+        let takes_unit = matches!(previous.kind, Number | Clock | CloseParen) && is_on_same_line;
         let kind = match (previous.kind, word) {
             (PercentSign, "of") => Star,
             (PercentSign, "off") => Off,
@@ -31,7 +32,7 @@ impl Layout {
             (_, "mod") if !is_glued => Percent,
             (Number | Unit | GluedUnit, "x") if !is_glued && is_before_number(token, text) => Star,
             (Number, "percent") if !is_glued => PercentSign,
-            _ if !is_glued && self.is_spaced_factor(token, text) => {
+            _ if !is_glued && is_on_same_line && self.is_spaced_factor(token, text) => {
                 self.operator(
                     Token {
                         kind: ImpliedTimes,
@@ -82,9 +83,7 @@ impl Layout {
             && mistakes::COMMON_FUNCTIONS.contains(&&text[word.span.range()])
             && text[word.span.range().end..].starts_with('(');
         let after_number = self.previous.kind == Kind::Number;
-        !text[self.previous.span.range().end..word.span.range().start].contains('\n')
-            && ((after_number && is_pi(word))
-                || (is_function && (after_number || is_pi(self.previous))))
+        (after_number && is_pi(word)) || (is_function && (after_number || is_pi(self.previous)))
     }
 
     pub(super) fn scan(&self, start: u32, place: Place, text: &str) -> Vec<Factor> {

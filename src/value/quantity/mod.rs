@@ -18,7 +18,7 @@ use super::operators::{binary, unary};
 use super::{Object, Result, RuntimeError, Value};
 use crate::base::{Binary, Unary};
 use crate::number::{Constant, Context, Format, Number, Style};
-use crate::units::{Role, Unit, table};
+use crate::units::{ANGLE_TOLERANCE, Role, Unit, table};
 
 #[derive(Clone)]
 pub(crate) struct Quantity {
@@ -235,7 +235,7 @@ impl Quantity {
         } else if self.may_be_rise() && other.zero().is_some() {
             return Err(rise_or_point(&other.unit).unquoted());
         }
-        self.check_bare_angle(other, 1e-4, context)?;
+        self.check_bare_angle(other, ANGLE_TOLERANCE, context)?;
         Ok((self.clone(), other.converted(&self.unit, context)?))
     }
 

@@ -198,11 +198,13 @@ impl Worker<'_> {
         let middle = match early {
             None => self.substituted(node, &inputs, Some((&code, &value)))?,
             Some(early) => {
-                let now = self.inputs(node).0;
                 let is_one_step =
                     inputs.len() == 1 && matches!(self.ast.node(node), Node::Call(..));
                 // If a call has changed a variable, its uses may each have seen another value.
-                let is_true = is_one_step || self.substituted(node, &now, None)? == early;
+                let is_true = is_one_step || {
+                    let now = self.inputs(node).0;
+                    self.substituted(node, &now, None)? == early
+                };
                 if is_true { early } else { self.formula(node) }
             }
         };
