@@ -99,7 +99,9 @@ pub(crate) fn named(name: &str, before: &str) -> Result<TimeZone> {
         let message = format!("`{name}` is ambiguous: an abbreviation does not settle a time zone");
         return Err(Refusal::new(message).help(choice(&mut zones.iter().copied())));
     }
-    let city = (!name.contains('/')).then(|| of_city(name).pop()).flatten();
+    // A zone in three parts is often a town with a better-known namesake, as `America/Argentina/San_Juan` is.
+    let is_main = |zone: &String| zone.matches('/').count() == 1;
+    let city = (!name.contains('/')).then(|| of_city(name).into_iter().rfind(is_main)).flatten();
     TimeZone::get(city.as_deref().unwrap_or(name)).map_err(|_| {
         let help = match &of_city(name.rsplit('/').next().unwrap_or(name))[..] {
             [] => did_you_mean(name, all_names().iter().map(String::as_str)),
