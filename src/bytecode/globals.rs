@@ -14,6 +14,15 @@ pub(crate) struct Namespace(Option<usize>);
 /// For each `import … as lib`: where it is written, `lib`, and the file's own namespace.
 pub(crate) type Aliases = HashMap<(Namespace, Rc<str>), Namespace>;
 
+/// How a number was written, where that says what it is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Notation {
+    /// `0xff` or `1 << n`
+    Bits,
+    /// `60°`
+    Degrees,
+}
+
 #[derive(Debug)]
 pub(crate) struct Globals {
     /// For each namespace, its file, and what stands before the `.` in its globals' names.
@@ -23,6 +32,8 @@ pub(crate) struct Globals {
     numbers: HashMap<Rc<str>, u32>,
     /// Whether any accepted code assigns each one.
     assigned: Vec<bool>,
+    /// How their last values were written, for the checks of later code.
+    pub notations: HashMap<u32, Notation>,
 }
 
 impl Default for Globals {
@@ -33,6 +44,7 @@ impl Default for Globals {
             names: Vec::new(),
             numbers: HashMap::default(),
             assigned: Vec::new(),
+            notations: HashMap::default(),
         };
         let ans = globals.number("ans");
         globals.mark_assigned(ans);
@@ -120,5 +132,6 @@ impl Globals {
 
     pub fn mark_assigned(&mut self, number: u32) {
         self.assigned[number as usize] = true;
+        self.notations.remove(&number);
     }
 }

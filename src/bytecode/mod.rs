@@ -24,6 +24,6 @@ mod op;
 pub(crate) mod slots;
 
 pub(crate) use chunk::{CallSite, Chunk, Constant, GluedUnit, Handler, Import, Shared};
-pub(crate) use globals::{Globals, Namespace};
+pub(crate) use globals::{Globals, Namespace, Notation};
 pub(crate) use op::{Literal, Negative, Op, Variable};
 pub(crate) use slots::Shortcut;

@@ -2,17 +2,33 @@
 
 use super::Checker;
 use crate::base::{Binary, Precedence, Unary, abbreviate};
+use crate::bytecode::Notation;
 use crate::syntax::{Node, NodeId};
 use crate::units::ANGLE_TOLERANCE;
 
+/// A script may start an angle in degrees, and then work with the likes of `0.01` and `6.28`.
+fn looks_like_radians(number: f64) -> bool {
+    number < 7.0 && number.fract() != 0.0
+}
+
 impl Checker<'_> {
+    /// The last term of a sum, without its sign.
+    fn last_term(&self, mut node: NodeId) -> NodeId {
+        loop {
+            node = self.ast.unbracketed(node);
+            match self.ast.node(node) {
+                Node::Unary(Unary::Negate, last)
+                | Node::Binary(Binary::Add | Binary::Subtract, _, last) => node = last,
+                _ => return node,
+            }
+        }
+    }
+
     /// Whether a node is written with `°`, or is a sum or a multiple that ends in one.
     fn is_in_degrees(&self, mut node: NodeId) -> bool {
         loop {
-            node = match self.ast.node(self.ast.unbracketed(node)) {
+            node = match self.ast.node(self.last_term(node)) {
                 Node::Unary(Unary::Degrees, _) | Node::Angle(..) => return true,
-                Node::Unary(Unary::Negate, last)
-                | Node::Binary(Binary::Add | Binary::Subtract, _, last) => last,
                 // Any other factor may be a radius.
                 Node::Binary(Binary::Multiply, count, last)
                     if self.ast.text(count).parse::<u8>().is_ok() =>
@@ -22,6 +38,13 @@ impl Checker<'_> {
                 _ => return false,
             };
         }
+    }
+
+    /// Whether a node ends in `°` or in a variable that was given such a value. A multiple may be an arc.
+    pub(super) fn is_angle(&self, node: NodeId) -> bool {
+        let last = self.last_term(node);
+        matches!(self.ast.node(last), Node::Unary(Unary::Degrees, _) | Node::Angle(..))
+            || self.notation(last) == Some(Notation::Degrees)
     }
 
     /// `180 - 60°` and `100° > 90`. In a comparison, a tiny number is a tolerance.
@@ -37,8 +60,10 @@ impl Checker<'_> {
             };
             if let Node::Number = self.ast.node(number)
                 && (is_alike || operator == Binary::Modulo)
-                && self.is_in_degrees(angle)
-                && !self.ast.text(number).parse().is_ok_and(|it: f64| it <= least)
+                && let size = self.ast.text(number).parse().unwrap_or(f64::INFINITY)
+                && size > least
+                && (self.is_in_degrees(angle)
+                    || (!looks_like_radians(size) && self.is_angle(angle)))
             {
                 let text = abbreviate(self.ast.text(number), 30);
                 self.error(
@@ -54,7 +79,7 @@ impl Checker<'_> {
     pub(super) fn radians_of_degrees(&mut self, callee: NodeId, arguments: &[NodeId]) {
         if let &[angle] = arguments
             && self.ast.text(callee) == "radians"
-            && self.is_in_degrees(angle)
+            && (self.is_in_degrees(angle) || self.is_angle(angle))
             && !self.is_variable("radians", self.function)
         {
             let span = self.ast.span(angle);

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use crate::base::{Binary, Precedence, Unary, is_space};
+use crate::bytecode::Notation;
 use crate::syntax::literal::has_radix_prefix;
 use crate::syntax::{Node, NodeId};
 
@@ -9,9 +10,9 @@ fn works_on_bits(operator: Binary) -> bool {
     (Precedence::BitOr..=Precedence::Shift).contains(&operator.precedence())
 }
 
-impl<'a> Checker<'a> {
+impl Checker<'_> {
     /// Whether a node is written as a pattern of bits: `0xff`, `1 << n` or `~mask`.
-    fn is_bits(&self, node: NodeId) -> bool {
+    pub(super) fn is_bits(&self, node: NodeId) -> bool {
         let node = self.ast.unbracketed(node);
         match self.ast.node(node) {
             Node::Number => has_radix_prefix(self.ast.text(node)),
@@ -23,23 +24,6 @@ impl<'a> Checker<'a> {
 
     fn is_decimal(&self, node: NodeId) -> bool {
         matches!(self.ast.node(node), Node::Number) && !self.is_bits(node)
-    }
-
-    /// Notes whether a variable has just been given a pattern of bits.
-    pub(super) fn note_bits(&mut self, target: NodeId, value: NodeId) {
-        if self.is_bits(value) {
-            self.bit_patterns.insert(self.owned_name(target));
-        } else if !self.bit_patterns.is_empty() {
-            self.bit_patterns.remove(&self.owned_name(target));
-        }
-    }
-
-    fn owned_name(&self, node: NodeId) -> (Option<NodeId>, &'a str) {
-        (self.file.owner(self.function, self.ast.text(node)), self.ast.text(node))
-    }
-
-    fn holds_bits(&self, node: NodeId) -> bool {
-        self.ast.is_name(node) && self.bit_patterns.contains(&self.owned_name(node))
     }
 
     fn caret(&self, base: NodeId, exponent: NodeId) -> &str {
@@ -83,7 +67,9 @@ impl<'a> Checker<'a> {
         } else if self.is_decimal(base) {
             matches!(self.ast.node(exponent), Node::Number) && self.is_bits(exponent)
         } else {
-            let is_bits = |side| self.is_bits(side) || (!is_tight && self.holds_bits(side));
+            let is_bits = |side| {
+                self.is_bits(side) || (!is_tight && self.notation(side) == Some(Notation::Bits))
+            };
             is_bits(base)
                 || is_bits(exponent)
                 || (caret.contains('=') && self.ast.text(exponent) == "1")

@@ -9,13 +9,14 @@ mod bits;
 mod effects;
 pub(crate) mod globals;
 mod mistakes;
+mod notation;
 mod refusals;
 mod units;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::base::{Diagnostic, MOST_ERRORS, Span, abbreviate};
-use crate::bytecode::Globals;
+use crate::bytecode::{Globals, Notation};
 use crate::resolver::{Resolved, Usage};
 use crate::syntax::{Ast, Node, NodeId};
 
@@ -26,6 +27,12 @@ pub(crate) struct Remark {
     pub is_said_once: bool,
 }
 
+/// What the checks have learnt about a file that passes them.
+pub(crate) struct Findings {
+    pub remarks: Vec<Remark>,
+    pub notations: Vec<(u32, Notation)>,
+}
+
 struct Checker<'a> {
     ast: &'a Ast,
     file: &'a Resolved,
@@ -33,8 +40,8 @@ struct Checker<'a> {
     globals: &'a Globals,
     /// The function that is being looked at.
     function: Option<NodeId>,
-    /// The variables that were last given the likes of `0xff`, each with the function that owns it.
-    bit_patterns: HashSet<(Option<NodeId>, &'a str)>,
+    /// The variables that have had a notation, each with the function that owns it.
+    notations: HashMap<(Option<NodeId>, &'a str), Option<Notation>>,
     /// The locals that have been refused for having no reader.
     unread: HashSet<(NodeId, &'a str)>,
     errors: Vec<Diagnostic>,
@@ -46,11 +53,11 @@ pub(crate) fn check(
     file: &Resolved,
     usage: &Usage,
     globals: &Globals,
-) -> Result<Vec<Remark>, Vec<Diagnostic>> {
-    let (function, bit_patterns, unread, errors, remarks, mut waiting) = Default::default();
+) -> Result<Findings, Vec<Diagnostic>> {
+    let (function, notations, unread, errors, remarks, mut waiting) = Default::default();
     let ast = &file.ast;
     let mut checker =
-        Checker { ast, file, usage, globals, function, bit_patterns, unread, errors, remarks };
+        Checker { ast, file, usage, globals, function, notations, unread, errors, remarks };
     for &statement in &ast.statements {
         ast.walk(statement, &mut waiting, |visit| {
             if checker.errors.len() < MOST_ERRORS {
@@ -61,7 +68,8 @@ pub(crate) fn check(
             }
         });
     }
-    Diagnostic::gather(checker.errors, &ast.source).map(|()| checker.remarks)
+    let findings = Findings { notations: checker.global_notations(), remarks: checker.remarks };
+    Diagnostic::gather(checker.errors, &ast.source).map(|()| findings)
 }
 
 impl Checker<'_> {
@@ -77,11 +85,14 @@ impl Checker<'_> {
         }
     }
 
+    fn global(&self, name: &str) -> Option<u32> {
+        self.globals.find_in(self.file.options.namespace, name)
+    }
+
     /// Whether a name is a variable, as seen from inside a function.
     fn is_variable(&self, name: &str, function: Option<NodeId>) -> bool {
-        let global = || self.globals.find_in(self.file.options.namespace, name);
         self.file.owner(function, name).is_some()
-            || global().is_some_and(|it| self.usage.is_assigned(it, self.globals))
+            || self.global(name).is_some_and(|it| self.usage.is_assigned(it, self.globals))
     }
 
     fn excerpt(&self, start: u32, end: u32) -> String {

@@ -16,9 +16,12 @@ impl Checker<'_> {
             ) => {
                 self.operation(operator, left, right);
                 self.chain(node);
+                if let Node::Update { .. } = self.ast.node(node) {
+                    self.note_update(operator, left);
+                }
             }
             (Node::ImpliedProduct(left, right), _) => self.implied_product(left, right),
-            (Node::Name, Role::Target(Some(value))) => self.note_bits(node, value),
+            (Node::Name, Role::Target(value)) => self.note_assignment(node, value),
             (Node::Quantity { amount, unit, is_glued }, _) => {
                 self.quantity(node, unit, is_glued);
                 self.clock(amount, unit);

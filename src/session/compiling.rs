@@ -8,7 +8,7 @@ use super::{Failure, Names, Script, Session};
 use crate::assembly;
 use crate::base::{Diagnostic, Limit, Severity, Source, limits};
 use crate::bytecode::{Chunk, Globals};
-use crate::checks;
+use crate::checks::{self, Findings};
 use crate::compiler::{self, Part};
 use crate::number::Context;
 use crate::resolver::{Resolved, Usage};
@@ -93,10 +93,13 @@ impl Session {
         let Program { main, imported, usage } = self.read(source, names, follows_expression)?;
         let last = main.ast.statements.last();
         let ends_in_expression = last.is_some_and(|&it| main.has_result(it));
-        let remarks = checks::check(&main, &usage, &self.vm.globals)?;
+        let Findings { remarks, notations } = checks::check(&main, &usage, &self.vm.globals)?;
         let chunk = compiler::compile(&main, Part::Whole, &self.vm.context)?;
         let modules = self.compile_imports(imported, &usage)?;
         let prototype = self.accept(chunk, &usage, names)?;
+        if names != Names::OnlyListed {
+            self.vm.globals.notations.extend(notations);
+        }
         Ok((Script { prototype, ends_in_expression, remarks, modules }, main))
     }
 

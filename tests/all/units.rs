@@ -99,7 +99,8 @@ fn the_fix_of_every_refusal_works_when_pasted() {
         2026-01-20 15:00 UTC to EST; 2026-01-20 Europe/Tokyo; 2026-01-20 15:00 to unix; \
         9:15 am Asia/Tokyo; 9:15 am to UTC; 1700000000000 unix; 5 kg to Lb; 10' - 6\"; 20 * 3/4%; \
         250 * 19 % - 5; 1000 * 5% (30/365); 180 - 60° - 45°; 100° > 90; 72° to C; €1.200 + €5; 1.250 € * 4; \
-        1 m / 3 * 10^8 m/s; -180 + 60°; 1/2 million; '-'.join('abc'); ', '.join([1, 2])";
+        1 m / 3 * 10^8 m/s; -180 + 60°; 2026-01-20 15:00 UTC to San_Juan; 1/2 million; \
+        '-'.join('abc'); ', '.join([1, 2])";
     for code in ambiguous.chain(others.split("; ").map(String::from)) {
         let error = run_within(None, &code).1.unwrap_or_else(|| panic!("{code} is not refused"));
         let (report, place) = (error.render(false), error.location().unwrap().span.clone());
