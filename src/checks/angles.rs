@@ -6,9 +6,9 @@ use crate::bytecode::Notation;
 use crate::syntax::{Node, NodeId};
 use crate::units::ANGLE_TOLERANCE;
 
-/// A script may start an angle in degrees, and then work with the likes of `0.01` and `6.28`.
+/// Formulas in radians have `1 + t`, `t + 0.01` and `t < 6.28`, but hardly `t + 5` or `90 - t`.
 fn looks_like_radians(number: f64) -> bool {
-    number < 7.0 && number.fract() != 0.0
+    number <= 3.0 || (number < 6.3 && number.fract() != 0.0)
 }
 
 impl Checker<'_> {
@@ -25,7 +25,7 @@ impl Checker<'_> {
     }
 
     /// Whether a node is written with `°`, or is a sum or a multiple that ends in one.
-    fn is_in_degrees(&self, mut node: NodeId) -> bool {
+    fn has_degree_sign(&self, mut node: NodeId) -> bool {
         loop {
             node = match self.ast.node(self.last_term(node)) {
                 Node::Unary(Unary::Degrees, _) | Node::Angle(..) => return true,
@@ -40,8 +40,9 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether a node ends in `°` or in a variable that was given such a value. A multiple may be an arc.
-    pub(super) fn is_angle(&self, node: NodeId) -> bool {
+    /// Whether a node is `60°`, a variable that was given such a value, or a sum that ends in either.
+    /// A multiple does not count, since `arc = 5 * a` is a length.
+    pub(super) fn holds_degrees(&self, node: NodeId) -> bool {
         let last = self.last_term(node);
         matches!(self.ast.node(last), Node::Unary(Unary::Degrees, _) | Node::Angle(..))
             || self.notation(last) == Some(Notation::Degrees)
@@ -60,10 +61,11 @@ impl Checker<'_> {
             };
             if let Node::Number = self.ast.node(number)
                 && (is_alike || operator == Binary::Modulo)
-                && let size = self.ast.text(number).parse().unwrap_or(f64::INFINITY)
+                && let size =
+                    self.ast.text(number).replace('_', "").parse().unwrap_or(f64::INFINITY)
                 && size > least
-                && (self.is_in_degrees(angle)
-                    || (!looks_like_radians(size) && self.is_angle(angle)))
+                && (self.has_degree_sign(angle)
+                    || (!looks_like_radians(size) && self.holds_degrees(angle)))
             {
                 let text = abbreviate(self.ast.text(number), 30);
                 self.error(
@@ -79,7 +81,7 @@ impl Checker<'_> {
     pub(super) fn radians_of_degrees(&mut self, callee: NodeId, arguments: &[NodeId]) {
         if let &[angle] = arguments
             && self.ast.text(callee) == "radians"
-            && (self.is_in_degrees(angle) || self.is_angle(angle))
+            && (self.has_degree_sign(angle) || self.holds_degrees(angle))
             && !self.is_variable("radians", self.function)
         {
             let span = self.ast.span(angle);

@@ -40,7 +40,8 @@ struct Checker<'a> {
     globals: &'a Globals,
     /// The function that is being looked at.
     function: Option<NodeId>,
-    /// The variables that have had a notation, each with the function that owns it.
+    /// The variables that have had a notation, each with the function that owns it. `None` says that
+    /// one has lost it, even if an earlier entry gave it.
     notations: HashMap<(Option<NodeId>, &'a str), Option<Notation>>,
     /// The locals that have been refused for having no reader.
     unread: HashSet<(NodeId, &'a str)>,

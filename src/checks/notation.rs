@@ -18,7 +18,7 @@ impl<'a> Checker<'a> {
     pub(super) fn note_assignment(&mut self, target: NodeId, value: Option<NodeId>) {
         let notation = match value {
             Some(value) if self.is_bits(value) => Some(Notation::Bits),
-            Some(value) if self.is_angle(value) => Some(Notation::Degrees),
+            Some(value) if self.holds_degrees(value) => Some(Notation::Degrees),
             _ => None,
         };
         if notation.is_some() || self.notation(target).is_some() {

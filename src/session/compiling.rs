@@ -97,6 +97,7 @@ impl Session {
         let chunk = compiler::compile(&main, Part::Whole, &self.vm.context)?;
         let modules = self.compile_imports(imported, &usage)?;
         let prototype = self.accept(chunk, &usage, names)?;
+        // Accepting has wiped the notations of all that this code assigns.
         if names != Names::OnlyListed {
             self.vm.globals.notations.extend(notations);
         }
