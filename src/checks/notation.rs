@@ -8,6 +8,10 @@ use crate::syntax::NodeId;
 impl<'a> Checker<'a> {
     /// How the last value of a variable was written, in this file or in an earlier entry.
     pub(super) fn notation(&self, node: NodeId) -> Option<Notation> {
+        // Every assignment asks, and most scripts have none to find.
+        if self.notations.is_empty() && self.globals.notations.is_empty() {
+            return None;
+        }
         let name = self.ast.is_name(node).then(|| self.owned_name(node))?;
         self.notations.get(&name).copied().unwrap_or_else(|| match name {
             (None, name) => self.globals.notations.get(&self.global(name)?).copied(),
