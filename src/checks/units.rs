@@ -6,7 +6,7 @@ use super::Checker;
 use crate::base::{Binary, Span, Unary, abbreviate, is_space};
 use crate::number::Context;
 use crate::resolver::Glued;
-use crate::syntax::literal::power_of_ten;
+use crate::syntax::literal::exponent_of_ten;
 use crate::syntax::token::{Kind, lex};
 use crate::syntax::unit::{Factor, Joint, is_ambiguous, meaning};
 use crate::syntax::{Node, NodeId};
@@ -126,7 +126,7 @@ impl Checker<'_> {
             (operator, ast.node(left))
             && let (Node::Number, Node::Quantity { amount, .. }) =
                 (ast.node(first), ast.node(right))
-            && let (Node::Number, Some(_)) = (ast.node(amount), power_of_ten(ast.text(amount)))
+            && let (Node::Number, Some(_)) = (ast.node(amount), exponent_of_ten(ast.text(amount)))
         {
             let [a, b] = [first, right].map(|it| abbreviate(ast.text(it), 30));
             self.error(

@@ -21,7 +21,7 @@ pub(crate) const MONEY_SUFFIXES: &[(&str, i64)] =
     &[("k", 1000), ("K", 1000), ("M", 1_000_000), ("bn", 1_000_000_000)];
 
 /// The exponent of a number that is written `10^8` or `10⁻³`.
-pub(crate) fn power_of_ten(number: &str) -> Option<String> {
+pub(crate) fn exponent_of_ten(number: &str) -> Option<String> {
     let rest = number.strip_prefix("10")?;
     rest.strip_prefix('^')
         .map(String::from)
@@ -30,7 +30,7 @@ pub(crate) fn power_of_ten(number: &str) -> Option<String> {
 
 /// The parts whose sum is a number such as `2½`, `1,250k`, `10^8` or `3 million`, and what scales it.
 pub(crate) fn number_parts(text: &str) -> (String, i64) {
-    if let Some(exponent) = power_of_ten(text) {
+    if let Some(exponent) = exponent_of_ten(text) {
         return (format!("1e{exponent}"), 1);
     }
     let word = MULTIPLIERS
