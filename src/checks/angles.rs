@@ -61,11 +61,12 @@ impl Checker<'_> {
             };
             if let Node::Number = self.ast.node(number)
                 && (is_alike || operator == Binary::Modulo)
+                && let has_sign = self.has_degree_sign(angle)
+                && (has_sign || self.holds_degrees(angle))
                 && let size =
                     self.ast.text(number).replace('_', "").parse().unwrap_or(f64::INFINITY)
                 && size > least
-                && (self.has_degree_sign(angle)
-                    || (!looks_like_radians(size) && self.holds_degrees(angle)))
+                && (has_sign || !looks_like_radians(size))
             {
                 let text = abbreviate(self.ast.text(number), 30);
                 self.error(
