@@ -108,9 +108,7 @@ impl<'a> Survey<'a> {
             _ => match self.either_comma.or(self.either_point.filter(|_| {
                 among_semicolons || marks.1 || self.currency.is_some_and(|it| it != "$")
             })) {
-                Some(cell) => {
-                    return two_ways(cell);
-                }
+                Some(cell) => return two_ways(cell),
                 None => Decimal::Point,
             },
         }))
